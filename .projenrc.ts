@@ -22,7 +22,9 @@ const project = new cdk.JsiiProject({
   // cdktn, the fork of cdktf, needs constructs 10.7, so the range must not start above that.
   peerDeps: ['cdktf@^0.21.0', 'constructs@^10.4.2', '@cdktf/provider-kubernetes@^12.1.1'],
   bundledDeps: ['yaml@^2'],
-  devDeps: ['cdktf-cli@0.21.0', 'fast-check@^4'],
+  // What only src/cli imports is built into the program's one file, so it is no runtime dependency.
+  devDeps: ['cdktf-cli@0.21.0', 'fast-check@^4', 'esbuild@^0.25', 'diff@^8', 'semver@^7', '@types/semver@^7', 'minimatch@^10'],
+  bin: { 'cdktf-argocd': 'lib/bin/cdktf-argocd.cjs' },
   publishToPypi: { distName: 'cdktf-argocd', module: 'cdktf_argocd' },
   publishToGo: { moduleName: 'github.com/cdktf-argocd/cdktf-argocd-go', packageName: 'cdktfargocd' },
 
@@ -50,28 +52,31 @@ const project = new cdk.JsiiProject({
 project.addDevDeps('jsii-rosetta@6.0.17', 'jsii-pacmak@1.142.0', 'jsii-diff@1.142.0', '@types/node@^20');
 project.npmrc.addConfig('omit-lockfile-registry-resolved', 'true');
 project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20');
-project.package.addField('files', ['lib', '.jsii']);
+project.package.addField('files', ['lib', '!lib/cli', '.jsii']);
 // Keeps the modules under lib/ private, and lets the examples import the package by its name.
 project.package.addField('exports', { '.': { types: './lib/index.d.ts', default: './lib/index.js' }, './package.json': './package.json' });
 project.package.addVersion('0.1.0');
 // projen's own patterns take src/application/spec.ts for a test.
 project.package.file.addOverride('jest.testMatch', ['<rootDir>/test/**/*.test.ts']);
 // An install from a git URL builds the package with this script.
-project.setScript('prepare', 'jsii --silence-warnings=reserved-word');
+project.setScript('prepare', 'jsii --silence-warnings=reserved-word && node scripts/bundle.js');
+project.compileTask.exec('node scripts/bundle.js');
 for (const unused of ['clobber', 'eject', 'test:update', 'test:watch']) project.removeTask(unused);
 
 /** Each folder of src/, and the folders that it may import. */
 const KINDS = ['application', 'application-set', 'credentials', 'project'];
 const IMPORTS: Record<string, string[]> = {
   'manifest': [],
-  'terraform': ['manifest'],
-  'checks': ['manifest'],
+  'yaml': ['manifest'],
+  'terraform': ['yaml', 'manifest'],
+  'checks': ['yaml', 'manifest'],
+  'cli': ['checks', 'yaml', 'manifest'],
   'core': ['checks', 'terraform', 'manifest'],
   'application': ['core', 'manifest'],
   'application-set': ['application', 'core', 'manifest'],
   'credentials': ['core', 'manifest'],
   'project': ['core', 'manifest'],
-  'include': [...KINDS, 'core', 'manifest'],
+  'include': [...KINDS, 'core', 'yaml', 'manifest'],
 };
 project.eslint!.addRules({
   'import/no-restricted-paths': ['error', {
@@ -85,7 +90,12 @@ project.eslint!.addRules({
     name: '@cdktf/provider-kubernetes',
     message: 'Import from its lib/<resource>: the package root takes seconds to load.',
   }],
+  '@stylistic/max-len': ['error', { code: 150 }],
   '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', varsIgnorePattern: '^_' }],
+});
+project.eslint!.addOverride({
+  files: ['src/cli/**/*.ts'],
+  rules: { 'import/no-extraneous-dependencies': ['error', { devDependencies: true }] },
 });
 project.eslint!.addOverride({
   files: ['src/**/*.ts'],
@@ -98,10 +108,14 @@ const jest = 'jest --ci --maxWorkers=2';
 project.testTask.reset();
 project.testTask.description = 'Build, then run the unit and cluster tests';
 project.testTask.spawn(project.compileTask);
-project.testTask.exec(`${jest} --testPathIgnorePatterns='/test/(packages|corpus)/'`, { receiveArgs: true });
+project.testTask.exec(`${jest} --testPathIgnorePatterns='/test/(live|packages|corpus)/'`, { receiveArgs: true });
 project.addTask('test:unit', {
   description: 'Build, then run the tests that need no other program',
-  steps: [{ spawn: 'compile' }, { exec: `${jest} --globalSetup='' --testPathIgnorePatterns='/test/(cluster|packages|corpus)/'`, receiveArgs: true }],
+  steps: [{ spawn: 'compile' }, { exec: `${jest} --globalSetup='' --testPathIgnorePatterns='/test/(cluster|live|packages|corpus)/'`, receiveArgs: true }],
+});
+project.addTask('test:live', {
+  description: 'Build, then run the tests against a real Argo CD',
+  steps: [{ spawn: 'compile' }, { exec: `${jest} --roots=test/live`, receiveArgs: true }],
 });
 project.addTask('test:corpus', {
   description: 'Load the real-world files in ARGOCD_CORPUS_DIR',
@@ -111,7 +125,7 @@ project.addTask('test:corpus', {
 addPackageTasks(project, { package: script('package'), jest });
 project.addTask('demo', { description: 'Deploy an example to a throwaway control plane', steps: [{ spawn: 'compile' }, { exec: script('demo') }] });
 project.addTask('bench', {
-  description: 'Compare speed and memory with raw manifests',
+  description: 'Measure speed and memory against their bounds',
   steps: [{ spawn: 'compile' }, { exec: script('bench'), receiveArgs: true }],
 });
 project.addTask('checks-doc', { description: 'Write the tables of rules in docs/checks.md', exec: script('checks-doc') });

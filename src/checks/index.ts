@@ -1,35 +1,31 @@
-/* eslint-disable @typescript-eslint/no-require-imports */
+import { APPLICATION } from './application';
+import { APPLICATION_SET } from './application-set';
 import { COMMON } from './common';
 import { CONSTRUCT_RULES } from './construct-rules';
 import { INCLUDE_RULES } from './include-rules';
-import { Finding, Rule, Subject, Suite } from './rule';
+import { PROJECT } from './project';
+import { PERMISSIONS } from './project/permissions';
+import { Subject, Suite } from './rule';
+import { SECRETS } from './secrets';
+import { Finding, Rule } from '../manifest/finding';
 
 const CONSTRUCTS: Suite = { title: 'Props and the stack', rules: Object.values(CONSTRUCT_RULES), checks: [] };
 const INCLUDE: Suite = { title: 'Reading YAML', rules: Object.values(INCLUDE_RULES), checks: [] };
 
-/** Loaded on first use, so that a program pays only for the kinds that it has. */
-const SUITES_BY_KIND: Record<string, () => Suite[]> = {
-  Application: () => [require('./application').APPLICATION, require('./project/permissions').PERMISSIONS],
-  AppProject: () => [require('./project').PROJECT],
-  ApplicationSet: () => [require('./application-set').APPLICATION_SET],
-  Secret: () => [require('./secrets').SECRETS],
+const SUITES_BY_KIND: Record<string, Suite[]> = {
+  Application: [APPLICATION, PERMISSIONS],
+  AppProject: [PROJECT],
+  ApplicationSet: [APPLICATION_SET],
+  Secret: [SECRETS],
 };
-
-const loaded: Record<string, Suite[]> = {};
-
-function suitesOf(kind: string): Suite[] {
-  return loaded[kind] ??= SUITES_BY_KIND[kind]();
-}
 
 /** In the order of the docs. */
 export function allSuites(): Suite[] {
-  return [CONSTRUCTS, COMMON, ...Object.keys(SUITES_BY_KIND).flatMap(suitesOf), INCLUDE];
+  return [CONSTRUCTS, COMMON, ...Object.values(SUITES_BY_KIND).flat(), INCLUDE];
 }
 
-let rules: Rule[] | undefined;
-
 export function allRules(): Rule[] {
-  return rules ??= allSuites().flatMap((suite) => suite.rules);
+  return allSuites().flatMap((suite) => suite.rules);
 }
 
 /** Ids that no longer name a rule, and stay valid in `skipChecks`. */
@@ -39,6 +35,8 @@ export const RETIRED_RULES: string[] = [];
 export function check(subject: Subject): Finding[] {
   const findings: Finding[] = [];
   const report = (finding: Finding): unknown => findings.push(finding);
-  for (const suite of [COMMON, ...suitesOf(subject.manifest.kind)]) for (const run of suite.checks) run(subject, report);
+  for (const suite of [COMMON, ...SUITES_BY_KIND[subject.manifest.kind]]) {
+    for (const run of suite.checks) (run(subject, report) || []).forEach(report);
+  }
   return findings;
 }

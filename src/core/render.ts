@@ -10,7 +10,7 @@ import { Catalog } from '../checks/catalog';
 import { CONSTRUCT_RULES } from '../checks/construct-rules';
 import { Finding } from '../checks/rule';
 import { isTree, Manifest, Opaque, Path, Value } from '../manifest/value';
-import { writeYaml } from '../manifest/yaml-writer';
+import { writeYaml } from '../yaml/writer';
 import { withTokens } from '../terraform/tokens';
 
 interface Options extends ManifestOptions {

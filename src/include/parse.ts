@@ -9,7 +9,7 @@ import { keyText, resolvePlain, Scalar } from './scalars';
 import { Chunk } from './split';
 import { templateBehind } from './templates';
 import { INCLUDE_RULES } from '../core/definition';
-import { MAX_DEPTH } from '../manifest/capture';
+import { MAX_DEPTH } from '../manifest/value';
 
 /** What aliases may add to one include: its characters, and `VALUE_SIZE` for each value. */
 export const ALIAS_ALLOWANCE = 32 * 1024 * 1024;

@@ -1,5 +1,5 @@
 import { Finding, INCLUDE_RULES, Rule } from '../core/definition';
-import { MAX_DEPTH } from '../manifest/capture';
+import { MAX_DEPTH } from '../manifest/value';
 
 /** Takes a finding that belongs to no construct, and its place as `file` or `file:line`. */
 export type Tell = (finding: Finding, location?: string) => void;

@@ -5,7 +5,7 @@ import { Refusal, tooDeep } from './refusal';
 import { Chunk, countLines } from './split';
 import { templateIn } from './templates';
 import { INCLUDE_RULES } from '../core/definition';
-import { MAX_DEPTH } from '../manifest/capture';
+import { MAX_DEPTH } from '../manifest/value';
 
 /** The most lexemes that the parser may hold at once. The largest object that Kubernetes stores has about a third as many. */
 const MAX_LEXEMES = 1_000_000;

@@ -1,10 +1,7 @@
 import { IResolvable, Tokenization } from 'cdktf';
 import { Construct } from 'constructs';
 import { evaluate } from './operations';
-import { Call, Fault, Opaque, put, TokenValue, Tree, Value } from './value';
-
-/** The deepest nesting that one value may have. */
-export const MAX_DEPTH = 100;
+import { Call, Fault, MAX_DEPTH, Opaque, put, TokenValue, Tree, Value } from './value';
 
 /** The most values that one object may hold. Kubernetes stores no more than 1.5 MB of an object. */
 const MAX_VALUES = 1_000_000;

@@ -2,7 +2,7 @@
 // `capture` turns that into its result where the arguments are known, and terraform/expression.ts writes the rest as HCL.
 import { createHash } from 'node:crypto';
 import { Call, Fault, isKnown, isTree, Opaque, Operation, put, Tree, Value } from './value';
-import { writeYaml } from './yaml-writer';
+import { writeYaml } from '../yaml/writer';
 
 function call(operation: Operation, args: unknown[]): Call {
   return new Call(operation, args as Value[]);

@@ -104,3 +104,15 @@ export function isKnown(value: Value | undefined): boolean {
 export function identity(value: Value | undefined): string {
   return typeof value === 'string' ? JSON.stringify(value) : JSON.stringify(value ?? null, (key, inner) => (key === 'original' ? undefined : inner));
 }
+
+/** The deepest nesting that one value may have. */
+export const MAX_DEPTH = 100;
+
+/** A copy of a list or a map with `change` applied to each of its children. Any other value is returned as it is. */
+export function mapChildren(value: Value, change: (child: Value, key: string | number) => Value): Value {
+  if (Array.isArray(value)) return value.map(change);
+  if (!isTree(value)) return value;
+  const result: Tree = {};
+  for (const key of Object.keys(value)) put(result, key, change(value[key], key));
+  return result;
+}

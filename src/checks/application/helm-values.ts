@@ -1,6 +1,6 @@
 // Whether Helm can read values that are given as text.
 import type { Document, YAMLError } from 'yaml';
-import { wasWritten } from '../../manifest/yaml-writer';
+import { wasWritten } from '../../yaml/writer';
 
 export interface ValuesProblem {
   readonly problem: string;

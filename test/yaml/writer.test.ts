@@ -1,5 +1,5 @@
 import { parse } from 'yaml';
-import { writeYaml } from '../../src/manifest/yaml-writer';
+import { writeYaml } from '../../src/yaml/writer';
 import { sample, value } from '../support/awkward';
 
 test('reads back unchanged under the rules of YAML 1.1 and 1.2', () => {

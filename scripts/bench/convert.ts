@@ -1,0 +1,3 @@
+export async function benchConvert(_folder: string): Promise<void> {
+  throw new Error('not built yet');
+}

@@ -1,0 +1,25 @@
+// What the parts of the benchmark share.
+export interface Cost {
+  seconds: number;
+  megabytes: number;
+}
+
+export const median = (values: number[]) => values.sort((a, b) => a - b)[Math.floor(values.length / 2)];
+
+/** Measures each contender once per round, so that a change in the machine's load hits all alike. */
+export async function interleave(rounds: number, names: string[], measure: (name: string) => Promise<Cost>) {
+  const costs = new Map(names.map((name) => [name, [] as Cost[]]));
+  for (let round = 0; round < rounds; round++) for (const name of names) costs.get(name)!.push(await measure(name));
+  return Object.fromEntries([...costs].map(([name, all]): [string, Cost] => {
+    const cost = { seconds: median(all.map(({ seconds }) => seconds)), megabytes: median(all.map(({ megabytes }) => megabytes)) };
+    console.log(`${name.padEnd(22)}${cost.seconds.toFixed(2).padStart(8)} CPU s${cost.megabytes ? `${cost.megabytes.toFixed(0).padStart(7)} MB` : ''}`);
+    return [name, cost];
+  }));
+}
+
+export function verdict(what: string, value: number, holds: boolean, target: string) {
+  console.log(`${holds ? 'ok  ' : 'MISS'} ${what}: ${value.toFixed(2)} (${target})`);
+  if (!holds) process.exitCode = 1;
+}
+
+export const atMost = (what: string, value: number, limit: number) => verdict(what, value, value <= limit, `at most ${limit}`);
