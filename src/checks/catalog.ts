@@ -1,5 +1,5 @@
-import { normaliseGitUrl } from './secrets/git-url';
 import { keyOf, secretTypeOf } from './secrets/secret-type';
+import { normaliseGitUrl } from '../manifest/git-url';
 import { Call, identity, Manifest, Opaque, Value, valueAt } from '../manifest/value';
 
 /** What an object names that another object may provide. */
@@ -27,6 +27,7 @@ export class Catalog {
   private readonly types = new Set<Value | undefined>();
   /** The lengths of the templates' URLs, longest first. */
   private readonly prefixLengths: number[];
+  private readonly derivedValues = new Map<unknown, unknown>();
   private readonly normalUrls = new Map<string, string>();
   private readonly credentials = new Map<string, Manifest[]>();
 
@@ -88,6 +89,12 @@ export class Catalog {
     ])];
   }
 
+  /** What `compute` gives for this catalog. It runs once, so a check can keep an index of its own here. Pass the same function each time. */
+  public derived<T>(compute: (catalog: Catalog) => T): T {
+    if (!this.derivedValues.has(compute)) this.derivedValues.set(compute, compute(this));
+    return this.derivedValues.get(compute) as T;
+  }
+
   /** A repository's URL as Argo CD compares it. Many applications share one, so it is remembered. */
   public normalUrl(url: string): string {
     let normal = this.normalUrls.get(url);
@@ -95,7 +102,8 @@ export class Catalog {
     return normal;
   }
 
-  private credentialsFor(url: Value, project: Value | undefined): Manifest[] {
+  /** The Secrets that Argo CD logs in to a repository with, for an application of this project. */
+  public credentialsFor(url: Value, project: Value | undefined): Manifest[] {
     const question = `${identity(project)} ${identity(url)}`;
     if (!this.credentials.has(question)) {
       this.credentials.set(question, CREDENTIAL_TYPES.flatMap(([own, shared]) => {

@@ -1,10 +1,10 @@
 // Where a project lives, and its lists of repositories, destinations, namespaces and service accounts.
 import { checkDuplicates } from './duplicates';
 import { compileGlob } from './glob';
+import { normaliseGitUrl } from '../../manifest/git-url';
 import { isTree, itemsOf, Path, Tree, Value } from '../../manifest/value';
 import { isValidNamespace } from '../metadata';
 import { Check, Report, Rule, Subject } from '../rule';
-import { normaliseGitUrl } from '../secrets/git-url';
 import { hasVersion, tooOld } from '../versions';
 
 export const RESTRICTION_RULES = {

@@ -1,7 +1,7 @@
 // The Secrets of repositories and of credential templates.
-import { isSshUrl } from './git-url';
 import { checkKeys, Keys, outline, textForm } from './keys';
 import { SECRET_RULES } from './rules';
+import { isSshUrl } from '../../manifest/git-url';
 import { Tree } from '../../manifest/value';
 import { Report, Subject } from '../rule';
 import { hasVersion, tooOld } from '../versions';

@@ -24,6 +24,11 @@ export function normaliseGitUrl(url: string): string {
   return normal.startsWith('ssh://') ? normal.slice(6) : normal;
 }
 
+/** A key that is equal for two URLs exactly if Argo CD takes them for one repository. */
+export function repositoryKey(url: string): string {
+  return normaliseGitUrl(url) || url;
+}
+
 function roundTrip(url: string): string | undefined {
   const [located, fragment] = cut(url, '#');
   const [resource, query] = cut(located, '?');

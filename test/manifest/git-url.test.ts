@@ -1,4 +1,4 @@
-import { normaliseGitUrl } from '../../../src/checks/secrets/git-url';
+import { normaliseGitUrl } from '../../src/manifest/git-url';
 
 test.each([
   [' HTTPS://Example.com/A/b.GIT\n', 'https://example.com/a/b'],
