@@ -1,8 +1,5 @@
 import { Token } from 'cdktf';
 import { Construct } from 'constructs';
-import type { Loaded, Loader } from './load';
-import { Kind } from './objects';
-import { Tell } from './refusal';
 import { ArgoApplication } from '../application';
 import { ArgoApplicationSet } from '../application-set';
 import { ArgoObject } from '../core/argo-object';
@@ -14,6 +11,7 @@ import { reportOn } from '../core/register';
 import { childType, specType } from '../manifest/field-table';
 import { parsePointer } from '../manifest/pointer';
 import { ArgoProject } from '../project';
+import { Kind, Loaded, loadPath, loadText } from '../yaml';
 
 const CONSTRUCTS = { Application: ArgoApplication, AppProject: ArgoProject, ApplicationSet: ArgoApplicationSet };
 const MAX_LISTED = 20;
@@ -52,13 +50,15 @@ export class ArgoInclude extends Construct {
     super(scope, id);
     const { path, yaml, recurse, ...shared } = props ?? {};
     reportOn(this, unknownProps(props, [PROPS]), undefined, shared.skipChecks);
-    const loaded = load({ path, yaml, recurse }, (finding, location) => {
-      if (finding.rule.fatal) this.errors.push(describe(finding, location));
-      reportOn(this, [finding], location, shared.skipChecks);
-    });
+    const { objects, findings } = load({ path, yaml, recurse });
+    for (const finding of findings) {
+      if (finding.rule.fatal) this.errors.push(describe(finding, finding.location));
+      reportOn(this, [finding], finding.location, shared.skipChecks);
+    }
 
-    const kinds = [...new Set(loaded.map(({ kind }) => kind))];
-    for (const { kind, name, document } of loaded) {
+    const kinds = [...new Set(objects.map(({ kind }) => kind))];
+    for (const document of objects) {
+      const { kind, name } = document;
       // A pointer that fits no kind goes to all of them, for their checks to report.
       const ignoreChanges = shared.ignoreChanges?.filter((pointer) => fits(kind, pointer) || !kinds.some((other) => fits(other, pointer)));
       // The document takes the place of the props that a kind requires.
@@ -121,23 +121,14 @@ export class ArgoInclude extends Construct {
   }
 }
 
-/** Only a program with an include pays for loading the parser. */
-function newLoader(tell: Tell): Loader {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports
-  const module: typeof import('./load') = require('./load');
-  return new module.Loader(tell);
-}
-
-function load({ path, yaml, recurse }: ArgoIncludeProps, tell: Tell): Loaded[] {
-  const refuse = (prop: string, problem: string, fix = 'pass either a file\'s name as path, or its content as yaml'): Loaded[] => {
-    tell({ rule: CONSTRUCT_RULES.invalidProp, path: [prop], problem, fix });
-    return [];
-  };
+function load({ path, yaml, recurse }: ArgoIncludeProps): Loaded {
+  const refuse = (prop: string, problem: string, fix = 'pass either a file\'s name as path, or its content as yaml'): Loaded =>
+    ({ objects: [], others: [], findings: [{ rule: CONSTRUCT_RULES.invalidProp, path: [prop], problem, fix }] });
   if (path != null) {
     if (yaml != null) return refuse('path', 'is given beside yaml');
     if (typeof path !== 'string' || path === '') return refuse('path', 'must be text that is not empty');
     if (Token.isUnresolved(path)) return refuse('path', 'holds a token, but the files are read at synth');
-    return newLoader(tell).loadPath(path, recurse ?? true);
+    return loadPath(path, { recurse: recurse ?? true });
   }
   if (yaml == null) return refuse('path', 'is missing');
   if (typeof yaml !== 'string') return refuse('yaml', 'must be text');
@@ -145,7 +136,7 @@ function load({ path, yaml, recurse }: ArgoIncludeProps, tell: Tell): Loaded[] {
   if (/^\$\{TfToken\[[^\]]*\]\}$/.test(yaml.trim())) return refuse('yaml', 'is a token, but the text is read at synth');
   // YAML would take the one for a comment and the other for an anchor.
   if (/[#&]\{TfToken\[/.test(yaml)) return refuse('yaml', 'holds a list or map token', 'set that field with addOverride');
-  return newLoader(tell).loadText(yaml);
+  return loadText(yaml);
 }
 
 /** Whether objects of this kind can have the field. */

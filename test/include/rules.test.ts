@@ -1,7 +1,7 @@
 import * as path from 'node:path';
 import { app, folderWith, load, withValues } from './support';
 import { ArgoIncludeProps } from '../../src';
-import { INCLUDE_RULES } from '../../src/checks/include-rules';
+import { INCLUDE_RULES } from '../../src/yaml';
 
 type Input = string | ArgoIncludeProps;
 
@@ -40,6 +40,7 @@ const CASES: [string, string, Input, Input][] = [
   ['unidentified-document', 'generateName', edited('  name:', '  generateName:'), withMetadata('generateName: web-')],
   ['duplicate-document', 'is also that of the Application at yaml:4', `${app()}---\n${app()}`, `${app()}---\n${app('other')}`],
   ['no-documents', 'there is no Kubernetes object in it', files({ 'notes.txt': app() }), files({ 'notes.txt': '', 'a/b.yml': app() })],
+  ['empty-file', 'b.yaml: the file is empty', files({ 'a.yaml': app(), 'b.yaml': '' }), files({ 'a.yaml': app(), 'b.yaml': '# Retired.\n' })],
   ['unquoted-text', 'yaml:13: \'spec.source.targetRevision\' must be text, but without quotes YAML reads it as a number, got "1.10"; quote it',
     `${app()}    targetRevision: 1.10\n`, `${app()}    targetRevision: 1.10.0\n`],
   ['unquoted-text', 'reads it as a boolean, got "no"', withMetadata('labels: {country: no}'), withMetadata('labels: {country: "no"}')],

@@ -1,5 +1,5 @@
-import { Rule } from '../core/definition';
-import { Path } from '../manifest/value';
+import { Rule } from '../manifest/finding';
+import { Path, Value } from '../manifest/value';
 
 /** What reading has found about a node. It is reported only if the node ends up in a manifest. */
 export interface Note {
@@ -31,6 +31,11 @@ export function nodeAt(root: Node | undefined, ...path: Path): Node | undefined 
 export function textAt(root: Node | undefined, ...path: Path): string | undefined {
   const node = nodeAt(root, ...path);
   return typeof node?.value === 'string' ? node.value : node?.written;
+}
+
+export function plainValue({ value }: Node): Value {
+  if (Array.isArray(value)) return value.map(plainValue);
+  return value instanceof Map ? Object.fromEntries([...value].map(([key, child]) => [key, plainValue(child)])) : value;
 }
 
 /** The line of a field or, if it is missing, of the nearest thing that would hold it. */

@@ -2,27 +2,32 @@
 import { isUtf8 } from 'node:buffer';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { attempt, Refusal, Tell } from './refusal';
-import { INCLUDE_RULES } from '../core/definition';
+import { attempt, ReadError } from './read-error';
+import { INCLUDE_RULES } from './rules';
+import { Finding } from '../manifest/finding';
 
 const MAX_BYTES = 16 * 1024 * 1024;
 
 /** What `kubectl apply -f` reads in a folder, and the one name without an extension that Kustomize reads. */
 const READ = /\.(ya?ml|json)$|^Kustomization$/i;
-const PASSED_OVER = /^\.|^node_modules$|^cdktf\.out$/;
+const IGNORED = /^\.|^node_modules$|^cdktf\.out$/;
 
 export interface Input {
-  /** For messages. */
-  readonly file: string;
   readonly text: string;
   /** Whether bytes that are no UTF-8 were replaced. In a comment that does no harm, and kubectl allows it. */
   readonly lossy: boolean;
 }
 
-/** The file at `root`, or the files in that folder, sorted by name at each level. What links lead to twice comes once. */
-export function findFiles(root: string, recurse: boolean, tell: Tell): string[] {
+/** The file at `root`, or the files in that folder, sorted by name at each level. A file that several links lead to is listed once. */
+export function findFiles(root: string, recurse: boolean): { files: string[]; findings: Finding[] } {
   const files: string[] = [];
+  const findings: Finding[] = [];
   const seen = new Set<string>();
+
+  function tryVisit(file: string, top: boolean): void {
+    const error = attempt(() => visit(file, top));
+    if (error instanceof ReadError) findings.push(error.toFinding(file));
+  }
 
   function visit(file: string, top: boolean): void {
     const name = path.basename(file);
@@ -39,32 +44,38 @@ export function findFiles(root: string, recurse: boolean, tell: Tell): string[] 
       files.push(file);
     } else if (stats.isDirectory()) {
       for (const entry of access(file, () => fs.readdirSync(file)).sort()) {
-        if (!PASSED_OVER.test(entry)) attempt(path.join(file, entry), tell, () => visit(path.join(file, entry), false));
+        if (!IGNORED.test(entry)) tryVisit(path.join(file, entry), false);
       }
     } else {
-      throw new Refusal(INCLUDE_RULES.unreadable, 'this is neither a file nor a folder', 'save its content to a file');
+      throw new ReadError(INCLUDE_RULES.unreadable, 'this is neither a file nor a folder', 'save its content to a file');
     }
   }
 
-  attempt(root, tell, () => visit(root, true));
-  return files;
+  tryVisit(root, true);
+  return { files, findings };
 }
 
 export function readFile(file: string): Input {
   checkSize(access(file, () => fs.statSync(file)).size);
-  const bytes = access(file, () => fs.readFileSync(file));
+  return decode(access(file, () => fs.readFileSync(file)));
+}
+
+/** Like kubectl, this reads UTF-16 if it starts with a byte-order mark, and otherwise UTF-8. */
+export function decode(bytes: Buffer): Input {
+  checkSize(bytes.length);
   const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
-  return { file, text: new TextDecoder(encoding).decode(bytes), lossy: !encoding && !isUtf8(bytes) };
+  return { text: new TextDecoder(encoding).decode(bytes), lossy: !encoding && !isUtf8(bytes) };
 }
 
-export function readText(file: string, text: string): Input {
+export function fromText(text: string): Input {
   checkSize(Buffer.byteLength(text));
-  return { file, text, lossy: false };
+  return { text, lossy: false };
 }
 
-function checkSize(bytes: number): void {
+export function checkSize(bytes: number): void {
   if (bytes <= MAX_BYTES) return;
-  throw new Refusal(INCLUDE_RULES.limit, `the input has ${bytes.toLocaleString('en')} bytes, more than the limit of 16 MB`, 'split it into several files in one folder');
+  const problem = `the input has ${bytes.toLocaleString('en')} bytes, more than the limit of 16 MB`;
+  throw new ReadError(INCLUDE_RULES.limit, problem, 'split it into several files in one folder');
 }
 
 function access<T>(file: string, call: () => T): T {
@@ -72,10 +83,12 @@ function access<T>(file: string, call: () => T): T {
     return call();
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
-    if (code !== 'ENOENT' && code !== 'ENOTDIR') throw new Refusal(INCLUDE_RULES.unreadable, `this cannot be read (${code})`, 'check its permissions and links');
+    if (code !== 'ENOENT' && code !== 'ENOTDIR') {
+      throw new ReadError(INCLUDE_RULES.unreadable, `this cannot be read (${code})`, 'check its permissions and links');
+    }
     const fix = file.includes('\n') ? 'pass text as yaml, and not as path'
       : /[*?]|^~|^\w+:\/\//.test(file) ? 'name one local file or folder, with no pattern, "~" or URL'
         : `correct the path${path.isAbsolute(file) ? '' : `, which is taken from ${process.cwd()}`}`;
-    throw new Refusal(INCLUDE_RULES.unreadable, 'there is no such file or folder', fix);
+    throw new ReadError(INCLUDE_RULES.unreadable, 'there is no such file or folder', fix);
   }
 }

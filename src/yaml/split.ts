@@ -1,6 +1,6 @@
 // Cuts a file into documents as kubectl does, so that the parser holds only one at a time.
-import { Refusal } from './refusal';
-import { INCLUDE_RULES } from '../core/definition';
+import { ReadError } from './read-error';
+import { INCLUDE_RULES } from './rules';
 
 /** The text of one document. */
 export interface Chunk {
@@ -24,7 +24,7 @@ export function split(raw: string): Chunk[] {
   if (control) {
     const code = control[0].charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
     const fix = code === '0000' ? 'save the file as UTF-8 text' : `remove it, or write it as "\\u${code}" in double quotes`;
-    throw new Refusal(INCLUDE_RULES.unreadable, `the text has the control character U+${code}`, fix, 1 + countLines(text.slice(0, control.index)));
+    throw new ReadError(INCLUDE_RULES.unreadable, `the text has the control character U+${code}`, fix, 1 + countLines(text.slice(0, control.index)));
   }
   const starts = Array.from(text.matchAll(SEPARATOR), ({ index }) => index!);
   return cut(text, starts[0] === 0 ? starts : [0, ...starts]).map((chunk) => ({ ...chunk, text: chunk.text.replace(/^---#/, '--- #') }));

@@ -1,8 +1,8 @@
 // Finds Argo CD's objects in a document, and says what the rest of it is.
-import { Token } from 'cdktf';
 import { lineAt, Node, nodeAt, textAt } from './node';
-import { HELM, placeholderInHeader, refusalFor } from './templates';
-import { Finding, INCLUDE_RULES } from '../core/definition';
+import { HELM, placeholderInHeader, TOKEN_START } from './templates';
+import { INCLUDE_RULES } from './rules';
+import { Finding } from '../manifest/finding';
 import { API_VERSION } from '../manifest/application';
 import { formatPath } from '../manifest/pointer';
 import { Path } from '../manifest/value';
@@ -27,14 +27,14 @@ export const KUSTOMIZATION: Finding = {
 };
 
 /** What one document, or one item of a list, turned out to be. */
-export type Sorted = { readonly line: number } & (
+export type Classified = { readonly line: number } & (
   | { readonly type: 'object'; readonly kind: Kind; readonly name: string; readonly node: Node }
-  | { readonly type: 'other'; readonly label: string; readonly kubernetes: boolean }
+  | { readonly type: 'other'; readonly label: string; readonly kubernetes: boolean; readonly node: Node }
   | { readonly type: 'refused'; readonly finding: Finding }
 );
 
 /** `list` is the list that holds the node. The API server leaves the kind out of the items of an `ApplicationList`. */
-export function sortOut(node: Node, list?: Node): Sorted[] {
+export function classify(node: Node, list?: Node): Classified[] {
   const { value, line } = node;
   if (value === null) return [];
   const kind = textAt(node, 'kind') ?? (textAt(list, 'kind')?.replace(/List$/, '') || undefined);
@@ -43,23 +43,23 @@ export function sortOut(node: Node, list?: Node): Sorted[] {
   const items = nodeAt(node, 'items')?.value;
   if (Array.isArray(value)) {
     if (value.some((item) => textAt(item, 'op') && textAt(item, 'path'))) return [refused(node, fragment([], 'this is a list of operations'))];
-    if (value.some((item) => nodeAt(item, 'metadata'))) return value.flatMap((item) => sortOut(item));
+    if (value.some((item) => nodeAt(item, 'metadata'))) return value.flatMap((item) => classify(item));
   } else if (kind?.endsWith('List') && (Array.isArray(items) || items === null)) {
-    return (items ?? []).flatMap((item) => sortOut(item, node));
+    return (items ?? []).flatMap((item) => classify(item, node));
   }
 
   if (apiVersion?.startsWith('kustomize.config.k8s.io/')) return [refused(node, KUSTOMIZATION)];
   if (!kind && /^v[12]$/.test(apiVersion ?? '') && nodeAt(node, 'name') && nodeAt(node, 'version')) {
-    return [refused(node, { ...refusalFor(HELM).finding, problem: 'this seems to be a Helm chart' })];
+    return [refused(node, { rule: INCLUDE_RULES.template, path: [], problem: 'this seems to be a Helm chart', fix: HELM.fix })];
   }
   if (!kind && !apiVersion && !nodeAt(node, 'metadata', 'name') && !nodeAt(node, 'spec')) {
-    return [{ type: 'other', line, label: 'a document that is no Kubernetes object', kubernetes: false }];
+    return [{ type: 'other', line, label: 'a document that is no Kubernetes object', kubernetes: false, node }];
   }
 
   const name = textAt(node, 'metadata', 'name');
   const wrongType = checkType(node, kind, apiVersion);
   if (wrongType) return [refused(node, wrongType)];
-  if (apiVersion !== API_VERSION || !isKind(kind)) return [{ type: 'other', line, label: name ? `${kind} ${name}` : kind!, kubernetes: true }];
+  if (apiVersion !== API_VERSION || !isKind(kind)) return [{ type: 'other', line, label: name ? `${kind} ${name}` : kind!, kubernetes: true, node }];
   const finding = checkName(node, name) ?? checkWhole(node, kind);
   return [finding ? refused(node, finding) : { type: 'object', line, kind, name: name!, node }];
 }
@@ -68,7 +68,7 @@ function isKind(kind: string | undefined): kind is Kind {
   return KINDS.includes(kind as Kind);
 }
 
-function refused(node: Node, finding: Finding): Sorted {
+function refused(node: Node, finding: Finding): Classified {
   return { type: 'refused', line: lineAt(node, finding.path), finding };
 }
 
@@ -90,7 +90,7 @@ function checkType(node: Node, kind: string | undefined, apiVersion: string | un
 function checkName(node: Node, name: string | undefined): Finding | undefined {
   const path = ['metadata', 'name'];
   const wrong = (problem: string, fix: string): Finding => ({ rule: INCLUDE_RULES.header, path, problem, fix });
-  if (name && Token.isUnresolved(name)) return wrong('holds a token, so the Terraform address cannot be made from it', 'use a construct with a logicalId for this object');
+  if (name?.includes(TOKEN_START)) return wrong('holds a token, so the Terraform address cannot be made from it', 'use a construct with a logicalId for this object');
   if (name) return placeholderInHeader(path, name) ?? placeholderInHeader(['metadata', 'namespace'], textAt(node, 'metadata', 'namespace'));
   return nodeAt(node, 'metadata', 'generateName')
     ? wrong('is missing, and Terraform cannot keep track of an object that generateName names', 'give it a fixed name')

@@ -1,9 +1,10 @@
 // Turns the nodes of one object into its manifest, and reports where YAML has made something else of a value than its author meant.
 import { lineAt, Node, textAt } from './node';
-import { Kind } from './objects';
-import { serverFields } from './server-fields';
+import { Kind } from './classify';
+import { checkOwner, isExport, serverField } from './server-fields';
 import { checkPlaceholders } from './templates';
-import { Document, Finding, INCLUDE_RULES, Report } from '../core/definition';
+import { INCLUDE_RULES } from './rules';
+import { Finding } from '../manifest/finding';
 import { API_VERSION } from '../manifest/application';
 import { generatorType, isCombination } from '../manifest/application-set';
 import { childType, specType, structType, Type } from '../manifest/field-table';
@@ -17,26 +18,37 @@ const VERSION_KEY = /(?:tag|version|revision|commit|sha)$/i;
 const VERSION_NUMBER = /^[1-9]\d*\.0*[1-9]\d*0$/;
 const SECRET_NAME = /passw|secret|token|credential|key$/i;
 
-export function documentOf(file: string, kind: Kind, root: Node): Document {
-  const findings: Finding[] = [];
-  const report: Report = (finding) => findings.push(finding);
-  const isServerField = serverFields(root, report);
+/** An Application, AppProject or ApplicationSet as it was read. */
+export interface LoadedObject {
+  readonly kind: Kind;
+  readonly name: string;
+  /** Plain data, without what the cluster writes. Nothing else is added or pruned. */
+  readonly manifest: Manifest;
+  /** What reading found. The checks of the object's kind have not run. */
+  readonly findings: Finding[];
+  /** Where a field stands, as `file:line`. */
+  locate(path: Path): string;
+}
+
+export function toObject(file: string, kind: Kind, name: string, root: Node): LoadedObject {
+  const findings = checkOwner(root);
+  const exported = isExport(root);
 
   function visit(node: Node, type: Type | undefined, path: Path): Value {
     const { value, written, notes } = node;
     const wantsText = written !== undefined && type?.kind === 'string';
     for (const note of notes ?? []) {
-      if (note.rule !== INCLUDE_RULES.inexact) report({ ...note, path });
-      else if (!wantsText) report({ ...note, path, value: shown(root, path) });
+      if (note.rule !== INCLUDE_RULES.inexact) findings.push({ ...note, path });
+      else if (!wantsText) findings.push({ ...note, path, value: shown(root, path) });
     }
     if (wantsText) {
       const read = typeof value === 'boolean' ? 'a boolean' : 'a number';
-      report({ rule: INCLUDE_RULES.unquoted, path, value: shown(root, path), problem: `must be text, but without quotes YAML reads it as ${read}`, fix: 'quote it' });
+      findings.push({ rule: INCLUDE_RULES.unquoted, path, value: shown(root, path), problem: `must be text, but without quotes YAML reads it as ${read}`, fix: 'quote it' });
       // The other checks get what the author meant.
       return written;
     }
     if (typeof value === 'number' && isFreeForm(type) && losesVersion(String(path[path.length - 1]), written!, value)) {
-      report({ rule: INCLUDE_RULES.surprise, path, value: shown(root, path), problem: 'seems to be a version, but arrives as a number with another spelling', fix: 'quote it' });
+      findings.push({ rule: INCLUDE_RULES.surprise, path, value: shown(root, path), problem: 'seems to be a version, but arrives as a number with another spelling', fix: 'quote it' });
     }
     // Kubernetes stores a label or an annotation that has no value as empty text.
     if (value === null) return type === TEXT && typeof path[2] === 'string' ? '' : null;
@@ -45,7 +57,12 @@ export function documentOf(file: string, kind: Kind, root: Node): Document {
     const result = Array.isArray(value) ? [] as Value[] : {} as Tree;
     for (const [key, child] of value.entries()) {
       const inner = [...path, key];
-      if (isServerField(inner, child)) continue;
+      const dropped = serverField(inner, child, exported);
+      if (dropped === 'request' && !exported) {
+        const problem = 'is left out, since Argo CD writes and removes it by itself';
+        findings.push({ rule: INCLUDE_RULES.dropped, path: inner, problem, fix: 'remove it from the file' });
+      }
+      if (dropped) continue;
       const item = visit(child, typeAt(type, key), inner);
       if (Array.isArray(result)) result.push(item);
       else put(result, key as string, item);
@@ -55,13 +72,9 @@ export function documentOf(file: string, kind: Kind, root: Node): Document {
 
   const content = visit(root, struct({ metadata: METADATA, spec: specType(kind)! }), []) as Tree;
   const manifest = { ...content, apiVersion: API_VERSION, kind } as Manifest;
-  checkPlaceholders(manifest, report);
-  return { manifest, findings, locate: locator(file, root) };
-}
-
-/** Made apart, so that it keeps only these two alive. */
-function locator(file: string, root: Node): (path: Path) => string {
-  return (path) => `${file}:${lineAt(root, path)}`;
+  const locate = (path: Path): string => `${file}:${lineAt(root, path)}`;
+  const located = [...findings, ...checkPlaceholders(manifest)].map((finding) => ({ ...finding, location: locate(finding.path) }));
+  return { kind, name, manifest, findings: located, locate };
 }
 
 function struct(fields: Record<string, Type>): Type {

@@ -1,14 +1,14 @@
 // Turns the text of one document into nodes, with kubectl's rules for scalars, keys, aliases and merges.
 import { isUtf8 } from 'node:buffer';
-import type * as Yaml from 'yaml';
-import { Pieces } from './items';
-import { lexemes, SCALAR, yaml } from './lexemes';
+import * as yaml from 'yaml';
+import { SplitDocument } from './list-items';
+import { lexemes, SCALAR } from './lexemes';
 import { Node, nodeAt, Note } from './node';
-import { Refusal, tooDeep } from './refusal';
+import { InvalidYaml, ReadError, tooDeep } from './read-error';
 import { keyText, resolvePlain, Scalar } from './scalars';
 import { Chunk } from './split';
-import { templateBehind } from './templates';
-import { INCLUDE_RULES } from '../core/definition';
+import { syntaxError } from './syntax-errors';
+import { INCLUDE_RULES } from './rules';
 import { MAX_DEPTH } from '../manifest/value';
 
 /** What aliases may add to one include: its characters, and `VALUE_SIZE` for each value. */
@@ -21,21 +21,13 @@ const TAGGED_TYPES: Record<string, string[]> = { int: ['bigint'], float: ['bigin
 /** The failsafe schema leaves every scalar as text. */
 const OPTIONS = { schema: 'failsafe', resolveKnownTags: false, merge: false, uniqueKeys: false } as const;
 
-const FIXES: Partial<Record<Yaml.ErrorCode, string>> = {
-  TAB_AS_INDENT: 'indent with spaces',
-  BAD_DQ_ESCAPE: 'double the backslash, or use single quotes',
-  BAD_SCALAR_START: 'quote the value',
-  BLOCK_AS_IMPLICIT_KEY: 'check the indentation of this line and the next, and quote a value that holds ": "',
-  MULTILINE_IMPLICIT_KEY: 'check the indentation, and that each key ends in a colon and a space',
-};
-
 export interface Parsed {
   readonly root: Node;
   /** How much of the allowance its aliases took. */
   readonly aliased: number;
 }
 
-export function parse({ frame, items }: Pieces, lossy: boolean, allowance: number): Parsed {
+export function parse({ frame, items }: SplitDocument, lossy: boolean, allowance: number): Parsed {
   const parsed = parseChunk(frame, 0, lossy, allowance);
   const list = nodeAt(parsed.root, 'items')?.value;
   let next = 0;
@@ -46,13 +38,12 @@ export function parse({ frame, items }: Pieces, lossy: boolean, allowance: numbe
 }
 
 function parseChunk(chunk: Chunk, depth: number, lossy: boolean, allowance: number): Parsed {
-  const { Composer, LineCounter, Parser } = yaml();
-  const counter = new LineCounter();
+  const counter = new yaml.LineCounter();
   const lineOf = (offset: number): number => chunk.line + counter.linePos(offset).line - 1;
   counter.addNewLine(0);
 
-  const parser = new Parser(counter.addNewLine);
-  const tokens: Yaml.CST.Token[] = [];
+  const parser = new yaml.Parser(counter.addNewLine);
+  const tokens: yaml.CST.Token[] = [];
   let previous = '';
   for (const lexeme of lexemes(chunk.text)) {
     // kubectl needs no space between a quote or a bracket and a comment, and knows the escape \'.
@@ -61,18 +52,12 @@ function parseChunk(chunk: Chunk, depth: number, lossy: boolean, allowance: numb
     for (const token of parser.next(mended)) if (token.type !== 'directive' || !/^%(YAML|TAG)\s/.test(token.source)) tokens.push(token);
     previous = lexeme;
   }
-  const documents = [...new Composer(OPTIONS).compose([...tokens.splice(0), ...parser.end()], true)];
+  const documents = [...new yaml.Composer(OPTIONS).compose([...tokens.splice(0), ...parser.end()], true)];
 
-  const error = documents.flatMap(({ errors }) => errors)[0];
-  if (error) {
-    const line = lineOf(error.pos[0]);
-    // Some messages end in a piece of the source, which may be a secret.
-    const message = error.message.replace(/: .*/s, '').replace(/^./, (first) => first.toLowerCase());
-    throw templateBehind(chunk, line)
-      ?? new Refusal(INCLUDE_RULES.syntax, `this is not valid YAML: ${message}`, FIXES[error.code] ?? 'check the indentation, quotes and brackets up to here', line);
-  }
-  const reader = new Reader(lineOf, lossy, allowance);
-  return { root: reader.read(documents[0].contents, chunk.line, depth), aliased: reader.aliased };
+  const error = syntaxError(documents, chunk, lineOf);
+  if (error) throw error;
+  const builder = new NodeBuilder(lineOf, lossy, allowance);
+  return { root: builder.read(documents[0].contents, chunk.line, depth), aliased: builder.aliased };
 }
 
 interface Anchored {
@@ -81,7 +66,7 @@ interface Anchored {
   readonly height: number;
 }
 
-class Reader {
+class NodeBuilder {
   public aliased = 0;
   /** An anchor has no entry of its own while its value is being read. */
   private readonly anchors = new Map<string, Anchored | undefined>();
@@ -91,9 +76,9 @@ class Reader {
   constructor(private readonly lineOf: (offset: number) => number, private readonly lossy: boolean, private readonly allowance: number) {}
 
   /** `depth` is the number of lists and maps around the source. */
-  public read(source: Yaml.ParsedNode | null, line: number, depth: number): Node {
+  public read(source: yaml.ParsedNode | null, line: number, depth: number): Node {
     if (!source) return { line, value: null };
-    if (yaml().isAlias(source)) return this.alias(source.source, line, depth);
+    if (yaml.isAlias(source)) return this.alias(source.source, line, depth);
     const { anchor } = source;
     if (!anchor) return this.content(source, line, depth);
 
@@ -106,14 +91,14 @@ class Reader {
     return node;
   }
 
-  private content(source: Exclude<Yaml.ParsedNode, Yaml.Alias>, line: number, depth: number): Node {
+  private content(source: Exclude<yaml.ParsedNode, yaml.Alias>, line: number, depth: number): Node {
     this.size += VALUE_SIZE;
     let node: Node;
-    if (yaml().isScalar(source)) {
+    if (yaml.isScalar(source)) {
       node = this.scalar(source, line);
     } else {
       this.reach(depth + 1, line);
-      node = yaml().isMap(source)
+      node = yaml.isMap(source)
         ? { line: depth ? line : this.lineOf(source.range[0]), value: this.map(source.items, depth + 1) }
         : { line, value: source.items.map((item) => this.read(item, this.lineOf(item.range[0]), depth + 1)) };
     }
@@ -123,14 +108,14 @@ class Reader {
 
   private alias(name: string, line: number, depth: number): Node {
     const found = this.anchors.get(name);
-    if (!found && this.anchors.has(name)) throw new Refusal(INCLUDE_RULES.limit, 'an alias stands inside its own anchor, so it has no end', 'remove it', line);
+    if (!found && this.anchors.has(name)) throw new ReadError(INCLUDE_RULES.limit, 'an alias stands inside its own anchor, so it has no end', 'remove it', line);
     if (!found) {
-      throw new Refusal(INCLUDE_RULES.syntax, 'an alias has no anchor before it in this document', 'define the anchor above it, or quote a value that starts with "*"', line);
+      throw new InvalidYaml(INCLUDE_RULES.syntax, 'an alias has no anchor before it in this document', 'define the anchor above it, or quote a value that starts with "*"', line);
     }
     this.size += found.size;
     this.aliased += found.size;
     if (this.aliased > this.allowance) {
-      throw new Refusal(INCLUDE_RULES.limit, 'aliases expand to more than the limit of a million values or 32 MB', 'use fewer aliases inside of anchors', line);
+      throw new ReadError(INCLUDE_RULES.limit, 'aliases expand to more than the limit of a million values or 32 MB', 'use fewer aliases inside of anchors', line);
     }
     this.reach(depth + found.height, line);
     return { ...found.node, line };
@@ -141,7 +126,7 @@ class Reader {
     this.deepest = Math.max(this.deepest, depth);
   }
 
-  private scalar(source: Yaml.Scalar.Parsed, line: number): Node {
+  private scalar(source: yaml.Scalar.Parsed, line: number): Node {
     const written = source.source;
     this.size += written.length;
     const value = resolve(source, line);
@@ -157,7 +142,7 @@ class Reader {
     return { line, value: written, written, notes: [{ rule: INCLUDE_RULES.inexact, problem, fix: 'quote it' }] };
   }
 
-  private map(pairs: Yaml.Pair<Yaml.ParsedNode, Yaml.ParsedNode | null>[], depth: number): Map<string, Node> {
+  private map(pairs: yaml.Pair<yaml.ParsedNode, yaml.ParsedNode | null>[], depth: number): Map<string, Node> {
     const map = new Map<string, Node>();
     const merged = new Set<string>();
     const set = (key: string, node: Node, cause: string, fix: string): void => {
@@ -168,7 +153,7 @@ class Reader {
 
     for (const { key, value } of pairs) {
       const line = this.lineOf(key.range[0]);
-      if (yaml().isScalar(key) && key.source === '<<' && (key.tag ? key.tag === `${STANDARD}merge` : key.type === 'PLAIN')) {
+      if (yaml.isScalar(key) && key.source === '<<' && (key.tag ? key.tag === `${STANDARD}merge` : key.type === 'PLAIN')) {
         // Unlike the YAML standard, kubectl lets a merge replace the keys above it.
         for (const [name, node] of mergedFrom(this.read(value, line, depth - 1))) {
           set(name, node, 'is merged in with "<<", which for kubectl replaces', 'move the "<<" to the top of its map');
@@ -183,10 +168,10 @@ class Reader {
     return map;
   }
 
-  private key(source: Yaml.ParsedNode, line: number, depth: number): { name: string; notes?: Note[] } {
+  private key(source: yaml.ParsedNode, line: number, depth: number): { name: string; notes?: Note[] } {
     const { value, written, notes } = this.read(source, line, depth);
     if (typeof value === 'object') {
-      throw new Refusal(INCLUDE_RULES.syntax, `a key is ${value === null ? 'null' : 'a list or a map'}, which JSON cannot hold`, 'quote it', line);
+      throw new InvalidYaml(INCLUDE_RULES.syntax, `a key is ${value === null ? 'null' : 'a list or a map'}, which JSON cannot hold`, 'quote it', line);
     }
     if (written === undefined) return { name: value as string, notes };
     const name = keyText(resolvePlain(written)!);
@@ -195,7 +180,7 @@ class Reader {
   }
 }
 
-function resolve({ source, tag, type }: Yaml.Scalar.Parsed, line: number): Scalar {
+function resolve({ source, tag, type }: yaml.Scalar.Parsed, line: number): Scalar {
   if (!tag) return type === 'PLAIN' ? resolvePlain(source) : source;
   const name = tag.startsWith(STANDARD) ? tag.slice(STANDARD.length) : '';
   if (name === 'binary') {
@@ -206,14 +191,14 @@ function resolve({ source, tag, type }: Yaml.Scalar.Parsed, line: number): Scala
     const value = resolvePlain(source);
     if (TAGGED_TYPES[name].includes(typeof value)) return value;
   }
-  throw new Refusal(INCLUDE_RULES.syntax, `a value does not fit its tag !!${name}`, 'remove the tag', line);
+  throw new ReadError(INCLUDE_RULES.syntax, `a value does not fit its tag !!${name}`, 'remove the tag', line);
 }
 
 /** The keys that a `<<` brings. Of several maps, the first wins. */
 function mergedFrom({ value, line }: Node): Map<string, Node> {
   const maps = Array.isArray(value) ? value.map((item) => item.value).reverse() : [value];
   if (!maps.every((map) => map instanceof Map)) {
-    throw new Refusal(INCLUDE_RULES.syntax, 'a "<<" merges something that is no map', 'give it an alias of a map, or a list of those', line);
+    throw new InvalidYaml(INCLUDE_RULES.syntax, 'a "<<" merges something that is no map', 'give it an alias of a map, or a list of those', line);
   }
   return new Map(maps.flatMap((map) => [...map]));
 }

@@ -1,10 +1,10 @@
 // A cheap pass over a document before the costly parse. It refuses what is past a limit, and what the parser would misread or misname.
-import { ItemFinder, Pieces } from './items';
+import { ItemFinder, SplitDocument } from './list-items';
 import { lengthOf, lexemes, SCALAR } from './lexemes';
-import { Refusal, tooDeep } from './refusal';
+import { ReadError, tooDeep } from './read-error';
 import { Chunk, countLines } from './split';
 import { templateIn } from './templates';
-import { INCLUDE_RULES } from '../core/definition';
+import { INCLUDE_RULES } from './rules';
 import { MAX_DEPTH } from '../manifest/value';
 
 /** The most lexemes that the parser may hold at once. The largest object that Kubernetes stores has about a third as many. */
@@ -20,11 +20,12 @@ const STRAYS: [pattern: RegExp, problem: string, fix: string][] = [
   [/^\/[/*] /, 'neither YAML nor JSON has comments of this form', 'remove it, or start it with "#"'],
 ];
 
-export function survey(chunk: Chunk): Pieces {
-  return new Survey(chunk).run();
+/** `strict` also refuses what kubectl would read, but what shows that a file is a template or was damaged by pasting. */
+export function scan(chunk: Chunk, { strict }: { strict: boolean }): SplitDocument {
+  return new Scanner(chunk, strict).run();
 }
 
-class Survey {
+class Scanner {
   private readonly finder = new ItemFinder();
   /** The column of each block that is open. */
   private readonly blocks: number[] = [];
@@ -38,9 +39,9 @@ class Survey {
   private hasAnchors = false;
   private readonly counts = { all: 0, frame: 0, item: 0 };
 
-  constructor(private readonly chunk: Chunk) {}
+  constructor(private readonly chunk: Chunk, private readonly strict: boolean) {}
 
-  public run(): Pieces {
+  public run(): SplitDocument {
     let previous = '';
     let inBlockScalar = false;
     for (const lexeme of lexemes(this.chunk.text)) {
@@ -50,29 +51,34 @@ class Survey {
         if (length && !inBlockScalar) this.word(lexeme, true);
         inBlockScalar = false;
       } else if (lexeme[0] === '#') {
-        if (YTT.test(lexeme)) throw templateIn(lexeme, this.chunk.text, this.line());
+        if (this.strict && YTT.test(lexeme)) throw templateIn(lexeme, this.chunk.text, this.line());
       } else if (length && !' \t\n'.includes(lexeme[0])) {
         this.word(lexeme, false);
         inBlockScalar = lexeme[0] === '|' || lexeme[0] === '>';
       }
+      if (this.ended && !this.strict) return this.result({ ...this.chunk, text: this.chunk.text.slice(0, this.offset) });
       if (length) this.count(item);
       this.offset += length;
       if (lexeme.endsWith('\n')) [this.lineStart, this.firstOfLine, this.nodeStart] = [this.offset, true, undefined];
       previous = lexeme;
     }
+    return this.result(this.chunk);
+  }
+
+  private result(chunk: Chunk): SplitDocument {
     // An alias may reach from one item into another.
-    return this.hasAnchors ? { frame: this.chunk, items: [] } : this.finder.cut(this.chunk);
+    return this.hasAnchors ? { frame: chunk, items: [] } : this.finder.cut(chunk);
   }
 
   private word(text: string, plain: boolean): void {
     const { offset, firstOfLine } = this;
     const indent = firstOfLine && this.flows === 0 ? offset - this.lineStart : undefined;
-    if (this.ended && text !== '...') throw this.refusal('kubectl ignores what follows "..."', 'start the next document with "---", or remove the "..."');
+    if (this.strict && this.ended && text !== '...') throw this.syntaxError('kubectl ignores what follows "..."', 'start the next document with "---", or remove the "..."');
     this.firstOfLine = false;
     this.nodeStart ??= offset;
 
-    const stray = plain && firstOfLine && STRAYS.find(([pattern]) => pattern.test(text));
-    if (stray) throw this.refusal(stray[1], stray[2]);
+    const stray = this.strict && plain && firstOfLine && STRAYS.find(([pattern]) => pattern.test(text));
+    if (stray) throw this.syntaxError(stray[1], stray[2]);
     if (!plain) this.mark(text);
     const depth = this.blocks.length + this.flows;
     if (depth > MAX_DEPTH) throw tooDeep(this.line());
@@ -81,7 +87,7 @@ class Survey {
 
   private mark(mark: string): void {
     const { chunk: { text }, offset, blocks } = this;
-    if (mark === '{' && (text[offset + 1] === '{' || text[offset + 1] === '%')) {
+    if (this.strict && mark === '{' && (text[offset + 1] === '{' || text[offset + 1] === '%')) {
       throw templateIn(text.slice(offset, offset + 200).split('\n')[0], text, this.line());
     } else if (mark === '[' || mark === '{') {
       this.flows++;
@@ -93,7 +99,7 @@ class Survey {
       blocks.push(column);
       this.nodeStart = undefined;
     } else if (mark === ':' && /[^\s"']:[,\]}]/.test(text.slice(offset - 1, offset + 2))) {
-      throw this.refusal('a ":" right before a comma or a bracket is text to kubectl, and the end of a key to other tools', 'put a space after it, or quote the text');
+      throw this.syntaxError('a ":" right before a comma or a bracket is text to kubectl, and the end of a key to other tools', 'put a space after it, or quote the text');
     }
     this.ended ||= mark === '...';
     this.hasAnchors ||= mark[0] === '&';
@@ -107,14 +113,14 @@ class Survey {
     const held = current === undefined ? ++counts.frame : ++counts.item;
     if ((this.hasAnchors ? counts.all : held) <= MAX_LEXEMES) return;
     const problem = 'one object, or one list with anchors, has more than the limit of a million words, marks and gaps';
-    throw new Refusal(INCLUDE_RULES.limit, problem, 'move the bulk into a file in Git, or split the list into documents', this.line());
+    throw new ReadError(INCLUDE_RULES.limit, problem, 'move the bulk into a file in Git, or split the list into documents', this.line());
   }
 
   private line(): number {
     return this.chunk.line + countLines(this.chunk.text.slice(0, this.offset));
   }
 
-  private refusal(problem: string, fix: string): Refusal {
-    return new Refusal(INCLUDE_RULES.syntax, problem, fix, this.line());
+  private syntaxError(problem: string, fix: string): ReadError {
+    return new ReadError(INCLUDE_RULES.syntax, problem, fix, this.line());
   }
 }

@@ -1,19 +1,11 @@
 // The `yaml` package's lexer keeps to YAML 1.2, and kubectl's is more lenient. This gives the parser what kubectl would have seen.
-import type * as Yaml from 'yaml';
+import * as yaml from 'yaml';
 import { endOfQuoted } from './split';
 
 /** Marks of the lexer, which stand for no text. */
 export const DOCUMENT = '\x02';
 export const FLOW_ERROR = '\x18';
 export const SCALAR = '\x1f';
-
-let loaded: typeof Yaml | undefined;
-
-/** The `yaml` package, which only a program with an include pays for. */
-export function yaml(): typeof Yaml {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports
-  return loaded ??= require('yaml');
-}
 
 /**
  * The lexemes of one document. kubectl lets the lines of a quoted string and of a `[...]` or `{...}` have any indentation,
@@ -58,7 +50,7 @@ export function lengthOf(lexeme: string): number {
 }
 
 function lex(text: string, start: number): Generator<string, void> {
-  return new (yaml().Lexer)().lex(text.slice(start));
+  return new yaml.Lexer().lex(text.slice(start));
 }
 
 function* flow(text: string, start: number): Generator<string> {

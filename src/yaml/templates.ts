@@ -1,9 +1,13 @@
 // Tells a file that another tool must render first from one that only holds braces and dollars as text.
-import { Refusal } from './refusal';
+import { ReadError } from './read-error';
 import { Chunk } from './split';
-import { Finding, INCLUDE_RULES, Report } from '../core/definition';
+import { INCLUDE_RULES } from './rules';
+import { Finding } from '../manifest/finding';
 import { sourcesOf } from '../manifest/application';
 import { itemsOf, Manifest, Path, valueAt } from '../manifest/value';
+
+/** How a cdktf string token starts. */
+export const TOKEN_START = '${TfToken[';
 
 interface Syntax {
   readonly pattern: RegExp;
@@ -39,22 +43,19 @@ const SYNTAXES: Syntax[] = [
 ];
 
 /** For a line that starts a template's action where YAML wants a key or a value. */
-export function templateIn(action: string, document: string, line: number): Refusal {
+export function templateIn(action: string, document: string, line: number): ReadError {
   const syntax = syntaxOf(action) ?? BRACES;
-  return refusalFor(syntax === BRACES && HELM.pattern.test(document) ? HELM : syntax, line);
+  const { what, fix } = syntax === BRACES && HELM.pattern.test(document) ? HELM : syntax;
+  return new ReadError(INCLUDE_RULES.template, `this seems to be ${what}`, fix, line);
 }
 
 /** The template that explains a syntax error, if the line of the error shows one. */
-export function templateBehind({ text, line: first }: Chunk, line: number): Refusal | undefined {
+export function templateBehind({ text, line: first }: Chunk, line: number): ReadError | undefined {
   const content = text.split('\n', line - first + 1).pop()!;
-  if (content.includes('${TfToken[')) {
-    return new Refusal(INCLUDE_RULES.syntax, 'this line, which holds a token, is not valid YAML', 'quote a token that stands inside [ ] or { }', line);
+  if (content.includes(TOKEN_START)) {
+    return new ReadError(INCLUDE_RULES.syntax, 'this line, which holds a token, is not valid YAML', 'quote a token that stands inside [ ] or { }', line);
   }
   return syntaxOf(content) && content.includes('{') ? templateIn(content, text, line) : undefined;
-}
-
-export function refusalFor({ what, fix }: Syntax, line?: number): Refusal {
-  return new Refusal(INCLUDE_RULES.template, `this seems to be ${what}`, fix, line);
 }
 
 /** The finding for a field of the header that holds a placeholder, which Kubernetes would refuse. */
@@ -64,14 +65,15 @@ export function placeholderInHeader(path: Path, value: string | undefined): Find
 }
 
 /** Looks only at fields that Argo CD takes as they are. In Helm values, parameters and patches, `${X}` and `{{ x }}` are ordinary. */
-export function checkPlaceholders(manifest: Manifest, report: Report): void {
+export function checkPlaceholders(manifest: Manifest): Finding[] {
+  const findings: Finding[] = [];
   const check = (path: Path, certain: boolean): void => {
     const value = valueAt(manifest, path);
     if (typeof value !== 'string') return;
     const syntax = manifest.kind === 'ApplicationSet' ? syntaxOf(value, BRACES) : syntaxOf(value);
     if (!syntax) return;
     const rule = manifest.kind === 'Application' && (certain || syntax === HELM) ? INCLUDE_RULES.placeholder : INCLUDE_RULES.maybePlaceholder;
-    report({ rule, path, value, problem: `holds a placeholder that Argo CD does not fill in, so this seems to be ${syntax.what}`, fix: syntax.fix });
+    findings.push({ rule, path, value, problem: `holds a placeholder that Argo CD does not fill in, so this seems to be ${syntax.what}`, fix: syntax.fix });
   };
   const checkDestination = (path: Path): void => ['server', 'name', 'namespace'].forEach((key) => check([...path, key], key !== 'namespace'));
   const each = (key: string): Path[] => itemsOf(valueAt(manifest, ['spec', key])).map((_, index) => ['spec', key, index]);
@@ -79,7 +81,7 @@ export function checkPlaceholders(manifest: Manifest, report: Report): void {
   if (manifest.kind === 'AppProject') {
     for (const path of each('sourceRepos')) check(path, false);
     each('destinations').forEach(checkDestination);
-    return;
+    return findings;
   }
   const spec = manifest.kind === 'Application' ? ['spec'] : ['spec', 'template', 'spec'];
   check([...spec, 'project'], true);
@@ -87,6 +89,7 @@ export function checkPlaceholders(manifest: Manifest, report: Report): void {
   for (const { path } of sourcesOf(valueAt(manifest, spec))) {
     for (const key of ['repoURL', 'chart', 'targetRevision', 'path']) check([...spec, ...path, key], key !== 'path');
   }
+  return findings;
 }
 
 function syntaxOf(text: string, except?: Syntax): Syntax | undefined {

@@ -3,7 +3,7 @@
 import { Chunk, countLines } from './split';
 
 /** A document with `{}` in the place of each item that was cut out, and each of those as a list of one. */
-export interface Pieces {
+export interface SplitDocument {
   readonly frame: Chunk;
   readonly items: Chunk[];
 }
@@ -52,7 +52,7 @@ export class ItemFinder {
     this.previous = text;
   }
 
-  public cut({ text, line }: Chunk): Pieces {
+  public cut({ text, line }: Chunk): SplitDocument {
     if (this.state === 'block') this.close(text.length);
     const items: Chunk[] = [];
     let frame = '';

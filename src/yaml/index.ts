@@ -1,0 +1,7 @@
+export type { Kind } from './classify';
+export type { LoadedObject } from './document';
+export { loadBytes, loadPath, loadText } from './load';
+export type { Loaded, OtherDocument } from './load';
+export { INCLUDE_RULES } from './rules';
+export { parseYaml } from './values';
+export type { ParsedYaml } from './values';

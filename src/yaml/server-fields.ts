@@ -1,0 +1,58 @@
+// What the API server and Argo CD write into an object. To declare any of it would give a diff that never ends.
+import { Node, nodeAt, textAt } from './node';
+import { INCLUDE_RULES } from './rules';
+import { Finding } from '../manifest/finding';
+import { HOOK_FINALIZER, SERVER_METADATA } from '../manifest/server-fields';
+import { Path } from '../manifest/value';
+
+const DROPPED_METADATA = [...SERVER_METADATA, 'ownerReferences', 'generateName'];
+const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
+const RECORDS = [
+  'kubectl.kubernetes.io/last-applied-configuration', 'notified.notifications.argoproj.io', 'argocd.argoproj.io/installation-id', TRACKING_ID,
+];
+/** Each asks Argo CD to do something once. */
+const REQUESTS = ['refresh', 'hydrate', 'application-set-refresh', 'deletion-approved'].map((name) => `argocd.argoproj.io/${name}`);
+const GARBAGE_FINALIZERS = ['foregroundDeletion', 'orphan'];
+
+/** Whether the object was exported from a cluster, and not written by hand. */
+export function isExport(root: Node): boolean {
+  return ['uid', 'resourceVersion', 'creationTimestamp'].some((key) => textAt(root, 'metadata', key));
+}
+
+/**
+ * Why a field is left out of the manifest, if it is. A `record` is what the cluster keeps about the object. A `request` is what
+ * Argo CD acts on and then removes, so the author of a file may have meant something by it.
+ */
+export function serverField(path: Path, node: Node, exported: boolean): 'record' | 'request' | undefined {
+  const [top, field, key] = path as string[];
+  if (path.length === 1 && top === 'status') return 'record';
+  if (path.length === 1 && top === 'operation') return 'request';
+  if (exported && path.length === 4 && top === 'spec' && field === 'roles' && path[3] === 'jwtTokens') return 'record';
+  if (top !== 'metadata' || path.length > 3) return undefined;
+  if (path.length === 2 && DROPPED_METADATA.includes(field)) return 'record';
+  if (field === 'annotations' && RECORDS.includes(key)) return 'record';
+  if (field === 'annotations' && REQUESTS.includes(key)) return 'request';
+  const finalizer = (field === 'finalizers' && textAt(node)) || '';
+  if (HOOK_FINALIZER.test(finalizer)) return 'request';
+  return exported && GARBAGE_FINALIZERS.includes(finalizer) ? 'record' : undefined;
+}
+
+export function checkOwner(root: Node): Finding[] {
+  const owner = ownerOf(root);
+  if (!owner) return [];
+  return [{
+    rule: INCLUDE_RULES.owned,
+    path: owner.path,
+    problem: `says that ${owner.label} manages this object, which may undo Terraform's changes or delete it`,
+    fix: 'include only the owner, or release the object from it first',
+  }];
+}
+
+function ownerOf(root: Node): { path: Path; label: string } | undefined {
+  const references = ['metadata', 'ownerReferences'];
+  const reference = nodeAt(root, ...references, 0);
+  if (reference) return { path: references, label: `the ${textAt(reference, 'kind') ?? 'object'} ${textAt(reference, 'name')}` };
+  const tracking = ['metadata', 'annotations', TRACKING_ID];
+  const parent = textAt(root, ...tracking)?.split(':')[0];
+  return parent ? { path: tracking, label: `the Application ${parent}` } : undefined;
+}
