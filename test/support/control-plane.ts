@@ -49,7 +49,7 @@ export class ApiError extends Error {
   }
 }
 
-async function freePorts(count: number) {
+export async function freePorts(count: number) {
   const servers = Array.from({ length: count }, () => net.createServer().listen(0, '127.0.0.1'));
   await Promise.all(servers.map((server) => once(server, 'listening')));
   const ports = servers.map((server) => (server.address() as net.AddressInfo).port);
@@ -57,9 +57,19 @@ async function freePorts(count: number) {
   return ports;
 }
 
+const GROUPS: Record<string, string> = {
+  Secret: '/api/v1',
+  ConfigMap: '/api/v1',
+  Service: '/api/v1',
+  Deployment: '/apis/apps/v1',
+  Job: '/apis/batch/v1',
+  Role: '/apis/rbac.authorization.k8s.io/v1',
+  RoleBinding: '/apis/rbac.authorization.k8s.io/v1',
+};
+
 /** The URL of an object or, without a name, of its collection. */
 export function urlOf(kind: string, name = '', namespace = 'argocd') {
-  const group = kind === 'Secret' ? '/api/v1' : '/apis/argoproj.io/v1alpha1';
+  const group = GROUPS[kind] ?? '/apis/argoproj.io/v1alpha1';
   return `${group}${namespace && `/namespaces/${namespace}`}/${kind.toLowerCase()}s${name && `/${name}`}`;
 }
 
@@ -117,11 +127,12 @@ export class ControlPlane {
     await once(this.keeper, 'exit');
   }
 
-  private async installCrd(definition: any) {
+  async installCrd(definition: any) {
     const { kind } = definition.spec.names;
     const url = `/apis/apiextensions.k8s.io/v1/customresourcedefinitions/${definition.metadata.name}`;
     await this.request('PATCH', `${url}?fieldManager=test&force=true`, definition, 'application/apply-patch+yaml');
-    await until(`the ${kind} CRD`, async () => (await this.find('/apis/argoproj.io/v1alpha1'))?.resources.some((entry: any) => entry.kind === kind));
+    const served = async () => (await this.find('/apis/argoproj.io/v1alpha1'))?.resources ?? [];
+    await until(`the ${kind} CRD`, async () => (await served()).some((entry: any) => entry.kind === kind));
   }
 
   async addNamespace(name: string) {
@@ -130,7 +141,8 @@ export class ControlPlane {
   }
 
   async open(method: string, url: string, body?: unknown, type = 'application/json') {
-    const request = https.request(this.server + url, { method, agent: this.agent, headers: { 'authorization': `Bearer ${this.token}`, 'content-type': type } });
+    const headers = { 'authorization': `Bearer ${this.token}`, 'content-type': type };
+    const request = https.request(this.server + url, { method, agent: this.agent, headers });
     const [response] = await once(request.end(body === undefined ? undefined : JSON.stringify(body)), 'response');
     return response as IncomingMessage;
   }
@@ -154,6 +166,17 @@ export class ControlPlane {
   /** Creates an object as Argo CD's UI does. */
   create(object: any, manager = 'argocd-server') {
     return this.request('POST', `${urlOf(object.kind, '', object.metadata.namespace)}?fieldManager=${manager}`, object);
+  }
+
+  /** Creates an object, or sets its fields, by server-side apply. */
+  apply(object: any, manager = 'test') {
+    const url = urlOf(object.kind, object.metadata.name, object.metadata.namespace);
+    return this.request('PATCH', `${url}?fieldManager=${manager}&force=true`, object, 'application/apply-patch+yaml');
+  }
+
+  /** Asks for an object's deletion, and does not wait for its finalizers. */
+  delete(name: string, kind = 'Application', namespace?: string) {
+    return this.request('DELETE', urlOf(kind, name, namespace));
   }
 
   /** Edits an object with a merge patch, or with a JSON patch if `patch` is a list. */

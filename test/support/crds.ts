@@ -14,6 +14,16 @@ export function crd(kind: Kind, version = NEWEST) {
   return folder ? parse(fs.readFileSync(path.join(folder, `${kind.toLowerCase()}-crd.yaml`), 'utf8')) : standInCrd(kind, version);
 }
 
+/** A CRD that takes all that a real Argo CD writes. */
+export function liveCrd(kind: Kind) {
+  const definition = crd(kind);
+  if (realFolder(NEWEST)) return definition;
+  const [version] = definition.spec.versions;
+  Object.assign(version.schema.openAPIV3Schema.properties, { status: OPEN }, kind === 'Application' && { operation: OPEN });
+  if (kind === 'ApplicationSet') version.subresources = { status: {} };
+  return definition;
+}
+
 const SELDOM_USED: Record<Kind, string[]> = {
   Application: ['sourceHydrator'],
   AppProject: [],

@@ -15,7 +15,10 @@ const PACKAGES = {
   'terraform': 'terraform=1.15.5',
   'tofu': 'opentofu=1.11.5',
   'helm': 'kubernetes-helm=4.2.0',
+  'kustomize': 'kustomize=5.8.1',
 };
+/** Only Argo CD needs these. */
+const LIVE_PACKAGES = { 'kube-controller-manager': 'kubernetes-server=1.34.3', 'redis-server': 'redis-server=8.8.0' };
 const PROVIDERS = { 'hashicorp/kubernetes': 'terraform-provider-kubernetes=2.38.0', 'alekc/kubectl': 'terraform-provider-kubectl=2.1.3' };
 
 /** PATH with the installed programs after the machine's own. */
@@ -28,30 +31,44 @@ export function which(program: string) {
 /** conda-forge files every provider under hashicorp/, in the prefix that it was installed into. */
 function providerFolder(source: string) {
   const prefixes = [PREFIX, ...PATH.split(path.delimiter).map((folder) => path.dirname(folder))];
-  return prefixes.map((prefix) => path.join(prefix, 'plugins/registry.terraform.io/hashicorp', path.basename(source))).find((folder) => fs.existsSync(folder));
+  const folders = prefixes.map((prefix) => path.join(prefix, 'plugins/registry.terraform.io/hashicorp', path.basename(source)));
+  return folders.find((folder) => fs.existsSync(folder));
 }
 
-function missing() {
+/** Argo CD's one program. conda-forge does not have it, so it is never installed. */
+export function argocdProgram() {
+  const named = process.env.ARGOCD_BIN;
+  if (named && !fs.existsSync(named)) throw new Error(`ARGOCD_BIN is ${JSON.stringify(named)}, and there is no such file`);
+  return named ? path.resolve(named) : which('argocd');
+}
+
+function missing(live: boolean) {
   return [
-    ...Object.entries(PACKAGES).filter(([program]) => !which(program)),
+    ...Object.entries({ ...PACKAGES, ...(live && LIVE_PACKAGES) }).filter(([program]) => !which(program)),
     ...Object.entries(PROVIDERS).filter(([source]) => !providerFolder(source)),
   ];
 }
 
 /** Why the cluster tests cannot run, if they cannot. */
-export function obstacle() {
-  const names = missing().map(([name]) => name);
+export function obstacle(live = false) {
+  const names = missing(live).map(([name]) => name);
   return names.length ? `${names.join(', ')} not found on PATH, and no micromamba, mamba or conda has installed them` : undefined;
+}
+
+/** Why a real Argo CD cannot run, if it cannot. */
+export function liveObstacle() {
+  return argocdProgram() ? obstacle(true) : 'there is no argocd on PATH or in ARGOCD_BIN; get one from https://github.com/argoproj/argo-cd/releases';
 }
 
 /** Installs what is missing, if it can, and makes the offline provider mirror. */
 export function installPrograms() {
   const installer = ['micromamba', 'mamba', 'conda'].map(which).find(Boolean);
-  const packages = missing().map(([, spec]) => spec);
+  const packages = [...new Set(missing(Boolean(argocdProgram())).map(([, spec]) => spec))];
   if (installer && packages.length) {
     console.log(`\nInstalling ${packages.join(' ')} into .tools/`);
     const verb = fs.existsSync(path.join(PREFIX, 'conda-meta')) ? 'install' : 'create';
-    spawnSync(installer, [verb, '--quiet', '--yes', '--prefix', PREFIX, '--override-channels', '--channel', 'conda-forge', ...packages], { stdio: 'inherit' });
+    const flags = ['--quiet', '--yes', '--prefix', PREFIX, '--override-channels', '--channel', 'conda-forge'];
+    spawnSync(installer, [verb, ...flags, ...packages], { stdio: 'inherit' });
   }
   if (obstacle() || fs.existsSync(MIRROR)) return;
 
@@ -70,7 +87,7 @@ export function installPrograms() {
 export function isolatedEnv(home: string) {
   const config = path.join(home, 'terraformrc');
   fs.writeFileSync(config, `provider_installation {\n  filesystem_mirror {\n    path = ${JSON.stringify(MIRROR)}\n  }\n}\n`);
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(KUBE|TF_|TERRAFORM_|HELM_|XDG_|SYNTH_|CDKTF_)/.test(name));
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(KUBE|TF_|TERRAFORM_|HELM_|XDG_|SYNTH_|CDKTF_|ARGOCD_|GIT_)/.test(name));
   return {
     ...Object.fromEntries(inherited),
     PATH,
