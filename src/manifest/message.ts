@@ -1,0 +1,51 @@
+// How a finding reads. Every message of the library and of the program is made here, so that none shows a secret.
+import { Finding } from './finding';
+import { isSecretName, MASK, maskCredentials } from './mask';
+import { formatPath } from './pointer';
+import { isKnown, isTree, mapChildren, Path, Value } from './value';
+
+const MAX_SHOWN = 120;
+
+/** Fields of Argo CD whose names look secret, although their values never are. */
+const PUBLIC_FIELDS = ['mergeKeys', 'passCredentials', 'signatureKeys', 'keyID', 'keys'];
+
+/** The fields of a parameter or a variable that hold its value. */
+const VALUE_FIELDS = ['value', 'string', 'array', 'map'];
+
+/** `'field' problem, got value; fix [rule]`, after the place in a file if there is one. */
+export function describeFinding({ rule, path, value, problem, fix, location }: Finding): string {
+  const place = location ? `${maskCredentials(location)}: ` : '';
+  const field = path.length ? `'${formatPath(path.map((key) => (typeof key === 'string' ? maskCredentials(key) : key)))}' ` : '';
+  const got = value === undefined || isSecretField(path) ? '' : `, got ${show(value)}`;
+  return `${place}${field}${maskCredentials(problem)}${got}; ${maskCredentials(fix)} [${rule.id}]`;
+}
+
+/** A value as a message quotes it: as JSON, without its secrets, and cut short. */
+export function show(value: Value): string {
+  if (!isKnown(value)) return 'a value with a token';
+  const text = JSON.stringify(masked(value));
+  return text.length > MAX_SHOWN ? `${text.slice(0, MAX_SHOWN)}...` : text;
+}
+
+function isSecretField(path: Path): boolean {
+  return path.some((key, index) => {
+    const isSelectorKey = key === 'key' && path[index - 2] === 'matchExpressions';
+    return typeof key === 'string' && isSecretName(key) && !PUBLIC_FIELDS.includes(key) && !isSelectorKey;
+  });
+}
+
+function masked(value: Value): Value {
+  // Text such as "db.password=..." or "token: ..." names its own secret.
+  if (typeof value === 'string') return maskAssignments(maskCredentials(value));
+  const isSecretParameter = isTree(value) && typeof value.name === 'string' && isSecretName(value.name);
+  const result = mapChildren(value, (child, key) => {
+    const isSecret = isSecretField([key]) || (isSecretParameter && VALUE_FIELDS.includes(String(key)));
+    return isSecret ? MASK : masked(child);
+  });
+  return isTree(result) ? Object.fromEntries(Object.entries(result).map(([key, child]) => [maskCredentials(key), child])) : result;
+}
+
+function maskAssignments(text: string): string {
+  const found = [...text.matchAll(/(?<![\w.-])([\w.-]+)["']?(?:=|: |":)(?!\*\*\*)/g)].find(([, name]) => isSecretField([name]));
+  return found ? text.slice(0, found.index + found[0].length) + MASK : text;
+}
