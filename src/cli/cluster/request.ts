@@ -1,0 +1,19 @@
+import { parseDuration } from '../../manifest/duration';
+import { GateRequest, REQUEST_VARIABLE } from '../../manifest/gate';
+
+/** The request that Terraform has put into the environment. */
+export function readRequest<T extends GateRequest>(): T {
+  try {
+    return JSON.parse(process.env[REQUEST_VARIABLE] ?? '');
+  } catch {
+    // The parser's own message would quote the text, which can hold a token.
+    throw new Error(`${REQUEST_VARIABLE} holds no request; Terraform runs this command during a deploy, and it is not for use by hand`);
+  }
+}
+
+/** A duration of the request in milliseconds. Synth cannot check one that comes from a Terraform variable. */
+export function millisecondsOf(field: string, duration: string): number {
+  const milliseconds = parseDuration(String(duration));
+  if (milliseconds !== undefined && milliseconds >= 0) return milliseconds;
+  throw new Error(`${field} must be a duration such as "90s" or "10m", got ${JSON.stringify(duration)}`);
+}
