@@ -1,5 +1,6 @@
 // How the generators that ask a Git host sign in to it.
 import { capture } from '../manifest/capture';
+import { markClass } from '../manifest/marker';
 import { Fault, isTree, Value } from '../manifest/value';
 
 /** A key of a Secret in the set's namespace. */
@@ -55,6 +56,8 @@ export class BitbucketAuth {
     this.fields = capture(fields);
   }
 }
+
+markClass(BitbucketAuth, 'BitbucketAuth');
 
 export function withAuth({ auth, ...same }: { readonly auth?: BitbucketAuth }): object {
   return auth == null ? same : { ...same, ...BitbucketAuth._render(auth) };

@@ -1,14 +1,11 @@
 import { Construct } from 'constructs';
 import { Generator } from './generator';
-import { suitProvider } from './provider-limits';
-import { referencesOfSet } from './references';
 import { ApplicationSetStrategy } from './strategy';
 import { ApplicationTemplate, preservesResources, refuseLostZeros, renderTemplate } from './template';
 import { ArgoObject } from '../core/argo-object';
 import { Definition } from '../core/definition';
 import { PropNames } from '../core/prop-names';
 import { ArgoObjectProps } from '../core/props';
-import { API_VERSION } from '../manifest/application';
 
 /** What a set may do to its applications when its rows change. */
 export enum ApplicationsSync {
@@ -152,17 +149,7 @@ export class ArgoApplicationSet extends ArgoObject {
 
   /** @internal */
   protected _define(props: ArgoApplicationSetProps): Definition {
-    return {
-      apiVersion: API_VERSION,
-      kind: 'ApplicationSet',
-      props: PROPS,
-      content: () => ({ spec: renderSet(props) }),
-      references: ({ spec }) => referencesOfSet(spec),
-      finish: (checked, circumstances) => ({
-        manifest: circumstances.provider === 'kubernetes' ? suitProvider(checked, circumstances) : checked,
-        conduct: {},
-      }),
-    };
+    return { kind: 'ApplicationSet', props: PROPS, content: () => ({ spec: renderSet(props) }) };
   }
 }
 

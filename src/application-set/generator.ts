@@ -7,6 +7,7 @@ import { ScmProvider } from './scm-provider';
 import { renderPartialTemplate } from './template';
 import { DeletionPolicy } from '../application/spec';
 import { capture } from '../manifest/capture';
+import { markClass } from '../manifest/marker';
 import { Fault, isTree, Value } from '../manifest/value';
 
 /** The options of `Generator.matrix`. */
@@ -110,3 +111,5 @@ export class Generator {
     this._deletionPolicy = template?.deletionPolicy;
   }
 }
+
+markClass(Generator, 'Generator');

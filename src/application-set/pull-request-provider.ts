@@ -1,5 +1,6 @@
 import { BitbucketAuth, ConfigMapKeyRef, SecretKeyRef, withAuth } from './access';
 import { capture } from '../manifest/capture';
+import { markClass } from '../manifest/marker';
 import { Fault } from '../manifest/value';
 
 /** The options of `PullRequestProvider.github`. */
@@ -236,3 +237,5 @@ export class PullRequestProvider {
     this.fields = capture(fields) as object;
   }
 }
+
+markClass(PullRequestProvider, 'PullRequestProvider');

@@ -1,5 +1,6 @@
 import { BitbucketAuth, ConfigMapKeyRef, SecretKeyRef, withAuth } from './access';
 import { capture } from '../manifest/capture';
+import { markClass } from '../manifest/marker';
 import { Fault } from '../manifest/value';
 
 /** The options that every `ScmProvider` has. */
@@ -265,3 +266,5 @@ export class ScmProvider {
     this.fields = capture(fields) as object;
   }
 }
+
+markClass(ScmProvider, 'ScmProvider');

@@ -1,5 +1,6 @@
 import { MatchExpression } from './selector';
 import { capture } from '../manifest/capture';
+import { markClass } from '../manifest/marker';
 import { text } from '../manifest/operations';
 import { Fault, Value } from '../manifest/value';
 
@@ -70,6 +71,8 @@ export class ApplicationSetStrategy {
     this.fields = capture(fields);
   }
 }
+
+markClass(ApplicationSetStrategy, 'ApplicationSetStrategy');
 
 function renderStep(step: RollingSyncStep): unknown {
   if (step?.matchExpressions == null) return new Fault('has no matchExpressions', 'give some, or [] for every application');

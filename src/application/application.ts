@@ -1,14 +1,12 @@
 import { Construct } from 'constructs';
-import { conductOf, referencesOf } from './conduct';
 import { Source } from './source';
 import { ApplicationOptions, IgnoreDifferences, renderFinalizers, renderIgnoreDifferences, renderSpec } from './spec';
-import { planWait, WaitOptions } from './wait';
+import { readWait, WaitOptions } from './wait';
 import { ArgoObject } from '../core/argo-object';
-import { CONSTRUCT_RULES, Definition } from '../core/definition';
-import { PropNames, unknownProps } from '../core/prop-names';
+import { Definition } from '../core/definition';
+import { PropNames } from '../core/prop-names';
 import { ArgoObjectProps, ManifestOptions } from '../core/props';
 import { renderData, renderText } from '../core/render';
-import { API_VERSION } from '../manifest/application';
 import { concat, join } from '../manifest/operations';
 import { Fault } from '../manifest/value';
 
@@ -54,7 +52,6 @@ const OPTIONS: PropNames<ApplicationOptions> = {
   deletionPolicy: true,
 };
 const PROPS: PropNames<ArgoApplicationProps, ArgoObjectProps> = { ...OPTIONS, wait: true, waitOptions: true };
-const WAIT_PROPS: PropNames<WaitOptions> = { health: true, requireOperation: true };
 
 /** An Argo CD Application: what to deploy, where to, and how to keep it in sync. */
 export class ArgoApplication extends ArgoObject {
@@ -90,7 +87,8 @@ export class ArgoApplication extends ArgoObject {
     const added = draft.get(['spec', 'sourceHydrator'])
       ? new Fault('is added beside a sourceHydrator', 'give only one of source, sources and sourceHydrator')
       : Source._render(source);
-    draft.set(['spec', 'sources'], concat(single ? [single] : [], draft.get(['spec', 'sources']), [added]));
+    if (single) draft.set(['spec', 'sources'], concat([single], draft.get(['spec', 'sources'])));
+    draft.append(['spec', 'sources'], [added]);
     draft.set(['spec', 'source'], undefined);
   }
 
@@ -99,8 +97,7 @@ export class ArgoApplication extends ArgoObject {
    * @param entry - the resources and their fields
    */
   public addIgnoreDifferences(entry: IgnoreDifferences): void {
-    const draft = this._edit();
-    draft.set(['spec', 'ignoreDifferences'], concat(draft.get(['spec', 'ignoreDifferences']), [renderIgnoreDifferences(entry)]));
+    this._edit().append(['spec', 'ignoreDifferences'], [renderIgnoreDifferences(entry)]);
   }
 
   /**
@@ -112,34 +109,18 @@ export class ArgoApplication extends ArgoObject {
   public subscribe(trigger: string, service: string, ...recipients: string[]): void {
     const draft = this._edit();
     const key = `notifications.argoproj.io/subscribe.${trigger}.${service}`;
-    const before = draft.entry('annotations', key);
-    draft.putInMap('annotations', { [key]: join(before ? [before, ...recipients] : recipients, ';') });
+    const before = draft.entry(['metadata', 'annotations'], key);
+    draft.assign(['metadata', 'annotations'], { [key]: join(before ? [before, ...recipients] : recipients, ';') });
   }
 
   /** @internal */
   protected _define(props: ArgoApplicationProps): Definition {
-    const { wait } = props;
-    const waitOptions = props.waitOptions && { ...props.waitOptions, health: props.waitOptions.health?.slice() };
-    return {
-      ...define(props),
-      props: PROPS,
-      waits: wait,
-      references: ({ spec }) => referencesOf(spec),
-      finish: (checked, circumstances) => {
-        if (waitOptions) unknownProps(waitOptions, [WAIT_PROPS], ['waitOptions']).forEach(circumstances.report);
-        if (waitOptions && wait === undefined) {
-          circumstances.report({ rule: CONSTRUCT_RULES.invalidProp, path: ['waitOptions'], problem: 'is given without wait', fix: 'set wait: true' });
-        }
-        const { manifest, waitFor } = wait ? planWait(checked, waitOptions ?? {}, circumstances) : { manifest: checked, waitFor: undefined };
-        return { manifest, conduct: { ...conductOf(checked, circumstances), waitFor } };
-      },
-    };
+    return { ...define(props), props: PROPS, ...readWait(props.wait, props.waitOptions) };
   }
 }
 
 function define(options: ApplicationOptions): Definition {
   return {
-    apiVersion: API_VERSION,
     kind: 'Application',
     props: OPTIONS,
     content: () => ({ metadata: { finalizers: renderFinalizers(options.deletionPolicy) }, spec: renderSpec(options) }),

@@ -4,6 +4,7 @@ import { kustomizeBlock, KustomizeSourceOptions } from './kustomize';
 import { pluginBlock, PluginSourceOptions } from './plugin';
 import { GitSourceOptions, OciSourceOptions, RefSourceOptions, SourceOptions } from './source-options';
 import { capture } from '../manifest/capture';
+import { markClass } from '../manifest/marker';
 import { pruneSource } from '../manifest/prune';
 import { Fault, isTree, Value } from '../manifest/value';
 
@@ -82,3 +83,5 @@ export class Source {
     return `$${this.refName}/${path.replace(/^\/+/, '')}`;
   }
 }
+
+markClass(Source, 'Source');

@@ -1,10 +1,9 @@
 import { ITerraformDependable, TerraformProvider } from 'cdktf';
 import { Construct } from 'constructs';
-import { isReadable } from './conduct';
 import { PropNames, unknownProps } from '../core/prop-names';
-import { Reader } from '../core/reader';
-import { reportOn } from '../core/register';
-import { API_VERSION } from '../manifest/application';
+import { stackOf } from '../core/stack';
+import { addReader } from '../core/status-reader';
+import { Synthesis } from '../core/synthesis';
 
 /** The props of `ArgoApplicationStatus`. */
 export interface ArgoApplicationStatusProps {
@@ -49,16 +48,8 @@ export class ArgoApplicationStatus extends Construct {
 
   constructor(scope: Construct, id: string, props: ArgoApplicationStatusProps) {
     super(scope, id);
-    reportOn(this, unknownProps(props, [PROPS]));
-    const reader = new Reader(this, {
-      ...props,
-      apiVersion: API_VERSION,
-      kind: 'Application',
-      obstacle: (manifest) => (isReadable(manifest) ? undefined : {
-        problem: "names an application with several sources, on which the Kubernetes provider's data sources crash after the first sync",
-        fix: 'use wait: true on the application to hold the deploy until it is healthy, or read its status with kubectl',
-      }),
-    });
+    Synthesis.include(this, stackOf(this));
+    const reader = addReader(this, props, unknownProps(props, [PROPS]));
     this.health = reader.textAt([['status', 'health', 'status']], 'Unknown');
     this.sync = reader.textAt([['status', 'sync', 'status']], 'Unknown');
     this.revision = reader.textAt([['status', 'sync', 'revision'], ['status', 'sync', 'revisions', 0]], '');

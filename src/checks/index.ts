@@ -1,18 +1,19 @@
 import { APPLICATION } from './application';
 import { APPLICATION_SET } from './application-set';
 import { COMMON } from './common';
-import { CONSTRUCT_RULES } from './construct-rules';
-import { INCLUDE_RULES } from './include-rules';
 import { PROJECT } from './project';
 import { PERMISSIONS } from './project/permissions';
 import { Subject, Suite } from './rule';
 import { SECRETS } from './secrets';
+import { CONSTRUCT_RULES } from '../manifest/construct-rules';
 import { Finding, Rule } from '../manifest/finding';
+import { Kind } from '../manifest/kinds';
+import { INCLUDE_RULES } from '../yaml/rules';
 
 const CONSTRUCTS: Suite = { title: 'Props and the stack', rules: Object.values(CONSTRUCT_RULES), checks: [] };
 const INCLUDE: Suite = { title: 'Reading YAML', rules: Object.values(INCLUDE_RULES), checks: [] };
 
-const SUITES_BY_KIND: Record<string, Suite[]> = {
+const SUITES_BY_KIND: Record<Kind, Suite[]> = {
   Application: [APPLICATION, PERMISSIONS],
   AppProject: [PROJECT],
   ApplicationSet: [APPLICATION_SET],
@@ -35,8 +36,11 @@ export const RETIRED_RULES: string[] = [];
 export function check(subject: Subject): Finding[] {
   const findings: Finding[] = [];
   const report = (finding: Finding): unknown => findings.push(finding);
-  for (const suite of [COMMON, ...SUITES_BY_KIND[subject.manifest.kind]]) {
-    for (const run of suite.checks) (run(subject, report) || []).forEach(report);
+  for (const suite of [COMMON, ...SUITES_BY_KIND[subject.manifest.kind as Kind]]) {
+    for (const run of suite.checks) {
+      const found = run(subject, report);
+      if (Array.isArray(found)) found.forEach(report);
+    }
   }
   return findings;
 }

@@ -1,10 +1,9 @@
 import { TerraformProvider } from 'cdktf';
 import { Construct } from 'constructs';
-import { Installation, installationOf, setInstallation } from './installation';
 import { PropNames, unknownProps } from './prop-names';
-import { reportOn } from './register';
-import { checkLogicalId, checkSkipChecks, checkVersion } from './settings';
-import { Finding } from '../checks/rule';
+import { SCOPE, scopeOf } from './scope';
+import { checkLogicalId, checkSkipChecks, checkVersion, versionOf } from './settings';
+import { addFindings } from './synthesis';
 
 /** The props of `ArgoCd`. */
 export interface ArgoCdProps {
@@ -54,19 +53,20 @@ export class ArgoCd extends Construct {
 
   constructor(scope: Construct, id: string, props: ArgoCdProps = {}) {
     super(scope, id);
-    const findings = unknownProps(props, [PROPS]);
-    const report = (finding: Finding): unknown => findings.push(finding);
-    const outer = installationOf(scope);
-    this.namespace = props.namespace ?? outer?.namespace ?? 'argocd';
-
-    const installation: Installation = {
+    const outer = scopeOf(scope);
+    this.namespace = props.namespace ?? outer.namespace ?? 'argocd';
+    SCOPE.set(this, {
       namespace: this.namespace,
-      version: checkVersion('version', props.version, report) ?? outer?.version,
-      provider: props.provider ?? outer?.provider,
-      skipChecks: [...(outer?.skipChecks ?? []), ...checkSkipChecks(props.skipChecks, report)],
-      logicalIdPrefix: checkLogicalId('logicalIdPrefix', props.logicalIdPrefix || undefined, report) ?? outer?.logicalIdPrefix,
-    };
-    setInstallation(this, installation);
-    reportOn(this, findings);
+      version: versionOf(props.version) ?? outer.version,
+      provider: props.provider ?? outer.provider,
+      skipChecks: [...outer.skipChecks, ...(props.skipChecks ?? [])],
+      logicalIdPrefix: props.logicalIdPrefix || outer.logicalIdPrefix,
+    });
+    addFindings(this, [
+      ...unknownProps(props, [PROPS]),
+      ...checkVersion('version', props.version),
+      ...checkSkipChecks(props.skipChecks),
+      ...checkLogicalId('logicalIdPrefix', props.logicalIdPrefix || undefined),
+    ]);
   }
 }

@@ -1,12 +1,20 @@
 import { ITerraformDependable, TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
-import { Definition } from './definition';
-import { Draft } from './draft';
-import { Member } from './member';
-import { describe, failure } from './messages';
+import { build } from './build';
+import { Definition, DOCUMENT } from './definition';
+import { throwAll } from './findings';
+import { declareObject, ManagedObject, OBJECT } from './managed-object';
+import { checkGenericId, defaultLogicalId, defaultName } from './names';
+import { OBJECT_PROPS, unknownProps } from './prop-names';
 import { ArgoObjectProps } from './props';
-import { Register } from './register';
+import { scopeOf } from './scope';
+import { checkLogicalId, invalid, readSettings } from './settings';
 import { stackOf } from './stack';
+import { Synthesis } from './synthesis';
+import { Draft } from '../manifest/draft';
+import { Finding } from '../manifest/finding';
+import { Opaque } from '../manifest/value';
+import { TerraformResources } from '../terraform/resources';
 import { withTokens } from '../terraform/tokens';
 
 /** What every Argo CD construct has: one Kubernetes object, checked at synth and deployed by one Terraform resource. */
@@ -17,25 +25,38 @@ export abstract class ArgoObject extends Construct implements ITerraformDependab
   /** The Terraform resource that manages the object. It is also `node.defaultChild`. */
   public readonly resource: TerraformResource;
 
-  private readonly member: Member;
-  private readonly register: Register;
+  private readonly object: ManagedObject;
+  private readonly synthesis: Synthesis;
 
   protected constructor(scope: Construct, id: string, props: ArgoObjectProps) {
     super(scope, id);
-    this.register = Register.of(stackOf(this));
-    this.member = new Member(this, this._define(props), props, {
-      prepare: () => this.register.prepare(this.member),
-      preview: () => withTokens(this.member.build().manifest),
-      plan: (writer) => this.register.plan(this.member, writer),
-    });
-    this.register.add(this.member);
-    this.name = this.member.name;
-    this.resource = this.member.deployment.resource;
+    this.synthesis = Synthesis.include(this, stackOf(this));
+    const definition = this._define(props);
+    const document = DOCUMENT.get(props);
+    const given = (document?.manifest.metadata.name as string | undefined) ?? props.name;
+    this.name = given ?? defaultName(this.node.id);
+
+    const declared = declareObject(definition, this.name, props, scopeOf(this), document);
+    const { settings, findings } = readSettings(declared.kind, props, declared.scope);
+    const logicalId = props.logicalId ?? defaultLogicalId(declared.scope.logicalIdPrefix, declared.kind, String(this.name));
+    declared.findings.push(
+      ...(document ? [] : unknownProps(props, [OBJECT_PROPS, definition.props])),
+      ...(given == null ? checkGenericId(this.node.id) : []),
+      ...findings,
+      ...checkLogicalId('logicalId', props.logicalId),
+      ...(props.logicalId === undefined && declared.draft.get(['metadata', 'name']) instanceof Opaque
+        ? invalid(['name'], undefined, 'holds a token, so the Terraform address cannot be made from it', 'give a logicalId as well') : []),
+    );
+    const resources = new TerraformResources(this, declared.kind, logicalId, { ...settings, wait: definition.wait });
+    resources.main.readManifest = (): Record<string, any> => this.preview().manifest;
+    this.resource = resources.main;
+    this.object = { ...declared, construct: this, resources, dependsOn: [...(props.dependsOn ?? [])] };
+    OBJECT.set(this, this.object);
   }
 
   /** Lets other resources list this construct in `dependsOn`. They then also wait for its `wait`. */
   public get fqn(): string {
-    return this.member.deployment.last.fqn;
+    return this.object.resources.last.fqn;
   }
 
   /**
@@ -44,7 +65,7 @@ export abstract class ArgoObject extends Construct implements ITerraformDependab
    * @param value - the label's value
    */
   public addLabel(key: string, value: string): void {
-    this._edit().addToMap('labels', { [key]: value });
+    this._edit().addMetadata('labels', { [key]: value });
   }
 
   /**
@@ -53,7 +74,7 @@ export abstract class ArgoObject extends Construct implements ITerraformDependab
    * @param value - the annotation's value
    */
   public addAnnotation(key: string, value: string): void {
-    this._edit().addToMap('annotations', { [key]: value });
+    this._edit().addMetadata('annotations', { [key]: value });
   }
 
   /**
@@ -69,10 +90,9 @@ export abstract class ArgoObject extends Construct implements ITerraformDependab
 
   /** The object as the cluster will get it, with a token for each value that Terraform computes. */
   public toManifest(): Record<string, any> {
-    const { manifest, findings } = this.member.build();
-    const fatal = findings.filter(({ rule }) => rule.fatal);
-    if (fatal.length) throw failure(fatal.map((finding) => `[${this.node.path}] ${describe(finding)}`));
-    return withTokens(manifest);
+    const { manifest, findings } = this.preview();
+    throwAll([[this.node.path, findings.filter(({ rule }) => rule.fatal)]]);
+    return manifest;
   }
 
   /**
@@ -80,8 +100,8 @@ export abstract class ArgoObject extends Construct implements ITerraformDependab
    * @internal
    */
   protected _edit(): Draft {
-    this.register.changed();
-    return this.member.draft;
+    this.synthesis.reset();
+    return this.object.draft;
   }
 
   /**
@@ -89,4 +109,10 @@ export abstract class ArgoObject extends Construct implements ITerraformDependab
    * @internal
    */
   protected abstract _define(props: ArgoObjectProps): Definition;
+
+  private preview(): { manifest: Record<string, any>; findings: Finding[] } {
+    const built = build(this.object);
+    const { manifest, findings } = this.object.resources.adapt(built.manifest);
+    return { manifest: withTokens(manifest), findings: [...built.findings, ...findings] };
+  }
 }

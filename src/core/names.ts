@@ -1,5 +1,7 @@
 // Default names and Terraform addresses. Users' state depends on both, so their results must never change.
 import { isValidName } from '../checks/metadata';
+import { CONSTRUCT_RULES } from '../manifest/construct-rules';
+import { Finding } from '../manifest/finding';
 
 /** The id if it is a valid name, else the id in kebab case. Letters outside ASCII stay, for the name check to refuse. */
 export function defaultName(id: string): string {
@@ -16,4 +18,11 @@ export function defaultName(id: string): string {
 export function defaultLogicalId(prefix: string | undefined, kind: string, name: string): string {
   const start = !prefix ? '' : /[-_]$/.test(prefix) ? prefix : `${prefix}_`;
   return `${start}${kind.toLowerCase()}_${name.replace(/[^\w-]/g, '_')}`;
+}
+
+/** Such an id names the main child of a reusable construct. Every use of that construct would give the same name. */
+export function checkGenericId(id: string): Finding[] {
+  if (!['Resource', 'Default', 'App', 'Application'].includes(id)) return [];
+  const fix = 'give a name, such as the id of the construct around it; if the object is deployed, the name that it has';
+  return [{ rule: CONSTRUCT_RULES.genericName, path: ['name'], value: defaultName(id), problem: 'comes from the construct id', fix }];
 }

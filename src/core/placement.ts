@@ -1,71 +1,61 @@
-// Whether each object of a stack has a provider, an address and a place in a cluster of its own.
+// Whether each object of a stack has a provider, a Terraform address of its own, and a name of its own in its cluster.
 import { TerraformProvider, TerraformStack } from 'cdktf';
-import { Installation } from './installation';
-import type { Member } from './member';
-import { CONSTRUCT_RULES } from '../checks/construct-rules';
-import { Report } from '../checks/rule';
-import { identity, Manifest } from '../manifest/value';
-import { addressOf } from '../terraform/late-resource';
-import { Surroundings } from '../terraform/surroundings';
+import { Built } from './build';
+import { clusterOf } from './installations';
+import { ManagedObject } from './managed-object';
+import { defaultName } from './names';
+import { CONSTRUCT_RULES } from '../manifest/construct-rules';
+import { Finding } from '../manifest/finding';
+import { identity } from '../manifest/value';
+import { addressOf } from '../terraform/generated-resource';
+import { StackIndex } from '../terraform/stack-index';
 
-/** Stands for the cluster. The two back ends' providers reach the same one if they have the same alias, or share an `ArgoCd`. */
-export function clusterOf({ installation }: { installation?: Installation }, provider: TerraformProvider | undefined): string {
-  const shared = installation?.provider;
-  return (shared && shared.terraformResourceType !== provider?.terraformResourceType ? shared : provider)?.alias ?? '';
+const PROVIDER_TYPES = ['kubernetes', 'kubectl'];
+
+export function checkPlacement(builds: Built<ManagedObject>[], index: StackIndex): Map<Built, Finding[]> {
+  const byAddress = new Map<string, ManagedObject>();
+  const byName = new Map<string, ManagedObject>();
+
+  function checkUnique({ object, manifest: { kind, metadata } }: Built<ManagedObject>): Finding[] {
+    const { main, settings } = object.resources;
+    // Without the resource type, since each object's address on the other back end is taken by its `removed` block.
+    const addressKey = `${kind === 'Secret'} ${main.friendlyUniqueId}`;
+    const rival = byAddress.get(addressKey)?.construct ?? index.resourceAt(addressOf(main));
+    if (rival) {
+      const { id } = object.construct.node;
+      const fix = rival.node.id === id && object.name === defaultName(id)
+        ? `both are named after their construct id "${id}", so pass each its own name, as in { name: id } with the id of the construct around it`
+        : 'remove one if they are the same object; else give one another name or a logicalId, or put each under an ArgoCd with a logicalIdPrefix';
+      const problem = `gives the same Terraform address as that of ${rival.node.path}`;
+      return [{ rule: CONSTRUCT_RULES.duplicateAddress, path: ['logicalId'], value: addressOf(main), problem, fix }];
+    }
+    byAddress.set(addressKey, object);
+
+    const nameKey = `${clusterOf(object.scope, settings.provider)} ${kind} ${identity(metadata.namespace)} ${identity(metadata.name)}`;
+    const twin = byName.get(nameKey);
+    byName.set(nameKey, object);
+    return !twin ? [] : [{
+      rule: CONSTRUCT_RULES.duplicateObject,
+      path: ['metadata', 'name'],
+      value: metadata.name,
+      problem: `names the ${kind} that ${twin.construct.node.path} manages`,
+      fix: 'give one of them another name, namespace or provider',
+    }];
+  }
+  return new Map(builds.map((built) => [built, [...checkProvider(built.object.resources.settings.provider, index), ...checkUnique(built)]]));
 }
 
-export class Placement {
-  private readonly byAddress = new Map<string, Member>();
-  private readonly byObject = new Map<string, Member>();
-
-  constructor(private readonly surroundings: Surroundings) {}
-
-  public check(member: Member, manifest: Manifest, provider: TerraformProvider | undefined, report: Report): void {
-    this.checkProvider(member, provider, report);
-
-    const { resource } = member.deployment;
-    const address = addressOf(resource);
-    // Keyed without the resource type: each object's address on the other back end is taken by its `removed` block.
-    const addressKey = `${manifest.kind === 'Secret'} ${resource.friendlyUniqueId}`;
-    const rival = this.byAddress.get(addressKey)?.owner ?? this.surroundings.resourceAt(address);
-    if (rival) {
-      report({
-        rule: CONSTRUCT_RULES.duplicateAddress,
-        path: ['logicalId'],
-        value: address,
-        problem: `gives the same Terraform address as that of ${rival.node.path}`,
-        fix: 'remove one if they are the same object; else give one another name or a logicalId, or put each under an ArgoCd with a logicalIdPrefix',
-      });
-      return;
-    }
-    this.byAddress.set(addressKey, member);
-
-    const { name, namespace } = manifest.metadata;
-    const objectKey = `${clusterOf(member, provider)} ${manifest.kind} ${identity(namespace)} ${identity(name)}`;
-    const twin = this.byObject.get(objectKey);
-    if (twin) {
-      report({
-        rule: CONSTRUCT_RULES.duplicateObject,
-        path: ['metadata', 'name'],
-        value: name,
-        problem: `names the ${manifest.kind} that ${twin.owner.node.path} manages`,
-        fix: 'give one of them another name, namespace or provider',
-      });
-    }
-    this.byObject.set(objectKey, member);
+function checkProvider(provider: TerraformProvider | undefined, { stack, providers, defaultProvider }: StackIndex): Finding[] {
+  const refuse = (problem: string, fix: string): Finding[] =>
+    [{ rule: CONSTRUCT_RULES.provider, path: ['provider'], value: provider?.node.path, problem, fix }];
+  if (provider) {
+    const type = provider.terraformResourceType;
+    if (!PROVIDER_TYPES.includes(type)) return refuse(`is a provider for ${type}`, 'pass a KubernetesProvider or a provider for alekc/kubectl');
+    return TerraformStack.of(provider) === stack ? [] : refuse('is in another stack', `create a provider in the stack ${stack.node.id}`);
   }
-
-  private checkProvider({ stack }: Member, provider: TerraformProvider | undefined, report: Report): void {
-    const refuse = (problem: string, fix: string): void =>
-      report({ rule: CONSTRUCT_RULES.provider, path: ['provider'], value: provider?.node.path, problem, fix });
-    if (provider && !['kubernetes', 'kubectl'].includes(provider.terraformResourceType)) {
-      refuse(`is a provider for ${provider.terraformResourceType}`, 'pass a KubernetesProvider or a provider for alekc/kubectl');
-    } else if (provider && TerraformStack.of(provider) !== stack) {
-      refuse('is in another stack', `create a provider in the stack ${stack.node.id}`);
-    } else if (!provider && !this.surroundings.providers.some((known) => known.terraformResourceType === 'kubernetes' && !known.alias)) {
-      const usable = this.surroundings.providers.find((known) => ['kubernetes', 'kubectl'].includes(known.terraformResourceType));
-      if (usable) refuse('is not set, and the stack has no KubernetesProvider without an alias', `pass ${usable.node.path} as provider, here or to an ArgoCd`);
-      else refuse('is not set, and the stack has no Kubernetes provider', 'add new KubernetesProvider(stack, "kubernetes", { configPath: "~/.kube/config" })');
-    }
-  }
+  if (defaultProvider) return [];
+  const usable = providers.find((known) => PROVIDER_TYPES.includes(known.terraformResourceType));
+  return usable
+    ? refuse('is not set, and the stack has no KubernetesProvider without an alias', `pass ${usable.node.path} as provider, here or to an ArgoCd`)
+    : refuse('is not set, and the stack has no Kubernetes provider', 'add new KubernetesProvider(stack, "kubernetes", { configPath: "~/.kube/config" })');
 }

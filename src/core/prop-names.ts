@@ -1,8 +1,8 @@
 // A program that is not type-checked, as under tsx, can pass a prop that nothing reads.
 import { ArgoObjectProps, DeploymentOptions, ManifestOptions } from './props';
-import { CONSTRUCT_RULES } from '../checks/construct-rules';
-import { Finding } from '../checks/rule';
 import { closest, didYouMean } from '../checks/suggest';
+import { CONSTRUCT_RULES } from '../manifest/construct-rules';
+import { Finding } from '../manifest/finding';
 import { Path } from '../manifest/value';
 
 /** The names of the props that `T` adds to `Base`. The compiler keeps such a table complete. */
@@ -23,7 +23,7 @@ export const DEPLOYMENT_PROPS: PropNames<DeploymentOptions> = {
 
 export const OBJECT_PROPS: PropNames<ArgoObjectProps> = { ...DEPLOYMENT_PROPS, name: true, logicalId: true, movedFrom: true };
 
-/** What a manifest or Terraform calls a prop: the prop that shows that the hint fits, and the hint. */
+/** Names from a manifest or from Terraform that users write as props. A hint is given if the construct has the prop `known`. */
 const HINTS: [written: string, known: string, fix: string][] = [
   ['namespace', 'destination', 'write destination.namespace for the workloads, or argocdNamespace for the object itself'],
   ['namespace', 'argocdNamespace', 'did you mean "argocdNamespace"?'],
@@ -40,6 +40,7 @@ export function unknownProps(props: object | undefined, tables: object[], at: Pa
     .map((name) => {
       const known = tables.flatMap((table) => Object.keys(table));
       const hint = HINTS.find(([written, shown]) => written === name && known.includes(shown))?.[2];
-      return { rule: CONSTRUCT_RULES.unknownProp, path: [...at, name], problem: 'is not a prop here', fix: hint ?? didYouMean(closest(name, known), 'remove it') };
+      const fix = hint ?? didYouMean(closest(name, known), 'remove it');
+      return { rule: CONSTRUCT_RULES.unknownProp, path: [...at, name], problem: 'is not a prop here', fix };
     });
 }

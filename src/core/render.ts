@@ -1,17 +1,18 @@
-// The way through the code for a manifest that gets no resource.
+// `render` and `renderYaml`: the stages for one object that has no construct.
+import { build } from './build';
+import { checkObject, forUser } from './check';
 import { Definition } from './definition';
-import { Draft } from './draft';
-import { describe, failure, unskipped } from './messages';
+import { isError, throwAll } from './findings';
+import { declareObject } from './managed-object';
 import { MANIFEST_PROPS, PropNames, unknownProps } from './prop-names';
 import { ManifestOptions } from './props';
-import { checkSkipChecks, checkVersion } from './settings';
-import { check } from '../checks';
+import { checkVersion, versionOf } from './settings';
 import { Catalog } from '../checks/catalog';
-import { CONSTRUCT_RULES } from '../checks/construct-rules';
-import { Finding } from '../checks/rule';
-import { isTree, Manifest, Opaque, Path, Value } from '../manifest/value';
-import { writeYaml } from '../yaml/writer';
+import { tokensIn } from '../manifest/faults';
+import { describeFinding } from '../manifest/message';
+import { Manifest } from '../manifest/value';
 import { withTokens } from '../terraform/tokens';
+import { writeYaml } from '../yaml/writer';
 
 interface Options extends ManifestOptions {
   readonly name: string;
@@ -22,41 +23,26 @@ const RENDER_PROPS: PropNames<Options> = { ...MANIFEST_PROPS, name: true, argocd
 
 /** The checked manifest as plain data with cdktf tokens. */
 export function renderData(definition: Definition, options: Options): Record<string, any> {
-  return withTokens(render(definition, options, () => []));
+  return withTokens(render(definition, options, true));
 }
 
 /** The checked manifest as YAML text. */
 export function renderText(definition: Definition, options: Options): string {
-  return writeYaml(render(definition, options, (manifest) => tokenPaths(manifest, []).map((path) => ({
-    rule: CONSTRUCT_RULES.unwritable,
-    path,
-    problem: 'holds a token, whose value only Terraform knows',
-    fix: 'give a literal value, or pass the result of render() to a construct',
-  }))));
+  return writeYaml(render(definition, options, false));
 }
 
-function render(definition: Definition, options: Options, objections: (manifest: Manifest) => Finding[]): Manifest {
-  const findings: Finding[] = [];
-  const report = (finding: Finding): unknown => findings.push(finding);
-  const skipped = checkSkipChecks(options.skipChecks, report);
-  const version = checkVersion('argocdVersion', options.argocdVersion, report);
-  const header = { ...definition, name: options.name ?? '', namespace: options.argocdNamespace ?? 'argocd' };
-  const manifest = new Draft(header, definition.content(), options).build((value) => value, report);
-  // A fault is opaque too, and has been reported.
-  if (findings.length === 0) findings.push(...objections(manifest));
-  findings.push(...unknownProps(options, [RENDER_PROPS, definition.props]));
-
-  const all = unskipped([...findings, ...check({ manifest, version, catalog: new Catalog([manifest]) })], skipped);
-  const messages = (level: string): string[] =>
-    all.filter(({ rule }) => rule.level === level).map((finding) => `[${definition.kind} ${options.name}] ${describe(finding)}`);
-  if (messages('error').length) throw failure(messages('error'));
+function render(definition: Definition, options: Options, allowsTokens: boolean): Manifest {
+  const built = build(declareObject(definition, options.name ?? '', options, { version: versionOf(options.argocdVersion), skipChecks: [] }));
+  const findings = forUser(built, [
+    ...checkVersion('argocdVersion', options.argocdVersion),
+    ...built.findings,
+    ...(allowsTokens ? [] : tokensIn(built.manifest, 'give a literal value, or pass the result of render() to a construct')),
+    ...unknownProps(options, [RENDER_PROPS, definition.props]),
+    ...checkObject(built, new Catalog([built.manifest])),
+  ]);
+  const label = `${definition.kind} ${options.name}`;
+  throwAll([[label, findings.filter(isError)]]);
   // There is no construct to carry an annotation.
-  for (const warning of messages('warning')) console.warn(`cdktf-argocd: ${warning}`);
-  return manifest;
-}
-
-function tokenPaths(value: Value, path: Path): Path[] {
-  if (value instanceof Opaque) return [path];
-  if (Array.isArray(value)) return value.flatMap((item, index) => tokenPaths(item, [...path, index]));
-  return isTree(value) ? Object.entries(value).flatMap(([key, child]) => tokenPaths(child, [...path, key])) : [];
+  for (const warning of findings) console.warn(`cdktf-argocd: [${label}] ${describeFinding(warning)}`);
+  return built.manifest;
 }

@@ -1,98 +1,100 @@
-// The props that are not part of a manifest, checked and put into the form that the back ends take.
-import { Installation } from './installation';
+// The props that are not part of a manifest: their checks, and the form in which the back ends take them.
 import { PropNames, unknownProps } from './prop-names';
 import { ArgoObjectProps, ArgoTimeouts } from './props';
+import { ScopeSettings } from './scope';
 import { allRules, RETIRED_RULES } from '../checks';
-import { CONSTRUCT_RULES } from '../checks/construct-rules';
-import { Report } from '../checks/rule';
 import { closest } from '../checks/suggest';
 import { capture } from '../manifest/capture';
+import { CONSTRUCT_RULES } from '../manifest/construct-rules';
+import { parseDuration } from '../manifest/duration';
 import { childType, specType } from '../manifest/field-table';
+import { Finding } from '../manifest/finding';
 import { formatPointer, parsePointer } from '../manifest/pointer';
 import { Opaque, Path, Tree } from '../manifest/value';
 import { atLeast, OLDEST, parseVersion, Version } from '../manifest/version';
 import { Settings } from '../terraform/backend';
-import { resourceTypeIn } from '../terraform/deployment';
-
-const DURATION = /^(\d+(\.\d+)?(ns|us|µs|ms|s|m|h))+$/;
+import { resourceTypeIn } from '../terraform/resources';
 
 const TIMEOUT_PROPS: PropNames<ArgoTimeouts> = { create: true, update: true, delete: true };
 
-function invalid(report: Report, path: Path, value: unknown, problem: string, fix: string): undefined {
-  report({ rule: CONSTRUCT_RULES.invalidProp, path, value: capture(value), problem, fix });
-  return undefined;
+/** The finding for a prop with a value that cannot be used, as a list of one. */
+export function invalid(path: Path, value: unknown, problem: string, fix: string): Finding[] {
+  return [{ rule: CONSTRUCT_RULES.invalidProp, path, value: value === undefined ? undefined : capture(value), problem, fix }];
 }
 
-export function readSettings(kind: string, props: ArgoObjectProps, installation: Installation | undefined, report: Report): Settings {
-  if (props.movedFrom !== undefined && !resourceTypeIn(props.movedFrom)) {
-    invalid(report, ['movedFrom'], props.movedFrom, 'is not the address of a resource', 'copy it from "terraform state list"');
-  }
+export function readSettings(kind: string, props: ArgoObjectProps, scope: ScopeSettings): { settings: Settings; findings: Finding[] } {
+  const { preventDestroy, importExisting, movedFrom, sensitive } = props;
+  const timeouts = capture(props.timeouts ?? {}) as Tree;
+  const pointers = (props.ignoreChanges ?? []).map((pointer) => ({ pointer, findings: checkPointer(kind, pointer) }));
+  const ignoreChanges = pointers.filter(({ findings }) => findings.length === 0).map(({ pointer }) => parsePointer(pointer)!);
+  const provider = props.provider ?? scope.provider;
   return {
-    provider: props.provider ?? installation?.provider,
-    preventDestroy: props.preventDestroy,
-    timeouts: checkTimeouts(props.timeouts ? capture(props.timeouts) as Tree : {}, report),
-    importExisting: props.importExisting,
-    movedFrom: props.movedFrom,
-    ignoreChanges: (props.ignoreChanges ?? []).flatMap((pointer) => {
-      const path = checkPointer(kind, pointer, report);
-      return path ? [path] : [];
-    }),
-    sensitive: props.sensitive,
+    settings: { provider, version: scope.version, preventDestroy, timeouts, importExisting, movedFrom, ignoreChanges, sensitive },
+    findings: [
+      ...(movedFrom === undefined || resourceTypeIn(movedFrom) ? []
+        : invalid(['movedFrom'], movedFrom, 'is not the address of a resource', 'copy it from "terraform state list"')),
+      ...unknownProps(timeouts, [TIMEOUT_PROPS], ['timeouts']),
+      ...Object.entries(timeouts).flatMap(([step, value]) => checkDuration(['timeouts', step], value)),
+      ...pointers.flatMap(({ findings }) => findings),
+    ],
   };
 }
 
-export function checkVersion(prop: string, text: string | undefined, report: Report): Version | undefined {
-  if (text === undefined) return undefined;
+export function checkDuration(path: Path, value: unknown): Finding[] {
+  const isValid = capture(value) instanceof Opaque || (typeof value === 'string' && (parseDuration(value) ?? -1) >= 0);
+  return isValid ? [] : invalid(path, value, 'is not a duration', 'write it as "90s", "10m" or "1h30m"');
+}
+
+/** The version in the text, if the library supports it. */
+export function versionOf(text: string | undefined): Version | undefined {
   const version = typeof text === 'string' ? parseVersion(text) : undefined;
-  if (version && atLeast(version, OLDEST)) return version;
-  return invalid(report, [prop], text, `must be a version of Argo CD from ${OLDEST} on, known at synth`, 'write it as "2.14" or "v3.1.2", or leave it out');
+  return version && atLeast(version, OLDEST) ? version : undefined;
 }
 
-export function checkLogicalId(prop: string, id: string | undefined, report: Report): string | undefined {
-  if (id === undefined || /^[A-Za-z_][\w-]*$/.test(id)) return id;
-  return invalid(report, [prop], id, 'must be a Terraform identifier', 'use letters, digits, "_" and "-", and start with a letter');
+export function checkVersion(prop: string, text: string | undefined): Finding[] {
+  if (text === undefined || versionOf(text)) return [];
+  return invalid([prop], text, `must be a version of Argo CD from ${OLDEST} on, known at synth`, 'write it as "2.14" or "v3.1.2", or leave it out');
 }
 
-export function checkSkipChecks(ids: string[] | undefined, report: Report): string[] {
-  for (const id of ids ?? []) {
+export function checkLogicalId(prop: string, id: string | undefined): Finding[] {
+  if (id === undefined || /^[A-Za-z_][\w-]*$/.test(id)) return [];
+  return invalid([prop], id, 'must be a Terraform identifier', 'use letters, digits, "_" and "-", and start with a letter');
+}
+
+export function checkSkipChecks(ids: string[] | undefined): Finding[] {
+  return (ids ?? []).flatMap((id) => {
     const rule = allRules().find((known) => known.id === id);
-    if (rule?.fatal) invalid(report, ['skipChecks'], id, 'names a rule that cannot be skipped', 'remove it, and mend what the rule reports');
-    if (rule || RETIRED_RULES.includes(id)) continue;
+    if (rule?.fatal) return invalid(['skipChecks'], id, 'names a rule that cannot be skipped', 'remove it, and mend what the rule reports');
+    if (rule || RETIRED_RULES.includes(id)) return [];
     const guess = closest(id, allRules().map((known) => known.id));
-    invalid(report, ['skipChecks'], id, 'names no rule', guess ? `did you mean "${guess}"?` : 'use the id in brackets at the end of a message');
-  }
-  return [...(ids ?? [])];
-}
-
-function checkTimeouts(timeouts: Tree, report: Report): Tree {
-  unknownProps(timeouts, [TIMEOUT_PROPS], ['timeouts']).forEach(report);
-  for (const [step, value] of Object.entries(timeouts)) {
-    if (!(value instanceof Opaque) && !DURATION.test(String(value))) {
-      invalid(report, ['timeouts', step], value, 'is not a duration', 'write it as "90s", "10m" or "1h30m"');
-    }
-  }
-  return timeouts;
+    return invalid(['skipChecks'], id, 'names no rule', guess ? `did you mean "${guess}"?` : 'use the id in brackets at the end of a message');
+  });
 }
 
 /** A pointer that leads nowhere would ignore nothing, in silence. */
-function checkPointer(kind: string, pointer: string, report: Report): Path | undefined {
-  const refuse = (problem: string, fix: string): undefined => invalid(report, ['ignoreChanges'], pointer, problem, fix);
+function checkPointer(kind: string, pointer: string): Finding[] {
+  const refuse = (problem: string, fix: string): Finding[] => invalid(['ignoreChanges'], pointer, problem, fix);
   const path = typeof capture(pointer) === 'string' ? parsePointer(pointer) : undefined;
-  if (!path) return refuse('must hold JSON pointers that are known at synth', 'write it as "/spec/source/targetRevision", with "~1" for a "/" in a key');
-
+  if (!path) {
+    return refuse('must hold JSON pointers that are known at synth', 'write it as "/spec/source/targetRevision", with "~1" for a "/" in a key');
+  }
   let type = specType(kind);
-  if (!type) return path;
-  if (path[0] === 'metadata' && ['labels', 'annotations', 'finalizers'].includes(path[1])) return path;
-  if (path[0] !== 'spec') return refuse('points outside what others can change', 'point into /spec, /metadata/labels, /metadata/annotations or /metadata/finalizers');
+  if (!type || (path[0] === 'metadata' && ['labels', 'annotations', 'finalizers'].includes(path[1]))) return [];
+  if (path[0] !== 'spec') {
+    return refuse('points outside what others can change', 'point into /spec, /metadata/labels, /metadata/annotations or /metadata/finalizers');
+  }
   for (let depth = 1; depth < path.length && type.kind !== 'object' && type.kind !== 'any'; depth++) {
     const parent = formatPointer(path.slice(0, depth));
-    if (type.kind === 'list' && !/^\d+$/.test(path[depth])) return refuse(`has no index after the list ${parent}`, 'give the index of one item, or point at the whole list');
+    if (type.kind === 'list' && !/^\d+$/.test(path[depth])) {
+      return refuse(`has no index after the list ${parent}`, 'give the index of one item, or point at the whole list');
+    }
     const child = childType(type, path[depth]);
     if (!child) {
       const guess = type.kind === 'struct' ? closest(path[depth], type.fields.keys()) : undefined;
-      return refuse(`points at nothing, since ${parent} has no field "${path[depth]}"`, guess ? `did you mean "${guess}"?` : `point at ${parent} or at one of its fields`);
+      const fix = guess ? `did you mean "${guess}"?` : `point at ${parent} or at one of its fields`;
+      return refuse(`points at nothing, since ${parent} has no field "${path[depth]}"`, fix);
     }
     type = child;
   }
-  return path;
+  return [];
 }

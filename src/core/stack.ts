@@ -8,7 +8,12 @@ interface Framework {
   readonly version: string;
 }
 
-/** The stack that a construct is in. */
+/** The stack that a construct is in, if it is in one. */
+export function enclosingStack(construct: IConstruct | undefined): TerraformStack | undefined {
+  return !construct || TerraformStack.isStack(construct) ? construct : enclosingStack(construct.node.scope);
+}
+
+/** The stack that a construct is in. It throws if there is none, or if this library cannot work with it. */
 export function stackOf(construct: IConstruct): TerraformStack {
   const stack = TerraformStack.of(construct);
   const type = stack.constructor;
@@ -20,8 +25,10 @@ export function stackOf(construct: IConstruct): TerraformStack {
   if (!theirs || !ours || theirs.name === ours.name) return stack;
   const fix = theirs.name === 'cdktf'
     ? `import the stack from ${ours.name}`
-    : `in package.json, add "cdktf": "npm:${theirs.name}@${theirs.version}" to dependencies and "cdktf": "$cdktf" to overrides. In Python and Go, make the stack with cdktf`;
-  throw new Error(`[${construct.node.path}] is in a stack from ${theirs.name}, but cdktf-argocd has loaded ${ours.name}, and the two cannot share a stack; ${fix}`);
+    : `in package.json, add "cdktf": "npm:${theirs.name}@${theirs.version}" to dependencies and "cdktf": "$cdktf" to overrides. `
+      + 'In Python and Go, make the stack with cdktf';
+  const problem = `is in a stack from ${theirs.name}, but cdktf-argocd has loaded ${ours.name}, and the two cannot share a stack`;
+  throw new Error(`[${construct.node.path}] ${problem}; ${fix}`);
 }
 
 /** The package of the `TerraformStack` that a class extends. */

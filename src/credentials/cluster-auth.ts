@@ -1,5 +1,6 @@
 import { Keys, required } from './secret';
 import { capture } from '../manifest/capture';
+import { markClass } from '../manifest/marker';
 import { Fault, Value } from '../manifest/value';
 
 /** The options of `ClusterAuth.bearerToken`. */
@@ -131,3 +132,5 @@ export class ClusterAuth {
     this.fields = capture(fields);
   }
 }
+
+markClass(ClusterAuth, 'ClusterAuth');

@@ -1,14 +1,14 @@
 import { Construct } from 'constructs';
 import { ClusterAuth } from './cluster-auth';
 import { configText } from './cluster-config';
-import { commaList, SECRET, secretContent } from './secret';
+import { commaList, secretContent } from './secret';
 import { ArgoObject } from '../core/argo-object';
-import { Conduct, Definition } from '../core/definition';
+import { Definition } from '../core/definition';
 import { defaultName } from '../core/names';
 import { PropNames } from '../core/prop-names';
 import { ArgoObjectProps } from '../core/props';
 import { capture } from '../manifest/capture';
-import { contains, Fault, isTree, Manifest, Path, Tree, Value, valueAt } from '../manifest/value';
+import { Fault, isTree, Tree, Value } from '../manifest/value';
 
 /** How Argo CD verifies a cluster's API server. */
 export interface ClusterTlsOptions {
@@ -121,7 +121,7 @@ export class ArgoCluster extends ArgoObject {
   /** @internal */
   protected _define(props: ArgoClusterProps): Definition {
     return {
-      ...SECRET,
+      kind: 'Secret',
       props: PROPS,
       content: () => secretContent('cluster', {
         name: props.clusterName ?? props.name ?? defaultName(this.node.id),
@@ -132,7 +132,6 @@ export class ArgoCluster extends ArgoObject {
         shard: props.shard,
         config: renderConfig(props),
       }),
-      finish: (manifest) => ({ manifest, conduct: conductOf(manifest) }),
     };
   }
 }
@@ -144,17 +143,4 @@ function renderConfig({ auth, tlsClientConfig, proxyUrl, disableCompression }: A
   if (!isTree(tls)) return new Fault('needs a tlsClientConfig that is an object known at synth', 'write it out, with tokens only for the values inside it');
   const connection = capture({ proxyUrl, disableCompression }) as Tree;
   return configText({ ...login, ...connection, tlsClientConfig: { insecure: false, ...tls, ...(login.tlsClientConfig as Tree) } });
-}
-
-/** What Argo CD writes on a cluster's Secret when it labels or refreshes the cluster. */
-const WRITTEN_BY_ARGO_CD: [field: string, key: string][] = [
-  ['labels', 'argocd.argoproj.io/kubernetes-version'],
-  ['annotations', 'argocd.argoproj.io/refresh'],
-  ['annotations', 'managed-by'],
-];
-
-function conductOf({ metadata }: Manifest): Conduct {
-  // A key that the code sets stays the code's, or a change to it would be ignored.
-  const isSet = (field: string, key: string): boolean => contains(metadata[field], (map) => valueAt(map, [key]) !== undefined);
-  return { writtenByOthers: WRITTEN_BY_ARGO_CD.filter(([field, key]) => !isSet(field, key)).map((path): Path => ['metadata', ...path]) };
 }

@@ -1,4 +1,5 @@
 import { Keys, required } from './secret';
+import { markClass } from '../manifest/marker';
 import { Fault } from '../manifest/value';
 
 /** A TLS client certificate that is shown beside another way to log in. Give both parts or neither. */
@@ -169,3 +170,5 @@ export class RepositoryAuth {
   // Options that the types do not have stay among the keys, where the checks name them.
   private constructor(private readonly keys: Keys) {}
 }
+
+markClass(RepositoryAuth, 'RepositoryAuth');

@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import { RepositoryAuth } from './repository-auth';
-import { commaList, Keys, SECRET, secretContent } from './secret';
+import { commaList, Keys, secretContent } from './secret';
 import { ArgoObject } from '../core/argo-object';
 import { Definition } from '../core/definition';
 import { defaultName } from '../core/names';
@@ -155,7 +155,7 @@ export class ArgoRepository extends ArgoObject {
   /** @internal */
   protected _define(props: ArgoRepositoryProps): Definition {
     return {
-      ...SECRET,
+      kind: 'Secret',
       props: REPOSITORY_PROPS,
       content: () => secretContent(props.write ? 'repository-write' : 'repository', {
         ...commonKeys(props),
@@ -186,7 +186,7 @@ export class ArgoRepositoryCredentials extends ArgoObject {
   /** @internal */
   protected _define(props: ArgoRepositoryCredentialsProps): Definition {
     return {
-      ...SECRET,
+      kind: 'Secret',
       props: CREDENTIALS_PROPS,
       content: () => {
         const { azureServicePrincipalClientId, azureServicePrincipalTenantId, ...same } = RepositoryAuth._render(props.auth);

@@ -1,11 +1,9 @@
 // How props become the keys of one of Argo CD's Secrets.
-import { Content, Definition } from '../core/definition';
+import { Content } from '../core/definition';
 import { join, text } from '../manifest/operations';
 import { Fault } from '../manifest/value';
 
 export type Keys = Record<string, unknown>;
-
-export const SECRET: Pick<Definition, 'apiVersion' | 'kind'> = { apiVersion: 'v1', kind: 'Secret' };
 
 /** Argo CD reads a missing key as empty or false, so those are not written. */
 export function secretContent(type: string, keys: Keys): Content {

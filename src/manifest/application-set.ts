@@ -1,5 +1,7 @@
-// Where things are in an ApplicationSet's manifest.
+// Facts about an ApplicationSet's manifest.
+import { applicationReferences, LocatedSource, sourcesOf } from './application';
 import { childType, itemType, specType, Type } from './field-table';
+import type { References } from './kinds';
 import { contains, isTree, itemsOf, Path, put, Tree, Value, valueAt } from './value';
 
 export const GENERATOR_KINDS = ['list', 'clusters', 'git', 'scmProvider', 'clusterDecisionResource', 'pullRequest', 'matrix', 'merge', 'plugin'];
@@ -87,4 +89,23 @@ function overlay(own: Value | undefined, main: Value | undefined): Value | undef
   const result = { ...main };
   for (const key of Object.keys(own)) put(result, key, overlay(own[key], valueAt(main, [key]))!);
   return result;
+}
+
+/** The sources of the set's template and of its generators' own, each with its path from the set's spec. */
+export function setSources(spec: Value | undefined): LocatedSource[] {
+  const templates = [['template', 'spec'], ...generatorsOf(spec).map(({ path }) => [...path.slice(1), 'template', 'spec'])];
+  return templates.flatMap((at) => sourcesOf(valueAt(spec, at)).map(({ source, path }) => ({ source, path: [...at, ...path] })));
+}
+
+/** What a set's templates and Git generators name without a placeholder. */
+export function setReferences(spec: Value | undefined): References {
+  const all = templatesOf(spec).map(({ template }) => applicationReferences(valueAt(template, ['spec'])));
+  const scanned = generatorsOf(spec).filter(({ kind }) => kind === 'git').map(({ fields }) => fields.repoURL);
+  const isPlain = (value: Value | undefined): boolean => !contains(value, isTemplated);
+  const hasPlainCluster = (destination: Value): boolean => ['server', 'name'].every((key) => isPlain(valueAt(destination, [key])));
+  return {
+    projects: all.flatMap(({ projects }) => projects).filter(isPlain),
+    repositories: [...all.flatMap(({ repositories }) => repositories), ...scanned].filter((url) => url !== undefined && isPlain(url)),
+    destinations: all.flatMap(({ destinations }) => destinations).filter(hasPlainCluster),
+  };
 }

@@ -1,5 +1,6 @@
-// Where things are in an Application's manifest.
-import { isTree, itemsOf, Path, Tree, Value, valueAt } from './value';
+// Facts about an Application's manifest.
+import type { ClusterBehavior, References } from './kinds';
+import { isKnown, isTree, itemsOf, Manifest, Path, Tree, Value, valueAt } from './value';
 
 export const API_VERSION = 'argoproj.io/v1alpha1';
 
@@ -28,4 +29,37 @@ export function sourcesOf(spec: Value | undefined): LocatedSource[] {
 export function isAutomated(spec: Value | undefined): boolean {
   const automated = valueAt(spec, ['syncPolicy', 'automated']);
   return automated !== undefined && valueAt(automated, ['enabled']) !== false;
+}
+
+export function applicationReferences(spec: Value | undefined): References {
+  const present = (values: (Value | undefined)[]): Value[] => values.filter((value) => value !== undefined);
+  return {
+    projects: present([valueAt(spec, ['project'])]),
+    repositories: present([...sourcesOf(spec).map(({ source }) => source.repoURL), valueAt(spec, ['sourceHydrator', 'syncSource', 'repoURL'])]),
+    destinations: present([valueAt(spec, ['destination'])]),
+  };
+}
+
+const MEANINGFUL_IF_EMPTY = [
+  ['spec', 'syncPolicy', 'automated'],
+  ['spec', 'syncPolicy', 'retry'],
+  ['spec', 'syncPolicy', 'managedNamespaceMetadata'],
+  ['spec', 'source', 'plugin'],
+];
+
+export function applicationBehavior(manifest: Manifest): ClusterBehavior {
+  const { finalizers } = manifest.metadata;
+  const orphans = isKnown(finalizers) && !itemsOf(finalizers).some((name) => CASCADE_FINALIZERS.includes(name as string));
+  const hasTextValues = ({ source }: LocatedSource): unknown => valueAt(source, ['helm', 'values']) && !valueAt(source, ['helm', 'valuesObject']);
+  return {
+    forbiddenFields: {
+      paths: sourcesOf(manifest.spec).filter(hasTextValues).map(({ path }) => ['spec', ...path, 'helm', 'valuesObject']),
+      reason: 'The live Application has a helm.valuesObject, which overrides the values in the code.',
+    },
+    meaningfulIfEmpty: MEANINGFUL_IF_EMPTY.filter((path) => valueAt(manifest, path) === undefined),
+    pause: { spec: { syncPolicy: { automated: null } } },
+    forbiddenFinalizers: orphans
+      ? { names: CASCADE_FINALIZERS, reason: 'With it, a destroy would delete the workloads that the code says to keep (ORPHAN).' }
+      : undefined,
+  };
 }

@@ -6,35 +6,40 @@ import { Call, Fault, MAX_DEPTH, Opaque, put, TokenValue, Tree, Value } from './
 /** The most values that one object may hold. Kubernetes stores no more than 1.5 MB of an object. */
 const MAX_VALUES = 1_000_000;
 
-const MAY_NEED_CARE = /TfToken\[|e\+298|\p{Surrogate}/u;
+const TOKEN_OR_SURROGATE = /TfToken\[|e\+298|\p{Surrogate}/u;
 // cdktf's own search misses number tokens in text, which print as -8.10956...e+298.
 const TOKEN_IN_TEXT = /([$#&]\{TfToken\[[\w:.-]+\]\}|-8\.10956\d+e\+298)/;
 
-/** What to put in the place of a token. */
-export type Binder = (token: TokenValue) => Value;
+/** What to put in the place of a token. Nothing, for a `Lazy` that produces `undefined`. */
+export type Binder = (token: TokenValue) => Value | undefined;
+
+/** Stands for a token that gave nothing, until the list, the map or the call that holds it leaves it out. */
+const NOTHING = new Fault('has a Lazy that produces nothing in the middle of a string', 'produce an empty string', 'unwritable-value');
 
 /**
  * Copies the user's input into a `Value`, so that later changes to their objects have no effect. Tokens become nodes, calls are
  * evaluated where they can be, and whatever has no JSON form becomes a `Fault`. Keys whose value is `undefined` are left out.
  */
 export function capture(input: unknown, bind: Binder = (token) => token): Value {
-  if (typeof input === 'string' && !MAY_NEED_CARE.test(input)) return input;
   const parents = new Set<object>();
   let count = 0;
 
-  const token = (resolvable: IResolvable, original: unknown): Value => (isNull(resolvable) ? null : bind(new TokenValue(resolvable, original)));
+  function bound(found: TokenValue): Value {
+    const value = bind(found);
+    return value === undefined ? NOTHING : value;
+  }
 
-  // Not a switch: through one, V8 would inline the whole walk into each caller, which costs more than it saves.
-  const visitors: Record<string, (value: any, depth: number) => Value> = {
-    string: visitText,
-    number: visitNumber,
-    boolean: (value) => value,
-    object: (value, depth) => (value === null ? null : visitObject(value, depth)),
-  };
+  const token = (resolvable: IResolvable, original: unknown): Value => (isNull(resolvable) ? null : bound(new TokenValue(resolvable, original)));
 
   function visit(value: unknown, depth: number): Value {
     if (++count > MAX_VALUES) throw new RangeError();
-    return (visitors[typeof value] ?? withoutJsonForm)(value, depth);
+    switch (typeof value) {
+      case 'string': return visitText(value);
+      case 'number': return visitNumber(value);
+      case 'boolean': return value;
+      case 'object': return value === null ? null : visitObject(value, depth);
+      default: return withoutJsonForm(value);
+    }
   }
 
   function visitNumber(value: number): Value {
@@ -45,7 +50,7 @@ export function capture(input: unknown, bind: Binder = (token) => token): Value 
   }
 
   function visitText(value: string): Value {
-    if (!MAY_NEED_CARE.test(value)) return value;
+    if (!TOKEN_OR_SURROGATE.test(value)) return value;
     if (/\p{Surrogate}/u.test(value)) return unwritable('has half of a UTF-16 surrogate pair', 'cut text between whole characters');
     const pieces = value.split(TOKEN_IN_TEXT);
     const parts = pieces.map((piece, index) => (index % 2 ? visitMarker(piece) : piece)).filter((part) => part !== '');
@@ -63,9 +68,7 @@ export function capture(input: unknown, bind: Binder = (token) => token): Value 
   }
 
   function visitObject(value: object, depth: number): Value {
-    if (value instanceof Call) return withOriginal(evaluate(new Call(value.operation, value.args.map((arg) => visit(arg, 0)))), value.original);
-    if (value instanceof TokenValue) return bind(value);
-    if (value instanceof Opaque) return value;
+    if (value instanceof Opaque) return value instanceof Call ? visitCall(value) : value instanceof TokenValue ? bound(value) : value;
     if (Tokenization.isResolvable(value)) return token(value as IResolvable, value);
     if (parents.has(value)) return unwritable('refers to an object that holds it', 'break the cycle');
     if (depth > MAX_DEPTH) return unwritable(`is nested more than ${MAX_DEPTH} levels deep`, 'flatten it');
@@ -75,9 +78,16 @@ export function capture(input: unknown, bind: Binder = (token) => token): Value 
     return result;
   }
 
+  function visitCall({ operation, args, original }: Call): Value {
+    const visited = args.map((arg) => visit(arg, 0));
+    const takesAnyNumber = operation === 'merge' || operation === 'concat';
+    if (!takesAnyNumber && operation !== 'text' && visited.includes(NOTHING)) return NOTHING;
+    return withOriginal(evaluate(new Call(operation, takesAnyNumber ? visited.filter((arg) => arg !== NOTHING) : visited)), original);
+  }
+
   function visitList(list: unknown[], depth: number): Value {
     const found = list.length === 1 ? listToken(list[0]) : undefined;
-    return found ? token(found, list) : Array.from(list, (item) => visit(item, depth + 1));
+    return found ? token(found, list) : Array.from(list, (item) => visit(item, depth + 1)).filter((item) => item !== NOTHING);
   }
 
   function visitMap(map: Record<string, unknown>, depth: number): Value {
@@ -92,8 +102,9 @@ export function capture(input: unknown, bind: Binder = (token) => token): Value 
     for (const key of keys) {
       // jsii's Go runtime writes every key that is not a string this way.
       if (key.endsWith(' Value>') && key.startsWith('<')) return unwritable('is a Go map whose keys are not strings', 'use a map[string]any');
-      if (MAY_NEED_CARE.test(key)) return visitMapWithTokenKeys(map, keys, depth);
-      if (map[key] !== undefined) put(result, key, visit(map[key], depth + 1));
+      if (TOKEN_OR_SURROGATE.test(key)) return visitMapWithTokenKeys(map, keys, depth);
+      const child = map[key] === undefined ? NOTHING : visit(map[key], depth + 1);
+      if (child !== NOTHING) put(result, key, child);
     }
     return result;
   }
@@ -107,7 +118,8 @@ export function capture(input: unknown, bind: Binder = (token) => token): Value 
   }
 
   try {
-    return visit(input, 0);
+    const value = visit(input, 0);
+    return value === NOTHING ? null : value;
   } catch (error) {
     if (count <= MAX_VALUES) throw error;
     return unwritable(`holds more than ${MAX_VALUES.toLocaleString('en')} values`, 'move the bulk into a file in Git');

@@ -2,7 +2,6 @@
 // `capture` turns that into its result where the arguments are known, and terraform/expression.ts writes the rest as HCL.
 import { createHash } from 'node:crypto';
 import { Call, Fault, isKnown, isTree, Opaque, Operation, put, Tree, Value } from './value';
-import { writeYaml } from '../yaml/writer';
 
 function call(operation: Operation, args: unknown[]): Call {
   return new Call(operation, args as Value[]);
@@ -43,7 +42,7 @@ export function glob(list: unknown): Call | undefined {
   return list == null ? undefined : call('glob', [list]);
 }
 
-/** An object as YAML text. */
+/** An object as YAML text. It stays a call, so that the object can still be read and merged, until `build` writes the text. */
 export function yaml(value: unknown): Call {
   return call('yaml', [value]);
 }
@@ -71,7 +70,8 @@ export function evaluate(pending: Call): Value {
 const EVALUATE: Record<Operation, (args: readonly Value[]) => Value | undefined> = {
   text: (parts) => {
     if (parts.some((part) => typeof part === 'object' && !(part instanceof Opaque))) {
-      return new Fault('has a list, a map or null in the middle of a string', 'make text of it first, with Fn.join or Fn.jsonencode', 'unwritable-value');
+      const fix = 'make text of it first, with Fn.join or Fn.jsonencode';
+      return new Fault('has a list, a map or null in the middle of a string', fix, 'unwritable-value');
     }
     return parts.every(isKnown) ? parts.join('') : undefined;
   },
@@ -91,7 +91,7 @@ const EVALUATE: Record<Operation, (args: readonly Value[]) => Value | undefined>
     const all = joined(list as Value[], ',');
     return (list as Value[]).length > 1 ? evaluate(text('{', all, '}')) : all;
   }),
-  yaml: ([value]) => expecting('an object', [value], isTree, () => (isKnown(value) ? writeYaml(value as Tree) : undefined)),
+  yaml: ([value]) => expecting('an object', [value], isTree, () => (Object.keys(value as Tree).length ? undefined : '')),
   json: ([value]) => (isKnown(value) ? sortedJson(value) : undefined),
   base64: ([value]) => (value instanceof Opaque ? undefined : Buffer.from(String(value)).toString('base64')),
   hash: ([value]) => (isKnown(value) ? createHash('sha256').update(sortedJson(value)).digest('hex').slice(0, 16) : undefined),

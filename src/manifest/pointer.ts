@@ -1,4 +1,4 @@
-import { isTree, Opaque, Path, put, Tree, Value } from './value';
+import { Call, isTree, Opaque, Path, put, Tree, Value } from './value';
 
 /** The keys of a JSON pointer (RFC 6901), or nothing if it is malformed. */
 export function parsePointer(pointer: string): string[] | undefined {
@@ -23,33 +23,46 @@ export function startsWith(path: Path, prefix: Path): boolean {
   return prefix.length <= path.length && prefix.every((key, index) => String(key) === String(path[index]));
 }
 
-/** The reason why `withValue` could not follow a path. */
+/** The reason why a path could not be followed. */
 export class PathError extends Error {}
 
-/**
- * A copy of `root` with `value` at `path`, or without what was there if `value` is undefined. Missing parents are made, and `-`
- * appends to a list. `root` is not changed, and shares with the result whatever is not on the path.
- */
+/** Puts `value` at `path`, or removes what is there if `value` is undefined. Missing parents are made, and `-` appends to a list. */
+export function setValue(root: Tree, path: Path, value: Value | undefined): void {
+  change(root, path, value, (parent) => parent);
+}
+
+/** The result of `setValue` as a copy, which shares with `root` whatever is not on the path. */
 export function withValue<T extends Tree>(root: T, path: Path, value: Value | undefined): T {
+  return change(root, path, value, (parent) => (Array.isArray(parent) ? [...parent] : { ...parent })) as T;
+}
+
+/** `writable` gives the list or the map to change, for each one on the path. */
+function change(root: Tree, path: Path, value: Value | undefined, writable: (parent: Tree | Value[]) => Tree | Value[]): Value | undefined {
   function step(current: Value | undefined, depth: number): Value | undefined {
     if (depth === path.length) return value;
     if (current == null && value === undefined) return current;
     const key = String(path[depth]);
-    const parent = current ?? (key === '-' || key === '0' ? [] : {});
-    const here = formatPointer(path.slice(0, depth));
+    const found = current ?? (key === '-' || key === '0' ? [] : {});
+    const refuse = (reason: string): PathError => new PathError(`${formatPointer(path.slice(0, depth))} is ${reason}`);
+    if (!Array.isArray(found) && !isTree(found)) throw refuse(`${describeLeaf(found)}, not an object`);
 
+    const parent = writable(found);
     if (Array.isArray(parent)) {
       const index = key === '-' ? parent.length : /^(0|[1-9]\d*)$/.test(key) ? Number(key) : NaN;
-      if (!(index <= parent.length)) throw new PathError(`${here} is a list of ${parent.length}, which has no item "${key}"`);
+      if (!(index <= parent.length)) throw refuse(`a list of ${parent.length}, which has no item "${key}"`);
       const item = step(parent[index], depth + 1);
-      return [...parent.slice(0, index), ...(item === undefined ? [] : [item]), ...parent.slice(index + 1)];
+      parent.splice(index, 1, ...(item === undefined ? [] : [item]));
+    } else {
+      const child = step(Object.hasOwn(parent, key) ? parent[key] : undefined, depth + 1);
+      if (child === undefined) delete parent[key];
+      else put(parent, key, child);
     }
-    if (!isTree(parent)) throw new PathError(`${here} is ${parent instanceof Opaque ? 'computed by Terraform' : `a ${typeof parent}`}, not an object`);
-    const copy = { ...parent };
-    const child = step(Object.hasOwn(parent, key) ? parent[key] : undefined, depth + 1);
-    if (child === undefined) delete copy[key];
-    else put(copy, key, child);
-    return copy;
+    return parent;
   }
-  return step(root, 0) as T;
+  return step(root, 0);
+}
+
+function describeLeaf(value: Value): string {
+  if (value instanceof Call && value.operation === 'yaml') return 'YAML text';
+  return value instanceof Opaque ? 'computed by Terraform' : `a ${typeof value}`;
 }

@@ -2,7 +2,7 @@
 // Terraform would put them back at each deploy, so they are never written.
 import { GENERATOR_KINDS, generatorType, isCombination } from './application-set';
 import { childType, specType, Type } from './field-table';
-import { evaluate, yaml } from './operations';
+import { yaml } from './operations';
 import { contains, isTree, Manifest, put, Tree, Value } from './value';
 
 /** Fields whose zero value differs from their absence, as `field` or `parent.field`. Argo CD keeps these. */
@@ -28,7 +28,8 @@ export function keepsZero(parent: string, field: string): boolean {
 /** The manifest without nulls, and without the zero values that mean the same as their absence. */
 export function prune(manifest: Manifest): Manifest {
   const result = withoutNulls(manifest) as Manifest;
-  if (isTree(result.metadata)) result.metadata = Object.fromEntries(Object.entries(result.metadata).filter(([key, value]) => key === 'name' || !isZero(value)));
+  const isKept = ([key, value]: [string, Value]): boolean => key === 'name' || !isZero(value);
+  if (isTree(result.metadata)) result.metadata = Object.fromEntries(Object.entries(result.metadata).filter(isKept));
   const type = specType(manifest.kind);
   if (type && manifest.spec != null) result.spec = pruneValue(manifest.spec, type, 'spec');
   return result;
@@ -75,7 +76,7 @@ function pruneValue(value: Value, type: Type, name: string): Value {
 function keepNullValues(helm: Tree): Tree {
   const { valuesObject, ...rest } = helm;
   // Argo CD ignores `values` beside a `valuesObject`, so none that counts is overwritten.
-  return isTree(valuesObject) && contains(valuesObject, (value) => value === null) ? { ...rest, values: evaluate(yaml(valuesObject)) } : helm;
+  return isTree(valuesObject) && contains(valuesObject, (value) => value === null) ? { ...rest, values: yaml(valuesObject) } : helm;
 }
 
 function isZero(value: Value): boolean {

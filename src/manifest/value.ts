@@ -1,4 +1,5 @@
 import type { IResolvable } from 'cdktf';
+import { markClass } from './marker';
 
 /**
  * JSON data in which every string is literal text. What is not known at synth is an `Opaque` node and never a string or a number,
@@ -61,6 +62,8 @@ export class Fault extends Opaque {
   }
 }
 
+for (const [name, type] of Object.entries({ Opaque, TokenValue, Expression, Call, Fault })) markClass(type, name);
+
 export function isTree(value: unknown): value is Tree {
   return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Opaque);
 }
@@ -100,9 +103,15 @@ export function isKnown(value: Value | undefined): boolean {
   return typeof value !== 'object' || value === null || (!(value instanceof Opaque) && Object.values(value).every(isKnown));
 }
 
+/** Whether two scalars are equal, or were written with the same tokens. */
+export function isSameScalar(a: Value | undefined, b: Value | undefined): boolean {
+  return a === b || (a instanceof Opaque && b instanceof Opaque && a.original !== undefined && a.original === b.original);
+}
+
 /** A key under which equal values meet, also when they come from the same token. */
 export function identity(value: Value | undefined): string {
-  return typeof value === 'string' ? JSON.stringify(value) : JSON.stringify(value ?? null, (key, inner) => (key === 'original' ? undefined : inner));
+  if (typeof value === 'string') return JSON.stringify(value);
+  return JSON.stringify(value ?? null, (key, inner) => (key === 'original' ? undefined : inner));
 }
 
 /** The deepest nesting that one value may have. */
@@ -115,4 +124,9 @@ export function mapChildren(value: Value, change: (child: Value, key: string | n
   const result: Tree = {};
   for (const key of Object.keys(value)) put(result, key, change(value[key], key));
   return result;
+}
+
+/** A copy of all the lists and maps in a value. */
+export function copyOf<T extends Value>(value: T): T {
+  return mapChildren(value, copyOf) as T;
 }

@@ -5,13 +5,11 @@ import { ProjectRole, renderRole } from './role';
 import { SignatureKey, SourceIntegrity } from './source-integrity';
 import { SyncWindow } from './sync-window';
 import { ArgoObject } from '../core/argo-object';
-import { Conduct, Definition } from '../core/definition';
+import { Definition } from '../core/definition';
 import { defaultName } from '../core/names';
 import { PropNames } from '../core/prop-names';
 import { ArgoObjectProps } from '../core/props';
-import { API_VERSION, RESOURCES_FINALIZER } from '../manifest/application';
-import { concat } from '../manifest/operations';
-import { itemsOf, Manifest, valueAt } from '../manifest/value';
+import { RESOURCES_FINALIZER } from '../manifest/application';
 
 /** The props of `ArgoProject`. */
 export interface ArgoProjectProps extends ArgoObjectProps {
@@ -176,20 +174,17 @@ export class ArgoProject extends ArgoObject {
   /** @internal */
   protected _define(props: ArgoProjectProps): Definition {
     return {
-      apiVersion: API_VERSION,
       kind: 'AppProject',
       props: PROPS,
       content: () => ({
         metadata: { finalizers: props.finalizer === false ? undefined : [RESOURCES_FINALIZER] },
         spec: renderSpec(props, props.name ?? defaultName(this.node.id)),
       }),
-      finish: (manifest) => ({ manifest, conduct: conductOf(manifest) }),
     };
   }
 
   private append(field: string, items: unknown): void {
-    const draft = this._edit();
-    draft.set(['spec', field], concat(draft.get(['spec', field]), items));
+    this._edit().append(['spec', field], items);
   }
 }
 
@@ -210,12 +205,5 @@ function renderSpec(props: ArgoProjectProps, name: string): object {
     orphanedResources: props.orphanedResources,
     signatureKeys: renderEach(props.signatureKeys, ({ keyId, ...same }) => ({ keyID: keyId, ...same })),
     sourceIntegrity: props.sourceIntegrity,
-  };
-}
-
-function conductOf({ metadata, spec }: Manifest): Conduct {
-  return {
-    writtenByOthers: itemsOf(valueAt(spec, ['roles'])).map((_, index) => ['spec', 'roles', index, 'jwtTokens']),
-    outlivesUsers: itemsOf(metadata.finalizers).includes(RESOURCES_FINALIZER),
   };
 }

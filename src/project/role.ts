@@ -1,3 +1,4 @@
+import { markClass } from '../manifest/marker';
 import { text } from '../manifest/operations';
 import { Fault } from '../manifest/value';
 
@@ -73,6 +74,8 @@ export class RolePolicy {
 
   private constructor(private readonly line: (project: string, role: string) => unknown) {}
 }
+
+markClass(RolePolicy, 'RolePolicy');
 
 /** A set of permissions within a project, for SSO groups and for the tokens that Argo CD issues. */
 export interface ProjectRole {

@@ -1,4 +1,5 @@
 import { capture } from '../manifest/capture';
+import { markClass } from '../manifest/marker';
 import { Fault, Value } from '../manifest/value';
 
 /** When a sync window is open, and whom it covers. It needs at least one of `applications`, `namespaces` and `clusters`. */
@@ -85,3 +86,5 @@ export class SyncWindow {
     this.fields = capture({ ...options, kind: contradicts ? new Fault(`contradicts SyncWindow.${kind}`, 'leave it out, and choose the factory') : kind });
   }
 }
+
+markClass(SyncWindow, 'SyncWindow');

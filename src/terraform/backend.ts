@@ -2,51 +2,48 @@
 import { TerraformProvider } from 'cdktf';
 import { Construct } from 'constructs';
 import { Body } from './block';
-import { Author, LateResource, ResourceBlocks } from './late-resource';
-import { Manifest, Path, Tree, Value } from '../manifest/value';
+import { GeneratedResource, ResourceBlocks } from './generated-resource';
+import { CONSTRUCT_RULES } from '../manifest/construct-rules';
+import { Finding } from '../manifest/finding';
+import { ClusterBehavior } from '../manifest/kinds';
+import { evaluate, merge } from '../manifest/operations';
+import { Manifest, Path, Value } from '../manifest/value';
+import { Version } from '../manifest/version';
 
 export const DEFAULT_TIMEOUT = '10m';
 
-/** The user's wishes that are Terraform's business. */
+/** What ends a wait. `WaitOptions` describes the fields. */
+export interface WaitSettings {
+  readonly health: string[];
+  readonly requireOperation?: boolean;
+}
+
+/** The props of an object that are not part of its manifest. */
 export interface Settings {
   readonly provider?: TerraformProvider;
+  readonly version?: Version;
   readonly preventDestroy?: boolean;
   readonly timeouts: { readonly create?: Value; readonly update?: Value; readonly delete?: Value };
   readonly importExisting?: boolean;
   readonly movedFrom?: string;
   readonly ignoreChanges: Path[];
   readonly sensitive?: boolean;
+  readonly wait?: WaitSettings;
 }
 
-/** A field of the live object, and the texts that end the wait for it. Text that Terraform computes must be free of pattern syntax. */
-export interface Awaited {
+/** A field of the live object, and the regular expression that it must match to end a wait. */
+export interface WaitField {
   readonly path: Path;
-  readonly oneOf: Value[];
+  readonly pattern: Value;
 }
 
-/** What a kind of object knows about its life in the cluster. */
-export interface Conduct {
-  /** Fields that controllers write, beyond the metadata that they write on every kind. */
-  readonly writtenByOthers?: Path[];
-  /** What must hold, in one reading of the live object, before a deploy goes on. */
-  readonly waitFor?: Awaited[];
-  /** Finalizers that the live object must not have, and why. */
-  readonly forbiddenFinalizers?: { readonly names: string[]; readonly reason: string };
-  /** Fields that the manifest lacks and that would override one that it has, and what they do. */
-  readonly forbiddenFields?: { readonly paths: Path[]; readonly reason: string };
-  /** Blocks that the manifest lacks and that have a meaning even when empty. Only give them if a data source can read the object. */
-  readonly meaningfulIfEmpty?: Path[];
-  /** A merge patch that stops controllers from acting on the object until the next deploy. */
-  readonly pause?: Tree;
-  /** Whether its deletion blocks until nothing uses it, so that those who stop using it must be updated first. */
-  readonly outlivesUsers?: boolean;
-}
-
-/** One checked object, ready to be written. */
-export interface Plan {
+/** All that a back end needs to write one object. */
+export interface ResourceSpec {
+  /** With the back end's stamps and workarounds. */
   readonly manifest: Manifest;
-  readonly conduct: Conduct;
+  readonly behavior: ClusterBehavior;
   readonly settings: Settings;
+  readonly waitFor?: WaitField[];
   /** Whether values must stay out of Terraform's output, because the user says so or because of what the manifest holds. */
   readonly hidden: boolean;
   readonly dependsOn: string[];
@@ -54,33 +51,29 @@ export interface Plan {
   readonly stackHasKubectl: boolean;
 }
 
-/** A prop that a back end cannot honour, or honours only in part. */
-export interface Objection {
-  readonly prop: string;
-  readonly value?: Value;
-  readonly problem: string;
-  readonly fix: string;
-  readonly partly?: boolean;
-}
-
 /** One Terraform resource type that can hold a Kubernetes object. */
 export interface Backend {
   readonly resourceType: string;
-  /** The name of its provider in Terraform. */
-  readonly providerName: 'kubernetes' | 'kubectl';
   /** Whether creating an object that exists takes it over. */
   readonly upserts: boolean;
 
-  createResource(scope: Construct, id: string, provider: TerraformProvider | undefined, author: Author): LateResource;
-  objections(plan: Plan): Objection[];
-  /** The manifest with whatever this back end needs on it to work. */
-  stamp(manifest: Manifest, conduct: Conduct): Manifest;
+  createResource(scope: Construct, id: string, provider: TerraformProvider | undefined): GeneratedResource;
+  /** The manifest with the stamps and workarounds that this back end needs, and what has no workaround. */
+  adapt?(manifest: Manifest, settings: Settings): { manifest: Manifest; findings: Finding[] };
+  /** The props that this back end cannot honour. */
+  check(spec: ResourceSpec): Finding[];
   importId(manifest: Manifest): Value;
-  body(plan: Plan): Body;
-  lifecycle(plan: Plan, logicalId: string): Body;
-  /** A data source that the lifecycle's conditions refer to. */
-  data?(plan: Plan, logicalId: string): ResourceBlocks['data'];
-
+  blocks(spec: ResourceSpec, logicalId: string): Pick<ResourceBlocks, 'body' | 'lifecycle' | 'data'>;
   /** For a back end that waits in a resource of its own: that resource's content. */
-  gate?(plan: Plan, address: string): { body: Body; lifecycle: Body };
+  waitGate?(spec: ResourceSpec): Body;
+}
+
+/** The finding for a prop, named as `timeouts.update`, that a back end cannot honour. */
+export function unsupported(prop: string, value: Value | undefined, problem: string, fix: string): Finding {
+  return { rule: CONSTRUCT_RULES.unsupported, path: prop.split('.'), value, problem, fix };
+}
+
+/** The manifest with more annotations. Either side may be computed by Terraform. */
+export function annotate(manifest: Manifest, annotations: Value): Manifest {
+  return { ...manifest, metadata: { ...manifest.metadata, annotations: evaluate(merge(manifest.metadata.annotations, annotations)) } };
 }

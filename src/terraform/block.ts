@@ -47,12 +47,18 @@ export function hclBody(body: Body): Record<string, any> {
   });
 }
 
+/** The `removed` blocks that make Terraform forget these addresses, for `toTerraform`. */
+export function jsonRemoved(addresses: string[]): unknown[] {
+  return addresses.map((from) => ({ from, lifecycle: { destroy: false } }));
+}
+
 /**
- * A `removed` block for `toHclTerraform`. cdktf has no way to write one, but it prints the name of a local as it is. So this
+ * The same for `toHclTerraform`. cdktf has no way to write one, but it prints the name of a local as it is. So this
  * name closes the `locals` block, writes ours, opens `locals` again, and makes a comment of the rest of its line.
  */
 export function hclRemoved(addresses: string[]): Record<string, unknown> {
-  const name = (address: string): string => `}\n\nremoved {\n  from = ${address}\n  lifecycle {\n    destroy = false\n  }\n}\n\nlocals {\n# removed`;
+  const name = (address: string): string =>
+    `}\n\nremoved {\n  from = ${address}\n  lifecycle {\n    destroy = false\n  }\n}\n\nlocals {\n# removed`;
   return Object.fromEntries(addresses.map((address) => [name(address), { value: true }]));
 }
 

@@ -1,5 +1,5 @@
 // What users set on a construct's `resource` directly, beside what the library writes there. cdktf would let one replace the other.
-import { Tokenization } from 'cdktf';
+import { TerraformElement, Tokenization } from 'cdktf';
 import { IConstruct } from 'constructs';
 import { Bare, Block, Body } from './block';
 import { fromTerraform } from './tokens';
@@ -20,13 +20,20 @@ export function isSet(value: unknown): boolean {
 }
 
 /** What the library wrote, with an attribute's own value merged in as cdktf merges an override. */
-export function merged(resource: IConstruct, written: unknown, own: unknown, path: Path): unknown {
+export function mergeAttribute(resource: IConstruct, written: unknown, own: unknown, path: Path): unknown {
   if (written === undefined || own === undefined) return own ?? written;
   if (Array.isArray(written) && Array.isArray(own)) return [...written, ...own];
   if (typeof written !== 'object' && typeof own !== 'object') return own;
-  if (!isMap(written) || !isMap(own)) throw refusal(resource, path, 'and one of the two values is computed, so it would replace what the construct has there');
+  if (!isMap(written) || !isMap(own)) {
+    throw refusal(resource, path, 'and one of the two values is computed, so it would replace what the construct has there');
+  }
   const names = [...new Set([...Object.keys(written), ...Object.keys(own)])];
-  return Object.fromEntries(names.map((name) => [name, merged(resource, written[name], own[name], [...path, name])]));
+  return Object.fromEntries(names.map((name) => [name, mergeAttribute(resource, written[name], own[name], [...path, name])]));
+}
+
+/** What `addOverride` on an element's stack has put at a path. cdktf has no public way to read it. */
+export function stackOverridesAt(element: TerraformElement, path: string[]): Fields {
+  return path.reduce((overrides, key) => overrides[key] ?? {}, (element.cdktfStack as unknown as Fields).rawOverrides);
 }
 
 /** cdktf merges an override into an expression by dropping the expression. */
@@ -41,7 +48,7 @@ export function checkOverrides(resource: IConstruct, written: Fields, overrides:
 }
 
 /** One `lifecycle` with the library's and the user's. Their conditions and their lists of paths add up. */
-export function lifecycleWith(resource: IConstruct, written: Body, own: Fields | undefined, write: (body: Body) => Fields): Fields {
+export function mergeLifecycle(resource: IConstruct, written: Body, own: Fields | undefined, write: (body: Body) => Fields): Fields {
   const both: Record<string, Bare | Block> = {};
   for (const [name, items] of Object.entries(own ?? {})) {
     const entry = written[name];

@@ -1,5 +1,6 @@
 // Values as HCL. cdktf's own writers lose quotes, backslashes and `%{`, so none of the user's text goes through them.
-import { Call, Expression, isTree, Opaque, Operation, Value } from '../manifest/value';
+import { Call, Expression, Fault, isKnown, isTree, Opaque, Operation, Tree, Value } from '../manifest/value';
+import { writeYaml } from '../yaml/writer';
 
 /**
  * What must not stand bare between quotes: HCL's own special characters, a `$` or `%` that could start a template sequence, and
@@ -17,7 +18,7 @@ export function hcl(value: Value, indent?: string): string {
   if (typeof value === 'string') return `"${escape(value)}"`;
   if (value instanceof Expression) return value.hcl;
   if (value instanceof Call) return CALLS[value.operation](value.args);
-  if (value instanceof Opaque) throw new Error('cannot write a value that failed its checks');
+  if (value instanceof Opaque) throw new Error(`cannot write a value that ${value instanceof Fault ? value.problem : 'has an unbound token'}`);
   const inner = indent === undefined ? undefined : `${indent}  `;
   if (Array.isArray(value)) return enclose('[]', value.map((item) => hcl(item, inner)), indent);
   if (isTree(value)) return enclose('{}', Object.keys(value).sort().map((key) => `${hcl(key)} = ${hcl(value[key], inner)}`), indent);
@@ -62,7 +63,7 @@ const CALLS: Record<Operation, (args: readonly Value[]) => string> = {
   sorted: ([items]) => hcl(items),
   join: ([items, separator]) => `join(${list([separator, items])})`,
   glob: ([items]) => `format(length(${hcl(items)}) > 1 ? "{%s}" : "%s", join(",", ${hcl(items)}))`,
-  yaml: (args) => `yamlencode(${list(args)})`,
+  yaml: ([object]) => (isKnown(object) ? hcl(writeYaml(object as Tree)) : `yamlencode(${hcl(object)})`),
   json: (args) => `jsonencode(${list(args)})`,
   base64: (args) => `base64encode(${list(args)})`,
   hash: (args) => `substr(sha256(jsonencode(${list(args)})), 0, 16)`,

@@ -1,63 +1,52 @@
 // Secrets on the default back end: `kubernetes_secret_v1`, which unlike `kubernetes_manifest` keeps their data out of a plan.
 import { SecretV1 } from '@cdktf/provider-kubernetes/lib/secret-v1';
-import { Backend, DEFAULT_TIMEOUT, Objection } from './backend';
+import { Backend, DEFAULT_TIMEOUT, unsupported } from './backend';
 import { Bare, Block } from './block';
 import { expression, hcl } from './expression';
-import { lateResource } from './late-resource';
+import { generatedResource } from './generated-resource';
 import { evaluate, text } from '../manifest/operations';
 import { formatPointer } from '../manifest/pointer';
 import { Path, Value } from '../manifest/value';
 
-const Resource = lateResource(SecretV1);
+const Resource = generatedResource(SecretV1);
 
 const TOP_FIELDS = ['apiVersion', 'kind', 'metadata', 'stringData', 'type', 'immutable'];
 const METADATA_FIELDS = ['name', 'namespace', 'labels', 'annotations'];
 
 export const kubernetesSecret: Backend = {
   resourceType: 'kubernetes_secret_v1',
-  providerName: 'kubernetes',
   upserts: false,
 
-  createResource: (scope, id, provider, author) => new Resource(scope, id, { provider, metadata: {} }, author),
+  createResource: (scope, id, provider) => new Resource(scope, id, { provider, metadata: {} }),
 
-  objections: ({ manifest, settings }) => {
-    const timeouts = (['update', 'delete'] as const).filter((step) => settings.timeouts[step] !== undefined).map((step): Objection => ({
-      prop: `timeouts.${step}`,
-      value: settings.timeouts[step],
-      problem: 'cannot be set, since kubernetes_secret_v1 has only a timeout for create',
-      fix: 'leave it out; a Secret has nothing to wait for',
-    }));
-    const pointers = settings.ignoreChanges.filter((path) => !attributePath(path)).map((path): Objection => ({
-      prop: 'ignoreChanges',
-      value: formatPointer(path),
-      problem: 'names nothing that kubernetes_secret_v1 can ignore',
-      fix: 'point at /stringData, /metadata/labels or /metadata/annotations, or at one key below them',
-    }));
-    const fields = [
+  check: ({ manifest, settings }) => [
+    ...(['update', 'delete'] as const).filter((step) => settings.timeouts[step] !== undefined).map((step) => unsupported(
+      `timeouts.${step}`, settings.timeouts[step], 'cannot be set, since kubernetes_secret_v1 has only a timeout for create',
+      'leave it out; a Secret has nothing to wait for')),
+    ...settings.ignoreChanges.filter((path) => !attributePath(path)).map((path) => unsupported(
+      'ignoreChanges', formatPointer(path), 'names nothing that kubernetes_secret_v1 can ignore',
+      'point at /stringData, /metadata/labels or /metadata/annotations, or at one key below them')),
+    ...[
       ...Object.keys(manifest).filter((key) => !TOP_FIELDS.includes(key)),
       ...Object.keys(manifest.metadata).filter((key) => !METADATA_FIELDS.includes(key)).map((key) => `metadata.${key}`),
-    ].map((prop): Objection => ({ prop, problem: 'cannot be written by kubernetes_secret_v1', fix: 'remove the override; keys go under /stringData' }));
-    return [...timeouts, ...pointers, ...fields];
-  },
-
-  stamp: (manifest) => manifest,
+    ].map((field) => unsupported(field, undefined, 'cannot be written by kubernetes_secret_v1', 'remove the override; keys go under /stringData')),
+  ],
 
   importId: ({ metadata }) => evaluate(text(metadata.namespace, '/', metadata.name)),
 
-  body: ({ manifest: { metadata, stringData, type, immutable }, settings }) => {
-    const conceal = (value: Value | undefined): Value | undefined => (value && settings.sensitive ? expression`sensitive(${value})` : value);
+  blocks: ({ manifest: { metadata, stringData, type, immutable }, behavior, settings }) => {
+    const mark = (value: Value | undefined): Value | undefined => (value && settings.sensitive ? expression`sensitive(${value})` : value);
+    const ignored = [...(behavior.writtenByOthers ?? []), ...settings.ignoreChanges].map((path) => attributePath(path)!);
     return {
-      metadata: new Block({ ...metadata, labels: conceal(metadata.labels), annotations: conceal(metadata.annotations) }),
-      data: stringData,
-      type,
-      immutable,
-      timeouts: new Block({ create: settings.timeouts.create ?? DEFAULT_TIMEOUT }),
+      body: {
+        metadata: new Block({ ...metadata, labels: mark(metadata.labels), annotations: mark(metadata.annotations) }),
+        data: stringData,
+        type,
+        immutable,
+        timeouts: new Block({ create: settings.timeouts.create ?? DEFAULT_TIMEOUT }),
+      },
+      lifecycle: { ignore_changes: ignored.length ? new Bare(ignored) : undefined },
     };
-  },
-
-  lifecycle: ({ conduct, settings }) => {
-    const ignored = [...(conduct.writtenByOthers ?? []), ...settings.ignoreChanges].map((path) => attributePath(path)!);
-    return { ignore_changes: ignored.length ? new Bare(ignored) : undefined };
   },
 };
 

@@ -1,11 +1,13 @@
 // `kubernetes_manifest` keeps whatever the live object has and the configuration lacks, and shows none of it in the plan.
 // These postconditions stop the plan instead, and give the command that removes it.
-import { Plan } from './backend';
+import { ResourceSpec } from './backend';
 import { Body, providerArgument } from './block';
 import { expression } from './expression';
-import { ResourceBlocks } from './late-resource';
-import { LOOK_UP_TYPE, lookUp } from './look-up';
+import { ResourceBlocks } from './generated-resource';
+import { canLookUp, LOOK_UP_TYPE, lookUpArguments } from './look-up';
+import { CONSTRUCT_RULES } from '../manifest/construct-rules';
 import { specType, Type } from '../manifest/field-table';
+import { Finding } from '../manifest/finding';
 import { evaluate, json, text } from '../manifest/operations';
 import { formatPath, formatPointer, startsWith } from '../manifest/pointer';
 import { keepsZero } from '../manifest/prune';
@@ -18,59 +20,77 @@ const LIVE = 'nonsensitive(sensitive(self.object))';
 const ONLY_ZEROS = String.raw`/"\w+":|null|false|""|[][{},]|\b0\b/`;
 const ONLY_NULLS = String.raw`/"\w+":|null|[{},]/`;
 
+export function leftoverConditions(spec: ResourceSpec, logicalId: string): Body[] {
+  return [importCondition(spec, logicalId), fieldCondition(spec), finalizerCondition(spec)].filter((condition) => condition !== undefined);
+}
+
+/** The one leftover that matters and that no condition can see. */
+export function checkBlindSpot({ manifest, behavior, settings }: ResourceSpec): Finding[] {
+  if (!settings.importExisting || canLookUp(manifest) || !behavior.meaningfulIfEmpty?.some((path) => path.at(-1) === 'automated')) return [];
+  return [{
+    rule: CONSTRUCT_RULES.importBlindSpot,
+    path: ['importExisting'],
+    problem: 'cannot see an empty syncPolicy.automated on a live application with several sources, which would keep automated sync on',
+    fix: 'see that "kubectl get applications.argoproj.io NAME -n NAMESPACE -o jsonpath={.spec.syncPolicy.automated}" prints nothing',
+  }];
+}
+
 /** For an imported object: no spec field is set that the code does not set. */
-export function leftoverCondition(plan: Plan, logicalId: string): Body | undefined {
-  const { manifest, conduct, settings } = plan;
+function importCondition(spec: ResourceSpec, logicalId: string): Body | undefined {
+  const { manifest, behavior, settings } = spec;
   const type = specType(manifest.kind);
   if (!settings.importExisting || !type) return undefined;
-  const shared = [...(conduct.writtenByOthers ?? []), ...settings.ignoreChanges];
+  const shared = [...(behavior.writtenByOthers ?? []), ...settings.ignoreChanges];
   const places = placesIn(manifest.spec, type, ['spec'], shared);
 
   const filled = (pattern: string): Value => expression`replace(jsonencode(place.live[key]), ${pattern}, "") != ""`;
-  const isSet = expression`(contains(place.free, key) ? place.live[key] != null : contains(place.exact, key) ? ${filled(ONLY_NULLS)} : ${filled(ONLY_ZEROS)})`;
+  const isFilled = expression`contains(place.exact, key) ? ${filled(ONLY_NULLS)} : ${filled(ONLY_ZEROS)}`;
+  const isSet = expression`(contains(place.free, key) ? place.live[key] != null : ${isFilled})`;
   const inPlace = expression`[for key in setsubtract(keys(place.live), place.set) : format("%s/%s", place.at, key) if ${isSet}]`;
-  const leftovers = expression`distinct(flatten([[for place in ${places} : ${inPlace}], ${emptyLeftovers(plan, logicalId)}]))`;
+  const leftovers = expression`distinct(flatten([[for place in ${places} : ${inPlace}], ${emptyLeftovers(spec, logicalId)}]))`;
 
   // The pause removes these, and a JSON patch fails on a path that is gone.
-  const paused = conduct.pause ? nullPaths(conduct.pause).map(formatPointer) : [];
+  const paused = behavior.pause ? nullPaths(behavior.pause).map(formatPointer) : [];
   const gone = expression`anytrue([for prefix in ${paused} : startswith(at, prefix)])`;
   const removals = expression`jsonencode([for at in ${leftovers} : {op = "remove", path = at} if !${gone}])`;
-  const remove = message(conduct.pause ? ' &&\n  ' : '', ...patch(manifest, 'json', removals));
+  const remove = message(behavior.pause ? ' &&\n  ' : '', ...patch(manifest, 'json', removals));
   return {
     condition: expression`length(${leftovers}) == 0`,
     error_message: message(
-      `The live ${manifest.kind} `, manifest.metadata.name, ' has fields that the code lacks or leaves false or empty, and Terraform would keep them without showing them: ',
+      `The live ${manifest.kind} `, manifest.metadata.name,
+      ' has fields that the code lacks or leaves false or empty, and Terraform would keep them without showing them: ',
       expression`join(", ", ${leftovers})`,
       '. Add them to the code, list them in ignoreChanges, or remove them with this command and deploy again',
-      conduct.pause ? '. Its first part stops automated sync until that deploy, so that no half-edited spec is synced:\n\n  ' : ':\n\n  ',
-      ...(conduct.pause ? patch(manifest, 'merge', evaluate(json(conduct.pause))) : []),
+      behavior.pause ? '. Its first part stops automated sync until that deploy, so that no half-edited spec is synced:\n\n  ' : ':\n\n  ',
+      ...(behavior.pause ? patch(manifest, 'merge', evaluate(json(behavior.pause))) : []),
       expression`trimsuffix(${remove}, ${message(' &&\n  ', ...patch(manifest, 'json', '[]'))})`,
     ),
   };
 }
 
 /** To the resource, an empty block and a missing one look the same. This reads who owns which field, which tells them apart. */
-export function ownersSource(plan: Plan, logicalId: string): ResourceBlocks['data'] {
-  if (emptyBlocks(plan).length === 0) return undefined;
-  const body = { ...lookUp(plan.manifest), provider: providerArgument(plan.settings.provider) };
+export function ownersSource(spec: ResourceSpec, logicalId: string): ResourceBlocks['data'] {
+  if (emptyBlocks(spec).length === 0) return undefined;
+  const body = { ...lookUpArguments(spec.manifest), provider: providerArgument(spec.settings.provider) };
   return { type: LOOK_UP_TYPE, name: `live_${logicalId}`, body };
 }
 
-function emptyBlocks({ conduct, settings }: Plan): Path[] {
-  const paths = settings.importExisting ? conduct.meaningfulIfEmpty ?? [] : [];
+function emptyBlocks({ manifest, behavior, settings }: ResourceSpec): Path[] {
+  const paths = settings.importExisting && canLookUp(manifest) ? behavior.meaningfulIfEmpty ?? [] : [];
   return paths.filter((path) => !settings.ignoreChanges.some((ignored) => startsWith(path, ignored) || startsWith(ignored, path)));
 }
 
-function emptyLeftovers(plan: Plan, logicalId: string): Value {
-  const owners = new Expression(`flatten([for live in data.${LOOK_UP_TYPE}.live_${logicalId}.objects : try(concat(live.metadata.managedFields), [])])`);
-  return emptyBlocks(plan).map((path) => {
+function emptyLeftovers(spec: ResourceSpec, logicalId: string): Value {
+  const objects = new Expression(`data.${LOOK_UP_TYPE}.live_${logicalId}.objects`);
+  const owners = expression`flatten([for live in ${objects} : try(concat(live.metadata.managedFields), [])])`;
+  return emptyBlocks(spec).map((path) => {
     const field = new Expression(`owner.fieldsV1${path.map((key) => `["f:${key}"]`).join('')}`);
     return expression`distinct([for owner in ${owners} : ${formatPointer(path)} if owner.manager != "Terraform" && can(${field})])`;
   });
 }
 
 /** For any other object: it has none of the fields that its kind forbids. Most applications get this one, so it is kept short. */
-export function fieldCondition({ conduct: { forbiddenFields }, settings }: Plan): Body | undefined {
+function fieldCondition({ behavior: { forbiddenFields }, settings }: ResourceSpec): Body | undefined {
   const paths = forbiddenFields?.paths.filter((path) => !settings.ignoreChanges.some((ignored) => startsWith(path, ignored)));
   if (settings.importExisting || !paths?.length) return undefined;
   return {
@@ -80,8 +100,8 @@ export function fieldCondition({ conduct: { forbiddenFields }, settings }: Plan)
 }
 
 /** The live object has none of the finalizers that its kind forbids. */
-export function finalizerCondition({ manifest, conduct, settings }: Plan): Body | undefined {
-  const forbidden = conduct.forbiddenFinalizers;
+function finalizerCondition({ manifest, behavior, settings }: ResourceSpec): Body | undefined {
+  const forbidden = behavior.forbiddenFinalizers;
   if (!forbidden || settings.ignoreChanges.some((path) => startsWith(['metadata', 'finalizers'], path))) return undefined;
   const live = new Expression(`try([for name in ${LIVE}.metadata.finalizers : name], [])`);
   const found = expression`[for name in ${live} : name if contains(${forbidden.names}, name)]`;

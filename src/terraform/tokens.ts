@@ -3,7 +3,7 @@ import { DefaultTokenResolver, IResolvable, IResolveContext, LazyBase, StringCon
 import { IConstruct } from 'constructs';
 import { hcl } from './expression';
 import { capture } from '../manifest/capture';
-import { Call, Expression, isTree, Opaque, Value } from '../manifest/value';
+import { Call, Expression, mapChildren, Opaque, Value } from '../manifest/value';
 
 const resolver = new DefaultTokenResolver(new StringConcat());
 
@@ -26,7 +26,7 @@ export function fromTerraform(scope: IConstruct, value: unknown): Value {
   return fromResolved(resolveTokens(scope, value));
 }
 
-function bind(scope: IConstruct, token: IResolvable): Value {
+function bind(scope: IConstruct, token: IResolvable): Value | undefined {
   // Fn.rawString escapes its text for a place inside an expression. Here all text is literal already.
   if (token.constructor?.name === 'RawString') return String(token);
   if (!(token instanceof LazyBase)) return fromTerraform(scope, token);
@@ -42,15 +42,15 @@ function bind(scope: IConstruct, token: IResolvable): Value {
       return resolveTokens(scope, inner);
     },
   });
-  return resolvesItself ? fromTerraform(scope, token) : bindTokens(scope, capture(produced ?? null));
+  if (resolvesItself) return fromTerraform(scope, token);
+  // A list leaves out a token that gives nothing, so this also covers a Lazy that produces such a Lazy.
+  return produced === undefined ? undefined : (bindTokens(scope, [capture(produced)]) as Value[])[0];
 }
 
 /** In what cdktf resolves a token to, every string is a Terraform template. */
 function fromResolved(resolved: unknown): Value {
   if (typeof resolved === 'string') return fromTemplate(resolved);
-  if (Array.isArray(resolved)) return resolved.map(fromResolved);
-  if (isTree(resolved)) return Object.fromEntries(Object.entries(resolved).map(([key, item]) => [key, fromResolved(item)]));
-  return capture(resolved ?? null);
+  return typeof resolved === 'object' ? mapChildren(resolved as Value, fromResolved) : capture(resolved ?? null);
 }
 
 function fromTemplate(template: string): Value {
@@ -93,11 +93,9 @@ function closingBrace(template: string, from: number): number {
   return template.length;
 }
 
-/** A value as plain data for the user, with a cdktf token wherever Terraform has the last word. */
+/** A value as plain data for the user, with a cdktf token for each part that Terraform computes. */
 export function withTokens(value: Value): any {
-  if (value instanceof Opaque) return value.original ?? tokenFor(value);
-  if (Array.isArray(value)) return value.map(withTokens);
-  return isTree(value) ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withTokens(item)])) : value;
+  return value instanceof Opaque ? value.original ?? tokenFor(value) : mapChildren(value, withTokens);
 }
 
 function tokenFor(value: Opaque): string | IResolvable {
@@ -113,10 +111,8 @@ function tokenFor(value: Opaque): string | IResolvable {
   return givesCollection ? token : token.toString();
 }
 
-/** With the tokens back in the place of their expressions, which hold only in the stack that they were bound in. */
+/** The value with its tokens back in the place of their expressions, since an expression is valid in only one stack. */
 function unbound(value: Value): Value {
   if (value instanceof Opaque && value.original !== undefined) return capture(value.original);
-  if (value instanceof Call) return new Call(value.operation, value.args.map(unbound));
-  if (Array.isArray(value)) return value.map(unbound);
-  return isTree(value) ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, unbound(item)])) : value;
+  return value instanceof Call ? new Call(value.operation, value.args.map(unbound)) : mapChildren(value, unbound);
 }

@@ -11,20 +11,9 @@ const UNPRINTABLE = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
 /** A YAML key that is longer than 1,024 characters needs the explicit form. */
 const LONG_KEY = 200;
 
-const written = new Set<string>();
-const MAX_REMEMBERED = 100_000;
-
 /** An object without tokens as YAML text. An empty object gives no text. */
 export function writeYaml(tree: Tree): string {
-  const text = block(tree, '');
-  if (written.size >= MAX_REMEMBERED) written.clear();
-  written.add(text);
-  return text;
-}
-
-/** Whether text is known to come from `writeYaml`, so that there is no need to parse it to know that it is a valid mapping. */
-export function wasWritten(text: string): boolean {
-  return written.has(text);
+  return block(tree, '');
 }
 
 function block(value: Tree | Value[], indent: string): string {
@@ -66,3 +55,6 @@ function string(value: string): string {
     return code > 0xffff ? `\\U${code.toString(16).padStart(8, '0')}` : `\\u${code.toString(16).padStart(4, '0')}`;
   });
 }
+
+/** @deprecated use Subject.writtenValues */
+export const wasWritten = (_text: string): boolean => false;

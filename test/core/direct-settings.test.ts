@@ -51,10 +51,10 @@ describe('is refused with the way out', () => {
     expect(() => synth(stack)).toThrow(`[stack/web] 'manifest.spec' is set on the Terraform resource, but is an expression there, which the override would replace; ${FIX}`);
   });
 
-  test("the stack's override into a manifest with tokens", () => {
+  test("the stack's override into an expression", () => {
     const { stack } = withApp({ sensitive: true });
     stack.addOverride('resource.kubernetes_manifest.application_web.manifest.spec.revisionHistoryLimit', 3);
-    expect(() => synth(stack)).toThrow('the manifest of stack/web; call addOverride on that construct');
+    expect(() => synth(stack)).toThrow(/\[stack\/web\] 'manifest.spec' .* is an expression there/);
   });
 
   test('a computed map in the place of ours', () => {

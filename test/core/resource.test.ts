@@ -108,12 +108,12 @@ describe('the resource', () => {
     });
   });
 
-  test("takes the stack's overrides, but sends one into the manifest to the construct", () => {
+  test("takes the stack's overrides, also into the manifest", () => {
     const { stack } = withApp();
     stack.addOverride('resource.kubernetes_manifest.application_web.timeouts.delete', '1h');
     expect(resourceOf(stack).timeouts).toEqual({ create: '10m', update: '10m', delete: '1h' });
     stack.addOverride('resource.kubernetes_manifest.application_web.manifest.spec.project', 'team');
-    expect(() => synth(stack)).toThrow('the manifest of stack/web; call addOverride on that construct, with a JSON pointer, and not on the stack');
+    expect(resourceOf(stack).manifest.spec).toMatchObject({ project: 'team', source: { path: 'web' } });
   });
 
   test.each<[string, (resource: Manifest, token: string) => void]>([
@@ -129,12 +129,6 @@ describe('the resource', () => {
     set(withApp({}, stack).app.resource as Manifest, new TerraformVariable(other, 'far', {}).stringValue);
     expect(Object.keys(synth(other).output)).toEqual(['cross-stack-output-varfar']);
     expect(JSON.stringify(synth(stack))).toContain('outputs.cross-stack-output-varfar');
-  });
-
-  test('leaves stack traces as they were', () => {
-    const before = Error.captureStackTrace;
-    withApp();
-    expect(Error.captureStackTrace).toBe(before);
   });
 
   test('shows its manifest to aspects, and sees what they and lazy values add', () => {

@@ -1,17 +1,35 @@
 // Rules about props and the stack, which core and the constructs decide and the manifest alone does not show.
-import { Rule } from './rule';
+import { Rule } from './finding';
 
 export const CONSTRUCT_RULES = {
-  unwritable: { id: 'unwritable-value', level: 'error', fatal: true, summary: 'A value has no JSON form: a cycle, `NaN`, a function, or too deep a nesting.' },
-  invalidProp: { id: 'invalid-prop', level: 'error', fatal: true, summary: 'A prop or a method got a value that it cannot use, or two contradict each other.' },
-  unknownProp: { id: 'unknown-prop', level: 'warning', summary: 'A construct got a prop that it does not have, which only a program without type checks can pass.' },
-  genericName: { id: 'generic-name', level: 'warning', summary: 'The name comes from the construct id `Resource` or `Default`.' },
+  unwritable: {
+    id: 'unwritable-value',
+    level: 'error',
+    fatal: true,
+    summary: 'A value has no JSON form: a cycle, `NaN`, a function, or too deep a nesting.',
+  },
+  invalidProp: {
+    id: 'invalid-prop',
+    level: 'error',
+    fatal: true,
+    summary: 'A prop or a method got a value that it cannot use, or two contradict each other.',
+  },
+  unknownProp: {
+    id: 'unknown-prop',
+    level: 'warning',
+    summary: 'A construct got a prop that it does not have, which only a program without type checks can pass.',
+  },
+  genericName: { id: 'generic-name', level: 'warning', summary: 'The name comes from a generic construct id, such as `Resource` or `App`.' },
   duplicateAddress: { id: 'duplicate-address', level: 'error', fatal: true, summary: 'Two resources have one Terraform address.' },
   duplicateObject: { id: 'duplicate-object', level: 'error', summary: 'Two constructs manage the same object in one cluster.' },
   provider: { id: 'missing-provider', level: 'error', summary: 'The stack has no provider for the object.' },
   unsupported: { id: 'unsupported-prop', level: 'error', fatal: true, summary: 'The chosen back end cannot honour a prop.' },
-  partlySupported: { id: 'import-blind-spot', level: 'warning', summary: 'With `importExisting`, the plan cannot see all that the live object has.' },
-  importCrash: { id: 'import-may-crash', level: 'warning', summary: 'With `importExisting`, the Kubernetes provider crashes on a live application set that has this one generator alone.' },
+  importBlindSpot: { id: 'import-blind-spot', level: 'warning', summary: 'With `importExisting`, the plan cannot see all that the live object has.' },
+  importCrash: {
+    id: 'import-may-crash',
+    level: 'warning',
+    summary: 'With `importExisting`, the Kubernetes provider crashes on a live application set that has this one generator alone.',
+  },
   overrideUnknown: { id: 'override-unknown-field', level: 'warning', summary: 'An override writes a field that the library does not know.' },
   waitImpossible: { id: 'wait-impossible', level: 'error', fatal: true, summary: '`wait` has no way to tell this rollout from the last.' },
   waitManual: { id: 'wait-manual-sync', level: 'warning', summary: '`wait` is set, but nothing syncs the application.' },

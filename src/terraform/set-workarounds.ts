@@ -1,7 +1,8 @@
 // What `kubernetes_manifest` cannot do with a set as it is written, and what is written instead. None of it changes a row.
-import { suitFreeForm } from './free-form';
-import { Circumstances, CONSTRUCT_RULES } from '../core/definition';
+import { adaptFreeForm } from './free-form';
 import { generatorsOf, isCombination, MAX_NESTING } from '../manifest/application-set';
+import { CONSTRUCT_RULES } from '../manifest/construct-rules';
+import { Finding } from '../manifest/finding';
 import { withValue } from '../manifest/pointer';
 import { itemsOf, Manifest, Opaque, Value, valueAt } from '../manifest/value';
 
@@ -14,20 +15,21 @@ const BLANK_TEMPLATE = { metadata: {}, spec: { destination: {}, project: '' } };
 /** The generators for which a webhook makes Argo CD write to the set. */
 const REFRESHED = ['git', 'pullRequest', 'plugin'];
 
-export function suitProvider(checked: Manifest, { importExisting, report }: Circumstances): Manifest {
-  let manifest = suitFreeForm(checked, report);
-  if (crashes(manifest.spec)) manifest = withValue(manifest, ['spec', 'generators', '-'], PADDING);
+export function adaptSet(checked: Manifest, importExisting?: boolean): { manifest: Manifest; findings: Finding[] } {
+  const { manifest: adapted, findings } = adaptFreeForm(checked);
+  const manifest = crashes(adapted.spec) ? withValue(adapted, ['spec', 'generators', '-'], PADDING) : adapted;
   if (importExisting && crashes(checked.spec)) {
     const [name, namespace] = [checked.metadata.name, checked.metadata.namespace].map((value) => (typeof value === 'string' ? value : '...'));
     const patch = JSON.stringify([{ op: 'add', path: '/spec/generators/-', value: PADDING }]);
-    report({
+    findings.push({
       rule: CONSTRUCT_RULES.importCrash,
       path: ['importExisting'],
       problem: 'crashes the Kubernetes provider while the live set has this one generator alone',
-      fix: `before the first deploy, give it a second that has no rows: kubectl patch applicationsets.argoproj.io ${name} -n ${namespace} --type json -p '${patch}'`,
+      fix: 'before the first deploy, give it a second that has no rows: '
+        + `kubectl patch applicationsets.argoproj.io ${name} -n ${namespace} --type json -p '${patch}'`,
     });
   }
-  return importExisting || isRewritten(manifest.spec) ? withBlankTemplates(manifest) : manifest;
+  return { manifest: importExisting || isRewritten(manifest.spec) ? withBlankTemplates(manifest) : manifest, findings };
 }
 
 /**

@@ -1,7 +1,7 @@
 // What else is in a stack: providers, other resources, and what refers to what.
 import { TerraformElement, TerraformLocal, TerraformModule, TerraformProvider, TerraformResource, TerraformStack, TerraformVariable } from 'cdktf';
 import { IConstruct } from 'constructs';
-import { addressOf, isLateResource } from './late-resource';
+import { addressOf, GENERATED } from './generated-resource';
 import { resolveTokens } from './tokens';
 import { contains, Expression, Value } from '../manifest/value';
 
@@ -26,11 +26,11 @@ export function addressIn(scope: IConstruct, fqn: string): string {
   return String(resolveTokens(scope, fqn)).replace(/^\$\{(.*)\}$/, '$1');
 }
 
-/** The HCL of the expressions in a value. */
-export function expressionsIn(value: Value): string[] {
+/** The HCL of all the expressions in a value. */
+export function codeIn(value: Value): string {
   const found: string[] = [];
   contains(value, (inner) => inner instanceof Expression && found.push(inner.hcl) < 0);
-  return found;
+  return found.join(' ');
 }
 
 /** The addresses that some HCL may refer to. */
@@ -38,7 +38,14 @@ export function addressesIn(code: string): string[] {
   return code.match(REFERENCE) ?? [];
 }
 
-export class Surroundings {
+/** A construct and all that is below it, other than the stacks below it. */
+export function constructsOf(scope: IConstruct, found: IConstruct[] = []): IConstruct[] {
+  found.push(scope);
+  for (const child of scope.node.children) if (!TerraformStack.isStack(child)) constructsOf(child, found);
+  return found;
+}
+
+export class StackIndex {
   public readonly providers: TerraformProvider[] = [];
   /** The elements that are not this library's. */
   private readonly others: TerraformElement[] = [];
@@ -48,13 +55,16 @@ export class Surroundings {
   private readonly providerReferences = new Map<TerraformProvider, string[]>();
   private sensitiveOutputs?: string[];
 
-  constructor(private readonly stack: TerraformStack) {
-    const visit = (construct: IConstruct): void => {
+  constructor(public readonly stack: TerraformStack) {
+    for (const construct of constructsOf(stack)) {
       if (TerraformProvider.isTerraformProvider(construct)) this.providers.push(construct);
-      else if (TerraformElement.isTerraformElement(construct) && !isLateResource(construct)) this.others.push(construct);
-      for (const child of construct.node.children) if (!TerraformStack.isStack(child)) visit(child);
-    };
-    visit(stack);
+      else if (TerraformElement.isTerraformElement(construct) && !GENERATED.get(construct)) this.others.push(construct);
+    }
+  }
+
+  /** The provider of an object that names none. */
+  public get defaultProvider(): TerraformProvider | undefined {
+    return this.providers.find((provider) => provider.terraformResourceType === 'kubernetes' && !provider.alias);
   }
 
   /** The resource at an address, if it is not one of this library's. */
@@ -67,7 +77,7 @@ export class Surroundings {
   public referencesOf(address: string): string[] {
     if (!this.references.has(address)) {
       const element = this.elementAt(address);
-      this.references.set(address, element ? [...addressesIn(this.codeOf(element)), ...this.throughProvider(element)] : []);
+      this.references.set(address, element ? [...this.referencesIn(element.toTerraform()), ...this.throughProvider(element)] : []);
     }
     return this.references.get(address)!;
   }
@@ -75,17 +85,17 @@ export class Surroundings {
   /** The addresses that the configuration of an element's provider refers to. A module may use any provider. */
   public throughProvider(element: TerraformElement): string[] {
     const { provider, terraformResourceType: type } = element as Partial<TerraformResource>;
-    const isUsed = (known: TerraformProvider): boolean =>
-      (provider ? known === provider : element instanceof TerraformModule || (!known.alias && type?.split('_', 1)[0] === known.terraformResourceType));
+    const isDefault = (known: TerraformProvider): boolean => !known.alias && type?.split('_', 1)[0] === known.terraformResourceType;
+    const isUsed = (known: TerraformProvider): boolean => (provider ? known === provider : element instanceof TerraformModule || isDefault(known));
     return this.providers.filter(isUsed).flatMap((used) => {
-      if (!this.providerReferences.has(used)) this.providerReferences.set(used, addressesIn(this.codeOf(used)));
+      if (!this.providerReferences.has(used)) this.providerReferences.set(used, this.referencesIn(used.toTerraform()));
       return this.providerReferences.get(used)!;
     });
   }
 
   /** The addresses in anything that cdktf can resolve. */
   public referencesIn(value: unknown): string[] {
-    return value === undefined ? [] : addressesIn(JSON.stringify(resolveTokens(this.stack, value)));
+    return addressesIn(this.codeOf(value));
   }
 
   /** Whether some HCL takes from a sensitive variable: directly, through locals, or from another stack. */
@@ -95,14 +105,15 @@ export class Surroundings {
     if (imported && this.sensitiveElsewhere().some((output) => code.includes(output))) return true;
     return addressesIn(code).some((address) => {
       if (address.startsWith('var.')) return (this.elementAt(address) as TerraformVariable | undefined)?.sensitive === true;
-      return address.startsWith('local.') && !seen.has(address) && this.isSensitive(this.codeOf(this.elementAt(address)), seen.add(address));
+      if (!address.startsWith('local.') || seen.has(address)) return false;
+      return this.isSensitive(this.codeOf(this.elementAt(address)?.toTerraform()), seen.add(address));
     });
   }
 
   /** The names of the outputs that cdktf would make for the other stacks' sensitive variables and locals. */
   private sensitiveElsewhere(): string[] {
     return this.sensitiveOutputs ??= this.stack.dependencies.flatMap((stack) => {
-      const there = new Surroundings(stack);
+      const there = new StackIndex(stack);
       return there.others.filter((element) => element instanceof TerraformVariable || element instanceof TerraformLocal)
         .map((element) => referenceTo(element)!)
         .filter((address) => there.isSensitive(address))
@@ -115,7 +126,7 @@ export class Surroundings {
     return this.byAddress.get(address);
   }
 
-  private codeOf(element: TerraformElement | undefined): string {
-    return element ? JSON.stringify(resolveTokens(this.stack, element.toTerraform())) : '';
+  private codeOf(value: unknown): string {
+    return JSON.stringify(resolveTokens(this.stack, value)) ?? '';
   }
 }

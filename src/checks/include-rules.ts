@@ -1,1 +1,0 @@
-export { INCLUDE_RULES } from '../yaml/rules';

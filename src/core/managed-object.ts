@@ -1,0 +1,49 @@
+// An object as its constructor leaves it, for the stages that run at synth.
+import { ITerraformDependable } from 'cdktf';
+import { IConstruct } from 'constructs';
+import { Content, Definition, Document } from './definition';
+import { ManifestOptions } from './props';
+import { ScopeSettings } from './scope';
+import { checkSkipChecks } from './settings';
+import { Draft } from '../manifest/draft';
+import { Finding } from '../manifest/finding';
+import { Kind, KINDS } from '../manifest/kinds';
+import { Marker } from '../manifest/marker';
+import { TerraformResources } from '../terraform/resources';
+
+/** What `build` and the checks need of an object. */
+export interface DeclaredObject {
+  readonly kind: Kind;
+  readonly name: string;
+  readonly namespace: string;
+  readonly draft: Draft;
+  readonly scope: ScopeSettings;
+  readonly skipChecks: string[];
+  /** What is wrong with its props. */
+  readonly findings: Finding[];
+  readonly document?: Document;
+  /** An object that is only rendered has none, and its tokens stay unbound. */
+  readonly construct?: IConstruct;
+  readonly resources?: TerraformResources;
+}
+
+/** An object that Terraform deploys. */
+export interface ManagedObject extends DeclaredObject {
+  readonly construct: IConstruct;
+  readonly resources: TerraformResources;
+  readonly dependsOn: ITerraformDependable[];
+}
+
+export const OBJECT = new Marker<ManagedObject>('ManagedObject');
+
+/** Copies the props into a draft of the manifest. */
+export function declareObject(definition: Definition, name: string, options: ManifestOptions, scope: ScopeSettings, document?: Document): DeclaredObject {
+  const { kind } = definition;
+  const namespace = (document?.manifest.metadata.namespace as string | undefined) || (options.argocdNamespace ?? scope.namespace ?? 'argocd');
+  const { metadata, ...fields } = (document?.manifest as Content | undefined) ?? definition.content();
+  const draft = new Draft({ apiVersion: KINDS[kind].apiVersion, kind, ...fields, metadata: { ...metadata, name, namespace } });
+  if (options.labels != null) draft.addMetadata('labels', options.labels);
+  if (options.annotations != null) draft.addMetadata('annotations', options.annotations);
+  const findings = [...(document?.findings ?? []), ...(definition.findings ?? []), ...checkSkipChecks(options.skipChecks)];
+  return { kind, name, namespace, draft, scope, skipChecks: [...scope.skipChecks, ...(options.skipChecks ?? [])], findings, document };
+}

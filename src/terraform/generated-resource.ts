@@ -1,0 +1,135 @@
+// A Terraform resource whose content the library sets just before cdktf writes the stack, when every construct exists.
+import { TerraformResource, Tokenization } from 'cdktf';
+import { Construct } from 'constructs';
+import { Bare, Body, hclBody, hclRemoved, jsonBody, jsonRemoved } from './block';
+import { checkOverrides, isSet, mergeAttribute, mergeLifecycle, refusal, stackOverridesAt } from './direct-settings';
+import { Marker } from '../manifest/marker';
+import { mapChildren, Value } from '../manifest/value';
+
+/** All that one resource puts into the Terraform configuration. */
+export interface ResourceBlocks {
+  readonly body: Body;
+  readonly dependsOn: string[];
+  readonly lifecycle: Body;
+  readonly import?: Body;
+  /** The address that held this resource before. */
+  readonly movedFrom?: string;
+  /** Addresses that Terraform should forget without destroying anything. */
+  readonly removed?: string[];
+  /** Whether the manifest holds a hash of itself, which an override on the resource would leave stale. */
+  readonly stamped?: boolean;
+  /** A data source that only this resource refers to. */
+  readonly data?: { readonly type: string; readonly name: string; readonly body: Body };
+}
+
+export interface GeneratedResource extends TerraformResource {
+  /** What to write. Until it is set, the resource has only what the user has set on it directly. */
+  blocks?: ResourceBlocks;
+  /** The manifest as it stands, for aspects that read `manifestInput`. */
+  readManifest?: () => Value;
+  /** What the user has set on it that may refer to other resources, by Terraform's names. */
+  metaArguments(): Record<string, unknown>;
+}
+
+type Class<T> = new (scope: Construct, id: string, config: any) => T;
+
+/** Is on each resource that this library writes. */
+export const GENERATED = new Marker<true>('GeneratedResource');
+
+/** Subclasses a resource or a data source. What users set on it, by its own properties or overrides, is merged into its `blocks`. */
+export function generatedResource(Base: Class<TerraformResource>): Class<GeneratedResource> {
+  return class extends Base {
+    public blocks?: ResourceBlocks;
+    public readManifest?: () => Value;
+
+    constructor(scope: Construct, id: string, config: object) {
+      super(scope, id, config as never);
+      GENERATED.set(this, true);
+    }
+
+    /** It is frozen, since a change to it would go nowhere. */
+    public get manifestInput(): unknown {
+      return this.readManifest && frozen(this.readManifest());
+    }
+
+    public metaArguments(): Record<string, unknown> {
+      const { dependsOn, count, forEach, lifecycle } = this.terraformMetaArguments;
+      return { depends_on: dependsOn, count, for_each: forEach, lifecycle, ...this.rawOverrides };
+    }
+
+    public toTerraform(): any {
+      const [blocks, fragment] = [this.blocks, super.toTerraform()];
+      const attributes = this.attributesIn(fragment);
+      if (!blocks) return fragment;
+      if (attributes) {
+        const lifecycle = mergeLifecycle(this, blocks.lifecycle, attributes.lifecycle, jsonBody);
+        if (Object.keys(lifecycle).length) attributes.lifecycle = lifecycle;
+        if (blocks.dependsOn.length) attributes.depends_on = [...(attributes.depends_on ?? []), ...blocks.dependsOn];
+      }
+      if (blocks.removed?.length) fragment.removed = jsonRemoved(blocks.removed);
+      return this.withOtherBlocks(fragment, blocks, jsonBody);
+    }
+
+    public toHclTerraform(): any {
+      const [blocks, fragment] = [this.blocks!, super.toHclTerraform()];
+      const attributes = this.attributesIn(fragment);
+      if (attributes) {
+        const dependsOn = [...(attributes.depends_on ?? []), ...blocks.dependsOn];
+        const lifecycle = mergeLifecycle(this, blocks.lifecycle, attributes.lifecycle, hclBody);
+        Object.assign(attributes, hclBody({
+          provider: attributes.provider && new Bare(attributes.provider),
+          depends_on: dependsOn.length ? new Bare(dependsOn) : undefined,
+        }));
+        if (Object.keys(lifecycle).length) attributes.lifecycle = { value: lifecycle };
+      }
+      if (blocks.removed?.length) fragment.locals = hclRemoved(blocks.removed);
+      return this.withOtherBlocks(fragment, blocks, hclBody);
+    }
+
+    protected synthesizeAttributes(): Record<string, any> {
+      const attributes = jsonBody(this.blocks?.body ?? {});
+      for (const [name, own] of Object.entries(super.synthesizeAttributes())) {
+        if (!isSet(own)) continue;
+        if (name === 'manifest') throw refusal(this, [name], "and would take the place of the construct's without its checks and its escaping");
+        attributes[name] = mergeAttribute(this, attributes[name], own, [name]);
+      }
+      for (const overrides of [this.rawOverrides, stackOverridesAt(this, ['resource', this.terraformResourceType, this.friendlyUniqueId])]) {
+        if (this.blocks?.stamped && 'manifest' in overrides) {
+          throw refusal(this, ['manifest'], 'where wait cannot see it, so the wait would end on the last rollout');
+        }
+        checkOverrides(this, attributes, overrides);
+      }
+      return attributes;
+    }
+
+    protected synthesizeHclAttributes(): Record<string, any> {
+      const [own, ownAsHcl, { body }] = [super.synthesizeAttributes(), super.synthesizeHclAttributes(), this.blocks!];
+      const names = Object.keys(own).filter((name) => isSet(own[name]));
+      const overridden = Object.keys(this.rawOverrides).filter((name) => typeof this.rawOverrides[name] === 'object' && isSet(this.rawOverrides[name]));
+      const clash = [...names, ...overridden].find((name) => body[name] !== undefined);
+      if (clash) throw refusal(this, [clash], 'and HCL output cannot merge it into what the construct has there');
+      return { ...hclBody(body), ...Object.fromEntries(names.map((name) => [name, ownAsHcl[name]])) };
+    }
+
+    private withOtherBlocks(fragment: any, blocks: ResourceBlocks, write: (body: Body) => unknown): unknown {
+      const to = new Bare(addressOf(this));
+      if (blocks.data) fragment.data = { [blocks.data.type]: { [blocks.data.name]: write(blocks.data.body) } };
+      if (blocks.import) fragment.import = [...(fragment.import ?? []), write({ to, ...blocks.import })];
+      if (blocks.movedFrom) fragment.moved = [...(fragment.moved ?? []), write({ from: new Bare(blocks.movedFrom), to })];
+      return fragment;
+    }
+
+    /** Nothing, if the resource has been moved away with `moveTo`. */
+    private attributesIn(fragment: any): Record<string, any> | undefined {
+      return (fragment.resource ?? fragment.data)?.[this.terraformResourceType][this.friendlyUniqueId];
+    }
+  };
+}
+
+export function addressOf(resource: TerraformResource): string {
+  return `${resource.terraformResourceType}.${resource.friendlyUniqueId}`;
+}
+
+function frozen(value: Value): Value {
+  return Tokenization.isResolvable(value) ? value : Object.freeze(mapChildren(value, frozen)) as Value;
+}
