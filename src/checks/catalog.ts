@@ -1,4 +1,4 @@
-import { keyOf, secretTypeOf } from './secrets/secret-type';
+import { hasOwnLogin, keyOf, normalServer, secretTypeOf } from './secrets/values';
 import { normaliseGitUrl } from '../manifest/git-url';
 import { Call, identity, Manifest, Opaque, Value, valueAt } from '../manifest/value';
 
@@ -10,18 +10,12 @@ export interface References {
   readonly destinations: Value[];
 }
 
-/** A repository with one of these keys takes nothing from a credential template. */
-const OWN_CREDENTIALS = [
-  'username', 'password', 'bearerToken', 'sshPrivateKey', 'tlsClientCertData', 'githubAppPrivateKey', 'useAzureWorkloadIdentity',
-  'azureServicePrincipalClientSecret',
-];
-
 /** The types of a repository's Secret and of a template's, for reading and for the hydrator's writing. */
 const CREDENTIAL_TYPES = [['repository', 'repo-creds'], ['repository-write', 'repo-write-creds']];
 
 const NONE: readonly Manifest[] = [];
 
-/** The objects of one Argo CD installation in a stack, indexed so that a look-up does not grow with their number. */
+/** The objects of one Argo CD installation, indexed so that a look-up does not grow with their number. Of two that match, the first counts. */
 export class Catalog {
   private readonly index = new Map<string, Manifest[]>();
   private readonly types = new Set<Value | undefined>();
@@ -34,19 +28,19 @@ export class Catalog {
   constructor(public readonly manifests: readonly Manifest[]) {
     const lengths = new Set<number>();
     for (const manifest of manifests) {
-      if (manifest.kind === 'AppProject') this.enter(`project ${identity(manifest.metadata.name)}`, manifest);
+      if (manifest.kind === 'AppProject') this.add(`project ${identity(manifest.metadata.name)}`, manifest);
       const type = secretTypeOf(manifest);
       if (typeof type !== 'string') continue;
       this.types.add(type);
-      for (const key of this.keysOf(manifest, type)) this.enter(key, manifest);
+      for (const key of this.keysOf(manifest, type)) this.add(key, manifest);
 
       const url = keyOf(manifest, 'url');
       if (type.endsWith('-creds') && typeof url === 'string') lengths.add(this.normalUrl(url).length);
-      if (type.endsWith('-creds') && url instanceof Opaque) this.enter(this.tokenKey(type, url), manifest);
+      if (type.endsWith('-creds') && url instanceof Opaque) this.add(this.tokenKey(type, url), manifest);
       const project = keyOf(manifest, 'project');
       if (project === undefined || (type !== 'repository' && type !== 'cluster')) continue;
-      this.enter('scoped', manifest);
-      this.enter(project instanceof Opaque ? 'scoped by token' : `scoped to ${identity(project)}`, manifest);
+      this.add('scoped', manifest);
+      this.add(project instanceof Opaque ? 'scoped by token' : `scoped to ${identity(project)}`, manifest);
     }
     this.prefixLengths = [...lengths].filter((length) => length > 0).sort((a, b) => b - a);
   }
@@ -69,11 +63,11 @@ export class Catalog {
   }
 
   /** An earlier Secret that Argo CD cannot tell from this one, and the key in which they agree. */
-  public rivalOf(secret: Manifest): { readonly rival: Manifest; readonly key: string } | undefined {
+  public earlierSecretLike(secret: Manifest): { readonly secret: Manifest; readonly key: string } | undefined {
     const type = secretTypeOf(secret);
     for (const entry of typeof type === 'string' ? this.keysOf(secret, type) : []) {
-      const [rival = secret] = this.at(entry);
-      if (rival !== secret) return { rival, key: type !== 'cluster' ? 'url' : entry.startsWith('server') ? 'server' : 'name' };
+      const [first = secret] = this.at(entry);
+      if (first !== secret) return { secret: first, key: type !== 'cluster' ? 'url' : entry.startsWith('server') ? 'server' : 'name' };
     }
     return undefined;
   }
@@ -104,15 +98,15 @@ export class Catalog {
 
   /** The Secrets that Argo CD logs in to a repository with, for an application of this project. */
   public credentialsFor(url: Value, project: Value | undefined): Manifest[] {
-    const question = `${identity(project)} ${identity(url)}`;
-    if (!this.credentials.has(question)) {
-      this.credentials.set(question, CREDENTIAL_TYPES.flatMap(([own, shared]) => {
+    const key = `${identity(project)} ${identity(url)}`;
+    if (!this.credentials.has(key)) {
+      this.credentials.set(key, CREDENTIAL_TYPES.flatMap(([own, shared]) => {
         const repository = this.at(this.urlKey(own, url, project === '' ? 'default' : project))[0] ?? this.at(this.urlKey(own, url))[0];
-        const inherits = !repository || !OWN_CREDENTIALS.some((key) => keyOf(repository, key));
+        const inherits = !repository || !hasOwnLogin(repository);
         return [repository, inherits && this.types.has(shared) ? this.template(shared, url) : undefined].filter((found) => found !== undefined);
       }));
     }
-    return this.credentials.get(question)!;
+    return this.credentials.get(key)!;
   }
 
   /** The template whose URL is the longest start of this one, as far as that is known. */
@@ -152,7 +146,7 @@ export class Catalog {
     return `${type} from ${identity(partsOf(url).find((part) => part instanceof Opaque))}`;
   }
 
-  private enter(key: string, manifest: Manifest): void {
+  private add(key: string, manifest: Manifest): void {
     if (!this.index.has(key)) this.index.set(key, []);
     this.index.get(key)!.push(manifest);
   }
@@ -160,14 +154,6 @@ export class Catalog {
   private at(key: string): readonly Manifest[] {
     return this.index.get(key) ?? NONE;
   }
-}
-
-/** A cluster's URL as Argo CD compares it. */
-export function normalServer(server: Value): Value {
-  if (typeof server !== 'string') return server;
-  let end = server.length;
-  while (server[end - 1] === '/') end--;
-  return server.slice(0, end);
 }
 
 function partsOf(text: Value): readonly Value[] {

@@ -1,18 +1,26 @@
+import { notEditable } from './not-editable';
+import { Finding, Rule } from '../../manifest/finding';
 import { contains, Fault, identity, itemsOf, Path, Value } from '../../manifest/value';
-import { Report, Rule } from '../rule';
 
-export const DUPLICATE: Rule = { id: 'project-duplicate', level: 'error', summary: 'A list of a project has an entry twice, which Argo CD refuses.' };
+export const DUPLICATE: Rule = {
+  id: 'project-duplicate',
+  level: 'warning',
+  summary: "A list of a project has an entry twice, so Argo CD's UI and CLI cannot edit the project.",
+};
 
 type KeyOf = (item: Value) => Value | undefined;
 
-/** Reports each item of the list at `path` whose key an earlier item has. Items with the same tokens are the same. */
-export function checkDuplicates(list: Value | undefined, path: Path, report: Report, keyOf: KeyOf = (item) => item): void {
-  const seen = new Map<string, number>();
-  itemsOf(list).forEach((item, index) => {
+/** A finding for each item of the list at `path` whose key an earlier item has. Items with the same tokens are the same. */
+export function duplicatesIn(list: Value | undefined, path: Path, keyOf: KeyOf = (item) => item): Finding[] {
+  const firstIndexes = new Map<string, number>();
+  return itemsOf(list).flatMap((item, index) => {
     const value = keyOf(item);
-    if (value === undefined || contains(value, (inner) => inner instanceof Fault)) return;
-    const key = identity(value);
-    if (seen.has(key)) report({ rule: DUPLICATE, path: [...path, index], value, problem: `repeats item ${seen.get(key)} of its list`, fix: 'keep one of them' });
-    else seen.set(key, index);
+    if (value === undefined || contains(value, (inner) => inner instanceof Fault)) return [];
+    const first = firstIndexes.get(identity(value));
+    if (first === undefined) {
+      firstIndexes.set(identity(value), index);
+      return [];
+    }
+    return { rule: DUPLICATE, path: [...path, index], value, problem: notEditable(`repeats item ${first} of its list`), fix: 'keep one of them' };
   });
 }

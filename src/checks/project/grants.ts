@@ -1,8 +1,8 @@
 // What a project permits, decided as Argo CD decides it. Tokens leave some matches open, so only a denial is ever certain.
 import { compileGlob } from './glob';
 import { identity, Manifest, Opaque, Value, valueAt } from '../../manifest/value';
-import { Catalog, normalServer } from '../catalog';
-import { keyOf, secretTypeOf } from '../secrets/secret-type';
+import { Catalog } from '../catalog';
+import { keyOf, namespacesOf, normalServer, secretTypeOf } from '../secrets/values';
 
 /** Whether something matches, or `undefined` if that is not known at synth. */
 type Verdict = boolean | undefined;
@@ -29,6 +29,7 @@ export type Denial = 'unlisted' | number;
 const UNKNOWN: Pattern = { denies: false, matches: () => undefined };
 const NOTHING: Pattern = { denies: false, matches: () => false };
 
+/** A project's patterns, compiled once for all of its applications. */
 export class Grants {
   public readonly scopedClusters: Manifest[];
   private readonly repositories: Pattern[];
@@ -52,13 +53,14 @@ export class Grants {
     });
     this.namespaces = entriesOf(spec, 'sourceNamespaces').map((entry) => {
       if (typeof entry !== 'string') return { glob: UNKNOWN };
-      return { glob: globOf(entry), regex: entry.length > 1 && entry.startsWith('/') && entry.endsWith('/') ? regexOf(entry.slice(1, -1)) : undefined };
+      const isRegex = entry.length > 1 && entry.startsWith('/') && entry.endsWith('/');
+      return { glob: globOf(entry), regex: isRegex ? regexOf(entry.slice(1, -1)) : undefined };
     });
   }
 
   /** Why the project certainly refuses a repository, if it does. */
   public repositoryDenial(url: Text): Denial | undefined {
-    return this.remembered(identity(url), () => {
+    return this.cached(identity(url), () => {
       const normal = url === undefined ? undefined : this.catalog.normalUrl(url);
       let allowed = false;
       for (const [index, pattern] of this.repositories.entries()) {
@@ -69,9 +71,9 @@ export class Grants {
     });
   }
 
-  /** Why the project certainly refuses a destination, if it does. `eager` is the reading up to Argo CD 2.13, where any `!` that hits denies. */
-  public destinationDenial(target: Target, eager: boolean): Denial | undefined {
-    return this.remembered(JSON.stringify([target.server, target.name, target.namespace, eager]), () => {
+  /** Why the project certainly refuses a destination, if it does. Up to Argo CD 2.13, any `!` that matches denies. */
+  public destinationDenial(target: Target, anyDenialCounts: boolean): Denial | undefined {
+    return this.cached(JSON.stringify([target.server, target.name, target.namespace, anyDenialCounts]), () => {
       let allowed = false;
       for (const [index, entry] of this.destinations.entries()) {
         const name = target.name === '' ? false : entry.name.matches(target.name);
@@ -79,8 +81,8 @@ export class Grants {
         const namespace = entry.namespace.matches(target.namespace);
         if (namespace !== false && (server !== false || name !== false)) allowed = true;
         else if (entry.name.denies && name === false) return index;
-        else if (entry.server.denies && server === false && (eager || namespace)) return index;
-        else if (entry.namespace.denies && namespace === false && (eager || server)) return index;
+        else if (entry.server.denies && server === false && (anyDenialCounts || namespace)) return index;
+        else if (entry.namespace.denies && namespace === false && (anyDenialCounts || server)) return index;
       }
       return allowed ? undefined : 'unlisted';
     });
@@ -88,14 +90,14 @@ export class Grants {
 
   /** Whether the project certainly refuses applications that live in this namespace. */
   public refusesNamespace(namespace: Text, readsRegex: boolean): boolean {
-    return undefined !== this.remembered(`${readsRegex} ${identity(namespace)}`, () => {
+    return undefined !== this.cached(`${readsRegex} ${identity(namespace)}`, () => {
       const allowed = this.namespaces.some(({ glob, regex }) => glob.matches(namespace) !== false
         || (readsRegex && regex !== undefined && regex.matches(namespace) !== false));
       return allowed ? undefined : 'unlisted';
     });
   }
 
-  private remembered(question: string, decide: () => Denial | undefined): Denial | undefined {
+  private cached(question: string, decide: () => Denial | undefined): Denial | undefined {
     if (!this.denials.has(question)) this.denials.set(question, decide());
     return this.denials.get(question);
   }
@@ -116,8 +118,7 @@ function entriesOf(spec: Value | undefined, field: string): Value[] {
 /** What a scoped cluster adds to its project's destinations. */
 function destinationsOf(cluster: Manifest): Value[] {
   const server = normalServer(keyOf(cluster, 'server') ?? '');
-  const listed = keyOf(cluster, 'namespaces') ?? '';
-  const namespaces = typeof listed === 'string' ? listed.split(',').map((name) => name.trim()).filter((name) => name) : [listed];
+  const namespaces = namespacesOf(cluster);
   return (namespaces.length ? namespaces : ['*']).map((namespace) => ({ server, namespace }));
 }
 

@@ -1,13 +1,26 @@
-// Argo CD checks a project only in its own API server, which a project that is applied through Kubernetes never passes.
+// Argo CD validates a project only in its own API server, which a project that is applied through Kubernetes never passes.
+// So most mistakes here stop no sync, and are warnings.
+import { checkAccounts, ACCOUNT_RULE } from './accounts';
 import { DUPLICATE } from './duplicates';
 import { checkIntegrity, INTEGRITY_RULES } from './integrity';
+import { POLICY_RULES } from './policies';
+import { checkResourceLists, RESOURCE_RULE } from './resource-lists';
 import { checkRestrictions, RESTRICTION_RULES } from './restrictions';
 import { checkRoles, ROLE_RULES } from './roles';
 import { checkWindows, WINDOW_RULES } from './windows';
-import { Rule, Suite } from '../rule';
+import { Suite } from '../rule';
 
 export const PROJECT: Suite = {
   title: 'Projects',
-  rules: [DUPLICATE, ...[RESTRICTION_RULES, ROLE_RULES, WINDOW_RULES, INTEGRITY_RULES].flatMap((rules) => Object.values<Rule>(rules))],
-  checks: [checkRestrictions, checkRoles, checkWindows, checkIntegrity],
+  rules: [
+    DUPLICATE,
+    ...Object.values(RESTRICTION_RULES),
+    RESOURCE_RULE,
+    ACCOUNT_RULE,
+    ...Object.values(ROLE_RULES),
+    ...Object.values(POLICY_RULES),
+    ...Object.values(WINDOW_RULES),
+    ...Object.values(INTEGRITY_RULES),
+  ],
+  checks: [checkRestrictions, checkResourceLists, checkAccounts, checkRoles, checkWindows, checkIntegrity],
 };

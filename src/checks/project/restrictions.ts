@@ -1,38 +1,36 @@
-// Where a project lives, and its lists of repositories, destinations, namespaces and service accounts.
-import { checkDuplicates } from './duplicates';
+// Where a project lives, and its lists of repositories, destinations and namespaces.
+import { DEAD_PATTERN, deadNameGlob, malformedGlob, Mistake } from './dead-patterns';
+import { duplicatesIn } from './duplicates';
 import { compileGlob } from './glob';
+import { notEditable } from './not-editable';
+import { Finding, Rule } from '../../manifest/finding';
 import { normaliseGitUrl } from '../../manifest/git-url';
 import { isTree, itemsOf, Path, Tree, Value } from '../../manifest/value';
 import { isValidNamespace } from '../metadata';
-import { Check, Report, Rule, Subject } from '../rule';
+import { Subject } from '../rule';
 import { hasVersion, tooOld } from '../versions';
 
 export const RESTRICTION_RULES = {
-  home: { id: 'project-outside-argocd', level: 'warning', summary: 'A project is not in the namespace of its `ArgoCd`, so Argo CD does not see it.' },
-  denyAll: { id: 'project-deny-all', level: 'error', summary: 'A repository or a destination is `!*`, which Argo CD refuses.' },
-  dead: { id: 'project-dead-pattern', level: 'warning', summary: 'A repository or a destination of a project can match nothing.' },
-  account: { id: 'invalid-service-account', level: 'error', summary: 'An entry of `destinationServiceAccounts` has a bad pattern or account.' },
+  outside: {
+    id: 'project-outside-argocd',
+    level: 'warning',
+    summary: 'A project is not in the namespace of its `ArgoCd`, so Argo CD does not see it.',
+  },
+  denyAll: {
+    id: 'project-deny-all',
+    level: 'warning',
+    summary: "A repository or a destination is `!*`, so Argo CD's UI and CLI cannot edit the project.",
+  },
+  dead: DEAD_PATTERN,
 } satisfies Record<string, Rule>;
 
-const GLOB_FIX = 'close each "[", and put one range or one list of characters in it';
+const DENY_ALL_FIX = 'remove the entry, since a project denies what it does not list';
 
-export const checkRestrictions: Check = (subject, report) => {
-  const { manifest: { metadata, spec }, controlPlaneNamespace } = subject;
-  if (isOutside(metadata.namespace, controlPlaneNamespace)) {
-    report({
-      rule: RESTRICTION_RULES.home,
-      path: ['metadata', 'namespace'],
-      value: metadata.namespace,
-      problem: `is not "${controlPlaneNamespace}", the only namespace in which Argo CD reads projects`,
-      fix: 'leave it out, and list the namespaces of the applications in sourceNamespaces',
-    });
-  }
-  if (!isTree(spec)) return;
-  checkRepositories(spec, report);
-  checkDestinations(spec, subject, report);
-  checkSourceNamespaces(spec, subject, report);
-  checkAccounts(spec, report);
-};
+export function checkRestrictions(subject: Subject): Finding[] {
+  const { spec } = subject.manifest;
+  const lists = isTree(spec) ? [...checkRepositories(spec), ...checkDestinations(spec, subject), ...checkSourceNamespaces(spec, subject)] : [];
+  return [...checkNamespace(subject), ...lists];
+}
 
 /** Whether a namespace is certainly not the one that Argo CD runs in, which is the user's own text and may hold a token. */
 export function isOutside(namespace: Value | undefined, controlPlaneNamespace: string | undefined): boolean {
@@ -40,70 +38,98 @@ export function isOutside(namespace: Value | undefined, controlPlaneNamespace: s
   return namespace !== controlPlaneNamespace && isValidNamespace(controlPlaneNamespace);
 }
 
-function checkRepositories({ sourceRepos }: Tree, report: Report): void {
-  checkDuplicates(sourceRepos, ['spec', 'sourceRepos'], report);
-  itemsOf(sourceRepos).forEach((value, index) => {
+function checkNamespace({ manifest: { metadata }, controlPlaneNamespace }: Subject): Finding[] {
+  if (!isOutside(metadata.namespace, controlPlaneNamespace)) return [];
+  return [{
+    rule: RESTRICTION_RULES.outside,
+    path: ['metadata', 'namespace'],
+    value: metadata.namespace,
+    problem: `is not "${controlPlaneNamespace}", the only namespace in which Argo CD reads projects`,
+    fix: 'leave it out, and list the namespaces of the applications in sourceNamespaces',
+  }];
+}
+
+function checkRepositories({ sourceRepos }: Tree): Finding[] {
+  const findings = itemsOf(sourceRepos).flatMap((value, index) => {
     const path = ['spec', 'sourceRepos', index];
-    if (typeof value !== 'string' || refusesDenyAll(value, path, report)) return;
-    const dead = (problem: string, fix: string): void => report({ rule: RESTRICTION_RULES.dead, path, value, problem, fix });
-    const normal = normaliseGitUrl(value.replace(/^!/, ''));
-    if (/[{}]/.test(value)) dead('has braces, which Argo CD escapes before it reads the glob', 'write an entry for each alternative');
-    else if (normal === '') dead('is not a URL to Argo CD, so it matches no repository', 'give a port in digits or none, and a scheme before a host with a port');
-    else if (!compileGlob(normal)) dead('is a malformed glob', GLOB_FIX);
+    if (value !== '!*') return typeof value === 'string' ? dead(path, value, deadRepositoryGlob(value)) : [];
+    // After a "!", the star stops at a slash like any other.
+    const problem = notEditable('allows every URL with a "/" in it, instead of denying all');
+    return { rule: RESTRICTION_RULES.denyAll, path, value, problem, fix: DENY_ALL_FIX };
   });
+  return [...duplicatesIn(sourceRepos, ['spec', 'sourceRepos']), ...findings];
 }
 
-function checkDestinations({ destinations }: Tree, subject: Subject, report: Report): void {
-  checkDuplicates(destinations, ['spec', 'destinations'], report, (item) => (isTree(item) ? [item.server ?? item.name ?? '', item.namespace ?? ''] : undefined));
-  itemsOf(destinations).forEach((destination, index) => {
-    if (!isTree(destination)) return;
-    const path = ['spec', 'destinations', index];
-    for (const key of ['server', 'name', 'namespace']) {
-      const value = destination[key];
-      if (typeof value !== 'string' || refusesDenyAll(value, [...path, key], report) || compileGlob(value)) continue;
-      report({ rule: RESTRICTION_RULES.dead, path: [...path, key], value, problem: 'is a malformed glob', fix: GLOB_FIX });
-    }
-    const { server, name, namespace } = destination;
-    const deniesAnyway = typeof namespace === 'string' && namespace.startsWith('!') && !hasVersion(subject, '2.14');
-    if (!server && !name && !deniesAnyway) {
-      report({ rule: RESTRICTION_RULES.dead, path, value: destination, problem: 'has neither server nor name, so it matches no cluster', fix: 'give one, or "*" for any cluster' });
-    } else if (typeof server === 'string' && server.endsWith('/')) {
-      report({ rule: RESTRICTION_RULES.dead, path: [...path, 'server'], value: server, problem: 'ends in "/", which Argo CD cuts off the URL of every cluster', fix: 'remove the "/"' });
-    }
-  });
+function deadRepositoryGlob(glob: string): Mistake | undefined {
+  if (/[{}]/.test(glob)) return { problem: 'has braces, which Argo CD escapes before it reads the glob', fix: 'write an entry for each alternative' };
+  const normal = normaliseGitUrl(glob.replace(/^!/, ''));
+  if (normal !== '') return malformedGlob(normal);
+  return {
+    problem: 'is not a URL to Argo CD, so it matches no repository',
+    fix: 'give a port in digits or none, and a scheme before a host with a port',
+  };
 }
 
-function checkSourceNamespaces({ sourceNamespaces }: Tree, subject: Subject, report: Report): void {
-  checkDuplicates(sourceNamespaces, ['spec', 'sourceNamespaces'], report);
-  itemsOf(sourceNamespaces).forEach((value, index) => {
-    if (typeof value === 'string' && value.startsWith('/') && value.endsWith('/') && !hasVersion(subject, '2.12')) {
-      report(tooOld(subject, '2.12', ['spec', 'sourceNamespaces', index], value, 'write a glob'));
-    }
-  });
+function checkDestinations({ destinations }: Tree, subject: Subject): Finding[] {
+  const path = ['spec', 'destinations'];
+  const entries = itemsOf(destinations);
+  return [
+    ...duplicatesIn(destinations, path, (entry) => (isTree(entry) ? [entry.server ?? entry.name ?? '', entry.namespace ?? ''] : undefined)),
+    ...entries.flatMap((entry, index) => (isTree(entry) ? checkDestination(entry, entries, [...path, index], subject) : [])),
+  ];
 }
 
-function checkAccounts({ destinationServiceAccounts: accounts }: Tree, report: Report): void {
-  const path = ['spec', 'destinationServiceAccounts'];
-  checkDuplicates(accounts, path, report, (item) => (isTree(item) ? [item.server ?? '', item.namespace ?? ''] : undefined));
-  itemsOf(accounts).forEach((entry, index) => {
-    if (!isTree(entry)) return;
-    const refuse = (key: string, problem: string, fix: string): void =>
-      report({ rule: RESTRICTION_RULES.account, path: [...path, index, key], value: entry[key], problem, fix });
-    for (const key of ['server', 'namespace']) {
-      const value = entry[key];
-      if (typeof value !== 'string') continue;
-      if (value.includes('!')) refuse(key, 'may not hold a "!"', 'put the more specific entries first instead, since the first match counts');
-      else if (!compileGlob(value)) refuse(key, 'is a malformed glob', GLOB_FIX);
-    }
-    const account = entry.defaultServiceAccount;
-    if (typeof account === 'string' && (/^ *$/.test(account) || /[!*[\]{}\\/]/.test(account))) {
-      refuse('defaultServiceAccount', 'must not be blank, nor hold any of ! * [ ] { } \\ /', 'name one account, as "name" or "namespace:name"');
-    }
+function checkDestination(entry: Tree, entries: Value[], path: Path, subject: Subject): Finding[] {
+  const findings = ['server', 'name', 'namespace'].flatMap((key) => {
+    const value = entry[key];
+    if (typeof value !== 'string') return [];
+    if (value !== '!*') return dead([...path, key], value, deadDestinationGlob(key, value.replace(/^!/, '')));
+    return { rule: RESTRICTION_RULES.denyAll, path: [...path, key], value, problem: notEditable('denies everything'), fix: DENY_ALL_FIX };
   });
+  const { server, name, namespace } = entry;
+  const deniesNamespace = typeof namespace === 'string' && namespace.startsWith('!');
+  // Up to 2.13 a denied namespace counts on every cluster.
+  if (server || (deniesNamespace && !hasVersion(subject, '2.14'))) return findings;
+  if (!name) {
+    const mistake = { problem: 'has neither server nor name, so it matches no cluster', fix: 'give one, or "*" for any cluster' };
+    return [...findings, ...dead(path, entry, mistake)];
+  }
+  return deniesNamespace ? [...findings, ...dead([...path, 'namespace'], namespace, overruledDenial(name, namespace, entries))] : findings;
 }
 
-function refusesDenyAll(value: string, path: Path, report: Report): boolean {
-  if (value !== '!*') return false;
-  report({ rule: RESTRICTION_RULES.denyAll, path, value, problem: 'denies everything, which Argo CD refuses', fix: 'remove the entry, since a project denies what it does not list' });
-  return true;
+function deadDestinationGlob(key: string, glob: string): Mistake | undefined {
+  if (key === 'namespace') return deadNameGlob(glob);
+  if (key === 'name' || !glob.endsWith('/')) return malformedGlob(glob);
+  return { problem: 'ends in "/", which Argo CD cuts off the URL of every cluster', fix: 'remove the "/"' };
+}
+
+/** A denied namespace outweighs the other entries only where its own entry matches the cluster by `server`. */
+function overruledDenial(name: Value, denial: string, entries: Value[]): Mistake | undefined {
+  const matches = (glob: Value | undefined, text: Value): boolean => {
+    if (typeof glob !== 'string' || typeof text !== 'string') return false;
+    return glob.startsWith('!') ? compileGlob(glob.slice(1))?.(text) === false : compileGlob(glob)?.(text) === true;
+  };
+  if (entries.some((other) => isTree(other) && other.server && other.namespace === denial)) return undefined;
+  const allowing = entries.findIndex((other) =>
+    isTree(other) && (other.server === '*' || matches(other.name, name)) && matches(other.namespace, denial.slice(1)));
+  if (allowing < 0) return undefined;
+  return {
+    problem: `denies nothing, since destinations[${allowing}] allows that namespace and this entry has no server`,
+    fix: 'give the cluster by server in this entry, or "*" for all',
+  };
+}
+
+function checkSourceNamespaces({ sourceNamespaces }: Tree, subject: Subject): Finding[] {
+  const findings = itemsOf(sourceNamespaces).flatMap((value, index) => {
+    const path = ['spec', 'sourceNamespaces', index];
+    if (typeof value !== 'string') return [];
+    const isRegex = value.startsWith('/') && value.endsWith('/');
+    if (!isRegex) return dead(path, value, deadNameGlob(value));
+    return hasVersion(subject, '2.12') ? [] : tooOld(subject, '2.12', path, value, 'write a glob');
+  });
+  return [...duplicatesIn(sourceNamespaces, ['spec', 'sourceNamespaces']), ...findings];
+}
+
+function dead(path: Path, value: Value, mistake: Mistake | undefined): Finding[] {
+  return mistake ? [{ rule: DEAD_PATTERN, path, value, ...mistake }] : [];
 }

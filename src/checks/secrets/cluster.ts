@@ -1,11 +1,12 @@
 // The Secret of a cluster, and the JSON in its key `config`.
-import { checkKeys, Form, isLiteral, Keys, reportLiteral } from './keys';
+import { checkKeys, Form, isLiteral, keyFinding, Keys, literalSecret } from './keys';
 import { SECRET_RULES } from './rules';
+import { namespacesOf, normalServer } from './values';
 import { LOCAL_CLUSTER } from '../../manifest/application';
+import { Finding, Rule } from '../../manifest/finding';
 import { Call, isTree, Opaque, Path, Tree, Value, valueAt } from '../../manifest/value';
-import { normalServer } from '../catalog';
 import { isValidNamespace, NAMESPACE_PROBLEM } from '../metadata';
-import { Report, Rule, Subject } from '../rule';
+import { Subject } from '../rule';
 
 const form = (what: string, fits: (value: Value) => boolean, fix = 'give one'): Form => ({ problem: `must be ${what}`, fix, fits });
 const isText = (value: Value): boolean => typeof value === 'string' || value instanceof Opaque;
@@ -14,6 +15,12 @@ const TEXT = form('a string', isText);
 const BOOLEAN = form('a boolean', (value) => typeof value === 'boolean');
 const STRUCT = form('an object', isTree);
 const BASE64 = form('PEM in base64', isBase64, 'encode PEM text with Fn.base64encode');
+const PROXY_URL = form('an http, https or socks5 URL', (value) => /^((https?|socks5):\/\/|$)/i.test(String(value)));
+const EXEC_VERSION = form(
+  'a version of client.authentication.k8s.io',
+  (value) => /^client\.authentication\.k8s\.io\/v1(beta1)?$/.test(String(value)),
+  'give "client.authentication.k8s.io/v1beta1" or "client.authentication.k8s.io/v1"',
+);
 
 export const CLUSTER_KEYS: Keys = { name: {}, server: { url: true }, project: {}, namespaces: {}, clusterResources: {}, shard: {}, config: {} };
 
@@ -38,65 +45,66 @@ export const CONFIG_KEYS: Keys = {
       command: { form: TEXT },
       args: { form: form('a list of strings', (value) => Array.isArray(value) && value.every(isText)) },
       env: { form: form('a map of strings', (value) => isTree(value) && Object.values(value).every(isText)) },
-      apiVersion: {
-        form: form('a version of client.authentication.k8s.io', (value) => /^client\.authentication\.k8s\.io\/v1(beta1)?$/.test(String(value)),
-          'give "client.authentication.k8s.io/v1beta1" or "client.authentication.k8s.io/v1"'),
-      },
+      apiVersion: { form: EXEC_VERSION },
       installHint: { form: TEXT },
       provideClusterInfo: { form: BOOLEAN, since: '3.5' },
       config: { since: '3.5' },
     },
   },
   disableCompression: { form: BOOLEAN, since: '2.14' },
-  proxyUrl: { url: true, since: '2.14', form: form('an http, https or socks5 URL', (value) => /^((https?|socks5):\/\/|$)/i.test(String(value))) },
+  proxyUrl: { url: true, since: '2.14', form: PROXY_URL },
 };
 
 const CONFIG: Path = ['stringData', 'config'];
 const SECRET_VARIABLE = /(SECRET|SECRET_ACCESS_KEY|TOKEN|PASSWORD|PRIVATE_KEY|API_KEY)$/i;
 
-export function checkCluster(data: Tree, subject: Subject, report: Report): void {
-  checkKeys(data, CLUSTER_KEYS, ['stringData'], subject, report);
-  const found = (rule: Rule, key: string, problem: string, fix: string): void => report({ rule, path: ['stringData', key], problem, fix });
+/** What Argo CD does not read for the cluster that it runs in. */
+const REMOTE_ONLY = ['tlsClientConfig.caData', 'tlsClientConfig.certData', 'tlsClientConfig.serverName', 'awsAuthConfig', 'execProviderConfig'];
+
+export function checkCluster(data: Tree, subject: Subject): Finding[] {
+  const findings = checkKeys(data, CLUSTER_KEYS, ['stringData'], subject);
+  const ignored = (key: string, problem: string, fix: string): number => findings.push(keyFinding(SECRET_RULES.ignored, key, problem, fix));
   const { server, namespaces, clusterResources, shard } = data;
 
-  if (!server) found(SECRET_RULES.missing, 'server', 'is required', "give the URL of the cluster's API server");
+  if (!server) findings.push(keyFinding(SECRET_RULES.missing, 'server', 'is required', "give the URL of the cluster's API server"));
   if (typeof server === 'string' && server.endsWith('/')) {
-    found(SECRET_RULES.ignored, 'server', 'ends in "/", which Argo CD cuts off, also in the Secret when it next writes to it', 'remove the "/"');
+    ignored('server', 'ends in "/", which Argo CD cuts off, also in the Secret when it next writes to it', 'remove the "/"');
   }
-  if (typeof namespaces === 'string' && namespaces.split(',').some((name) => name.trim() !== '' && !isValidNamespace(name.trim()))) {
-    found(SECRET_RULES.invalid, 'namespaces', `has a name that is no namespace: each ${NAMESPACE_PROBLEM}`, 'list each namespace without globs, or none for all');
+  if (namespacesOf(subject.manifest).some((name) => typeof name === 'string' && !isValidNamespace(name))) {
+    ignored('namespaces', `has a name that is no namespace: each ${NAMESPACE_PROBLEM}`, 'list each namespace without globs, or none for all');
   }
   if (clusterResources && !namespaces) {
-    found(SECRET_RULES.ignored, 'clusterResources', 'has no effect without namespaces', 'remove it, since Argo CD then manages the whole cluster');
+    ignored('clusterResources', 'has no effect without namespaces', 'remove it, since Argo CD then manages the whole cluster');
   }
-  if (typeof shard === 'string' && !/^\+?\d+$/.test(shard)) found(SECRET_RULES.ignored, 'shard', 'is not the number of a shard', 'give a whole number from 0 on');
+  if (typeof shard === 'string' && !/^\+?\d+$/.test(shard)) ignored('shard', 'is not the number of a shard', 'give a whole number from 0 on');
 
   const config = readConfig(data.config);
-  if (isTree(config)) checkConfig(config, server !== undefined && normalServer(server) === LOCAL_CLUSTER.server, subject, report);
-  else if (config !== undefined) found(SECRET_RULES.invalid, 'config', 'must be a JSON object', 'make it with the props auth and tlsClientConfig');
+  if (config === undefined) return findings;
+  if (isTree(config)) return [...findings, ...checkConfig(config, normalServer(server ?? '') === LOCAL_CLUSTER.server, subject)];
+  return [...findings, keyFinding(SECRET_RULES.invalid, 'config', 'must be a JSON object', 'make it with the props auth and tlsClientConfig')];
 }
 
-function checkConfig(config: Tree, isLocal: boolean, subject: Subject, report: Report): void {
-  checkKeys(config, CONFIG_KEYS, CONFIG, subject, report);
-  const found = (rule: Rule, path: string, problem: string, fix: string): void => report({ rule, path: [...CONFIG, ...path.split('.')], problem, fix });
-  const at = (path: string): Value | undefined => valueAt(config, path.split('.'));
+function checkConfig(config: Tree, isLocal: boolean, subject: Subject): Finding[] {
+  const findings = checkKeys(config, CONFIG_KEYS, CONFIG, subject);
+  const add = (rule: Rule, field: string, problem: string, fix: string): number => findings.push(keyFinding(rule, `config.${field}`, problem, fix));
+  const at = (field: string): Value | undefined => valueAt(config, field.split('.'));
 
   const env = at('execProviderConfig.env');
   for (const [name, value] of isTree(env) ? Object.entries(env) : []) {
-    if (SECRET_VARIABLE.test(name) && isLiteral(value)) reportLiteral([...CONFIG, 'execProviderConfig', 'env', name], 'looks like a secret', report);
+    const path = [...CONFIG, 'execProviderConfig', 'env', name];
+    if (SECRET_VARIABLE.test(name) && isLiteral(value)) findings.push(literalSecret(path, 'looks like a secret'));
   }
   if (isLocal) {
-    for (const path of ['tlsClientConfig.caData', 'tlsClientConfig.certData', 'tlsClientConfig.serverName', 'awsAuthConfig', 'execProviderConfig'].filter(at)) {
-      found(SECRET_RULES.ignored, path, 'is not used for the cluster that Argo CD runs in', 'remove it');
-    }
-    return;
+    for (const field of REMOTE_ONLY.filter(at)) add(SECRET_RULES.ignored, field, 'is not used for the cluster that Argo CD runs in', 'remove it');
+    return findings;
   }
   if (at('tlsClientConfig.insecure') === true && at('tlsClientConfig.caData')) {
-    found(SECRET_RULES.invalid, 'tlsClientConfig.insecure', 'cannot be set together with caData', 'keep one of them');
+    add(SECRET_RULES.invalid, 'tlsClientConfig.insecure', 'cannot be set together with caData', 'keep one of them');
   }
   if (at('execProviderConfig.config') && !at('execProviderConfig.provideClusterInfo')) {
-    found(SECRET_RULES.ignored, 'execProviderConfig.config', 'reaches the program only with provideClusterInfo', 'set that too');
+    add(SECRET_RULES.ignored, 'execProviderConfig.config', 'reaches the program only with provideClusterInfo', 'set that too');
   }
+  return findings;
 }
 
 /**
@@ -114,7 +122,8 @@ function readConfig(config: Value | undefined): Value | undefined {
   }
   if (source === '') return undefined;
   try {
-    const parsed = JSON.parse(source, (_, value) => (typeof value === 'string' && value.startsWith('\0token') ? tokens[Number(value.slice(6))] ?? value : value));
+    const parsed = JSON.parse(source, (_, value) =>
+      (typeof value === 'string' && value.startsWith('\0token') ? tokens[Number(value.slice('\0token'.length))] ?? value : value));
     return parsed instanceof Opaque ? undefined : parsed;
   } catch {
     return null;

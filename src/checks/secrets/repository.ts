@@ -1,17 +1,24 @@
 // The Secrets of repositories and of credential templates.
-import { checkKeys, Keys, outline, textForm } from './keys';
+import { checkKeys, keyFinding, Keys, textForm } from './keys';
 import { SECRET_RULES } from './rules';
+import { outline } from './values';
+import { Finding } from '../../manifest/finding';
 import { isSshUrl } from '../../manifest/git-url';
 import { Tree } from '../../manifest/value';
-import { Report, Subject } from '../rule';
+import { Subject } from '../rule';
 import { hasVersion, tooOld } from '../versions';
 
 const BOOLEAN = textForm(/^(1|t|T|true|TRUE|True|0|f|F|false|FALSE|False)$/, 'must be a boolean', 'give true or false');
 const INTEGER = textForm(/^[-+]?\d{1,18}$/, 'must be a whole number', 'give one');
+const TYPE = { ...textForm(/^(git|helm|oci|)$/, 'must be "git", "helm" or "oci"', 'use a member of RepositoryType'), rule: SECRET_RULES.ignored };
+const SECRET_ARN = {
+  ...textForm(/^arn:[\w-]+:secretsmanager:/, 'is not the ARN of a secret in AWS Secrets Manager', 'give the ARN, and never the secret itself'),
+  rule: SECRET_RULES.ignored,
+};
 
 const SHARED: Keys = {
   url: { url: true },
-  type: { form: textForm(/^(git|helm|oci|)$/, 'must be "git", "helm" or "oci"', 'use a member of RepositoryType') },
+  type: { form: TYPE },
   username: {},
   password: { secret: true },
   bearerToken: { secret: true, since: '3.0' },
@@ -31,6 +38,8 @@ const SHARED: Keys = {
   insecureOCIForceHttp: { form: BOOLEAN, since: '3.1' },
   azureServicePrincipalClientSecret: { secret: true, since: '3.5' },
   azureActiveDirectoryEndpoint: { since: '3.5' },
+  // Only Amazon's Argo CD for EKS reads this one.
+  secretArn: { form: SECRET_ARN },
 };
 
 export const REPOSITORY_KEYS: Keys = {
@@ -50,54 +59,57 @@ export const TEMPLATE_KEYS: Keys = { ...SHARED, azureServicePrincipalClientID: {
 
 /** The key that chooses each way to log in to Git, in the order in which Argo CD tries them. */
 const GIT_LOGINS = [
-  'password', 'bearerToken', 'sshPrivateKey', 'githubAppPrivateKey', 'gcpServiceAccountKey', 'useAzureWorkloadIdentity', 'azureServicePrincipalClientSecret',
+  'password', 'bearerToken', 'sshPrivateKey', 'githubAppPrivateKey', 'gcpServiceAccountKey', 'useAzureWorkloadIdentity',
+  'azureServicePrincipalClientSecret',
 ];
 const REGISTRY_LOGINS = ['password', 'useAzureWorkloadIdentity'];
 
-export function checkRepository(data: Tree, isTemplate: boolean, subject: Subject, report: Report): void {
-  checkKeys(data, isTemplate ? TEMPLATE_KEYS : REPOSITORY_KEYS, ['stringData'], subject, report);
-  const need = (key: string, reason: string): unknown =>
-    data[key] || report({ rule: SECRET_RULES.missing, path: ['stringData', key], problem: `is required${reason}`, fix: 'give it' });
-  need('url', '');
-  if (data.tlsClientCertData) need('tlsClientCertKey', ' beside tlsClientCertData');
-  if (data.tlsClientCertKey) need('tlsClientCertData', ' beside tlsClientCertKey');
-  if (data.githubAppPrivateKey) need('githubAppID', ' for a GitHub App');
-  if (data.githubAppPrivateKey && !hasVersion(subject, '3.3')) need('githubAppInstallationID', ' for a GitHub App before Argo CD 3.3');
-  if (data.type === 'oci' && !hasVersion(subject, '3.1')) report(tooOld(subject, '3.1', ['stringData', 'type'], undefined, 'use a Helm repository with enableOci'));
-
-  if (isTemplate && outline(data.url).includes('*')) {
-    report({
-      rule: SECRET_RULES.glob,
-      path: ['stringData', 'url'],
-      problem: 'has a "*", but a template matches by how a URL starts and takes no glob',
-      fix: 'end it before the "*"',
-    });
+export function checkRepository(data: Tree, isTemplate: boolean, subject: Subject): Finding[] {
+  const findings = [...checkKeys(data, isTemplate ? TEMPLATE_KEYS : REPOSITORY_KEYS, ['stringData'], subject), ...checkRequiredKeys(data, subject)];
+  if (data.type === 'oci' && !hasVersion(subject, '3.1')) {
+    findings.push(tooOld(subject, '3.1', ['stringData', 'type'], undefined, 'use a Helm repository with enableOci'));
   }
-  checkLogins(data, isTemplate, report);
+  if (isTemplate && outline(data.url).includes('*')) {
+    const problem = 'has a "*", but a template matches by how a URL starts and takes no glob';
+    findings.push(keyFinding(SECRET_RULES.glob, 'url', problem, 'end it before the "*"'));
+  }
+  return [...findings, ...checkLogins(data, isTemplate)];
+}
+
+function checkRequiredKeys(data: Tree, subject: Subject): Finding[] {
+  const reasons = {
+    url: 'for Argo CD to use the Secret',
+    tlsClientCertKey: data.tlsClientCertData && 'beside tlsClientCertData',
+    tlsClientCertData: data.tlsClientCertKey && 'beside tlsClientCertKey',
+    githubAppID: data.githubAppPrivateKey && 'for a GitHub App',
+    githubAppInstallationID: data.githubAppPrivateKey && !hasVersion(subject, '3.3') && 'for a GitHub App before Argo CD 3.3',
+  };
+  return Object.entries(reasons)
+    .filter(([key, reason]) => reason && !data[key])
+    .map(([key, reason]) => keyFinding(SECRET_RULES.missing, key, `is required ${reason}`, 'give it'));
 }
 
 /** Credentials that Argo CD would never send, so that it fails as if there were none. */
-function checkLogins(data: Tree, isTemplate: boolean, report: Report): void {
-  const ignore = (key: string, problem: string, fix: string): void => report({ rule: SECRET_RULES.ignored, path: ['stringData', key], problem, fix });
+function checkLogins(data: Tree, isTemplate: boolean): Finding[] {
+  const ignored = (keys: string[], problem: string, fix: string): Finding[] => keys.map((key) => keyFinding(SECRET_RULES.ignored, key, problem, fix));
   const logins = GIT_LOGINS.filter((key) => data[key] && data[key] !== 'false');
-  const url = outline(data.url).toLowerCase();
   if (data.type === 'helm' || data.type === 'oci') {
-    for (const key of logins.filter((login) => !REGISTRY_LOGINS.includes(login))) {
-      ignore(key, 'works only for a Git repository', 'log in with a password or a client certificate');
-    }
-    return;
+    const gitOnly = logins.filter((key) => !REGISTRY_LOGINS.includes(key));
+    return ignored(gitOnly, 'works only for a Git repository', 'log in with a password or a client certificate');
   }
-  if (data.type && data.type !== 'git') return;
+  if (data.type && data.type !== 'git') return [];
 
+  const url = outline(data.url).toLowerCase();
   const overSsh = url.startsWith('ssh://') || (!url.includes('\0') && isSshUrl(url));
-  const unfit = logins.filter((key) => (key === 'sshPrivateKey' ? /^https?:\/\//.test(url) : overSsh));
-  for (const key of unfit) {
-    if (overSsh) ignore(key, 'is not used over SSH', 'give an https:// URL, or log in with an SSH key');
-    else ignore(key, 'is not used over HTTP', 'give a URL such as "git@example.com:team/repo.git", or log in another way');
+  const httpOnly = logins.filter((key) => key !== 'sshPrivateKey');
+  if (overSsh && httpOnly.length) return ignored(httpOnly, 'is not used over SSH', 'give an https:// URL, or log in with an SSH key');
+  if (/^https?:\/\//.test(url) && logins.includes('sshPrivateKey')) {
+    return ignored(['sshPrivateKey'], 'is not used over HTTP', 'give a URL such as "git@example.com:team/repo.git", or log in another way');
   }
-  for (const key of unfit.length ? [] : logins.slice(1)) ignore(key, `is a second way to log in, beside ${logins[0]}`, 'keep one of them');
   // A template without a type also serves Helm repositories.
-  if (data.tlsClientCertData && logins.length === 0 && (!isTemplate || data.type === 'git')) {
-    ignore('tlsClientCertData', 'is shown to a Git server only beside another way to log in', 'add a password, or set the type if this is no Git repository');
+  if (data.tlsClientCertData && logins.length === 0 && !data.secretArn && (!isTemplate || data.type === 'git')) {
+    const fix = 'add a password, or set the type if this is no Git repository';
+    return ignored(['tlsClientCertData'], 'is shown to a Git server only beside another way to log in', fix);
   }
+  return ignored(logins.slice(1), `is a second way to log in, beside ${logins[0]}`, 'keep one of them');
 }
