@@ -109,7 +109,8 @@ function overruledDenial(name: Value, denial: string, entries: Value[]): Mistake
     if (typeof glob !== 'string' || typeof text !== 'string') return false;
     return glob.startsWith('!') ? compileGlob(glob.slice(1))?.(text) === false : compileGlob(glob)?.(text) === true;
   };
-  if (entries.some((other) => isTree(other) && other.server && other.namespace === denial)) return undefined;
+  // The denial stands in for a namespace that it denies, which only a name or a glob with stars can do.
+  if (/[{[\\]/.test(denial) || entries.some((other) => isTree(other) && other.server && other.namespace === denial)) return undefined;
   const allowing = entries.findIndex((other) =>
     isTree(other) && (other.server === '*' || matches(other.name, name)) && matches(other.namespace, denial.slice(1)));
   if (allowing < 0) return undefined;

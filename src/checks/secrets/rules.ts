@@ -12,5 +12,5 @@ export const SECRET_RULES = {
   unknown: { id: 'secret-unknown-key', level: 'warning', summary: "Argo CD does not know a key of a Secret or of a cluster's config." },
   ignored: { id: 'secret-ignored-key', level: 'warning', summary: 'A key has no effect, such as an SSH key for an HTTPS URL.' },
   glob: { id: 'credentials-url-glob', level: 'warning', summary: 'The URL of a credential template has a `*`, although it is a plain prefix.' },
-  ambiguous: { id: 'secret-ambiguous', level: 'warning', summary: 'Two Secrets are for one repository, one prefix, one cluster or one cluster name.' },
+  ambiguous: { id: 'secret-ambiguous', level: 'warning', summary: 'Two Secrets are for the same repository, prefix, cluster or cluster name.' },
 } satisfies Record<string, Rule>;

@@ -1,7 +1,7 @@
 // Manifests for the checks that look across objects, without constructs in between.
 import { Catalog } from '../../../src/checks/catalog';
-import { Finding, Subject, Suite } from '../../../src/checks/rule';
-import { describe as describeFinding } from '../../../src/core/messages';
+import { Subject, Suite } from '../../../src/checks/rule';
+import { describeFinding } from '../../../src/manifest/message';
 import { Call, Expression, Manifest, Value } from '../../../src/manifest/value';
 
 export const token = (name = 'x') => new Expression(`var.${name}`);
@@ -12,15 +12,14 @@ export function objectOf(kind: string, name: Value, spec: any, namespace: Value 
 }
 
 export function secretOf(type: string, stringData: any, name = 'secret'): Manifest {
-  return { apiVersion: 'v1', kind: 'Secret', metadata: { name, namespace: 'argocd', labels: { 'argocd.argoproj.io/secret-type': type } }, stringData };
+  const labels = { 'argocd.argoproj.io/secret-type': type };
+  return { apiVersion: 'v1', kind: 'Secret', metadata: { name, namespace: 'argocd', labels }, stringData };
 }
 
 /** The messages of one suite about a manifest, which comes after the others in its stack. */
 export function messagesOf(suite: Suite, manifest: Manifest, others: Manifest[] = [], circumstances: Partial<Subject> = {}) {
-  const findings: Finding[] = [];
   const subject = { manifest, catalog: new Catalog([...others, manifest]), ...circumstances };
-  for (const check of suite.checks) check(subject, (finding) => findings.push(finding));
-  return findings.map((finding) => describeFinding(finding));
+  return suite.checks.flatMap((check: any) => check(subject)).map((finding) => describeFinding(finding));
 }
 
 /** Copies of a value, each with one place replaced by something of another shape. */
