@@ -2,14 +2,6 @@ import { hasOwnLogin, keyOf, normalServer, secretTypeOf } from './secrets/values
 import { normaliseGitUrl } from '../manifest/git-url';
 import { Call, identity, Manifest, Opaque, Value, valueAt } from '../manifest/value';
 
-/** What an object names that another object may provide. */
-export interface References {
-  readonly projects: Value[];
-  readonly repositories: Value[];
-  /** Each is an application's `destination`. */
-  readonly destinations: Value[];
-}
-
 /** The types of a repository's Secret and of a template's, for reading and for the hydrator's writing. */
 const CREDENTIAL_TYPES = [['repository', 'repo-creds'], ['repository-write', 'repo-write-creds']];
 
@@ -70,17 +62,6 @@ export class Catalog {
       if (first !== secret) return { secret: first, key: type !== 'cluster' ? 'url' : entry.startsWith('server') ? 'server' : 'name' };
     }
     return undefined;
-  }
-
-  /** The objects that must exist for these references to work. */
-  public providersOf({ projects, repositories, destinations }: References): Manifest[] {
-    if (this.index.size === 0) return [];
-    const users = projects.length ? projects : [undefined];
-    return [...new Set([
-      ...projects.flatMap((name) => this.project(name) ?? []),
-      ...destinations.flatMap((destination) => this.cluster(destination) ?? []),
-      ...(this.types.size ? repositories.flatMap((url) => users.flatMap((project) => this.credentialsFor(url, project))) : []),
-    ])];
   }
 
   /** What `compute` gives for this catalog. It runs once, so a check can keep an index of its own here. Pass the same function each time. */
