@@ -2,6 +2,7 @@ import { Construct } from 'constructs';
 import { Generator } from './generator';
 import { ApplicationSetStrategy } from './strategy';
 import { ApplicationTemplate, preservesResources, refuseLostZeros, renderTemplate } from './template';
+import { readWait, WaitOptions } from '../application/wait';
 import { ArgoObject } from '../core/argo-object';
 import { Definition } from '../core/definition';
 import { PropNames } from '../core/prop-names';
@@ -126,6 +127,20 @@ export interface ArgoApplicationSetProps extends ArgoObjectProps {
    * @default false
    */
   readonly applyNestedSelectors?: boolean;
+
+  /**
+   * Make the deploy wait until the set reports no error and each of its applications has rolled out.
+   *
+   * It always waits as `waitOptions.failFast` does, so it needs Node.js and kubectl where Terraform runs.
+   * @default false
+   */
+  readonly wait?: boolean;
+
+  /**
+   * What ends the wait for each application. Needs `wait`.
+   * @default - each is Synced and Healthy
+   */
+  readonly waitOptions?: WaitOptions;
 }
 
 const PROPS: PropNames<ArgoApplicationSetProps, ArgoObjectProps> = {
@@ -139,6 +154,8 @@ const PROPS: PropNames<ArgoApplicationSetProps, ArgoObjectProps> = {
   preservedFields: true,
   ignoreApplicationDifferences: true,
   applyNestedSelectors: true,
+  wait: true,
+  waitOptions: true,
 };
 
 /** An Argo CD ApplicationSet: an application for each row of parameters that its generators give. */
@@ -149,7 +166,8 @@ export class ArgoApplicationSet extends ArgoObject {
 
   /** @internal */
   protected _define(props: ArgoApplicationSetProps): Definition {
-    return { kind: 'ApplicationSet', props: PROPS, content: () => ({ spec: renderSet(props) }) };
+    const waitOptions = props.wait ? { ...props.waitOptions, failFast: true } : props.waitOptions;
+    return { kind: 'ApplicationSet', props: PROPS, content: () => ({ spec: renderSet(props) }), ...readWait(props.wait, waitOptions) };
   }
 }
 

@@ -14,6 +14,12 @@ export interface ApplicationTemplate extends MetadataOptions, ApplicationOptions
    * @default - it must come from a generator's template or from `templatePatch`
    */
   readonly name?: string;
+
+  /**
+   * The template's `metadata.namespace`. Argo CD makes the applications in the namespace of the set whatever this says.
+   * @default - none
+   */
+  readonly argocdNamespace?: string;
 }
 
 /**
@@ -31,13 +37,13 @@ export function renderTemplate(template: ApplicationTemplate, overrides: Value[]
 }
 
 function render(template: ApplicationTemplate, fields: object): Value {
-  const { name, labels, annotations, deletionPolicy, ...options } = template;
+  const { name, argocdNamespace, labels, annotations, deletionPolicy, ...options } = template;
   // Options that the types do not have stay in the manifest, where the checks name them.
   const spec = renderSpec(options);
   const unknown = Object.fromEntries(Object.entries(options).filter(([key]) => !(key in spec)));
   // Where the template has no finalizer, Argo CD adds that of CASCADE unless the set preserves resources.
   const finalizers = deletionPolicy == null ? undefined : renderFinalizers(deletionPolicy);
-  return capture({ metadata: { name, labels, annotations, finalizers }, spec: { ...spec, ...fields }, ...unknown });
+  return capture({ metadata: { name, namespace: argocdNamespace, labels, annotations, finalizers }, spec: { ...spec, ...fields }, ...unknown });
 }
 
 /** A generator's template, with a fault for each `false` and `0` that Argo CD would take for a gap and fill from the set's. */

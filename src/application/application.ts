@@ -15,7 +15,8 @@ export interface ArgoApplicationProps extends ArgoObjectProps, ApplicationOption
   /**
    * Make the deploy wait until Argo CD reports this change, and not the one before, as Synced and Healthy.
    *
-   * It writes a hash into the name of the first source that has none, and needs Argo CD 2.14.
+   * Add `waitOptions: { failFast: true }` to learn at once why a rollout has failed. Without it, the wait writes a hash into the name of
+   * the first source that has none, and needs Argo CD 2.14.
    * @default false
    */
   readonly wait?: boolean;
@@ -25,6 +26,14 @@ export interface ArgoApplicationProps extends ArgoObjectProps, ApplicationOption
    * @default - Healthy and, under automated sync, a sync operation that has succeeded
    */
   readonly waitOptions?: WaitOptions;
+
+  /**
+   * Render the sources and look the project up before the application is written. If that fails, the live application stays as it was.
+   *
+   * It needs Node.js, kubectl, and git, helm or kustomize where Terraform runs, with access to the repositories.
+   * @default false
+   */
+  readonly validate?: boolean;
 }
 
 /** The options of `ArgoApplication.render` and `ArgoApplication.renderYaml`. */
@@ -51,7 +60,7 @@ const OPTIONS: PropNames<ApplicationOptions> = {
   revisionHistoryLimit: true,
   deletionPolicy: true,
 };
-const PROPS: PropNames<ArgoApplicationProps, ArgoObjectProps> = { ...OPTIONS, wait: true, waitOptions: true };
+const PROPS: PropNames<ArgoApplicationProps, ArgoObjectProps> = { ...OPTIONS, wait: true, waitOptions: true, validate: true };
 
 /** An Argo CD Application: what to deploy, where to, and how to keep it in sync. */
 export class ArgoApplication extends ArgoObject {
@@ -115,7 +124,7 @@ export class ArgoApplication extends ArgoObject {
 
   /** @internal */
   protected _define(props: ArgoApplicationProps): Definition {
-    return { ...define(props), props: PROPS, ...readWait(props.wait, props.waitOptions) };
+    return { ...define(props), props: PROPS, validate: props.validate, ...readWait(props.wait, props.waitOptions) };
   }
 }
 

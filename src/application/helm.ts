@@ -38,6 +38,14 @@ export interface HelmSourceOptions extends SourceOptions, CapabilityOptions {
   readonly valuesYaml?: string;
 
   /**
+   * The chart's values, written to `helm.valuesObject` and not as text. Use it to adopt an application that has this field as it is.
+   *
+   * Argo CD ignores `values` and `valuesYaml` beside it. If it holds a null, it is written as text all the same.
+   * @default - none
+   */
+  readonly valuesObject?: Record<string, any>;
+
+  /**
    * Files of values; a later one wins. Each is a path relative to the chart, a URL, or the result of `Source.file`.
    * @default - none
    */

@@ -1,5 +1,5 @@
 import { PropNames, unknownProps } from '../core/prop-names';
-import { invalid } from '../core/settings';
+import { checkDuration, invalid } from '../core/settings';
 import type { Definition } from '../core/definition';
 import { capture } from '../manifest/capture';
 import { isKnown } from '../manifest/value';
@@ -20,8 +20,36 @@ export enum HealthStatus {
   UNKNOWN = 'Unknown',
 }
 
-/** What ends a wait, once Argo CD reports the deployed spec as Synced. */
+/** How a deploy waits for a rollout, and what ends the wait. */
 export interface WaitOptions {
+  /**
+   * End the deploy with Argo CD's reason as soon as the rollout has failed, and fail each later deploy until it is good.
+   *
+   * It needs Node.js and kubectl where Terraform runs. An application set always waits in this way.
+   * @default false
+   */
+  readonly failFast?: boolean;
+
+  /**
+   * How long an error condition or the health Degraded must last before it fails the deploy. Needs `failFast`.
+   * @default "30s"
+   */
+  readonly grace?: string;
+
+  /**
+   * Start a sync if the application is out of sync, with its own sync options and retry, as `argocd app sync` does.
+   *
+   * It is meant for applications without automated sync. Needs `failFast`.
+   * @default false
+   */
+  readonly sync?: boolean;
+
+  /**
+   * Also wait for the Applications among its resources, and for theirs. Needs `failFast`.
+   * @default false
+   */
+  readonly children?: boolean;
+
   /**
    * The health states that count as rolled out.
    * @default [HealthStatus.HEALTHY]
@@ -31,13 +59,13 @@ export interface WaitOptions {
   /**
    * Also wait until the last sync operation has succeeded, its hooks included.
    *
-   * Turn it off for an application whose resources are in sync from the start, since that one never gets an operation.
-   * @default - true under automated sync
+   * Without `failFast`, turn it off for an application whose resources are in sync from the start, since that one never gets an operation.
+   * @default - true under automated sync; with `failFast`, only if Argo CD runs an operation
    */
   readonly requireOperation?: boolean;
 }
 
-const PROPS: PropNames<WaitOptions> = { health: true, requireOperation: true };
+const PROPS: PropNames<WaitOptions> = { failFast: true, grace: true, sync: true, children: true, health: true, requireOperation: true };
 
 /** The props `wait` and `waitOptions`, checked and in the form that the back ends take. */
 export function readWait(wait: boolean | undefined, options: WaitOptions | undefined): Pick<Definition, 'wait' | 'findings'> {
@@ -45,9 +73,13 @@ export function readWait(wait: boolean | undefined, options: WaitOptions | undef
   if (options && wait === undefined) findings.push(...invalid(['waitOptions'], undefined, 'is given without wait', 'set wait: true'));
   if (!wait) return { findings };
 
-  const { health = [HealthStatus.HEALTHY], requireOperation } = options ?? {};
+  const { health = [HealthStatus.HEALTHY], requireOperation, failFast, grace, sync, children } = options ?? {};
   const refuse = (prop: string, problem: string, fix: string): unknown => findings.push(...invalid(['waitOptions', prop], undefined, problem, fix));
   if (health.length === 0) refuse('health', 'is empty, so no wait could end', 'list a state, or leave it out');
   if (!isKnown(capture(health))) refuse('health', 'must be known at synth', 'list members of HealthStatus');
-  return { wait: { health: [...health], requireOperation }, findings };
+  if (grace !== undefined) findings.push(...checkDuration(['waitOptions', 'grace'], grace));
+  for (const [prop, value] of Object.entries({ grace, sync, children })) {
+    if (value && !failFast) refuse(prop, 'needs failFast', 'set waitOptions.failFast, or leave it out');
+  }
+  return { wait: { health: [...health], requireOperation, failFast, grace: capture(grace ?? null), sync, children }, findings };
 }

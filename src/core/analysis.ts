@@ -10,7 +10,6 @@ import { orderObjects, otherStacksOf } from './order';
 import { checkPlacement } from './placement';
 import { analyseReaders, READER } from './status-reader';
 import { Finding } from '../manifest/finding';
-import { Value } from '../manifest/value';
 import { codeIn, constructsOf, StackIndex } from '../terraform/stack-index';
 import { bindTokens } from '../terraform/tokens';
 
@@ -34,10 +33,11 @@ export function analyseStack(stack: TerraformStack): StackAnalysis {
   const results = builds.map((built) => {
     const { construct, resources } = built.object;
     const hidden = isHidden(built, index);
-    const { spec, findings } = resources.specFor(built.manifest, { hidden, stackHasKubectl, dependsOn: order.get(built)! });
+    const provider = resources.settings.provider ?? index.defaultProvider;
+    const { spec, findings } = resources.specFor(built.manifest, { provider, hidden, stackHasKubectl, dependsOn: order.get(built)! });
     const { catalog } = installations.get(built) as Installation;
     const all = [...built.findings, ...misplaced.get(built)!, ...findings, ...checkObject(built, catalog)];
-    return { construct, findings: forUser(built, all, hidden), write: () => resources.write(spec) };
+    return { construct, findings: forUser(built, all, hidden), write: () => resources.write(spec, built.manifest) };
   });
 
   const found = new Map([...results, ...readers].map(({ construct, findings }) => [construct, findings]));
@@ -53,7 +53,7 @@ export function referToOtherStacks(stack: TerraformStack): void {
   for (const construct of constructsOf(stack)) {
     const [object, reader] = [OBJECT.get(construct), READER.get(construct)];
     const values = object
-      ? [object.draft.manifest, ...object.draft.overrides.map(({ value }) => value), object.resources.settings.timeouts as Value]
+      ? [object.draft.manifest, ...object.draft.overrides.map(({ value }) => value), ...object.resources.settingsWithTokens]
       : [reader?.target ?? null];
     // Binding a token from another stack adds the output and the dependency that it needs.
     for (const value of values.filter(hasTokens)) bindTokens(stack, value);

@@ -47,7 +47,7 @@ export abstract class ArgoObject extends Construct implements ITerraformDependab
       ...(props.logicalId === undefined && declared.draft.get(['metadata', 'name']) instanceof Opaque
         ? invalid(['name'], undefined, 'holds a token, so the Terraform address cannot be made from it', 'give a logicalId as well') : []),
     );
-    const resources = new TerraformResources(this, declared.kind, logicalId, { ...settings, wait: definition.wait });
+    const resources = new TerraformResources(this, declared.kind, logicalId, { ...settings, wait: definition.wait, validate: definition.validate });
     resources.main.readManifest = (): Record<string, any> => this.preview().manifest;
     this.resource = resources.main;
     this.object = { ...declared, construct: this, resources, dependsOn: [...(props.dependsOn ?? [])] };

@@ -22,6 +22,8 @@ export interface Definition {
   readonly findings?: Finding[];
   /** What ends the wait, if the deploy is to wait for the object. */
   readonly wait?: WaitSettings;
+  /** Whether the deploy renders the object before it writes it. */
+  readonly validate?: boolean;
 }
 
 /** A manifest that was read from a file, which takes the place of a construct's own props. */

@@ -28,8 +28,9 @@ export function readSettings(kind: string, props: ArgoObjectProps, scope: ScopeS
   const pointers = (props.ignoreChanges ?? []).map((pointer) => ({ pointer, findings: checkPointer(kind, pointer) }));
   const ignoreChanges = pointers.filter(({ findings }) => findings.length === 0).map(({ pointer }) => parsePointer(pointer)!);
   const provider = props.provider ?? scope.provider;
+  const controlPlaneNamespace = capture(scope.namespace ?? null);
   return {
-    settings: { provider, version: scope.version, preventDestroy, timeouts, importExisting, movedFrom, ignoreChanges, sensitive },
+    settings: { provider, version: scope.version, controlPlaneNamespace, preventDestroy, timeouts, importExisting, movedFrom, ignoreChanges, sensitive },
     findings: [
       ...(movedFrom === undefined || resourceTypeIn(movedFrom) ? []
         : invalid(['movedFrom'], movedFrom, 'is not the address of a resource', 'copy it from "terraform state list"')),

@@ -16,12 +16,17 @@ export const DEFAULT_TIMEOUT = '10m';
 export interface WaitSettings {
   readonly health: string[];
   readonly requireOperation?: boolean;
+  readonly failFast?: boolean;
+  readonly grace?: Value;
+  readonly sync?: boolean;
+  readonly children?: boolean;
 }
 
 /** The props of an object that are not part of its manifest. */
 export interface Settings {
   readonly provider?: TerraformProvider;
   readonly version?: Version;
+  readonly controlPlaneNamespace?: Value;
   readonly preventDestroy?: boolean;
   readonly timeouts: { readonly create?: Value; readonly update?: Value; readonly delete?: Value };
   readonly importExisting?: boolean;
@@ -29,6 +34,7 @@ export interface Settings {
   readonly ignoreChanges: Path[];
   readonly sensitive?: boolean;
   readonly wait?: WaitSettings;
+  readonly validate?: boolean;
 }
 
 /** A field of the live object, and the regular expression that it must match to end a wait. */
@@ -43,7 +49,10 @@ export interface ResourceSpec {
   readonly manifest: Manifest;
   readonly behavior: ClusterBehavior;
   readonly settings: Settings;
+  /** What the provider's own wait waits for. */
   readonly waitFor?: WaitField[];
+  /** The provider in `settings`, or else the stack's default. */
+  readonly provider?: TerraformProvider;
   /** Whether values must stay out of Terraform's output, because the user says so or because of what the manifest holds. */
   readonly hidden: boolean;
   readonly dependsOn: string[];

@@ -12,12 +12,14 @@ export interface ResourceBlocks {
   readonly dependsOn: string[];
   readonly lifecycle: Body;
   readonly import?: Body;
+  /** A `local-exec` provisioner. */
+  readonly localExec?: Body;
   /** The address that held this resource before. */
   readonly movedFrom?: string;
   /** Addresses that Terraform should forget without destroying anything. */
   readonly removed?: string[];
-  /** Whether the manifest holds a hash of itself, which an override on the resource would leave stale. */
-  readonly stamped?: boolean;
+  /** Why the manifest must not be overridden on the resource, if it must not. */
+  readonly noOverride?: string;
   /** A data source that only this resource refers to. */
   readonly data?: { readonly type: string; readonly name: string; readonly body: Body };
 }
@@ -65,6 +67,7 @@ export function generatedResource(Base: Class<TerraformResource>): Class<Generat
         const lifecycle = mergeLifecycle(this, blocks.lifecycle, attributes.lifecycle, jsonBody);
         if (Object.keys(lifecycle).length) attributes.lifecycle = lifecycle;
         if (blocks.dependsOn.length) attributes.depends_on = [...(attributes.depends_on ?? []), ...blocks.dependsOn];
+        if (blocks.localExec) attributes.provisioner = [{ 'local-exec': jsonBody(blocks.localExec) }];
       }
       if (blocks.removed?.length) fragment.removed = jsonRemoved(blocks.removed);
       return this.withOtherBlocks(fragment, blocks, jsonBody);
@@ -81,6 +84,7 @@ export function generatedResource(Base: Class<TerraformResource>): Class<Generat
           depends_on: dependsOn.length ? new Bare(dependsOn) : undefined,
         }));
         if (Object.keys(lifecycle).length) attributes.lifecycle = { value: lifecycle };
+        if (blocks.localExec) attributes.provisioner = [{ 'local-exec': { value: hclBody(blocks.localExec) } }];
       }
       if (blocks.removed?.length) fragment.locals = hclRemoved(blocks.removed);
       return this.withOtherBlocks(fragment, blocks, hclBody);
@@ -94,9 +98,7 @@ export function generatedResource(Base: Class<TerraformResource>): Class<Generat
         attributes[name] = mergeAttribute(this, attributes[name], own, [name]);
       }
       for (const overrides of [this.rawOverrides, stackOverridesAt(this, ['resource', this.terraformResourceType, this.friendlyUniqueId])]) {
-        if (this.blocks?.stamped && 'manifest' in overrides) {
-          throw refusal(this, ['manifest'], 'where wait cannot see it, so the wait would end on the last rollout');
-        }
+        if (this.blocks?.noOverride && 'manifest' in overrides) throw refusal(this, ['manifest'], this.blocks.noOverride);
         checkOverrides(this, attributes, overrides);
       }
       return attributes;

@@ -27,7 +27,8 @@ export const kubernetesManifest: Backend = {
     if (manifest.kind === 'ApplicationSet') return adaptSet(manifest, importExisting);
     // The provider lets a computed field change during an apply only if the configuration of that field changes too. With this
     // annotation, and `metadata` computed, any update leaves the controller free to write annotations and finalizers in the wait.
-    return { manifest: wait ? annotate(manifest, { 'cdktf-argocd/hash': evaluate(hash(manifest)) }) : manifest, findings: [] };
+    const providerWaits = wait && !wait.failFast;
+    return { manifest: providerWaits ? annotate(manifest, { 'cdktf-argocd/hash': evaluate(hash(manifest)) }) : manifest, findings: [] };
   },
 
   check: (spec) => [...checkBlindSpot(spec), ...spec.settings.ignoreChanges.flatMap((path) => checkIgnored(spec.manifest.kind, path))],
@@ -41,9 +42,9 @@ export const kubernetesManifest: Backend = {
       body: body(spec),
       data: ownersSource(spec, logicalId),
       lifecycle: {
-        // A wait that times out on create taints the resource. Terraform replaces a tainted resource, which would delete the
-        // workloads. Creating first makes the next deploy stop at "already exists" instead.
-        create_before_destroy: spec.settings.wait ? true : undefined,
+        // The provider's wait taints the resource if it times out on create. Terraform replaces a tainted resource, which would delete
+        // the workloads. Creating first makes the next deploy stop at "already exists" instead, also if it turns failFast on.
+        create_before_destroy: spec.settings.wait && spec.manifest.kind === 'Application' ? true : undefined,
         postcondition: conditions.length ? new Block(...conditions) : undefined,
       },
     };

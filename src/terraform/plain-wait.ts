@@ -9,15 +9,18 @@ import { formatPointer, startsWith, withValue } from '../manifest/pointer';
 import { Manifest, Path, Value, valueAt } from '../manifest/value';
 import { atLeast } from '../manifest/version';
 
+const USE_WATCHER = 'set waitOptions.failFast, which needs no hash';
+
 /** The manifest with its stamp and the fields to wait for, or the reason why no stamp can be placed. */
 export function stampForWait(manifest: Manifest, settings: Settings): { manifest: Manifest; waitFor?: WaitField[]; findings: Finding[] } {
   const { spec } = manifest;
   const place = placeForStamp(spec, settings);
   if (!Array.isArray(place)) return { manifest, findings: place ? [place as Finding] : [] };
 
-  // Only what `comparedTo` holds. A change to anything else brings no new status to wait for.
+  // What `comparedTo` holds, and the project, which may refuse the application. A change to anything else brings no new status.
   const compared = ['source', 'sources', 'destination', 'ignoreDifferences'].map((field) => valueAt(spec, [field]) ?? null);
-  const stamp = evaluate(text('tf-', evaluate(hash(compared))));
+  const project = valueAt(spec, ['project']) ?? 'default';
+  const stamp = evaluate(text('tf-', evaluate(hash(project === 'default' ? compared : [...compared, project]))));
   const { health, requireOperation = isAutomated(spec) } = settings.wait!;
   return {
     manifest: withValue(manifest, ['spec', ...place, 'name'], stamp),
@@ -27,33 +30,24 @@ export function stampForWait(manifest: Manifest, settings: Settings): { manifest
       isOneOf(['status', 'health', 'status'], health),
       ...(requireOperation ? [isOneOf(['status', 'operationState', 'phase'], ['Succeeded'])] : []),
     ],
-    findings: checkSyncs(spec),
+    findings: [],
   };
-}
-
-function checkSyncs(spec: Value): Finding[] {
-  return isAutomated(spec) ? [] : [{
-    rule: CONSTRUCT_RULES.waitManual,
-    path: ['wait'],
-    problem: 'is set under manual sync, so the deploy blocks until someone syncs the application',
-    fix: 'set syncPolicy.automated, or skip this rule if that is the intent',
-  }];
 }
 
 /** The path of the first source that can take a name. Nothing, if there is no source, which the checks report. */
 function placeForStamp(spec: Value, { version, ignoreChanges }: Settings): Path | Finding | undefined {
   const impossible = (problem: string, fix: string): Finding =>
     ({ rule: CONSTRUCT_RULES.waitImpossible, path: ['wait'], problem: `needs to write a hash into the name of a source, but ${problem}`, fix });
-  if (valueAt(spec, ['sourceHydrator'])) return impossible("a sourceHydrator's source has no name", 'turn wait off');
+  if (valueAt(spec, ['sourceHydrator'])) return impossible("a sourceHydrator's source has no name", USE_WATCHER);
   if (version && !atLeast(version, '2.14')) {
-    return impossible(`sources have names only from Argo CD 2.14, and this is ${version}`, 'upgrade Argo CD, or turn wait off');
+    return impossible(`sources have names only from Argo CD 2.14, and this is ${version}`, `upgrade Argo CD, or ${USE_WATCHER}`);
   }
   const sources = sourcesOf(spec);
   if (sources.length === 0) {
-    return valueAt(spec, ['source']) ?? valueAt(spec, ['sources']) ? impossible('the sources are not known at synth', 'turn wait off') : undefined;
+    return valueAt(spec, ['source']) ?? valueAt(spec, ['sources']) ? impossible('the sources are not known at synth', USE_WATCHER) : undefined;
   }
   const unnamed = sources.filter(({ source }) => source.name === undefined);
-  if (unnamed.length === 0) return impossible('every source has a name already', 'leave one source without a name');
+  if (unnamed.length === 0) return impossible('every source has a name already', `leave one source without a name, or ${USE_WATCHER}`);
 
   const ignoring = (path: Path): Path | undefined => ignoreChanges.find((ignored) => startsWith(['spec', ...path, 'name'], ignored));
   return unnamed.find(({ path }) => !ignoring(path))?.path ?? impossible(

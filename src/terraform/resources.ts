@@ -3,7 +3,8 @@ import { TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
 import { Backend, ResourceSpec, Settings, unsupported, WaitField } from './backend';
 import { Bare, providerArgument } from './block';
-import { Gate } from './gate';
+import { stackOverridesAt } from './direct-settings';
+import { Gate, ProgramGate } from './gate';
 import { addressOf, GeneratedResource } from './generated-resource';
 import { kubectlManifest } from './kubectl-manifest';
 import { kubernetesManifest } from './kubernetes-manifest';
@@ -11,9 +12,11 @@ import { kubernetesSecret } from './kubernetes-secret';
 import { stampForWait } from './plain-wait';
 import { addressesIn, codeIn } from './stack-index';
 import { bindTokens } from './tokens';
+import { isAutomated } from '../manifest/application';
+import { CONSTRUCT_RULES } from '../manifest/construct-rules';
 import { Finding } from '../manifest/finding';
 import { factsOf, Kind } from '../manifest/kinds';
-import { Manifest, Tree } from '../manifest/value';
+import { Manifest, Tree, Value } from '../manifest/value';
 
 const INSTANCE_KEY = /\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g;
 const RESOURCE_ADDRESS = /^(?:module\.[\w-]+\.)*(?!module\.|data\.)([A-Za-z][\w-]*)\.[A-Za-z_][\w-]*$/;
@@ -29,7 +32,7 @@ export function backendsFor(kind: Kind): Backend[] {
 }
 
 /** What the stack's analysis has found out about an object. */
-export type StackFacts = Pick<ResourceSpec, 'hidden' | 'dependsOn' | 'stackHasKubectl'>;
+export type StackFacts = Pick<ResourceSpec, 'provider' | 'hidden' | 'dependsOn' | 'stackHasKubectl'>;
 
 export class TerraformResources {
   /** The resource that holds the object. */
@@ -37,13 +40,16 @@ export class TerraformResources {
   private readonly backend: Backend;
   private readonly otherBackend: Backend;
   private readonly waitGate?: Gate;
+  private readonly validateGate?: ProgramGate;
 
   constructor(scope: Construct, kind: Kind, logicalId: string, public readonly settings: Settings) {
     const backends = backendsFor(kind);
     [this.backend, this.otherBackend] = settings.provider?.terraformResourceType === 'kubectl' ? backends.reverse() : backends;
     this.main = this.backend.createResource(scope, 'Resource', settings.provider);
     this.main.overrideLogicalId(logicalId);
-    if (settings.wait && this.backend.waitGate) this.waitGate = new Gate(scope, 'Wait', this.main, this.backend.resourceType, settings.provider);
+    if (settings.validate) this.validateGate = new ProgramGate(scope, 'Validate', this.main);
+    if (settings.wait?.failFast) this.waitGate = new ProgramGate(scope, 'Wait', this.main);
+    else if (settings.wait && this.backend.waitGate) this.waitGate = new Gate(scope, 'Wait', this.main, this.backend.resourceType, settings.provider);
   }
 
   /** The resource that is done last, which is what others must depend on. */
@@ -51,9 +57,15 @@ export class TerraformResources {
     return this.waitGate ?? this.main;
   }
 
+  /** The settings that may hold tokens. */
+  public get settingsWithTokens(): Value[] {
+    return [this.settings.timeouts as Tree, this.settings.controlPlaneNamespace ?? null, this.settings.wait?.grace ?? null];
+  }
+
   /** Adds the stamps and workarounds to a built manifest. */
   public adapt(built: Manifest): { manifest: Manifest; waitFor?: WaitField[]; findings: Finding[] } {
-    const { manifest, waitFor, findings } = this.settings.wait ? stampForWait(built, this.settings) : { manifest: built, findings: [] };
+    const { wait } = this.settings;
+    const { manifest, waitFor, findings } = wait && !wait.failFast ? stampForWait(built, this.settings) : { manifest: built, findings: [] };
     const adapted = this.backend.adapt?.(manifest, { ...this.settings, importExisting: this.imports }) ?? { manifest, findings: [] };
     return { manifest: adapted.manifest, waitFor, findings: [...findings, ...adapted.findings] };
   }
@@ -61,13 +73,15 @@ export class TerraformResources {
   /** All that `write` needs, and what the back end cannot honour. */
   public specFor(built: Manifest, facts: StackFacts): { spec: ResourceSpec; findings: Finding[] } {
     const { manifest, waitFor, findings } = this.adapt(built);
-    const settings = { ...this.settings, importExisting: this.imports, timeouts: bindTokens(this.main, this.settings.timeouts as Tree) as Tree };
+    const { wait } = this.settings;
+    const [timeouts, controlPlaneNamespace, grace] = this.settingsWithTokens.map((value) => bindTokens(this.main, value) ?? undefined);
+    const settings = { ...this.settings, importExisting: this.imports, timeouts: timeouts as Tree, controlPlaneNamespace, wait: wait && { ...wait, grace } };
     const spec = { ...facts, manifest, waitFor, settings, behavior: factsOf(built).behavior?.(built) ?? {} };
-    return { spec, findings: [...findings, ...this.backend.check(spec), ...this.checkCount()] };
+    return { spec, findings: [...findings, ...this.backend.check(spec), ...this.checkCount(), ...this.checkGates(spec)] };
   }
 
   /** Gives each resource its blocks, for cdktf to write. */
-  public write(spec: ResourceSpec): void {
+  public write(spec: ResourceSpec, built: Manifest): void {
     const { movedFrom, preventDestroy, importExisting, provider } = spec.settings;
     const address = addressOf(this.main);
     const removed = new Set(this.changesType ? [movedFrom!.replace(INSTANCE_KEY, '')] : []);
@@ -77,8 +91,9 @@ export class TerraformResources {
     const mayBeReplaced = !this.backend.upserts && mayBeUnknownAtPlan(spec.manifest);
     this.main.blocks = {
       ...blocks,
-      stamped: spec.waitFor !== undefined,
-      dependsOn: spec.dependsOn,
+      noOverride: spec.waitFor ? 'where wait cannot see it, so the wait would end on the last rollout'
+        : this.validateGate && 'where validate cannot see it, so another manifest would be checked',
+      dependsOn: [...spec.dependsOn, ...(this.validateGate ? [addressOf(this.validateGate)] : [])],
       lifecycle: {
         ...lifecycle,
         prevent_destroy: preventDestroy || undefined,
@@ -89,8 +104,10 @@ export class TerraformResources {
       movedFrom: this.changesType || movedFrom === address ? undefined : movedFrom,
       removed: [...removed],
     };
+    if (this.validateGate) this.validateGate.blocks = { ...this.validateGate.validate(spec, built), dependsOn: spec.dependsOn, lifecycle: {} };
     if (this.waitGate) {
-      this.waitGate.blocks = { body: this.backend.waitGate!(spec), dependsOn: [address], lifecycle: { replace_triggered_by: new Bare([address]) } };
+      const content = this.waitGate instanceof ProgramGate ? this.waitGate.waitFor(spec) : { body: this.backend.waitGate!(spec) };
+      this.waitGate.blocks = { ...content, dependsOn: [address], lifecycle: { replace_triggered_by: new Bare([address]) } };
     }
   }
 
@@ -105,10 +122,28 @@ export class TerraformResources {
     return Boolean(this.settings.importExisting) || (this.changesType && !this.backend.upserts);
   }
 
+  private checkGates({ manifest, settings: { wait }, provider }: ResourceSpec): Finding[] {
+    const findings: Finding[] = [];
+    if (wait && !wait.sync && manifest.kind === 'Application' && !isAutomated(manifest.spec)) {
+      findings.push({
+        rule: CONSTRUCT_RULES.waitManual,
+        path: ['wait'],
+        problem: 'is set under manual sync, so the deploy blocks until someone syncs the application',
+        fix: 'set syncPolicy.automated, or waitOptions.failFast and waitOptions.sync, or skip this rule if that is the intent',
+      });
+    }
+    const runsProgram = wait?.failFast || this.validateGate;
+    if (runsProgram && provider && Object.keys(stackOverridesAt(this.main, ['provider', provider.terraformResourceType])).length) {
+      findings.push(unsupported(this.validateGate ? 'validate' : 'wait', undefined,
+        "cannot see the stack's override of the provider, and might look at another cluster", `call addOverride on ${provider.node.path} instead`));
+    }
+    return findings;
+  }
+
   private checkCount(): Finding[] {
     const own = this.main.metaArguments();
-    if ((own.count ?? own.for_each) === undefined || !(this.waitGate || this.imports)) return [];
-    const prop = this.waitGate ? 'wait' : this.settings.importExisting ? 'importExisting' : 'movedFrom';
+    if ((own.count ?? own.for_each) === undefined || !(this.waitGate || this.imports || this.validateGate)) return [];
+    const prop = this.waitGate ? 'wait' : this.validateGate ? 'validate' : this.settings.importExisting ? 'importExisting' : 'movedFrom';
     const problem = 'needs a block of its own, which count or forEach on the resource does not reach';
     return [unsupported(prop, undefined, problem, 'use a condition or a loop in your code')];
   }

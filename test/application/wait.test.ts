@@ -17,10 +17,11 @@ describe('wait', () => {
     });
   });
 
-  test('the stamp changes with what Argo CD compares, and with nothing else', () => {
-    const compared = [{}, { source: git({ path: 'b' }) }, { destination: { namespace: 'b' } }, { ignoreDifferences: [{ kind: 'A', jsonPointers: ['/a'] }] }];
+  test('the stamp changes with what Argo CD compares and with the project, and with nothing else', () => {
+    const ignoring = { ignoreDifferences: [{ kind: 'A', jsonPointers: ['/a'] }] };
+    const compared = [{}, { source: git({ path: 'b' }) }, { destination: { namespace: 'b' } }, { project: 'other' }, { project: 'third' }, ignoring];
     expect(new Set(compared.map(stampOf)).size).toBe(compared.length);
-    expect(stampOf({ project: 'other', labels: { a: 'b' }, revisionHistoryLimit: 1 })).toBe(stampOf({}));
+    expect(stampOf({ labels: { a: 'b' }, revisionHistoryLimit: 1 })).toBe(stampOf({}));
   });
 
   test('the stamp goes into the first source that has no name and that others do not own', () => {
