@@ -1,14 +1,14 @@
-import { Token } from 'cdktf';
+import { DataResource, ITerraformDependable, Token } from 'cdktf';
 import { Construct } from 'constructs';
 import { ArgoApplication } from '../application';
 import { ArgoApplicationSet } from '../application-set';
 import { ArgoObject } from '../core/argo-object';
 import { CONSTRUCT_RULES, propsWithDocument } from '../core/definition';
-import { describe } from '../core/messages';
 import { DEPLOYMENT_PROPS, PropNames, unknownProps } from '../core/prop-names';
 import { DeploymentOptions } from '../core/props';
 import { reportOn } from '../core/register';
 import { childType, specType } from '../manifest/field-table';
+import { describeFinding } from '../manifest/message';
 import { parsePointer } from '../manifest/pointer';
 import { ArgoProject } from '../project';
 import { Kind, Loaded, loadPath, loadText } from '../yaml';
@@ -42,9 +42,10 @@ export interface ArgoIncludeProps extends DeploymentOptions {
 const PROPS: PropNames<ArgoIncludeProps> = { ...DEPLOYMENT_PROPS, path: true, yaml: true, recurse: true };
 
 /** Reads existing YAML as kubectl does, and makes a construct of each Application, AppProject and ApplicationSet in it. */
-export class ArgoInclude extends Construct {
+export class ArgoInclude extends Construct implements ITerraformDependable {
   private readonly objects = new Map<Kind, Map<string, ArgoObject>>();
   private readonly errors: string[] = [];
+  private gate?: DataResource;
 
   constructor(scope: Construct, id: string, props: ArgoIncludeProps) {
     super(scope, id);
@@ -52,7 +53,7 @@ export class ArgoInclude extends Construct {
     reportOn(this, unknownProps(props, [PROPS]), undefined, shared.skipChecks);
     const { objects, findings } = load({ path, yaml, recurse });
     for (const finding of findings) {
-      if (finding.rule.fatal) this.errors.push(describe(finding, finding.location));
+      if (finding.rule.fatal) this.errors.push(describeFinding(finding));
       reportOn(this, [finding], finding.location, shared.skipChecks);
     }
 
@@ -65,6 +66,16 @@ export class ArgoInclude extends Construct {
       const object = new CONSTRUCTS[kind](this, `${kind}-${name}`, propsWithDocument({ ...shared, ignoreChanges }, document) as never);
       this.objects.set(kind, (this.objects.get(kind) ?? new Map()).set(name, object));
     }
+  }
+
+  /**
+   * Lets any Terraform resource or module name the include in `dependsOn`, and so wait for every included object.
+   *
+   * `depends_on` takes one address for each entry, so the first use adds a `terraform_data` that depends on all the objects.
+   */
+  public get fqn(): string {
+    this.gate ??= new DataResource(this, 'Deployed', { dependsOn: [...this.objects.values()].flatMap((byName) => [...byName.values()]) });
+    return this.gate.fqn;
   }
 
   /** The included applications, in the order of their documents. */
@@ -115,7 +126,7 @@ export class ArgoInclude extends Construct {
     if (found) return found as T;
     const names = this.all(kind).map((object) => object.name);
     const known = names.length ? `it has ${names.slice(0, MAX_LISTED).join(', ')}${names.length > MAX_LISTED ? ' and more' : ''}` : 'it has none';
-    // The program ends here, before the synth that would have shown the cause.
+    // This error ends the program before synth can report why a document is missing, so it lists the reasons itself.
     const causes = this.errors.length ? `, and could not read all of its input:${this.errors.map((error) => `\n  ${error}`).join('')}` : '';
     throw new Error(`[${this.node.path}] the include has no ${kind} named ${JSON.stringify(name)}; ${known}${causes}`);
   }
@@ -134,7 +145,7 @@ function load({ path, yaml, recurse }: ArgoIncludeProps): Loaded {
   if (typeof yaml !== 'string') return refuse('yaml', 'must be text');
   if (recurse != null) return refuse('recurse', 'is given beside yaml', 'remove it');
   if (/^\$\{TfToken\[[^\]]*\]\}$/.test(yaml.trim())) return refuse('yaml', 'is a token, but the text is read at synth');
-  // YAML would take the one for a comment and the other for an anchor.
+  // YAML would read a list token as a comment, and a map token as an anchor.
   if (/[#&]\{TfToken\[/.test(yaml)) return refuse('yaml', 'holds a list or map token', 'set that field with addOverride');
   return loadText(yaml);
 }

@@ -2,18 +2,20 @@
 import { lineAt, Node, nodeAt, textAt } from './node';
 import { HELM, placeholderInHeader, TOKEN_START } from './templates';
 import { INCLUDE_RULES } from './rules';
+import { isExport } from './server-fields';
 import { Finding } from '../manifest/finding';
 import { API_VERSION } from '../manifest/application';
+import { childType, specType } from '../manifest/field-table';
 import { formatPath } from '../manifest/pointer';
 import { Path } from '../manifest/value';
 
 export const KINDS = ['Application', 'AppProject', 'ApplicationSet'] as const;
 export type Kind = typeof KINDS[number];
 
-/** Misspellings of our kinds and of their group, which Argo's other projects share. */
+/** Likely misspellings of the three kinds, and of their API group. Argo's other projects use that group too. */
 const NEAR_KIND = /^(?:argo(?:cd)?)?(?:ap+l?i?[a-z]{0,3}tions?(?:sets?)?|apps?|app?sets?|(?:ap+|application)?projects?)$/i;
 const NEAR_GROUP = /^\s*(?:argo-?proj[^./]*(?:\.\w+)?|argocd(?:\.argoproj)?\.io|v1(?:alpha1)?)\s*(?:\/|$)/i;
-/** Fields of a spec that together only our kinds have. */
+/** Combinations of spec fields that only the three kinds have. */
 const SHAPES = [['destination', 'project'], ['generators', 'template'], ['sourceRepos']];
 const DIRECTIVE = /^\$(?:patch|retainKeys|setElementOrder\/|deleteFromPrimitiveList\/)/;
 
@@ -33,12 +35,11 @@ export type Classified = { readonly line: number } & (
   | { readonly type: 'refused'; readonly finding: Finding }
 );
 
-/** `list` is the list that holds the node. The API server leaves the kind out of the items of an `ApplicationList`. */
+/** Gives one result for a document, or one for each item of a list. `list` is the Kubernetes list that holds the node. */
 export function classify(node: Node, list?: Node): Classified[] {
   const { value, line } = node;
   if (value === null) return [];
-  const kind = textAt(node, 'kind') ?? (textAt(list, 'kind')?.replace(/List$/, '') || undefined);
-  const apiVersion = textAt(node, 'apiVersion') ?? (kind && textAt(list, 'kind') === `${kind}List` ? textAt(list, 'apiVersion') : undefined);
+  const { kind, apiVersion } = headerOf(node, list);
 
   const items = nodeAt(node, 'items')?.value;
   if (Array.isArray(value)) {
@@ -60,8 +61,27 @@ export function classify(node: Node, list?: Node): Classified[] {
   const wrongType = checkType(node, kind, apiVersion);
   if (wrongType) return [refused(node, wrongType)];
   if (apiVersion !== API_VERSION || !isKind(kind)) return [{ type: 'other', line, label: name ? `${kind} ${name}` : kind!, kubernetes: true, node }];
-  const finding = checkName(node, name) ?? checkWhole(node, kind);
+  const finding = checkName(node, name) ?? checkNotPatch(node, kind);
   return [finding ? refused(node, finding) : { type: 'object', line, kind, name: name!, node }];
+}
+
+/** The API server leaves `kind` and `apiVersion` out of the items of an `ApplicationList`, and the `argocd` CLI leaves them out always. */
+function headerOf(node: Node, list?: Node): { kind?: string; apiVersion?: string } {
+  const [kind, apiVersion] = [textAt(node, 'kind'), textAt(node, 'apiVersion')];
+  const itemKind = textAt(list, 'kind')?.replace(/List$/, '');
+  if (itemKind && (kind ?? itemKind) === itemKind) return { kind: itemKind, apiVersion: apiVersion ?? textAt(list, 'apiVersion') };
+  // In a file that was written by hand, a missing header is more likely a misplaced "---".
+  const inferred = !kind && !apiVersion && isExport(node) ? kindFromSpec(node) : undefined;
+  return inferred ? { kind: inferred, apiVersion: API_VERSION } : { kind, apiVersion };
+}
+
+function kindFromSpec(node: Node): Kind | undefined {
+  const spec = nodeAt(node, 'spec')?.value;
+  if (!(spec instanceof Map)) return undefined;
+  if (spec.has('destination') && spec.has('project')) return 'Application';
+  if (spec.has('generators') && spec.has('template')) return 'ApplicationSet';
+  // A project has no required field.
+  return spec.size === 0 || [...spec.keys()].some((key) => childType(specType('AppProject')!, key)) ? 'AppProject' : undefined;
 }
 
 function isKind(kind: string | undefined): kind is Kind {
@@ -72,7 +92,7 @@ function refused(node: Node, finding: Finding): Classified {
   return { type: 'refused', line: lineAt(node, finding.path), finding };
 }
 
-/** An object of ours with a slip in its header must not pass for another kind, since to skip it would destroy it. */
+/** Refuses an Argo CD object with a typo in its header. If it were skipped as another kind, the deploy would delete it. */
 function checkType(node: Node, kind: string | undefined, apiVersion: string | undefined): Finding | undefined {
   const wrong = (field: string, value: string | undefined, fix: string): Finding =>
     ({ rule: INCLUDE_RULES.header, path: [field], value, problem: value ? 'is not one that Argo CD has' : 'is missing', fix });
@@ -90,15 +110,17 @@ function checkType(node: Node, kind: string | undefined, apiVersion: string | un
 function checkName(node: Node, name: string | undefined): Finding | undefined {
   const path = ['metadata', 'name'];
   const wrong = (problem: string, fix: string): Finding => ({ rule: INCLUDE_RULES.header, path, problem, fix });
-  if (name?.includes(TOKEN_START)) return wrong('holds a token, so the Terraform address cannot be made from it', 'use a construct with a logicalId for this object');
+  if (name?.includes(TOKEN_START)) {
+    return wrong('holds a token, so the Terraform address cannot be made from it', 'use a construct with a logicalId for this object');
+  }
   if (name) return placeholderInHeader(path, name) ?? placeholderInHeader(['metadata', 'namespace'], textAt(node, 'metadata', 'namespace'));
   return nodeAt(node, 'metadata', 'generateName')
     ? wrong('is missing, and Terraform cannot keep track of an object that generateName names', 'give it a fixed name')
     : wrong('is missing', 'give the object a name');
 }
 
-/** One missing field is a slip, which the checks report. A document that lacks more was never meant to stand alone. */
-function checkWhole(node: Node, kind: Kind): Finding | undefined {
+/** Refuses a Kustomize patch. One missing required field is left for the checks to report; two or more suggest a patch. */
+function checkNotPatch(node: Node, kind: Kind): Finding | undefined {
   const directive = findDirective(node, []);
   if (directive) return fragment(directive, 'is a directive for merging');
 
@@ -117,12 +139,12 @@ function checkWhole(node: Node, kind: Kind): Finding | undefined {
     ApplicationSet: [['generators'], ['template', 'metadata'], ['template', 'spec', 'project'], ['template', 'spec', 'destination']],
   };
   const missing = needed[kind].map((path) => ['spec', ...path]).filter((path) => !nodeAt(node, ...path));
-  // Fields that stand at the wrong depth are another mistake.
-  const astray = missing.some((path) => [...keysAt(), ...keysAt('spec', 'source')].includes(String(path[path.length - 1])));
-  return missing.length < 2 || astray ? undefined : fragment([], `this ${kind} lacks ${missing.map(formatPath).join(', ')}`);
+  // A field that is only indented wrongly is also left for the checks.
+  const misindented = missing.some((path) => [...keysAt(), ...keysAt('spec', 'source')].includes(String(path[path.length - 1])));
+  return missing.length < 2 || misindented ? undefined : fragment([], `this ${kind} lacks ${missing.map(formatPath).join(', ')}`);
 }
 
-/** Helm values and the elements of a list generator are the user's own data. */
+/** Finds a key such as `$patch`, except in Helm values and list elements, which may have any key. */
 function findDirective({ value }: Node, path: Path): Path | undefined {
   if (typeof value !== 'object' || value === null) return undefined;
   for (const [key, child] of value.entries()) {
@@ -134,5 +156,6 @@ function findDirective({ value }: Node, path: Path): Path | undefined {
 }
 
 function fragment(path: Path, sign: string): Finding {
-  return { rule: INCLUDE_RULES.fragment, path, problem: `${sign}, so the document seems to be a Kustomize patch`, fix: `${BUILD}, or make it a whole object` };
+  const problem = `${sign}, so the document seems to be a Kustomize patch`;
+  return { rule: INCLUDE_RULES.fragment, path, problem, fix: `${BUILD}, or make it a whole object` };
 }

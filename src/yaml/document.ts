@@ -1,13 +1,14 @@
 // Turns the nodes of one object into its manifest, and reports where YAML has made something else of a value than its author meant.
 import { lineAt, Node, textAt } from './node';
 import { Kind } from './classify';
-import { checkOwner, isExport, serverField } from './server-fields';
+import { checkOwner, isExport, restoreEmptyLists, serverField } from './server-fields';
 import { checkPlaceholders } from './templates';
 import { INCLUDE_RULES } from './rules';
 import { Finding } from '../manifest/finding';
 import { API_VERSION } from '../manifest/application';
 import { generatorType, isCombination } from '../manifest/application-set';
 import { childType, specType, structType, Type } from '../manifest/field-table';
+import { isSecretName } from '../manifest/mask';
 import { Manifest, Path, put, Tree, Value } from '../manifest/value';
 
 const TEXT: Type = { kind: 'string' };
@@ -16,7 +17,6 @@ const METADATA = struct({ name: TEXT, namespace: TEXT, labels: TEXTS, annotation
 
 const VERSION_KEY = /(?:tag|version|revision|commit|sha)$/i;
 const VERSION_NUMBER = /^[1-9]\d*\.0*[1-9]\d*0$/;
-const SECRET_NAME = /passw|secret|token|credential|key$/i;
 
 /** An Application, AppProject or ApplicationSet as it was read. */
 export interface LoadedObject {
@@ -43,12 +43,14 @@ export function toObject(file: string, kind: Kind, name: string, root: Node): Lo
     }
     if (wantsText) {
       const read = typeof value === 'boolean' ? 'a boolean' : 'a number';
-      findings.push({ rule: INCLUDE_RULES.unquoted, path, value: shown(root, path), problem: `must be text, but without quotes YAML reads it as ${read}`, fix: 'quote it' });
-      // The other checks get what the author meant.
+      const problem = `must be text, but without quotes YAML reads it as ${read}`;
+      findings.push({ rule: INCLUDE_RULES.unquoted, path, value: shown(root, path), problem, fix: 'quote it' });
+      // The text as it was written, so that the checks report no second error for it.
       return written;
     }
     if (typeof value === 'number' && isFreeForm(type) && losesVersion(String(path[path.length - 1]), written!, value)) {
-      findings.push({ rule: INCLUDE_RULES.surprise, path, value: shown(root, path), problem: 'seems to be a version, but arrives as a number with another spelling', fix: 'quote it' });
+      const problem = 'seems to be a version, but arrives as a number with another spelling';
+      findings.push({ rule: INCLUDE_RULES.surprise, path, value: shown(root, path), problem, fix: 'quote it' });
     }
     // Kubernetes stores a label or an annotation that has no value as empty text.
     if (value === null) return type === TEXT && typeof path[2] === 'string' ? '' : null;
@@ -71,7 +73,8 @@ export function toObject(file: string, kind: Kind, name: string, root: Node): Lo
   }
 
   const content = visit(root, struct({ metadata: METADATA, spec: specType(kind)! }), []) as Tree;
-  const manifest = { ...content, apiVersion: API_VERSION, kind } as Manifest;
+  const asWritten = { ...content, apiVersion: API_VERSION, kind } as Manifest;
+  const manifest = exported ? restoreEmptyLists(asWritten, root) : asWritten;
   const locate = (path: Path): string => `${file}:${lineAt(root, path)}`;
   const located = [...findings, ...checkPlaceholders(manifest)].map((finding) => ({ ...finding, location: locate(finding.path) }));
   return { kind, name, manifest, findings: located, locate };
@@ -92,14 +95,13 @@ function isFreeForm(type: Type | undefined): boolean {
   return type?.kind === 'object' || type?.kind === 'any';
 }
 
-/** `cpu: 1.0` and `mode: 0640` are meant as numbers. */
+/** Whether a number is likely a version such as `1.10`, unlike `cpu: 1.0` or `mode: 0640`. */
 function losesVersion(key: string, written: string, value: number): boolean {
   return written !== String(value) && (VERSION_KEY.test(key) || (written.length < 10 && VERSION_NUMBER.test(written)));
 }
 
-/** The value as it was written, unless its key, or the name of the parameter that it belongs to, suggests a secret. */
+/** The value as it was written, unless it is inside a parameter whose name suggests a secret. `describeFinding` hides the other secrets. */
 function shown(root: Node, path: Path): string | undefined {
-  const key = String(path[path.length - 1]);
-  const name = key === 'value' ? textAt(root, ...path.slice(0, -1), 'name') : key;
-  return SECRET_NAME.test(name ?? '') ? undefined : textAt(root, ...path);
+  const listItems = path.flatMap((key, index) => (typeof key === 'number' ? [path.slice(0, index + 1)] : []));
+  return listItems.some((item) => isSecretName(textAt(root, ...item, 'name') ?? '')) ? undefined : textAt(root, ...path);
 }

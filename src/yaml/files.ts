@@ -6,15 +6,15 @@ import { attempt, ReadError } from './read-error';
 import { INCLUDE_RULES } from './rules';
 import { Finding } from '../manifest/finding';
 
-const MAX_BYTES = 16 * 1024 * 1024;
+export const MAX_BYTES = 16 * 1024 * 1024;
 
-/** What `kubectl apply -f` reads in a folder, and the one name without an extension that Kustomize reads. */
-const READ = /\.(ya?ml|json)$|^Kustomization$/i;
+/** The files that `kubectl apply -f` reads in a folder, and Kustomize's file without an extension. */
+const YAML_FILE = /\.(ya?ml|json)$|^Kustomization$/i;
 const IGNORED = /^\.|^node_modules$|^cdktf\.out$/;
 
 export interface Input {
   readonly text: string;
-  /** Whether bytes that are no UTF-8 were replaced. In a comment that does no harm, and kubectl allows it. */
+  /** Whether invalid UTF-8 was replaced by U+FFFD. That is an error in a value, but kubectl allows it in a comment. */
   readonly lossy: boolean;
 }
 
@@ -31,7 +31,7 @@ export function findFiles(root: string, recurse: boolean): { files: string[]; fi
 
   function visit(file: string, top: boolean): void {
     const name = path.basename(file);
-    const wanted = top || READ.test(name);
+    const wanted = top || YAML_FILE.test(name);
     // A broken link with no extension may have led to a folder.
     if (!wanted && path.extname(name) && !fs.existsSync(file)) return;
     const stats = access(file, () => fs.statSync(file));
@@ -86,9 +86,9 @@ function access<T>(file: string, call: () => T): T {
     if (code !== 'ENOENT' && code !== 'ENOTDIR') {
       throw new ReadError(INCLUDE_RULES.unreadable, `this cannot be read (${code})`, 'check its permissions and links');
     }
-    const fix = file.includes('\n') ? 'pass text as yaml, and not as path'
-      : /[*?]|^~|^\w+:\/\//.test(file) ? 'name one local file or folder, with no pattern, "~" or URL'
-        : `correct the path${path.isAbsolute(file) ? '' : `, which is taken from ${process.cwd()}`}`;
+    const fix = /[*?]|^~|^\w+:\/\//.test(file)
+      ? 'name one local file or folder, with no pattern, "~" or URL'
+      : `correct the path${path.isAbsolute(file) ? '' : `, which is taken from ${process.cwd()}`}`;
     throw new ReadError(INCLUDE_RULES.unreadable, 'there is no such file or folder', fix);
   }
 }

@@ -1,7 +1,8 @@
 export type { Kind } from './classify';
 export type { LoadedObject } from './document';
+export { MAX_BYTES } from './files';
 export { loadBytes, loadPath, loadText } from './load';
 export type { Loaded, OtherDocument } from './load';
 export { INCLUDE_RULES } from './rules';
-export { parseYaml } from './values';
+export { parseIfPlain, parseYaml } from './values';
 export type { ParsedYaml } from './values';

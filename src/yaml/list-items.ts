@@ -1,8 +1,8 @@
-// `kubectl get -o yaml` gives one document however many objects there are, and the parser needs some hundred bytes for each word
-// that it holds. So the items of a list are cut out and parsed one by one.
+// `kubectl get -o yaml` and `argocd app list -o yaml` print all objects as one document, and the parser needs hundreds of bytes for
+// each word of a document. To bound its memory, the items of such a list are cut out and parsed one by one.
 import { Chunk, countLines } from './split';
 
-/** A document with `{}` in the place of each item that was cut out, and each of those as a list of one. */
+/** `frame` is the document with `{}` in the place of each item that was cut out. Each of `items` is a list of that one item. */
 export interface SplitDocument {
   readonly frame: Chunk;
   readonly items: Chunk[];
@@ -11,6 +11,8 @@ export interface SplitDocument {
 /** A lexeme that is neither white space nor a comment, and where it stands. */
 export interface Word {
   readonly text: string;
+  /** Whether it is text without quotes, such as the key in `-: a`, and not a mark. */
+  readonly plain: boolean;
   readonly offset: number;
   /** Its column, if it is the first of its line and outside of all brackets. */
   readonly indent?: number;
@@ -18,10 +20,12 @@ export interface Word {
   readonly depth: number;
 }
 
-/** Finds the items of the top-level key `items` in a document's words. */
+/** Finds the items of a document that is a list, or of its top-level key `items`. It is given the document's words in order. */
 export class ItemFinder {
   private ranges: [start: number, end: number][] = [];
-  private state: 'outside' | 'after-key' | 'block' | 'flow' = 'outside';
+  private state: 'outside' | 'before-list' | 'block' | 'flow' = 'before-list';
+  /** The depth inside the list's brackets, in a list that has them. */
+  private depth = 0;
   private previous = '';
   private start?: number;
   /** The column of the dashes, in a list that has them. */
@@ -32,22 +36,25 @@ export class ItemFinder {
     return this.start === undefined ? undefined : this.ranges.length;
   }
 
-  public see({ text, offset, indent, depth }: Word): void {
-    if (this.state === 'after-key') {
-      this.state = text === '[' ? 'flow' : text === '-' && indent !== undefined ? 'block' : 'outside';
+  public see({ text, plain, offset, indent, depth }: Word): void {
+    if (text === '---' && !plain) return;
+    const isDash = text === '-' && !plain;
+    if (this.state === 'before-list') {
+      this.state = text === '[' ? 'flow' : isDash && indent !== undefined ? 'block' : 'outside';
       this.column = this.state === 'block' ? indent : undefined;
+      this.depth = depth;
       this.ranges = [];
     }
     if (this.state === 'block' && indent !== undefined && indent <= this.column!) {
       this.close(offset - indent);
-      if (text === '-' && indent === this.column) this.start = offset - indent;
+      if (isDash && indent === this.column) this.start = offset - indent;
       else this.state = 'outside';
     } else if (this.state === 'flow') {
-      if (text === '{' && depth === 3) this.start = offset;
-      else if (text === '}' && depth === 2) this.close(offset + 1);
-      else if (depth < 2) this.state = 'outside';
+      if (text === '{' && depth === this.depth + 1) this.start = offset;
+      else if (text === '}' && depth === this.depth) this.close(offset + 1);
+      else if (depth < this.depth) this.state = 'outside';
     } else if (this.state === 'outside' && text === ':' && depth === 1 && /^(["']?)items\1$/.test(this.previous)) {
-      this.state = 'after-key';
+      this.state = 'before-list';
     }
     this.previous = text;
   }

@@ -15,6 +15,14 @@ import { Value } from '../manifest/value';
 const KUSTOMIZATION_FILE = /^(?:kustomization\.ya?ml|Kustomization)$/;
 const MAX_NAMED = 50;
 
+/** It has no location, because the text may hold secrets. */
+const TEXT_AS_PATH: Finding = {
+  rule: INCLUDE_RULES.unreadable,
+  path: [],
+  problem: 'the path is YAML or JSON text, and not the name of a file or folder',
+  fix: 'pass text as yaml, and not as path',
+};
+
 /** A document that is no Application, AppProject or ApplicationSet. */
 export interface OtherDocument {
   /** Its kind and name, for messages. */
@@ -34,6 +42,7 @@ export interface Loaded {
 
 /** Loads a file, or the YAML and JSON files of a folder. */
 export function loadPath(root: string, { recurse = true } = {}): Loaded {
+  if (/\n|^\s*\{.*:/.test(root)) return { objects: [], others: [], findings: [TEXT_AS_PATH] };
   const loader = new Loader();
   const { files, findings } = findFiles(root, recurse);
   loader.findings.push(...findings);
@@ -83,16 +92,18 @@ class Loader {
   }
 
   private readDocuments(file: string, { text, lossy }: Input): void {
-    if (text.replace(/^---/gm, '').trim() === '') this.emptyFiles.push(file);
+    let empty = true;
     const skipped: string[] = [];
     for (const document of split(text).map((chunk) => scan(chunk, { strict: true }))) {
       const parsed = attempt(() => parse(document, lossy, this.aliasAllowance));
       if (parsed instanceof ReadError) {
         this.findings.push(parsed.toFinding(file));
+        empty = false;
         continue;
       }
       this.aliasAllowance -= parsed.aliased;
       for (const item of classify(parsed.root)) {
+        empty = false;
         const location = `${file}:${item.line}`;
         if (item.type === 'object') {
           this.addObject(file, item);
@@ -105,6 +116,8 @@ class Loader {
         }
       }
     }
+    // Whoever comments out a whole file means to remove its objects.
+    if (empty && !/^\s*#/m.test(text)) this.emptyFiles.push(file);
     if (skipped.length) this.findings.push(skippedDocuments(file, skipped));
   }
 

@@ -1,7 +1,7 @@
 import { Rule } from '../manifest/finding';
 import { Path, Value } from '../manifest/value';
 
-/** What reading has found about a node. It is reported only if the node ends up in a manifest. */
+/** A finding without a path yet. It is reported only if its node ends up in a manifest. */
 export interface Note {
   readonly rule: Rule;
   readonly problem: string;

@@ -11,7 +11,7 @@ import { syntaxError } from './syntax-errors';
 import { INCLUDE_RULES } from './rules';
 import { MAX_DEPTH } from '../manifest/value';
 
-/** What aliases may add to one include: its characters, and `VALUE_SIZE` for each value. */
+/** How much aliases may add to one input. Each value counts as `VALUE_SIZE`, plus its characters. */
 export const ALIAS_ALLOWANCE = 32 * 1024 * 1024;
 const VALUE_SIZE = 32;
 
@@ -27,12 +27,15 @@ export interface Parsed {
   readonly aliased: number;
 }
 
+/** `lossy` says that the text had invalid UTF-8, and `allowance` is what its aliases may still add. */
 export function parse({ frame, items }: SplitDocument, lossy: boolean, allowance: number): Parsed {
   const parsed = parseChunk(frame, 0, lossy, allowance);
-  const list = nodeAt(parsed.root, 'items')?.value;
+  const isBareList = Array.isArray(parsed.root.value);
+  const list = isBareList ? parsed.root.value : nodeAt(parsed.root, 'items')?.value;
+  if (items.length === 0 || !Array.isArray(list)) return parsed;
   let next = 0;
-  (items.length && Array.isArray(list) ? list : []).forEach(({ value }, index, all) => {
-    if (value instanceof Map && value.size === 0) all[index] = nodeAt(parseChunk(items[next++], 1, lossy, 0).root, 0)!;
+  list.forEach(({ value }, index) => {
+    if (value instanceof Map && value.size === 0) list[index] = nodeAt(parseChunk(items[next++], isBareList ? 0 : 1, lossy, 0).root, 0)!;
   });
   return parsed;
 }
@@ -68,7 +71,7 @@ interface Anchored {
 
 class NodeBuilder {
   public aliased = 0;
-  /** An anchor has no entry of its own while its value is being read. */
+  /** While an anchor's value is being read, its entry is `undefined`. */
   private readonly anchors = new Map<string, Anchored | undefined>();
   private size = 0;
   private deepest = 0;
@@ -103,19 +106,25 @@ class NodeBuilder {
         : { line, value: source.items.map((item) => this.read(item, this.lineOf(item.range[0]), depth + 1)) };
     }
     if (!source.tag || source.tag === '!' || source.tag.startsWith(STANDARD)) return node;
-    return noted(node, { rule: INCLUDE_RULES.surprise, problem: `has the tag ${source.tag}, which kubectl drops`, fix: 'quote a value that starts with "!", or run the tool that knows the tag' });
+    // The tag is not quoted, since it may be a password that starts with "!".
+    const fix = 'quote a value that starts with "!", or run the tool that knows the tag';
+    return noted(node, { rule: INCLUDE_RULES.surprise, problem: 'has a YAML tag, which kubectl drops', fix });
   }
 
   private alias(name: string, line: number, depth: number): Node {
     const found = this.anchors.get(name);
-    if (!found && this.anchors.has(name)) throw new ReadError(INCLUDE_RULES.limit, 'an alias stands inside its own anchor, so it has no end', 'remove it', line);
+    if (!found && this.anchors.has(name)) {
+      throw new ReadError(INCLUDE_RULES.limit, 'an alias stands inside its own anchor, so it has no end', 'remove it', line);
+    }
     if (!found) {
-      throw new InvalidYaml(INCLUDE_RULES.syntax, 'an alias has no anchor before it in this document', 'define the anchor above it, or quote a value that starts with "*"', line);
+      const fix = 'define the anchor above it, or quote a value that starts with "*"';
+      throw new InvalidYaml(INCLUDE_RULES.syntax, 'an alias has no anchor before it in this document', fix, line);
     }
     this.size += found.size;
     this.aliased += found.size;
     if (this.aliased > this.allowance) {
-      throw new ReadError(INCLUDE_RULES.limit, 'aliases expand to more than the limit of a million values or 32 MB', 'use fewer aliases inside of anchors', line);
+      const problem = 'aliases expand to more than the limit of a million values or 32 MB';
+      throw new ReadError(INCLUDE_RULES.limit, problem, 'use fewer aliases inside of anchors', line);
     }
     this.reach(depth + found.height, line);
     return { ...found.node, line };
@@ -171,12 +180,14 @@ class NodeBuilder {
   private key(source: yaml.ParsedNode, line: number, depth: number): { name: string; notes?: Note[] } {
     const { value, written, notes } = this.read(source, line, depth);
     if (typeof value === 'object') {
-      throw new InvalidYaml(INCLUDE_RULES.syntax, `a key is ${value === null ? 'null' : 'a list or a map'}, which JSON cannot hold`, 'quote it', line);
+      const problem = `a key is ${value === null ? 'null' : 'a list or a map'}, which JSON cannot hold`;
+      throw new InvalidYaml(INCLUDE_RULES.syntax, problem, value === null ? 'quote it' : 'quote text that starts with "{{" or "["', line);
     }
     if (written === undefined) return { name: value as string, notes };
     const name = keyText(resolvePlain(written)!);
     if (name === written) return { name };
-    return { name, notes: [{ rule: INCLUDE_RULES.surprise, problem: `is what kubectl makes of the key ${written}`, fix: 'quote the key to keep it as written' }] };
+    const problem = `is what kubectl makes of the key ${written}`;
+    return { name, notes: [{ rule: INCLUDE_RULES.surprise, problem, fix: 'quote the key to keep it as written' }] };
   }
 }
 

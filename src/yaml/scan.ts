@@ -1,4 +1,5 @@
-// A cheap pass over a document before the costly parse. It refuses what is past a limit, and what the parser would misread or misname.
+// A cheap pass over a document's lexemes before the costly parse. It refuses input past a limit, and mistakes that the parser would
+// accept or report badly.
 import { ItemFinder, SplitDocument } from './list-items';
 import { lengthOf, lexemes, SCALAR } from './lexemes';
 import { ReadError, tooDeep } from './read-error';
@@ -12,9 +13,13 @@ const MAX_LEXEMES = 1_000_000;
 
 const YTT = /^#@ ?(?:load\(|data\.values\b|overlay\/)/;
 
-/** What gets into a file by pasting, as it shows in text without quotes. */
-const STRAYS: [pattern: RegExp, problem: string, fix: string][] = [
-  [/^(?:[\w./-]{1,300}:|-)?[\u00a0\u2000-\u200b\u202f\u3000]/, 'the line has a no-break or other special space, as text from a web page often does', 'use plain spaces'],
+/** What gets into a file by pasting. Each pattern is tested on unquoted text at the start of a line. */
+const PASTE_MISTAKES: [pattern: RegExp, problem: string, fix: string][] = [
+  [
+    /^(?:[\w./-]{1,300}:|-)?[\u00a0\u2000-\u200b\u202f\u3000]/,
+    'the line has a no-break or other special space, as text from a web page often does',
+    'use plain spaces',
+  ],
   [/^```/, 'this is the fence of a Markdown code block', 'remove it'],
   [/^<{7} /, 'this is the mark of a merge conflict', 'resolve the conflict'],
   [/^\/[/*] /, 'neither YAML nor JSON has comments of this form', 'remove it, or start it with "#"'],
@@ -33,7 +38,7 @@ class Scanner {
   private offset = 0;
   private lineStart = 0;
   private firstOfLine = true;
-  /** Where the node starts that may turn out to be a key. */
+  /** The offset of the current node, which is a key if a ":" follows it. */
   private nodeStart?: number;
   private ended = false;
   private hasAnchors = false;
@@ -73,16 +78,27 @@ class Scanner {
   private word(text: string, plain: boolean): void {
     const { offset, firstOfLine } = this;
     const indent = firstOfLine && this.flows === 0 ? offset - this.lineStart : undefined;
-    if (this.strict && this.ended && text !== '...') throw this.syntaxError('kubectl ignores what follows "..."', 'start the next document with "---", or remove the "..."');
+    if (this.strict && this.ended && text !== '...') {
+      throw this.syntaxError('kubectl ignores what follows "..."', 'start the next document with "---", or remove the "..."');
+    }
     this.firstOfLine = false;
     this.nodeStart ??= offset;
 
-    const stray = this.strict && plain && firstOfLine && STRAYS.find(([pattern]) => pattern.test(text));
-    if (stray) throw this.syntaxError(stray[1], stray[2]);
+    const mistake = this.strict && plain && firstOfLine && PASTE_MISTAKES.find(([pattern]) => pattern.test(text));
+    if (mistake) throw this.syntaxError(mistake[1], mistake[2]);
+    if (this.flows > 0 && this.isAmbiguousInBrackets(text, plain)) {
+      const problem = 'inside [ ] or { }, kubectl reads a "?" or a "!" at the start of this value in another way than other tools';
+      throw this.syntaxError(problem, 'quote the value');
+    }
     if (!plain) this.mark(text);
     const depth = this.blocks.length + this.flows;
     if (depth > MAX_DEPTH) throw tooDeep(this.line());
-    this.finder.see({ text, offset, indent, depth });
+    this.finder.see({ text, plain, offset, indent, depth });
+  }
+
+  /** To kubectl, `?a` is the key `a`, and a comma or a bracket right after a tag is part of the tag. */
+  private isAmbiguousInBrackets(word: string, plain: boolean): boolean {
+    return plain ? word[0] === '?' : word[0] === '!' && ',[]'.includes(this.chunk.text[this.offset + word.length]);
   }
 
   private mark(mark: string): void {
@@ -98,14 +114,15 @@ class Scanner {
       while (blocks.length && blocks[blocks.length - 1] >= column) blocks.pop();
       blocks.push(column);
       this.nodeStart = undefined;
-    } else if (mark === ':' && /[^\s"']:[,\]}]/.test(text.slice(offset - 1, offset + 2))) {
-      throw this.syntaxError('a ":" right before a comma or a bracket is text to kubectl, and the end of a key to other tools', 'put a space after it, or quote the text');
+    } else if (mark === ':' && /[^\s"'] *:[,\]}]$/.test(text.slice(Math.max(0, offset - 20), offset + 2))) {
+      const problem = 'a ":" right before a comma or a bracket is text to kubectl, and the end of a key to other tools';
+      throw this.syntaxError(problem, 'put a space after it, or quote the text');
     }
     this.ended ||= mark === '...';
     this.hasAnchors ||= mark[0] === '&';
   }
 
-  /** `item` is the one that the lexeme before was in. */
+  /** Counts a lexeme against the limit. `item` is the list item that the previous lexeme was in. */
   private count(item: number | undefined): void {
     const { counts, finder: { current } } = this;
     if (current !== item) counts.item = 0;

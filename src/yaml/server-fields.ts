@@ -1,17 +1,21 @@
-// What the API server and Argo CD write into an object. To declare any of it would give a diff that never ends.
-import { Node, nodeAt, textAt } from './node';
+// What the API server and Argo CD write into an object. If the manifest declared any of it, no plan would be empty.
+import { Node, nodeAt, plainValue, textAt } from './node';
 import { INCLUDE_RULES } from './rules';
+import { generatorsOf } from '../manifest/application-set';
 import { Finding } from '../manifest/finding';
+import { withValue } from '../manifest/pointer';
 import { HOOK_FINALIZER, SERVER_METADATA } from '../manifest/server-fields';
-import { Path } from '../manifest/value';
+import { itemsOf, Manifest, Path, valueAt } from '../manifest/value';
 
 const DROPPED_METADATA = [...SERVER_METADATA, 'ownerReferences', 'generateName'];
 const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
+/** Annotations in which kubectl and Argo CD keep their own state. */
 const RECORDS = [
   'kubectl.kubernetes.io/last-applied-configuration', 'notified.notifications.argoproj.io', 'argocd.argoproj.io/installation-id', TRACKING_ID,
 ];
-/** Each asks Argo CD to do something once. */
-const REQUESTS = ['refresh', 'hydrate', 'application-set-refresh', 'deletion-approved'].map((name) => `argocd.argoproj.io/${name}`);
+/** Annotations that ask Argo CD to do something once, or that go with such a request. */
+const REQUESTS = ['refresh', 'refresh-timestamp', 'hydrate', 'hydrate-timestamp', 'application-set-refresh', 'deletion-approved']
+  .map((name) => `argocd.argoproj.io/${name}`);
 const GARBAGE_FINALIZERS = ['foregroundDeletion', 'orphan'];
 
 /** Whether the object was exported from a cluster, and not written by hand. */
@@ -35,6 +39,20 @@ export function serverField(path: Path, node: Node, exported: boolean): 'record'
   const finalizer = (field === 'finalizers' && textAt(node)) || '';
   if (HOOK_FINALIZER.test(finalizer)) return 'request';
   return exported && GARBAGE_FINALIZERS.includes(finalizer) ? 'record' : undefined;
+}
+
+/**
+ * Puts back the empty lists that the `argocd` CLI loses. It leaves out an empty `namespaceResourceWhitelist`, which would turn "allow none"
+ * into "allow all", but still shows who owns the field. And it prints a list generator's empty `elements` as null.
+ */
+export function restoreEmptyLists(manifest: Manifest, root: Node): Manifest {
+  const whitelist = ['spec', 'namespaceResourceWhitelist'];
+  const owners = nodeAt(root, 'metadata', 'managedFields');
+  const isOwned = itemsOf(owners && plainValue(owners)).some((owner) => valueAt(owner, ['fieldsV1', ...whitelist.map((key) => `f:${key}`)]));
+  if (isOwned && valueAt(manifest, whitelist) === undefined && nodeAt(root, 'spec')?.value instanceof Map) return withValue(manifest, whitelist, []);
+  return generatorsOf(manifest.spec)
+    .filter(({ kind, fields }) => kind === 'list' && fields.elements === null)
+    .reduce((result, { path }) => withValue(result, [...path, 'elements'], []), manifest);
 }
 
 export function checkOwner(root: Node): Finding[] {

@@ -5,13 +5,19 @@ import { INCLUDE_RULES } from './rules';
 import { Chunk } from './split';
 import { templateBehind } from './templates';
 
-const FIXES: Partial<Record<yaml.ErrorCode, string>> = {
-  TAB_AS_INDENT: 'indent with spaces',
-  BAD_DQ_ESCAPE: 'double the backslash, or use single quotes',
-  BAD_SCALAR_START: 'quote the value',
-  BLOCK_AS_IMPLICIT_KEY: 'check the indentation of this line and the next, and quote a value that holds ": "',
-  MULTILINE_IMPLICIT_KEY: 'check the indentation, and that each key ends in a colon and a space',
+type Explanation = [problem: string, fix: string];
+
+/** The package's own messages are never shown, because some quote the source, which may be a secret. */
+const EXPLANATIONS: Partial<Record<yaml.ErrorCode, Explanation>> = {
+  TAB_AS_INDENT: ['a line is indented with a tab', 'indent with spaces'],
+  BAD_DQ_ESCAPE: ['a backslash starts no escape sequence', 'double the backslash, or use single quotes'],
+  BAD_SCALAR_START: ['a value starts with a reserved character', 'quote the value'],
+  BAD_ALIAS: ['an anchor or an alias has no valid name', 'quote a value that starts with "*" or "&"'],
+  TAG_RESOLVE_FAILED: ['a tag is not valid', 'quote a value that starts with "!"'],
+  BLOCK_AS_IMPLICIT_KEY: ['a map starts in the middle of a line', 'check the indentation of this line and the next, and quote a value that holds ": "'],
+  MULTILINE_IMPLICIT_KEY: ['a key spans several lines', 'check the indentation, and that each key ends in a colon and a space'],
 };
+const OTHER: Explanation = ['a line does not fit the lines around it', 'check the indentation, quotes and brackets up to here'];
 
 /** Errors about text that kubectl and Helm may accept, against the YAML standard. */
 const TOLERATED = /sufficiently indented|Missing closing|must be separated|not allowed within flow|Not a YAML token/;
@@ -21,26 +27,23 @@ export function syntaxError(documents: yaml.Document.Parsed[], chunk: Chunk, lin
   const errors = documents.flatMap((document) => document.errors);
   if (errors.length === 0) return undefined;
   const error = errors.reduce((first, next) => (next.pos[0] < first.pos[0] ? next : first));
-  const line = lineOf(error.pos[0]);
-  const { rule, problem, fix } = templateBehind(chunk, line) ?? {
-    rule: INCLUDE_RULES.syntax,
-    problem: `this is not valid YAML: ${withoutSource(error.message)}`,
-    fix: FIXES[error.code] ?? 'check the indentation, quotes and brackets up to here',
-  };
+  const line = lineOf(Math.max(0, error.pos[0]));
+  const unclosed = unclosedMark(error, chunk.text);
+  const [cause, cure] = unclosed ? [`a closing ${unclosed} is missing`, 'close what was opened'] : EXPLANATIONS[error.code] ?? OTHER;
+  const { rule, problem, fix } = templateBehind(chunk, line) ?? { rule: INCLUDE_RULES.syntax, problem: `this is not valid YAML: ${cause}`, fix: cure };
   const { contents } = documents[0];
-  const certain = yaml.isCollection(contents) && helmFails(error, chunk.text, contents.range[0]);
+  const certain = yaml.isCollection(contents) && (unclosed || helmFails(error, chunk.text, contents.range[0]));
   return certain ? new InvalidYaml(rule, problem, fix, line) : new ReadError(rule, problem, fix, line);
 }
 
-/** Some messages end in a piece of the source, which may be a secret. */
-function withoutSource(message: string): string {
-  return message.replace(/: .*/s, '').replace(/^./, (first) => first.toLowerCase());
+/** The quote or bracket that the error asks for, if the rest of the text has none. */
+function unclosedMark({ message, pos: [offset] }: yaml.YAMLError, text: string): string | undefined {
+  const mark = /(?:closing |end with a )(["'\]}])/.exec(message)?.[1];
+  return mark && !text.includes(mark, offset) ? mark : undefined;
 }
 
 /** `root` is the offset of the document's top map or list. */
 function helmFails({ code, message, pos: [offset] }: yaml.YAMLError, text: string, root: number): boolean {
-  const closer = /(?:closing |end with a )(["'\]}])/.exec(message)?.[1];
-  if (closer && !text.includes(closer, offset)) return true;
   const start = text.lastIndexOf('\n', offset - 1) + 1;
   const [line] = text.slice(start).split('\n', 1);
   // The `yaml` package trips over a comment between a key and its text that is indented less than the text.

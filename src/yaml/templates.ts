@@ -1,4 +1,4 @@
-// Tells a file that another tool must render first from one that only holds braces and dollars as text.
+// Recognises files that Helm or another tool must render first. Braces and dollar signs in ordinary values are left alone.
 import { ReadError } from './read-error';
 import { Chunk } from './split';
 import { INCLUDE_RULES } from './rules';
@@ -42,7 +42,7 @@ const SYNTAXES: Syntax[] = [
   { pattern: /<[A-Za-z][\w.:/#-]{0,200}>/, what: 'a template to fill in', fix: 'write the value in its place' },
 ];
 
-/** For a line that starts a template's action where YAML wants a key or a value. */
+/** The error for a template action, such as `{{ if }}`, that stands where YAML wants a key or a value. */
 export function templateIn(action: string, document: string, line: number): ReadError {
   const syntax = syntaxOf(action) ?? BRACES;
   const { what, fix } = syntax === BRACES && HELM.pattern.test(document) ? HELM : syntax;
@@ -53,7 +53,8 @@ export function templateIn(action: string, document: string, line: number): Read
 export function templateBehind({ text, line: first }: Chunk, line: number): ReadError | undefined {
   const content = text.split('\n', line - first + 1).pop()!;
   if (content.includes(TOKEN_START)) {
-    return new ReadError(INCLUDE_RULES.syntax, 'this line, which holds a token, is not valid YAML', 'quote a token that stands inside [ ] or { }', line);
+    const fix = 'quote a token that stands inside [ ] or { }';
+    return new ReadError(INCLUDE_RULES.syntax, 'this line, which holds a token, is not valid YAML', fix, line);
   }
   return syntaxOf(content) && content.includes('{') ? templateIn(content, text, line) : undefined;
 }
@@ -73,7 +74,8 @@ export function checkPlaceholders(manifest: Manifest): Finding[] {
     const syntax = manifest.kind === 'ApplicationSet' ? syntaxOf(value, BRACES) : syntaxOf(value);
     if (!syntax) return;
     const rule = manifest.kind === 'Application' && (certain || syntax === HELM) ? INCLUDE_RULES.placeholder : INCLUDE_RULES.maybePlaceholder;
-    findings.push({ rule, path, value, problem: `holds a placeholder that Argo CD does not fill in, so this seems to be ${syntax.what}`, fix: syntax.fix });
+    const problem = `holds a placeholder that Argo CD does not fill in, so this seems to be ${syntax.what}`;
+    findings.push({ rule, path, value, problem, fix: syntax.fix });
   };
   const checkDestination = (path: Path): void => ['server', 'name', 'namespace'].forEach((key) => check([...path, key], key !== 'namespace'));
   const each = (key: string): Path[] => itemsOf(valueAt(manifest, ['spec', key])).map((_, index) => ['spec', key, index]);
