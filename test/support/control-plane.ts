@@ -1,4 +1,4 @@
-// A throwaway etcd and kube-apiserver on loopback. No controller runs in it, neither Kubernetes' nor Argo CD's.
+// A throwaway etcd and kube-apiserver on loopback. It runs no controller, neither Kubernetes' nor Argo CD's.
 import { ChildProcess, spawn } from 'node:child_process';
 import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
@@ -26,7 +26,7 @@ const KEEPER = `
   kube-apiserver --etcd-servers "$2" --bind-address 127.0.0.1 --advertise-address 127.0.0.1 --secure-port "$4" --cert-dir certs \\
     --service-account-key-file key.pem --service-account-signing-key-file key.pem --service-account-issuer https://127.0.0.1 \\
     --token-auth-file tokens.csv --endpoint-reconciler-type none --disable-admission-plugins ServiceAccount \\
-    --service-cluster-ip-range 10.0.0.0/24 --enable-priority-and-fairness=false >apiserver.log 2>&1 &
+    --service-cluster-ip-range 10.0.0.0/24 --enable-priority-and-fairness=false --authorization-mode "$5" >apiserver.log 2>&1 &
   api=$!
   read -r _
   kill -9 $api $etcd
@@ -41,6 +41,8 @@ export interface PlaneOptions {
   version?: string;
   /** Trim the CRDs, which makes the Kubernetes provider several times as fast. Not for tests of what it reads from `status`. */
   trimmed?: boolean;
+  /** Check rights. `token` has all of them, and `guestToken` only those that a test gives to the user `guest`. */
+  rbac?: boolean;
 }
 
 export class ApiError extends Error {
@@ -75,6 +77,7 @@ export function urlOf(kind: string, name = '', namespace = 'argocd') {
 
 export class ControlPlane {
   readonly token = randomUUID();
+  readonly guestToken = randomUUID();
   folder!: string;
   env!: NodeJS.ProcessEnv;
   server!: string;
@@ -89,7 +92,7 @@ export class ControlPlane {
     return path.join(this.folder, 'certs/apiserver.crt');
   }
 
-  async start({ kinds = ['Application'], version, trimmed }: PlaneOptions = {}) {
+  async start({ kinds = ['Application'], version, trimmed, rbac }: PlaneOptions = {}) {
     this.folder = fs.mkdtempSync(path.join(os.tmpdir(), 'cdktf-argocd-'));
     this.env = isolatedEnv(this.folder);
     const [client, peer, secure] = await freePorts(3);
@@ -97,7 +100,7 @@ export class ControlPlane {
 
     const write = (name: string, content: string) => fs.writeFileSync(path.join(this.folder, name), content, { mode: 0o600 });
     write('key.pem', generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'sec1', format: 'pem' }) as string);
-    write('tokens.csv', `${this.token},test,test,system:masters\n`);
+    write('tokens.csv', `${this.token},test,test,system:masters\n${this.guestToken},guest,guest\n`);
     write('kubeconfig', JSON.stringify({
       'apiVersion': 'v1',
       'kind': 'Config',
@@ -107,7 +110,7 @@ export class ControlPlane {
       'current-context': 'test',
     }));
     const args = ['-c', KEEPER, 'keeper', this.folder, `http://127.0.0.1:${client}`, `http://127.0.0.1:${peer}`, String(secure)];
-    this.keeper = spawn('sh', args, { env: this.env, detached: true, stdio: ['pipe', 'ignore', 'ignore'] });
+    this.keeper = spawn('sh', [...args, rbac ? 'RBAC' : 'AlwaysAllow'], { env: this.env, detached: true, stdio: ['pipe', 'ignore', 'ignore'] });
 
     await until('the API server', () => {
       this.agent = fs.existsSync(this.caFile) ? new https.Agent({ ca: fs.readFileSync(this.caFile), keepAlive: true }) : undefined;

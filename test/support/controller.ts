@@ -9,6 +9,7 @@ import { atLeast, NEWEST } from '../../src/manifest/version';
 const MANAGER = 'argocd-application-controller';
 export const HOOK_FINALIZER = 'post-delete-finalizer.argocd.argoproj.io';
 export const NOTIFIED = 'notified.notifications.argoproj.io';
+const REFRESH = 'argocd.argoproj.io/refresh';
 export const REVISION = '0123456789abcdef0123456789abcdef01234567';
 
 export interface Behaviour {
@@ -30,7 +31,8 @@ export interface Behaviour {
 /** Go's `omitempty`, written here from Argo CD's types and not taken from the library, whose pruning this tests. */
 function omitEmpty(value: any, version: string, key = ''): any {
   if (Array.isArray(value)) return value.map((item) => omitEmpty(item, version, key));
-  if (typeof value !== 'object' || ['valuesObject', 'commonLabels', 'commonAnnotations', 'labels', 'annotations', 'options', 'map'].includes(key)) return value;
+  const freeForm = ['valuesObject', 'commonLabels', 'commonAnnotations', 'labels', 'annotations', 'options', 'map'];
+  if (typeof value !== 'object' || freeForm.includes(key)) return value;
   const kept = ['enabled', 'revisionHistoryLimit', 'factor', 'repoURL', 'count', 'string', 'array', 'map', 'valuesObject'];
   if (['info', 'env', 'extVars', 'tlas'].includes(key)) kept.push('value');
   if (atLeast(version, '3.4')) kept.push('prune', 'selfHeal', 'allowEmpty');
@@ -90,7 +92,8 @@ export class Controller {
 
   /** Waits until it has nothing left to do for any application. */
   async idle() {
-    for (const { metadata } of (await this.plane.request('GET', urlOf('Application', '', ''))).items) this.enqueue(`${metadata.namespace}/${metadata.name}`);
+    const { items } = await this.plane.request('GET', urlOf('Application', '', ''));
+    for (const { metadata } of items) this.enqueue(`${metadata.namespace}/${metadata.name}`);
     await until('the controller to be idle', () => this.busy.size === 0);
     if (this.failures.length) throw this.failures[0];
   }
@@ -155,15 +158,19 @@ export class Controller {
       const health = { status: behaviour.inSync ? behaviour.health ?? 'Healthy' : status.health?.status ?? 'Missing' };
       return update({ status: { ...status, sync, health, reconciledAt: now } });
     }
+    if (metadata.annotations?.[REFRESH]) {
+      return this.plane.request('PATCH', url, { metadata: { annotations: { [REFRESH]: null } } }, 'application/merge-patch+json');
+    }
     if (!app.operation) return false;
 
-    const operationState = (phase: string) => ({ phase, startedAt: now, operation: {} });
+    const operationState = (phase: string) => ({ phase, startedAt: now, operation: app.operation, syncResult: synced });
     if (status.operationState?.phase !== 'Running') return update({ status: { ...status, operationState: operationState('Running') } });
     if (behaviour.failSync) return update({ operation: undefined, status: { ...status, operationState: operationState('Failed') } });
     // Synced and Healthy show while hooks still run, and the notifications controller writes as soon as they do.
     if (status.sync.status !== 'Synced') {
+      const notified = JSON.stringify({ 'on-deployed': metadata.resourceVersion });
       return update({
-        metadata: { ...metadata, annotations: { ...metadata.annotations, [NOTIFIED]: JSON.stringify({ 'on-deployed': metadata.resourceVersion }) } },
+        metadata: { ...metadata, annotations: { ...metadata.annotations, [NOTIFIED]: notified } },
         status: { ...status, sync: { ...status.sync, status: 'Synced' }, health: { status: behaviour.health ?? 'Healthy' } },
       });
     }

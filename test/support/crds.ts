@@ -68,12 +68,14 @@ const string = { type: 'string' };
 /** The parts of `operation` and `status` that the stand-in controller writes. */
 function controllerFields({ source, sources, destination, ignoreDifferences }: any) {
   const revisions = { revision: string, revisions: { type: 'array', items: string } };
+  const synced = struct({ ...revisions, source, sources });
+  const operation = struct({ initiatedBy: struct({ automated: { type: 'boolean' } }), sync: synced });
   return {
-    operation: struct({ initiatedBy: struct({ automated: { type: 'boolean' } }), sync: struct({ ...revisions, source, sources }) }),
+    operation,
     status: struct({
       health: struct({ status: string }),
       history: { type: 'array', items: struct({ id: { type: 'integer' }, deployedAt: string, ...revisions, source, sources }) },
-      operationState: struct({ phase: string, startedAt: string, operation: struct({}) }),
+      operationState: struct({ phase: string, startedAt: string, operation, syncResult: synced }),
       reconciledAt: string,
       sync: struct({ status: string, ...revisions, comparedTo: struct({ source, sources, destination, ignoreDifferences }) }),
     }),

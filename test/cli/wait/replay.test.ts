@@ -60,7 +60,7 @@ describe.each(Object.entries(SCENARIOS))('%s', (name, { options, error, line, ch
 describe('grace', () => {
   test.each(['missing-version', 'missing-project', 'degraded', 'new-destination'])('%s fails once it has lasted that long', (name) => {
     const reports = replay(loadRecording(name), { graceMilliseconds: 30_000 });
-    const lasted = reports.at(-1)!.at - reports.find(({ state }) => state === 'failing')!.at;
+    const lasted = reports.at(-1)!.at - reports[reports.map(({ state }) => state).lastIndexOf('waiting') + 1].at;
     expect(reports.at(-1)!.state).toBe('failed');
     expect(lasted).toBeGreaterThanOrEqual(30_000);
     expect(lasted).toBeLessThanOrEqual(30_000 + STEP);

@@ -1,4 +1,4 @@
-// Rollouts and how each must end. test/live/wait-scenarios.test.ts runs them on a real Argo CD, and replay.test.ts on recordings of that.
+// Rollouts and how each must end. test/live/wait.test.ts runs them on a real Argo CD, and replay.test.ts on recordings of that.
 import { WaitRequest } from '../../../src/manifest/gate';
 import { WebOptions } from '../../support/web-chart';
 
