@@ -3,10 +3,12 @@ import { Construct } from 'constructs';
 import { ArgoApplication } from '../application';
 import { ArgoApplicationSet } from '../application-set';
 import { ArgoObject } from '../core/argo-object';
-import { CONSTRUCT_RULES, propsWithDocument } from '../core/definition';
+import { propsWithDocument } from '../core/definition';
+import { GROUP } from '../core/order';
 import { DEPLOYMENT_PROPS, PropNames, unknownProps } from '../core/prop-names';
 import { DeploymentOptions } from '../core/props';
-import { reportOn } from '../core/register';
+import { addFindings } from '../core/synthesis';
+import { CONSTRUCT_RULES } from '../manifest/construct-rules';
 import { childType, specType } from '../manifest/field-table';
 import { describeFinding } from '../manifest/message';
 import { parsePointer } from '../manifest/pointer';
@@ -44,18 +46,16 @@ const PROPS: PropNames<ArgoIncludeProps> = { ...DEPLOYMENT_PROPS, path: true, ya
 /** Reads existing YAML as kubectl does, and makes a construct of each Application, AppProject and ApplicationSet in it. */
 export class ArgoInclude extends Construct implements ITerraformDependable {
   private readonly objects = new Map<Kind, Map<string, ArgoObject>>();
-  private readonly errors: string[] = [];
+  private readonly errors: string[];
   private gate?: DataResource;
 
   constructor(scope: Construct, id: string, props: ArgoIncludeProps) {
     super(scope, id);
     const { path, yaml, recurse, ...shared } = props ?? {};
-    reportOn(this, unknownProps(props, [PROPS]), undefined, shared.skipChecks);
     const { objects, findings } = load({ path, yaml, recurse });
-    for (const finding of findings) {
-      if (finding.rule.fatal) this.errors.push(describeFinding(finding));
-      reportOn(this, [finding], finding.location, shared.skipChecks);
-    }
+    this.errors = findings.filter(({ rule }) => rule.fatal).map(describeFinding);
+    addFindings(this, [...unknownProps(props, [PROPS]), ...findings], shared.skipChecks);
+    GROUP.set(this, true);
 
     const kinds = [...new Set(objects.map(({ kind }) => kind))];
     for (const document of objects) {
