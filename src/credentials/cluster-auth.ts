@@ -122,7 +122,8 @@ export class ClusterAuth {
    */
   public static _render(auth: ClusterAuth | undefined): Value {
     if (auth == null) return {};
-    return auth instanceof ClusterAuth ? auth.fields : new Fault('has an auth that is not a ClusterAuth', 'make it with a factory, such as ClusterAuth.bearerToken({ ... })');
+    if (auth instanceof ClusterAuth) return auth.fields;
+    return new Fault('has an auth that is not a ClusterAuth', 'make it with a factory, such as ClusterAuth.bearerToken({ ... })');
   }
 
   private readonly fields: Value;

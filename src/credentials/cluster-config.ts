@@ -22,7 +22,8 @@ function encode(value: Value, struct?: string[]): Value[] {
   if (!isTree(value)) return [literal(value)];
   const all = Object.keys(value).sort();
   const keys = struct ? [...new Set([...struct, ...all])].filter((key) => key === 'insecure' || !isEmpty(value[key])) : all;
-  return ['{', ...separated(keys.map((key) => [`${literal(key)}:`, ...encode(value[key] ?? (struct ? false : null), struct && STRUCTS.get(key))])), '}'];
+  const entries = keys.map((key) => [`${literal(key)}:`, ...encode(value[key] ?? (struct ? false : null), struct && STRUCTS.get(key))]);
+  return ['{', ...separated(entries), '}'];
 }
 
 function separated(items: Value[][]): Value[] {

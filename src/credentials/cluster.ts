@@ -1,7 +1,7 @@
 import { Construct } from 'constructs';
 import { ClusterAuth } from './cluster-auth';
 import { configText } from './cluster-config';
-import { commaList, secretContent } from './secret';
+import { commaList, required, secretContent } from './secret';
 import { ArgoObject } from '../core/argo-object';
 import { Definition } from '../core/definition';
 import { defaultName } from '../core/names';
@@ -33,12 +33,12 @@ export interface ClusterTlsOptions {
 
 /** The props of `ArgoCluster`. Its labels and annotations are what the `clusters` generator of an application set reads. */
 export interface ArgoClusterProps extends ArgoObjectProps {
-  /** The URL of the cluster's API server. */
+  /** The URL of the cluster's API server. For Amazon's Argo CD capability, the ARN of the EKS cluster. */
   readonly server: string;
 
   /**
    * How Argo CD logs in.
-   * @default - not at all, which suits only the cluster that Argo CD runs in
+   * @default - not at all, which suits only the cluster that Argo CD runs in, and a cluster that is given by its ARN
    */
   readonly auth?: ClusterAuth;
 
@@ -125,7 +125,7 @@ export class ArgoCluster extends ArgoObject {
       props: PROPS,
       content: () => secretContent('cluster', {
         name: props.clusterName ?? props.name ?? defaultName(this.node.id),
-        server: props.server,
+        server: required(props.server, 'server'),
         project: props.project,
         namespaces: commaList(props.namespaces),
         clusterResources: props.clusterResources,
@@ -136,11 +136,15 @@ export class ArgoCluster extends ArgoObject {
   }
 }
 
-function renderConfig({ auth, tlsClientConfig, proxyUrl, disableCompression }: ArgoClusterProps): Value {
+function renderConfig({ server, auth, tlsClientConfig, proxyUrl, disableCompression }: ArgoClusterProps): Value | undefined {
+  // Amazon's Argo CD reaches a cluster by its ARN alone.
+  if (String(server).startsWith('arn:') && (auth ?? tlsClientConfig ?? proxyUrl ?? disableCompression) == null) return undefined;
   const login = ClusterAuth._render(auth);
   const tls = capture(tlsClientConfig ?? {});
   if (!isTree(login)) return login;
-  if (!isTree(tls)) return new Fault('needs a tlsClientConfig that is an object known at synth', 'write it out, with tokens only for the values inside it');
+  if (!isTree(tls)) {
+    return new Fault('needs a tlsClientConfig that is an object known at synth', 'write it out, with tokens only for the values inside it');
+  }
   const connection = capture({ proxyUrl, disableCompression }) as Tree;
   return configText({ ...login, ...connection, tlsClientConfig: { insecure: false, ...tls, ...(login.tlsClientConfig as Tree) } });
 }

@@ -98,6 +98,12 @@ export interface RepositoryAzureOptions extends TlsClientCertOptions {
   readonly activeDirectoryEndpoint?: string;
 }
 
+/** The options of `RepositoryAuth.awsSecretsManager`. */
+export interface RepositoryAwsSecretOptions {
+  /** The ARN of the secret that holds a user and a token, an SSH key, or a GitHub App. */
+  readonly secretArn: string;
+}
+
 /** How Argo CD logs in to a repository. Pass each secret as a token, such as a sensitive variable, to keep it out of cdk.tf.json. */
 export class RepositoryAuth {
   /** A user with a password or an access token, over HTTPS. */
@@ -159,12 +165,18 @@ export class RepositoryAuth {
     });
   }
 
+  /** A secret in AWS Secrets Manager. Only Amazon's Argo CD capability for EKS reads it. */
+  public static awsSecretsManager(options: RepositoryAwsSecretOptions): RepositoryAuth {
+    return new RepositoryAuth({ ...options, secretArn: required(options.secretArn, 'secretArn') });
+  }
+
   /**
    * The keys of a repository's Secret for what should be a way to log in.
    * @internal
    */
   public static _render(auth: RepositoryAuth): Keys {
-    return auth instanceof RepositoryAuth ? auth.keys : { auth: new Fault('is not a RepositoryAuth', 'make it with a factory, such as RepositoryAuth.password({ ... })') };
+    if (auth instanceof RepositoryAuth) return auth.keys;
+    return { auth: new Fault('is not a RepositoryAuth', 'make it with a factory, such as RepositoryAuth.password({ ... })') };
   }
 
   // Options that the types do not have stay among the keys, where the checks name them.

@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import { RepositoryAuth } from './repository-auth';
-import { commaList, Keys, secretContent } from './secret';
+import { commaList, Keys, required, secretContent } from './secret';
 import { ArgoObject } from '../core/argo-object';
 import { Definition } from '../core/definition';
 import { defaultName } from '../core/names';
@@ -204,7 +204,7 @@ export class ArgoRepositoryCredentials extends ArgoObject {
 
 function commonKeys(props: RepositoryOptions & { readonly url: string }): Keys {
   return {
-    url: props.url,
+    url: required(props.url, 'url'),
     type: props.type,
     enableOCI: props.enableOci,
     insecureOCIForceHttp: props.insecureOciForceHttp,

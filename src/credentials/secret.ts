@@ -16,7 +16,8 @@ export function secretContent(type: string, keys: Keys): Content {
 
 /** A value that must be there. An unset environment variable is the usual way to lose one. */
 export function required(value: unknown, option: string): unknown {
-  return value == null || value === '' ? new Fault(`needs ${option}, which is empty or missing`, 'give it a value; if it comes from the environment, set that variable') : value;
+  if (value != null && value !== '') return value;
+  return new Fault(`needs ${option}, which is empty or missing`, 'give it a value; if it comes from the environment, set that variable');
 }
 
 export function commaList(list: string[] | undefined): unknown {

@@ -27,7 +27,7 @@ export interface RolePolicyOptions {
   readonly action: string;
 
   /**
-   * The objects, as `<project>/<name>` or `<project>/<namespace>/<name>`. A `*` in the later parts stands for any text.
+   * The objects, as `<project>/<name>`, `<project>/<namespace>/<name>` or `<project>/<URL>`. A `*` stands for any text.
    * @default - all of the project's objects
    */
   readonly object?: string;
@@ -46,7 +46,7 @@ export class RolePolicy {
   }
 
   /**
-   * A policy as Argo CD writes it. It is checked like the others.
+   * A policy as a line of text. It is checked like the others, and written with the spacing that Argo CD gives it.
    * @param line - `p, proj:<project>:<role>, <resource>, <action>, <object>, <allow or deny>`
    */
   public static raw(line: string): RolePolicy {
@@ -63,19 +63,33 @@ export class RolePolicy {
       : new Fault('is not a RolePolicy', 'make it with RolePolicy.allow, RolePolicy.deny or RolePolicy.raw');
   }
 
-  private static withEffect({ resource, action, object, ...others }: RolePolicyOptions, effect: string): RolePolicy {
-    // A misspelled `object` would otherwise widen the policy to the whole project.
-    const [unknown] = Object.keys(others);
-    if (unknown) return new RolePolicy(() => new Fault(`has the unknown option ${JSON.stringify(unknown)}`, 'give only resource, action and object'));
-    // Spaced as Argo CD spaces it when it rewrites the project.
-    return new RolePolicy((project, role) =>
-      text('p, proj:', project, ':', role, ', ', resource ?? '', ', ', action ?? '', ', ', ...(object == null ? [project, '/*'] : [object]), ', ', effect));
+  private static withEffect(options: RolePolicyOptions, effect: string): RolePolicy {
+    const { resource, action, object } = options;
+    const fault = faultIn(options);
+    return new RolePolicy((project, role) => {
+      const objectParts = object == null ? [project, '/*'] : [object];
+      return fault ?? text('p, proj:', project, ':', role, ', ', resource, ', ', action, ', ', ...objectParts, ', ', effect);
+    });
   }
 
   private constructor(private readonly line: (project: string, role: string) => unknown) {}
 }
 
 markClass(RolePolicy, 'RolePolicy');
+
+function faultIn({ resource, action, object, ...others }: RolePolicyOptions): Fault | undefined {
+  // A misspelled `object` would otherwise widen the policy to the whole project.
+  const [unknown] = Object.keys(others);
+  if (unknown) return new Fault(`has the unknown option ${JSON.stringify(unknown)}`, 'give only resource, action and object');
+  for (const [name, value] of Object.entries({ resource, action, object: object ?? '*' })) {
+    if (!value) return new Fault(`has an empty or missing ${name}`, 'give it a value');
+    // A policy is a line of CSV, and Argo CD splits it at line breaks and at commas also between quotes.
+    if (typeof value === 'string' && /[",\r\n]/.test(value)) {
+      return new Fault(`has a comma, a double quote or a line break in its ${name}`, 'remove that character, and write one policy for each value');
+    }
+  }
+  return undefined;
+}
 
 /** A set of permissions within a project, for SSO groups and for the tokens that Argo CD issues. */
 export interface ProjectRole {

@@ -17,12 +17,26 @@ function resourceOf(props: Partial<ArgoClusterProps>, stack = newStack()) {
 const LOGINS: [string, ClusterAuth, string][] = [
   ['bearerToken', ClusterAuth.bearerToken({ bearerToken: 't' }), `{"bearerToken":"t",${TLS}}`],
   ['password', ClusterAuth.password({ password: '<&>"\n', username: 'u' }), String.raw`{"username":"u","password":"\u003c\u0026\u003e\"\n",${TLS}}`],
-  ['clientCertificate', ClusterAuth.clientCertificate({ keyData: 'Sw==', certData: 'Qw==' }), '{"tlsClientConfig":{"insecure":false,"certData":"Qw==","keyData":"Sw=="}}'],
-  ['aws', ClusterAuth.aws({ profile: 'p', roleArn: 'r', clusterName: 'c' }), `{${TLS},"awsAuthConfig":{"clusterName":"c","roleARN":"r","profile":"p"}}`],
+  [
+    'clientCertificate',
+    ClusterAuth.clientCertificate({ keyData: 'Sw==', certData: 'Qw==' }),
+    '{"tlsClientConfig":{"insecure":false,"certData":"Qw==","keyData":"Sw=="}}',
+  ],
+  [
+    'aws',
+    ClusterAuth.aws({ profile: 'p', roleArn: 'r', clusterName: 'c' }),
+    `{${TLS},"awsAuthConfig":{"clusterName":"c","roleARN":"r","profile":"p"}}`,
+  ],
   [
     'exec',
     ClusterAuth.exec({
-      apiVersion: API_VERSION, installHint: 'h', command: 'c', env: { B: '', A: 'a' }, args: ['', 'x'], provideClusterInfo: true, config: { off: false, no: null },
+      apiVersion: API_VERSION,
+      installHint: 'h',
+      command: 'c',
+      env: { B: '', A: 'a' },
+      args: ['', 'x'],
+      provideClusterInfo: true,
+      config: { off: false, no: null },
     }),
     `{${TLS},"execProviderConfig":{"command":"c","args":["","x"],"env":{"A":"a","B":""},"apiVersion":"${API_VERSION}","installHint":"h",`
       + '"provideClusterInfo":true,"config":{"no":null,"off":false}}}',
@@ -35,7 +49,8 @@ test('a cluster is a Secret that bears its name, unless clusterName says otherwi
   expect(data).toEqual({ name: 'prod', server: SERVER, config: `{${TLS}}` });
 
   const named = new ArgoCluster(newStack(), 'ProdEu', { server: SERVER, clusterName: 'Production (EU)' });
-  expect([named.name, named.clusterName, named.toManifest().stringData.name, named.server]).toEqual(['prod-eu', 'Production (EU)', 'Production (EU)', SERVER]);
+  expect([named.name, named.clusterName, named.toManifest().stringData.name, named.server])
+    .toEqual(['prod-eu', 'Production (EU)', 'Production (EU)', SERVER]);
   expect(new ArgoCluster(newStack(), 'ProdEu', { server: SERVER }).clusterName).toBe('prod-eu');
 });
 
@@ -58,7 +73,8 @@ test('the props reach every key and every field of the config that Argo CD reads
 
   const paths = (tree: object, inner: (value: any) => object | undefined) =>
     Object.entries(tree).flatMap(([key, value]) => [key, ...Object.keys(inner(value) ?? {}).map((field) => `${key}.${field}`)]);
-  const rendered = LOGINS.flatMap(([, auth]) => paths(JSON.parse(keysOf({ ...props, auth }).config), (value) => (typeof value === 'object' ? value : undefined)));
+  const rendered = LOGINS.flatMap(([, auth]) =>
+    paths(JSON.parse(keysOf({ ...props, auth }).config), (value) => (typeof value === 'object' ? value : undefined)));
   expect(new Set(rendered)).toEqual(new Set(paths(CONFIG_KEYS, ({ fields }) => fields)));
 });
 
@@ -85,6 +101,7 @@ test.each<[any, string]>([
   [{ auth: ClusterAuth.bearerToken({ bearerToken: '' }) }, "'stringData.config' needs bearerToken, which is empty or missing"],
   [{ auth: ClusterAuth.exec({ command: 'c' } as any) }, "'stringData.config' needs apiVersion"],
   [{ auth: { bearerToken: 't' } }, "'stringData.config' has an auth that is not a ClusterAuth"],
+  [{ server: '' }, "'stringData.server' needs server, which is empty or missing"],
   [{ tlsClientConfig: 'PEM' }, "'stringData.config' needs a tlsClientConfig that is an object"],
 ])('bad props are an error: %#', (props, message) => {
   const stack = newStack();

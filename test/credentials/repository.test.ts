@@ -9,11 +9,16 @@ const PASSWORD = RepositoryAuth.password({ username: 'git', password: 'pw' });
 const AZURE = RepositoryAuth.azureServicePrincipal({ tenantId: 't', clientId: 'c', clientSecret: 's', activeDirectoryEndpoint: 'e' });
 
 const repository = (props: Partial<ArgoRepositoryProps>) => new ArgoRepository(newStack(), 'apps', { url: REPO, ...props }).toManifest();
-const template = (props: Partial<ArgoRepositoryProps>) => new ArgoRepositoryCredentials(newStack(), 'apps', { url: REPO, auth: PASSWORD, ...props }).toManifest();
+const template = (props: Partial<ArgoRepositoryProps>) =>
+  new ArgoRepositoryCredentials(newStack(), 'apps', { url: REPO, auth: PASSWORD, ...props }).toManifest();
 const resourceOf = (stack: TerraformStack) => synth(stack).resource.kubernetes_secret_v1.secret_apps;
 
 const LOGINS: [string, RepositoryAuth, object][] = [
-  ['password', RepositoryAuth.password({ username: 'git', password: 'pw', forceHttpBasicAuth: true, ...CERT }), { username: 'git', password: 'pw', forceHttpBasicAuth: 'true', ...CERT }],
+  [
+    'password',
+    RepositoryAuth.password({ username: 'git', password: 'pw', forceHttpBasicAuth: true, ...CERT }),
+    { username: 'git', password: 'pw', forceHttpBasicAuth: 'true', ...CERT },
+  ],
   ['bearerToken', RepositoryAuth.bearerToken({ bearerToken: 'b' }), { bearerToken: 'b' }],
   ['sshKey', RepositoryAuth.sshKey({ sshPrivateKey: 'k\n' }), { sshPrivateKey: 'k\n' }],
   [
@@ -23,6 +28,7 @@ const LOGINS: [string, RepositoryAuth, object][] = [
   ],
   ['clientCertificate', RepositoryAuth.clientCertificate(CERT), CERT],
   ['gcpServiceAccount', RepositoryAuth.gcpServiceAccount({ serviceAccountKey: '{}' }), { gcpServiceAccountKey: '{}' }],
+  ['awsSecretsManager', RepositoryAuth.awsSecretsManager({ secretArn: 'arn' }), { secretArn: 'arn' }],
   ['azureWorkloadIdentity', RepositoryAuth.azureWorkloadIdentity(), { useAzureWorkloadIdentity: 'true' }],
   [
     'azureServicePrincipal',
@@ -50,7 +56,11 @@ test.each(LOGINS)('RepositoryAuth.%s', (_, auth, keys) => {
 
 test("a template spells Azure's ids in capitals", () => {
   expect(template({ auth: AZURE }).stringData).toEqual({
-    url: REPO, azureServicePrincipalTenantID: 't', azureServicePrincipalClientID: 'c', azureServicePrincipalClientSecret: 's', azureActiveDirectoryEndpoint: 'e',
+    url: REPO,
+    azureServicePrincipalTenantID: 't',
+    azureServicePrincipalClientID: 'c',
+    azureServicePrincipalClientSecret: 's',
+    azureActiveDirectoryEndpoint: 'e',
   });
 });
 

@@ -127,8 +127,8 @@ describe('the finalizer', () => {
 test.each<[any, string]>([
   [{ roles: [{ name: 'ci', policies: ['p, a, b'] }] }, "'spec.roles[0].policies[0]' is not a RolePolicy; make it with RolePolicy.allow"],
   [{ roles: [{ name: 'ci', policies: [RolePolicy.allow({ ...GET, objects: 'team/a' } as any)] }] }, 'has the unknown option "objects"'],
-  [{ roles: [{ name: 'ci', policies: [RolePolicy.allow({ ...GET, object: '' })] }] }, 'has an object that is not one of this project'],
-  [{ roles: [{ name: 'ci', policies: [RolePolicy.allow({ action: 'get' } as any)] }] }, 'has an unknown resource'],
+  [{ roles: [{ name: 'ci', policies: [RolePolicy.allow({ ...GET, object: '' })] }] }, 'has an empty or missing object'],
+  [{ roles: [{ name: 'ci', policies: [RolePolicy.allow({ action: 'get' } as any)] }] }, 'has an empty or missing resource'],
   [{ roles: Token.asAny([]) }, "'spec.roles' must be a list that is known at synth"],
   [{ roles: [null] }, "'spec.roles[0]' must be an object that is known at synth"],
   [{ syncWindows: [{ kind: 'deny', ...NIGHT }] }, "'spec.syncWindows[0]' is not a SyncWindow"],
