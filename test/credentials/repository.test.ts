@@ -23,8 +23,8 @@ const LOGINS: [string, RepositoryAuth, object][] = [
   ['sshKey', RepositoryAuth.sshKey({ sshPrivateKey: 'k\n' }), { sshPrivateKey: 'k\n' }],
   [
     'githubApp',
-    RepositoryAuth.githubApp({ appId: 1, installationId: 23456789012, privateKey: 'k', enterpriseBaseUrl: 'https://ghe.example.com/api/v3' }),
-    { githubAppID: '1', githubAppInstallationID: '23456789012', githubAppPrivateKey: 'k', githubAppEnterpriseBaseUrl: 'https://ghe.example.com/api/v3' },
+    RepositoryAuth.githubApp({ appId: 1, installationId: 23456789012, privateKey: 'k', enterpriseBaseUrl: 'https://ghe.example.com' }),
+    { githubAppID: '1', githubAppInstallationID: '23456789012', githubAppPrivateKey: 'k', githubAppEnterpriseBaseUrl: 'https://ghe.example.com' },
   ],
   ['clientCertificate', RepositoryAuth.clientCertificate(CERT), CERT],
   ['gcpServiceAccount', RepositoryAuth.gcpServiceAccount({ serviceAccountKey: '{}' }), { gcpServiceAccountKey: '{}' }],
@@ -33,7 +33,12 @@ const LOGINS: [string, RepositoryAuth, object][] = [
   [
     'azureServicePrincipal',
     AZURE,
-    { azureServicePrincipalTenantId: 't', azureServicePrincipalClientId: 'c', azureServicePrincipalClientSecret: 's', azureActiveDirectoryEndpoint: 'e' },
+    {
+      azureServicePrincipalTenantId: 't',
+      azureServicePrincipalClientId: 'c',
+      azureServicePrincipalClientSecret: 's',
+      azureActiveDirectoryEndpoint: 'e',
+    },
   ],
 ];
 

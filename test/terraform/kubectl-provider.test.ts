@@ -34,7 +34,8 @@ test('an alias and an override are written, and a false stays', () => {
   const provider = new KubectlProvider(stack, 'kubectl', { alias: 'dev', loadConfigFile: false, exec: EXEC });
   provider.alias = 'prod';
   provider.addOverride('exec.command', 'other');
-  expect(synth(stack).provider.kubectl).toEqual([{ alias: 'prod', load_config_file: false, exec: { api_version: EXEC.apiVersion, command: 'other' } }]);
+  expect(synth(stack).provider.kubectl)
+    .toEqual([{ alias: 'prod', load_config_file: false, exec: { api_version: EXEC.apiVersion, command: 'other' } }]);
   expect(provider.fqn).toBe('kubectl.prod');
 });
 

@@ -1,8 +1,8 @@
 // Secrets, for the checks' own tests and for those against a real Argo CD.
 import { Call, Manifest } from '../../../src/manifest/value';
-import { REPO } from '../../support/synth';
 import { secretOf, textOf, token } from '../project/support';
 
+const REPO = 'https://git.example.com/apps.git';
 export const SERVER = 'https://prod.example.com';
 const LOCAL = 'https://kubernetes.default.svc';
 const SSH = 'git@git.example.com:apps.git';
