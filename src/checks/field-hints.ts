@@ -9,6 +9,8 @@ const SYNONYMS = new Map([
   ...['revision', 'branch', 'tag', 'version', 'chartVersion'].map((word) => [word, 'targetRevision'] as const),
   ...['repo', 'repository', 'url'].map((word) => [word, 'repoURL'] as const),
   ['cluster', 'name'], ['set', 'parameters'], ['valuesYaml', 'values'], ['autoSync', 'automated'], ['options', 'syncOptions'],
+  // A plugin's parameter, unlike its variable or a parameter of Helm, has no `value`.
+  ['value', 'string'],
 ]);
 
 /** Sync options that people write as fields of `syncPolicy`. */
@@ -84,7 +86,7 @@ function nearestHome(ancestors: Typed[], path: Path, key: string, value: Value):
   let fewest = Infinity;
   for (let up = 0; up < ancestors.length; up++) {
     const ancestor = ancestors[ancestors.length - 1 - up];
-    for (const { steps, type } of placesIn(ancestor.type).get(key) ?? []) {
+    for (const { steps, type } of placesOf(key, ancestor.type)) {
       // A block that is there already is the likelier home. One that is neither there nor close by is far-fetched.
       const present = steps.length === 1 || valueAt(ancestor.value, steps.slice(0, 1)) !== undefined;
       const distance = up + steps.length + (present ? 0 : 2);
@@ -102,24 +104,15 @@ interface Place {
   readonly type: Type;
 }
 
-const places = new WeakMap<Type, Map<string, Place[]>>();
-
-/** Every field below a struct by its name, nearest first. */
-function placesIn(root: Type): Map<string, Place[]> {
-  if (places.has(root)) return places.get(root)!;
-  const byName = new Map<string, Place[]>();
+/** Every field of this name below a struct, nearest first. */
+function placesOf(key: string, root: Type): Place[] {
   const queue: Place[] = root.kind === 'struct' ? [{ steps: [], type: root }] : [];
   for (const { steps, type } of queue) {
     if (steps.length >= MAX_STEPS) break;
     if (type.kind === 'list') queue.push({ steps: [...steps, 0], type: type.item });
-    for (const [name, field] of type.kind === 'struct' ? type.fields : []) {
-      const place = { steps: [...steps, name], type: field.type };
-      byName.set(name, [...(byName.get(name) ?? []), place]);
-      queue.push(place);
-    }
+    for (const [name, field] of type.kind === 'struct' ? type.fields : []) queue.push({ steps: [...steps, name], type: field.type });
   }
-  places.set(root, byName);
-  return byName;
+  return queue.filter(({ steps }) => steps.at(-1) === key);
 }
 
 /** The fix for a value of another type than `type`. */

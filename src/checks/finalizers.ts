@@ -1,34 +1,39 @@
 // Finalizers: those that Kubernetes refuses, and those that nothing will ever remove.
+import { checkEachText } from './helpers';
 import { qualifiedNameProblem } from './metadata';
-import { Check, Finding, Rule } from './rule';
+import { Finding, Rule, Subject } from './rule';
 import { closest, didYouMean } from './suggest';
 import { CASCADE_FINALIZERS, RESOURCES_FINALIZER } from '../manifest/application';
+import { HOOK_FINALIZER } from '../manifest/server-fields';
 import { itemsOf, Value } from '../manifest/value';
 
 export const FINALIZER_RULES = {
   invalid: { id: 'invalid-finalizer', level: 'error', summary: "Kubernetes refuses a finalizer's name." },
-  unknown: { id: 'unknown-finalizer', level: 'warning', summary: "A finalizer looks like Argo CD's but is not, so nothing removes it and a deletion hangs." },
+  unknown: {
+    id: 'unknown-finalizer',
+    level: 'warning',
+    summary: "A finalizer looks like Argo CD's but is not, so nothing removes it and a deletion hangs.",
+  },
   hook: { id: 'hook-finalizer', level: 'warning', summary: 'A finalizer for delete hooks is declared, which Argo CD adds and removes by itself.' },
 } satisfies Record<string, Rule>;
 
 const KUBERNETES_FINALIZERS = ['kubernetes', 'orphan', 'foregroundDeletion'];
-const HOOK_FINALIZER = /^(pre|post)-delete-finalizer\.argocd\.argoproj\.io(\/cleanup)?$/;
 const LIKE_ARGO_CD = /(^|\.)argocd\.argoproj\.io(\/|$)|^resources?-finalizers?\b.*argo/;
 
-export const checkFinalizers: Check = ({ manifest: { kind, metadata } }, report) => {
+export function checkFinalizers({ manifest: { kind, metadata } }: Subject): Finding[] {
   const finalizers = itemsOf(metadata?.finalizers);
-  finalizers.forEach((value, index) => {
-    const found = typeof value === 'string' && judge(value, kind, finalizers);
-    if (found) report({ ...found, path: ['metadata', 'finalizers', index], value });
+  return checkEachText(finalizers, (value, index) => {
+    const found = checkFinalizer(value, kind, finalizers);
+    return found ? [{ ...found, path: ['metadata', 'finalizers', index], value }] : [];
   });
-};
+}
 
-function judge(name: string, kind: string, all: Value[]): Omit<Finding, 'path'> | undefined {
+function checkFinalizer(name: string, kind: string, all: Value[]): Omit<Finding, 'path'> | undefined {
   const known = kind === 'Application' ? CASCADE_FINALIZERS : kind === 'Secret' ? [] : [RESOURCES_FINALIZER];
   if (known.includes(name)) return undefined;
 
-  const problem = qualifiedNameProblem(name)
-    ?? (kind === 'Secret' && !name.includes('/') && !KUBERNETES_FINALIZERS.includes(name) ? 'must have a domain and a "/" on a Secret' : undefined);
+  const lacksDomain = kind === 'Secret' && !name.includes('/') && !KUBERNETES_FINALIZERS.includes(name);
+  const problem = qualifiedNameProblem(name) ?? (lacksDomain ? 'must have a domain and a "/" on a Secret' : undefined);
   const guess = closest(name, known);
   if (problem) return { rule: FINALIZER_RULES.invalid, problem, fix: didYouMean(guess, 'give a name such as "example.com/cleanup"') };
   if (name === 'orphan' && all.includes('foregroundDeletion')) {

@@ -1,18 +1,23 @@
 // Subscriptions to notifications, which are annotations on an application or a project.
-import { Flag, flagBelow } from './flag';
-import { Check, Rule } from './rule';
+import { finding } from './helpers';
+import { Finding, Rule, Subject } from './rule';
 import { closest } from './suggest';
 import { isTree, Value } from '../manifest/value';
 
 export const NOTIFICATION_RULES = {
   trigger: { id: 'unknown-trigger', level: 'warning', summary: "A notification trigger is nearly, but not quite, one of Argo CD's catalog." },
-  subscription: { id: 'invalid-subscription', level: 'warning', summary: 'A subscription has a misspelled key, no service, or commas between its recipients.' },
+  subscription: {
+    id: 'invalid-subscription',
+    level: 'warning',
+    summary: 'A subscription has a misspelled key, no service, or commas between its recipients.',
+  },
 } satisfies Record<string, Rule>;
 
 const PREFIX = 'notifications.argoproj.io/subscribe';
 
 const TRIGGERS = [
-  'on-created', 'on-deleted', 'on-deployed', 'on-health-degraded', 'on-sync-failed', 'on-sync-running', 'on-sync-status-unknown', 'on-sync-succeeded',
+  'on-created', 'on-deleted', 'on-deployed', 'on-health-degraded', 'on-sync-failed', 'on-sync-running', 'on-sync-status-unknown',
+  'on-sync-succeeded',
 ];
 
 const REWORDED = new Map([
@@ -23,33 +28,36 @@ const REWORDED = new Map([
   ['on-degraded', 'on-health-degraded'],
 ]);
 
-export const checkNotifications: Check = ({ manifest: { kind, metadata } }, report) => {
+export function checkNotifications({ manifest: { kind, metadata } }: Subject): Finding[] {
   const annotations = metadata?.annotations;
-  if (kind === 'Secret' || !isTree(annotations)) return;
-  for (const key of Object.keys(annotations)) {
-    if (key.startsWith('notif')) checkSubscription(key, annotations[key], flagBelow(['metadata', 'annotations', key], report));
-  }
-};
+  if (kind === 'Secret' || !isTree(annotations)) return [];
+  return Object.keys(annotations).filter((key) => key.startsWith('notif')).flatMap((key) => checkSubscription(key, annotations[key]));
+}
 
-function checkSubscription(key: string, recipients: Value, flag: Flag): void {
+function checkSubscription(key: string, recipients: Value): Finding[] {
+  const path = ['metadata', 'annotations', key];
+  const rule = NOTIFICATION_RULES.subscription;
   const dot = key.indexOf('.', key.indexOf('/'));
   const prefix = dot < 0 ? key : key.slice(0, dot);
   if (prefix !== PREFIX) {
-    if (closest(prefix, [PREFIX], 2)) flag(NOTIFICATION_RULES.subscription, [], undefined, 'subscribes to nothing', `start the key with "${PREFIX}."`);
-    return;
+    return closest(prefix, [PREFIX], 2) ? [finding(rule, path, undefined, 'subscribes to nothing', `start the key with "${PREFIX}."`)] : [];
   }
+
+  const findings: Finding[] = [];
   // With one part only, that is the service, and its default triggers apply.
   const [first, service] = key.slice(PREFIX.length + 1).split('.');
   if (service === undefined && TRIGGERS.includes(first)) {
-    flag(NOTIFICATION_RULES.subscription, [], undefined, 'names a trigger but no service', 'add the service to the key, as in ".slack"');
+    findings.push(finding(rule, path, undefined, 'names a trigger but no service', 'add the service to the key, as in ".slack"'));
   }
   const guess = service === undefined ? undefined : likelyTrigger(first);
   if (guess) {
-    flag(NOTIFICATION_RULES.trigger, [], undefined, `has the trigger "${first}", which never fires unless you have defined it`, `did you mean "${guess}"?`);
+    const problem = `has the trigger "${first}", which never fires unless you have defined it`;
+    findings.push(finding(NOTIFICATION_RULES.trigger, path, undefined, problem, `did you mean "${guess}"?`));
   }
   if (typeof recipients === 'string' && recipients.includes(',') && !recipients.includes(';')) {
-    flag(NOTIFICATION_RULES.subscription, [], recipients, 'is read as one recipient', 'separate recipients with ";"');
+    findings.push(finding(rule, path, recipients, 'is read as one recipient', 'separate recipients with ";"'));
   }
+  return findings;
 }
 
 /** People define their own triggers, often as a catalog's with a suffix, so only a near miss counts. */

@@ -23,8 +23,8 @@ export interface Subject {
 
 export type Report = (finding: Finding) => void;
 
-/** Checks one subject of concern, and reports all that it finds. */
-export type Check = (subject: Subject, report: Report) => Finding[] | void;
+/** Checks one subject of concern, and returns all that it finds. */
+export type Check = (subject: Subject, report?: Report) => Finding[];
 
 /** Checks that belong together, and every rule that they can report. */
 export interface Suite {

@@ -14,5 +14,11 @@ export function hasVersion({ version }: Subject, first: Version): boolean {
 
 /** The finding for something that came with the version `first`. */
 export function tooOld({ version }: Subject, first: Version, path: Path, value?: Value, instead = 'remove it'): Finding {
-  return { rule: VERSION_RULES.tooOld, path, value, problem: `needs Argo CD ${first} or later, but the version is ${version}`, fix: `${instead}, or upgrade Argo CD` };
+  const problem = `needs Argo CD ${first} or later, but the version is ${version}`;
+  return { rule: VERSION_RULES.tooOld, path, value, problem, fix: `${instead}, or upgrade Argo CD` };
+}
+
+/** That finding, unless the subject's Argo CD is new enough. */
+export function checkVersion(subject: Subject, first: Version, path: Path, value?: Value, instead?: string): Finding[] {
+  return hasVersion(subject, first) ? [] : [tooOld(subject, first, path, value, instead)];
 }

@@ -16,7 +16,8 @@ const TOKEN = new Expression('var.x');
 /** Every path in a manifest but those that the library itself sets. */
 function pathsIn(value: Value, path: Path = []): Path[] {
   const children = Array.isArray(value) ? [...value.entries()] : isTree(value) ? Object.entries(value) : [];
-  return [path, ...children.flatMap(([key, child]) => pathsIn(child, [...path, key]))].filter((at) => at.length > 1 || path.length || at[0] === 'spec');
+  return [path, ...children.flatMap(([key, child]) => pathsIn(child, [...path, key]))]
+    .filter((at) => at.length > 1 || path.length || at[0] === 'spec');
 }
 
 const changed = (input: Input, path: Path, value: Value | undefined): Input => ({ ...input, manifest: withValue(input.manifest, path, value) });
@@ -55,8 +56,8 @@ test('no malformed manifest makes a check throw, or report a rule that is not li
   const inputs = CASES.flatMap(([, , trips, passes]) => [trips, passes]).filter(({ manifest }) => JSON.stringify(manifest).length < 2000);
   const parts = inputs.flatMap(({ manifest }) => pathsIn(manifest).map((path) => valueAt(manifest, path)!));
   const odd = [
-    undefined, null, true, false, 0, -1, 1.5, '', ' ', '$', '${', '\\', '{', '[', '=', '/', '..', '__proto__', 'constructor', [], [null], [[]], [1], [{}], {},
-    JSON.parse('{"__proto__": 1}'), { toString: 1, length: 2 }, TOKEN, [TOKEN], { name: TOKEN },
+    undefined, null, true, false, 0, -1, 1.5, '', ' ', '$', '${', '\\', '{', '[', '=', '/', '..', '__proto__', 'constructor',
+    [], [null], [[]], [1], [{}], {}, JSON.parse('{"__proto__": 1}'), { toString: 1, length: 2 }, TOKEN, [TOKEN], { name: TOKEN },
   ];
   const reported = new Set();
   for (let round = 0; round < 6000; round++) {

@@ -11,7 +11,12 @@ test('an ordinary application with many options gets no finding', () => {
   const { stack, app } = withApp({
     source: undefined,
     sources: [
-      Source.helm({ ...CHART, valueFiles: [config.file('prod.yaml')], values: { a: '${B}', c: null }, parameters: { 'image.tag': '$ARGOCD_APP_REVISION' } }),
+      Source.helm({
+        ...CHART,
+        valueFiles: [config.file('prod.yaml')],
+        values: { a: '${B}', c: null },
+        parameters: { 'image.tag': '$ARGOCD_APP_REVISION' },
+      }),
       Source.kustomize({ repoUrl: REPO, path: 'extras', images: ['web:1.2'], replicas: { web: 2 } }),
       Source.directory({ repoUrl: REPO, path: 'crds', recurse: true, include: ['*.yaml', 'more/*.json'] }),
       config,
@@ -32,10 +37,13 @@ test('an ordinary application with many options gets no finding', () => {
 test('all the findings of a stack come in one run, each with its construct, field, value, fix and rule', () => {
   const stack = newStack();
   new ArgoApplication(stack, 'a', { ...WEB, ...MISTAKES, labels: { team: 'a b' } });
-  new ArgoApplication(stack, 'b', { source: Source.helm({ ...CHART, targetRevision: 'HEAD' }), destination: { server: 'https://a.example.com', name: 'a' } });
+  const destination = { server: 'https://a.example.com', name: 'a' };
+  new ArgoApplication(stack, 'b', { source: Source.helm({ ...CHART, targetRevision: 'HEAD' }), destination });
   const errors = errorsOf(stack);
-  expect(idsOf(errors)).toEqual(['stack/a invalid-label', 'stack/a path-outside-repository', 'stack/b invalid-destination', 'stack/b invalid-chart-version']);
-  expect(errors[1]).toBe('[stack/a] \'spec.source.path\' must not start with "/", got "/web"; drop the slash; the root is "." [path-outside-repository]');
+  expect(idsOf(errors))
+    .toEqual(['stack/a invalid-label', 'stack/a path-outside-repository', 'stack/b invalid-destination', 'stack/b invalid-chart-version']);
+  expect(errors[1])
+    .toBe('[stack/a] \'spec.source.path\' must not start with "/", got "/web"; drop the slash; the root is "." [path-outside-repository]');
   expect(idsOf(warningsOf(stack))).toEqual(['stack/a unknown-sync-option']);
 });
 
@@ -74,7 +82,14 @@ test('tokens are not judged, alone or inside text that would be refused', () => 
     argocdNamespace: 'team',
     labels: { a: `a b ${text}`, [text]: 'a' },
     sources: [
-      Source.helm({ ...CHART, targetRevision: text, releaseName: text, valuesYaml: `a: [${text}`, valueFiles: ['$config/a.yaml', text], parameters: { a: text } }),
+      Source.helm({
+        ...CHART,
+        targetRevision: text,
+        releaseName: text,
+        valuesYaml: `a: [${text}`,
+        valueFiles: ['$config/a.yaml', text],
+        parameters: { a: text },
+      }),
       Source.kustomize({ repoUrl: text, path: `/${text}`, images: list, replicas: { a: number } }),
       Source.ref({ repoUrl: REPO, ref: text }),
     ],
@@ -120,14 +135,16 @@ test('a revision that YAML reads as a number is never offered back as text', () 
 });
 
 test('no message shows what may be a password', () => {
-  const { stack } = withApp({ source: Source.helm({ ...CHART, valuesYaml: 'password: @hunter2', parameters: { 'db.password': '{hunter2$hunter2' } }) });
+  const source = Source.helm({ ...CHART, valuesYaml: 'password: @hunter2', parameters: { 'db.password': '{hunter2$hunter2' } });
+  const { stack } = withApp({ source });
   const messages = [...errorsOf(stack), ...warningsOf(stack)];
   expect(idsOf(messages)).toEqual(['stack/web invalid-helm-values', 'stack/web invalid-helm-parameter', 'stack/web unknown-variable']);
   expect(messages.join()).not.toContain('hunter2');
 });
 
 test('Image Updater is warned of until its field is in ignoreChanges', () => {
-  const props = { source: Source.helm({ ...CHART, parameters: { tag: '1' } }), annotations: { 'argocd-image-updater.argoproj.io/image-list': 'web' } };
+  const annotations = { 'argocd-image-updater.argoproj.io/image-list': 'web' };
+  const props = { source: Source.helm({ ...CHART, parameters: { tag: '1' } }), annotations };
   expect(idsOf(warningsOf(withApp(props).stack))).toEqual(['stack/web image-updater-conflict']);
   expect(warningsOf(withApp({ ...props, ignoreChanges: ['/spec/source/helm/parameters'] }).stack)).toEqual([]);
 });

@@ -2,8 +2,7 @@
 import { APPLICATION } from '../../src/checks/application';
 import { Catalog } from '../../src/checks/catalog';
 import { COMMON } from '../../src/checks/common';
-import { Finding } from '../../src/checks/rule';
-import { describe as describeFinding } from '../../src/core/messages';
+import { describeFinding } from '../../src/manifest/message';
 import { prune } from '../../src/manifest/prune';
 
 export interface Input {
@@ -24,7 +23,12 @@ export const CHART = { repoURL: 'https://charts.example.com', chart: 'web', targ
 export const LOCAL = 'https://kubernetes.default.svc';
 
 export const object = (kind: string, fields: object, metadata: object = {}): Input => ({
-  manifest: { apiVersion: kind === 'Secret' ? 'v1' : 'argoproj.io/v1alpha1', kind, metadata: { name: 'web', namespace: 'argocd', ...metadata }, ...fields },
+  manifest: {
+    apiVersion: kind === 'Secret' ? 'v1' : 'argoproj.io/v1alpha1',
+    kind,
+    metadata: { name: 'web', namespace: 'argocd', ...metadata },
+    ...fields,
+  },
 });
 
 /** An ordinary application with these fields. A null takes one away. */
@@ -41,9 +45,7 @@ export function findingsOf({ manifest: written, before = [], after = [], ...rest
   const manifest = prune(written);
   const pruned = (inputs: Input[]) => inputs.map((input) => prune(input.manifest));
   const subject = { manifest, catalog: new Catalog([...pruned(before), manifest, ...pruned(after)]), ...rest };
-  const findings: Finding[] = [];
-  for (const run of [...COMMON.checks, ...(manifest.kind === 'Application' ? APPLICATION.checks : [])]) run(subject, (finding) => findings.push(finding));
-  return findings;
+  return [...COMMON.checks, ...(manifest.kind === 'Application' ? APPLICATION.checks : [])].flatMap((check) => check(subject));
 }
 
 export const messagesOf = (input: Input) => findingsOf(input).map((finding) => describeFinding(finding));

@@ -57,7 +57,8 @@ test.each([
 });
 
 test('an object has credentials also if they come from a token', () => {
-  const withUrl = (...parts: any[]) => ({ apiVersion: 'v1', kind: 'Application', metadata: {}, spec: { sources: [{ repoURL: new Call('text', parts) }] } });
+  const withUrl = (...parts: any[]) =>
+    ({ apiVersion: 'v1', kind: 'Application', metadata: {}, spec: { sources: [{ repoURL: new Call('text', parts) }] } });
   expect(hasCredentials(withUrl('https://u:', new Expression('var.word'), '@git.example.com/a.git'))).toBe(true);
   expect(hasCredentials(withUrl('https://', new Expression('var.host'), '/a.git'))).toBe(false);
 });

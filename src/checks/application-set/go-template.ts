@@ -1,4 +1,5 @@
-// As much of Go's text/template as it takes to find the mistakes that stop Argo CD from parsing a string.
+// Splits a Go template into its text and its actions, and finds the mistakes that stop Argo CD from parsing it.
+import { Mistake } from '../helpers';
 import { closest } from '../suggest';
 
 /** Go's own, Sprig's less those that read the environment, and Argo CD's. */
@@ -20,56 +21,70 @@ const FUNCTIONS = new Set(`
   normalize slugify toYaml fromYaml fromYamlArray
 `.trim().split(/\s+/));
 
-const OPENERS = ['if', 'range', 'with', 'define', 'block'];
-const KEYWORDS = new Set([...OPENERS, 'else', 'end', 'template', 'break', 'continue', 'nil', 'true', 'false']);
+export const BLOCK_OPENERS = ['if', 'range', 'with', 'define', 'block'];
+const KEYWORDS = new Set([...BLOCK_OPENERS, 'else', 'end', 'template', 'break', 'continue', 'nil', 'true', 'false']);
 
-/** The next item of an action: its end, a string, a character, a field or variable or number or word, or any one character. */
+/** The next item of an action: its end, a gap, a string, a character, a field or variable or number or word, or any one character. */
 const ITEM = /\s+-\}\}|\}\}|\s+|"(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)*'|[$.]?[\p{L}\p{N}_]+|[^]/uy;
-const START = /\{\{(?:-\s)?/g;
 
 export const ESCAPE_FIX = 'or, if the braces are meant for Helm or another tool, write {{`{{ ... }}`}}';
 
-export interface Mistake {
-  /** The action at fault, unless it seems to have run on into other text, which may be secret. */
-  readonly action?: string;
-  readonly problem: string;
-  readonly fix: string;
+/** What stands between `{{` and `}}`. */
+export interface Action {
+  /** As it was written, with its braces. */
+  readonly text: string;
+  /** Its words and signs, with a space for each gap. */
+  readonly items: string[];
 }
 
-export interface Reading {
-  readonly mistake?: Mistake;
-  /** The parameters that are printed as they are, outside any block: each with its action. */
-  readonly printed: [parameter: string, action: string][];
+export interface SyntaxMistake {
+  /** The action at fault, unless it seems to have run on into other text, which may be secret. */
+  readonly action?: string;
+  readonly mistake: Mistake;
+}
+
+export interface GoTemplate {
+  /** The literal text, trimmed where `{{-` or `-}}` asks for it, and the actions. There are none if there is an error. */
+  readonly parts: (string | Action)[];
+  readonly error?: SyntaxMistake;
 }
 
 /** Reads text up to its first mistake. What it does not report may still be wrong. */
-export function readGoTemplate(text: string): Reading {
-  const printed: Reading['printed'] = [];
-  const blocks: string[] = [];
+export function parseGoTemplate(text: string): GoTemplate {
+  const parts: GoTemplate['parts'] = [];
+  const openBlocks: string[] = [];
   const variables = new Set<string>();
-  START.lastIndex = 0;
-  for (let start = START.exec(text); start; start = START.exec(text)) {
-    const { items, end } = itemsFrom(text, START.lastIndex);
-    const action = text.slice(start.index, end);
-    const shown = end === undefined || action.includes('\n') ? undefined : action;
-    const fail = (problem: string, fix: string): Reading => ({ printed, mistake: { action: shown, problem, fix } });
-    if (end === undefined) return fail('has a placeholder that is never closed', `close it with }}, ${ESCAPE_FIX}`);
-    START.lastIndex = end;
+  const fail = (action: string | undefined, mistake: Mistake): GoTemplate =>
+    ({ parts: [], error: { action: action?.includes('\n') ? undefined : action, mistake } });
+  const literalBetween = (from: number, to: number): string => {
+    const literal = /\s-\}\}$/.test(text.slice(Math.max(from - 4, 0), from)) ? text.slice(from, to).trimStart() : text.slice(from, to);
+    return /^\{\{-\s/.test(text.slice(to, to + 4)) ? literal.trimEnd() : literal;
+  };
+
+  let position = 0;
+  for (let start = text.indexOf('{{'); start >= 0; start = text.indexOf('{{', position)) {
+    parts.push(literalBetween(position, start));
+    const { items, end } = itemsFrom(text, start + (/^-\s/.test(text.slice(start + 2, start + 4)) ? 4 : 2));
+    if (end === undefined) return fail(undefined, ['has a placeholder that is never closed', `close it with }}, ${ESCAPE_FIX}`]);
+    position = end;
     if (!items) continue;
 
-    const wrong = judge(items, variables);
-    if (wrong) return fail(...wrong);
+    const action = text.slice(start, end);
     const [first] = items;
-    if ((first === 'end' || first === 'else') && blocks.length === 0) return fail(`has an ${first} outside any block`, 'remove it; a block cannot span two strings');
-    if (first === 'end') blocks.pop();
-    else if (OPENERS.includes(first)) blocks.push(action);
-    else if (blocks.length === 0 && items.every((item) => item.length > 1 && item[0] === '.')) printed.push([first.slice(1), action]);
+    const mistake = actionMistake(items, variables);
+    if (mistake) return fail(action, mistake);
+    if ((first === 'end' || first === 'else') && openBlocks.length === 0) {
+      return fail(action, [`has an ${first} outside any block`, 'remove it; a block cannot span two strings']);
+    }
+    if (first === 'end') openBlocks.pop();
+    if (BLOCK_OPENERS.includes(first)) openBlocks.push(action);
+    parts.push({ text: action, items });
   }
-  if (blocks.length === 0) return { printed };
-  return { printed, mistake: { action: blocks.pop()!, problem: 'opens a block that never ends', fix: 'add {{ end }} in the same string, or use templatePatch' } };
+  if (openBlocks.length) return fail(openBlocks.pop(), ['opens a block that never ends', 'add {{ end }} in the same string, or use templatePatch']);
+  return { parts: [...parts, literalBetween(position, text.length)] };
 }
 
-/** The items of the action whose content starts at `from`, with a space for each gap, and where it ends. A comment has none. */
+/** The items of the action whose content starts at `from`, and where it ends. A comment has no items. */
 function itemsFrom(text: string, from: number): { items?: string[]; end?: number } {
   if (text.startsWith('/*', from)) {
     const closed = text.indexOf('*/', from + 2);
@@ -77,25 +92,29 @@ function itemsFrom(text: string, from: number): { items?: string[]; end?: number
     return end < 0 ? {} : { end: end + 2 };
   }
   const items: string[] = [];
-  ITEM.lastIndex = from;
-  for (let found = ITEM.exec(text); found; found = ITEM.exec(text)) {
+  const scanner = new RegExp(ITEM);
+  scanner.lastIndex = from;
+  for (let found = scanner.exec(text); found; found = scanner.exec(text)) {
     const [item] = found;
-    if (item === '}}' || (item.endsWith('-}}') && item.trim() === '-}}')) return { items: items.at(-1) === ' ' ? items.slice(0, -1) : items, end: ITEM.lastIndex };
+    if (item === '}}' || item.trimStart() === '-}}') return { items: items.at(-1) === ' ' ? items.slice(0, -1) : items, end: scanner.lastIndex };
     if (item.trim() !== '') items.push(item);
     else if (items.length) items.push(' ');
-    // Looking on for the end of each such string would take quadratic time.
+    // A lone quote starts a string that never ends.
     if (item === '"' || item === '`' || item === "'") break;
-    if (item === '\\') return { items, end: Math.max(text.indexOf('}}', found.index) + 2, ITEM.lastIndex) };
+    if (item === '\\') return { items, end: Math.max(text.indexOf('}}', found.index) + 2, scanner.lastIndex) };
   }
   return {};
 }
 
-function judge(items: string[], variables: Set<string>): [problem: string, fix: string] | undefined {
+/** `variables` has those that earlier actions have set, and gets those that this one sets. */
+function actionMistake(items: string[], variables: Set<string>): Mistake | undefined {
   if (items.length === 0) return ['has an empty placeholder', `name a parameter, ${ESCAPE_FIX}`];
   const assigned = items.indexOf('=');
   for (const [index, item] of items.entries()) {
     const before = items[index - 1] ?? '';
-    if (item === '\\') return ['has a backslash in a placeholder', 'write a string between the braces with backticks, as in {{ index .metadata.labels `env` }}'];
+    if (item === '\\') {
+      return ['has a backslash in a placeholder', 'write a string between the braces with backticks, as in {{ index .metadata.labels `env` }}'];
+    }
     if (item === '[' || ((item === '-' || item === '/') && /^[$.]\D/.test(before))) {
       return [`has "${item}" in a parameter's name`, 'use index, as in {{ index .path.segments 0 }} or {{ index .metadata.labels `my-key` }}'];
     }

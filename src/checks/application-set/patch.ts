@@ -1,20 +1,18 @@
 // `templatePatch` is text until Argo CD fills it in, so most of what is known of it is which keys it names.
 import { ignored, SET_RULES } from './rules';
 import { isTemplated } from '../../manifest/application-set';
-import { capture } from '../../manifest/capture';
 import { formatPath } from '../../manifest/pointer';
-import { isTree, Opaque, Value, valueAt } from '../../manifest/value';
+import { isTree, Opaque, put, Tree, Value, valueAt } from '../../manifest/value';
 import { checkFields, FIELD_RULES } from '../fields';
+import { finding, findingIf } from '../helpers';
 import { objectType } from '../object-type';
-import { Check, Report, Subject } from '../rule';
+import { Finding, Subject } from '../rule';
+import { readYamlMap, YamlMap } from '../yaml-text';
 
-const PATH = ['spec', 'templatePatch'];
+export const PATCH_PATH = ['spec', 'templatePatch'];
 
 /** A line on which a placeholder that is no control statement stands where a key of the application or of its spec would. */
 const WRITES_KEYS = /^ {0,2}\{\{(?![-\s]{0,9}(?:(?:if|else|end|range|with)\b|\/\*|\$\w+ ?:?=))|^(?:spec|metadata): *\{\{|\bnindent [02]\b/m;
-
-/** Argo CD's YAML takes these for booleans. */
-const OLD_BOOLEAN = /^(?:y|n|yes|no|on|off)$/i;
 
 /** Whether the patch may set a field of an application's `metadata` or `spec`. */
 export function reachOfPatch(spec: Value | undefined): (part: 'metadata' | 'spec', field: string) => boolean {
@@ -25,12 +23,13 @@ export function reachOfPatch(spec: Value | undefined): (part: 'metadata' | 'spec
   return (part, field) => anything || (keys.has(part) && keys.has(field));
 }
 
-export const checkPatch: Check = (subject, report) => {
-  const patch = valueAt(subject.manifest.spec, ['templatePatch']);
-  if (typeof patch !== 'string') return;
-  if (setsProject(patch)) report(ignored(PATH, 'where it sets spec.project', 'set the project in the template, which may have a placeholder for it'));
-  if (!isTemplated(patch)) checkPlainPatch(patch, subject, report);
-};
+export function checkPatch(subject: Subject): Finding[] {
+  const patch = valueAt(subject.manifest, PATCH_PATH);
+  if (typeof patch !== 'string') return [];
+  const findings = isTemplated(patch) ? [] : checkFilledPatch(readPatch(patch), subject);
+  if (!setsProject(patch)) return findings;
+  return [ignored(PATCH_PATH, 'where it sets spec.project', 'set the project in the template, which may have a placeholder for it'), ...findings];
+}
 
 function setsProject(patch: string): boolean {
   let indent: number | 'first' | undefined;
@@ -44,26 +43,29 @@ function setsProject(patch: string): boolean {
   return false;
 }
 
-function checkPlainPatch(patch: string, subject: Subject, report: Report): void {
-  const refuse = (problem: string, fix: string): void => report({ rule: SET_RULES.patch, path: PATH, problem, fix });
-  const parsed = readYaml(patch);
-  if (parsed === undefined) return refuse('is not valid YAML', 'check its indentation and its quotes');
-  if (parsed === null || parsed instanceof Opaque) return;
-  if (!isTree(parsed)) return refuse('is not a YAML mapping', 'write it as a part of an Application, starting with "spec:" or "metadata:"');
-  checkFields(parsed, objectType('Application'), [], subject, ({ rule, path, value, problem, fix }) => {
-    if (rule === FIELD_RULES.type && !OLD_BOOLEAN.test(String(value))) refuse(`has ${formatPath(path)}, which ${problem}`, fix);
+export function readPatch(text: string): YamlMap {
+  return readYamlMap(text, 'write it as a part of an Application, starting with "spec:" or "metadata:"');
+}
+
+/** Checks a patch that has no placeholder left. */
+export function checkFilledPatch({ map, mistake }: YamlMap, subject: Subject): Finding[] {
+  if (!map) return findingIf(SET_RULES.patch, PATCH_PATH, undefined, mistake);
+  return checkFields(map, objectType('Application'), [], subject).flatMap(({ rule, path, problem, fix }) => {
+    if (rule === FIELD_RULES.type) return [finding(SET_RULES.patch, PATCH_PATH, undefined, `has ${formatPath(path)}, which ${problem}`, fix)];
     // A key with a `$` is a directive of the merge.
-    else if (rule === FIELD_RULES.unknown && !String(path.at(-1)).startsWith('$')) report(ignored(PATH, `where it sets ${formatPath(path)}, which ${problem}`, fix));
+    if (rule !== FIELD_RULES.unknown || String(path.at(-1)).startsWith('$')) return [];
+    return [ignored(PATCH_PATH, `where it sets ${formatPath(path)}, which ${problem}`, fix)];
   });
 }
 
-function readYaml(text: string): Value | undefined {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports
-  const yaml: typeof import('yaml') = require('yaml');
-  try {
-    const [document] = yaml.parseAllDocuments(text, { uniqueKeys: false, merge: true, prettyErrors: false, logLevel: 'silent' });
-    return document?.errors.length ? undefined : capture(document?.toJS() ?? null);
-  } catch {
-    return undefined;
+/** As Argo CD applies a patch without directives: maps merge, a null removes, and anything else replaces. */
+export function applyPatch(target: Value | undefined, patch: Value): Value {
+  if (target instanceof Opaque && isTree(patch)) return target;
+  if (!isTree(patch)) return patch;
+  const result: Tree = isTree(target) ? { ...target } : {};
+  for (const [key, value] of Object.entries(patch)) {
+    if (value === null) delete result[key];
+    else put(result, key, applyPatch(valueAt(result, [key]), value));
   }
+  return result;
 }

@@ -1,63 +1,143 @@
-// What is known at synth of the rows that generators give.
-import { GENERATOR_KINDS, isCombination, isTemplated, MAX_NESTING } from '../../manifest/application-set';
-import { isTree, itemsOf, Opaque, Tree, Value, valueAt } from '../../manifest/value';
+// The rows that a set's generators give, as far as they are known at synth.
+import { Engine } from './fill';
+import { ANY_ROW, typicalRow, withPrefix } from './generator-parameters';
+import { mayHave, Row } from './row';
+import { select } from './row-selector';
+import { Unknown, withoutPlaceholders } from './unknown';
+import { EffectiveTemplate, GENERATOR_KINDS, isCombination, isTemplated, MAX_NESTING, templatesOf } from '../../manifest/application-set';
+import { contains, identity, isKnown, isTree, itemsOf, mapChildren, Opaque, Path, put, Tree, Value, valueAt } from '../../manifest/value';
+import { parseYaml } from '../../yaml/values';
+import { sizeOf } from '../size';
 
-/** A matrix with more rows than this is taken as unknown. */
-const MAX_ROWS = 10_000;
+/** A larger matrix gives only so many of its rows, among which is each row of its two generators. */
+const MAX_MATRIX_ROWS = 10_000;
 
-const CLUSTER_PARAMETERS = ['name', 'nameNormalized', 'server', 'project', 'metadata'];
+/** How many bytes of a matrix's second generator are filled in, over all the rows of the first. */
+const MAX_FILLED_BYTES = 200_000;
 
-/** The one generator of an entry of `generators`. */
+export interface TemplateWithRows extends EffectiveTemplate {
+  readonly rows: Row[];
+}
+
+/** Each template of a set, with the rows that are filled into it. */
+export function templatesWithRows(spec: Value | undefined): TemplateWithRows[] {
+  const engine = new Engine(spec);
+  const entries = valueAt(spec, ['generators']);
+  const indexes = new Map(itemsOf(entries).map((entry, index) => [entry, index]));
+  return templatesOf(spec).map((template) => ({
+    ...template,
+    rows: entries instanceof Opaque
+      ? [ANY_ROW]
+      : template.entries.flatMap((entry) => rowsOf(entry, ['spec', 'generators', indexes.get(entry)!], engine)),
+  }));
+}
+
+/** The one generator of an item of `generators`. */
 export function soleGenerator(entry: Value | undefined): [kind: string, fields: Tree] | undefined {
   const kinds = GENERATOR_KINDS.filter((kind) => valueAt(entry, [kind]) !== undefined);
   const fields = kinds.length === 1 ? valueAt(entry, kinds) : undefined;
   return isTree(fields) ? [kinds[0], fields] : undefined;
 }
 
-/** All the rows of an entry, if it is made of plain lists. Values that are no literal text are left out. */
-export function rowsOf(entry: Value | undefined, depth = 0): Map<string, string>[] | undefined {
+/** The rows of an item of `generators`, which stands at `path`, inside `depth` matrices and merges. */
+export function rowsOf(entry: Value, path: Path, engine: Engine, depth = 0): Row[] {
   const [kind, fields] = soleGenerator(entry) ?? [];
-  if (!fields || valueAt(entry, ['selector']) !== undefined) return undefined;
-  if (kind === 'list') {
-    const { elements = [], elementsYaml } = fields;
-    if (elementsYaml !== undefined || !Array.isArray(elements) || !elements.every(isTree)) return undefined;
-    const isLiteral = (pair: [string, Value]): pair is [string, string] => typeof pair[1] === 'string' && !isTemplated(pair[1]);
-    return elements.map((element) => new Map(Object.entries(element).filter(isLiteral)));
+  if (!kind || !fields || (isCombination(kind) && depth >= MAX_NESTING)) return [ANY_ROW];
+  const childRows = (child: Value, index: number): Row[] => rowsOf(child, [...path, kind, 'generators', index], engine, depth + 1);
+  const selector = valueAt(entry, ['selector']);
+  switch (kind) {
+    case 'list': return select(listRows(fields, [...path, kind], engine.goTemplate), selector);
+    case 'matrix': return select(matrixRows(itemsOf(fields.generators), childRows, engine), selector);
+    case 'merge': return select(mergeRows(itemsOf(fields.generators).map(childRows), fields.mergeKeys), selector);
+    default: return select([typicalRow(kind, fields, engine.goTemplate)], selector);
   }
-  if (kind !== 'matrix' || depth >= MAX_NESTING || itemsOf(fields.generators).length !== 2) return undefined;
-  const [first, second] = itemsOf(fields.generators).map((child) => rowsOf(child, depth + 1));
-  // Which of two values wins is for the check of the matrix to say.
-  if (!first || !second || first.length * second.length > MAX_ROWS) return undefined;
-  return first.flatMap((a) => second.map((b) => new Map([...b, ...a])));
 }
 
-/** The first part of the name of every parameter that an entry may give, if that is known. */
-export function parametersOf(entry: Value | undefined, depth = 0): string[] | undefined {
-  const [kind, fields] = soleGenerator(entry) ?? [];
-  if (!kind || !fields) return undefined;
-  const values = fields.values === undefined ? [] : ['values'];
-  if (kind === 'clusters') return fields.flatList ? ['clusters'] : [...CLUSTER_PARAMETERS, ...values];
-  if (kind === 'git') {
-    const prefix = fields.pathParamPrefix ?? 'path';
-    return fields.directories && typeof prefix === 'string' && !isTemplated(prefix) ? [rootOf(prefix), ...values] : undefined;
-  }
-  if (kind === 'list') {
-    if (fields.elementsYaml !== undefined || fields.elements instanceof Opaque || !itemsOf(fields.elements).every(isTree)) return undefined;
-    const keys = itemsOf(fields.elements).flatMap((element) => Object.keys(element as Tree));
-    return keys.some(isTemplated) ? undefined : keys.map(rootOf);
-  }
-  if (!isCombination(kind) || depth >= MAX_NESTING) return undefined;
-  const isEmpty = kind === 'matrix' && itemsOf(fields.generators).some((child) => rowsOf(child, depth + 1)?.length === 0);
-  return isEmpty ? [] : allParameters(fields.generators, depth + 1);
+function listRows({ elements, elementsYaml }: Tree, path: Path, goTemplate: boolean): Row[] {
+  const rowOf = (element: Value, at: Path, literal: boolean): Row => {
+    if (!isTree(element)) return ANY_ROW;
+    const { values, ...others } = element;
+    const isFlat = goTemplate || values === undefined;
+    const parameters = isFlat ? element : { ...others, ...withPrefix('values.', isTree(values) ? values : {}) };
+    return { parameters, openPrefixes: isFlat || isTree(values) ? [] : ['values.'], elements: [[...path, ...at]], certain: true, literal };
+  };
+  const listed = elements instanceof Opaque ? [ANY_ROW] : itemsOf(elements).map((element, index) => rowOf(element, ['elements', index], true));
+  if (elementsYaml === undefined) return listed;
+  const [parsed] = typeof elementsYaml === 'string' ? parseYaml(elementsYaml).documents : [];
+  return [...listed, ...(Array.isArray(parsed) ? parsed.map((element, index) => rowOf(element, ['elementsYaml', index], false)) : [ANY_ROW])];
 }
 
-/** The same for a list of entries. */
-export function allParameters(entries: Value | undefined, depth = 0): string[] | undefined {
-  const each = Array.isArray(entries) ? entries.map((entry) => parametersOf(entry, depth)) : [undefined];
-  return each.includes(undefined) ? undefined : [...new Set(each.flat() as string[])];
+function matrixRows(children: Value[], childRows: (child: Value, index: number) => Row[], engine: Engine): Row[] {
+  if (children.length !== 2) return [ANY_ROW];
+  const firsts = childRows(children[0], 0);
+  const second = children[1];
+  const seconds = childRows(withoutPlaceholders(second), 1);
+  const isSmall = firsts.length * seconds.length <= MAX_MATRIX_ROWS;
+  // Argo CD fills each row of the first generator into the second.
+  if (isSmall && contains(second, isTemplated) && firsts.length * sizeOf(second) <= MAX_FILLED_BYTES) {
+    return firsts.flatMap((a) => childRows(engine.fill(second, a).value, 1).map((b) => ({ ...combine(b, a), literal: false })));
+  }
+  const pairs = pairsOf(firsts.length, seconds.length);
+  return pairs.map(([a, b]) => combine(seconds[b], firsts[a])).map((row) => (isSmall ? row : { ...row, literal: false }));
 }
 
-/** `path` of `path.basename` and of `path[0]`. */
-export function rootOf(parameter: string): string {
-  return parameter.split(/[.[]/, 1)[0];
+/** The indexes of a matrix's rows. They run along its diagonals, so that the first of them cover both generators. */
+function pairsOf(firsts: number, seconds: number): [number, number][] {
+  const [long, short] = [Math.max(firsts, seconds), Math.min(firsts, seconds)];
+  return Array.from({ length: Math.min(long * short, Math.max(long, MAX_MATRIX_ROWS)) }, (_, index) => {
+    const inLong = index % long;
+    const inShort = (inLong + Math.floor(index / long)) % short;
+    return firsts >= seconds ? [inLong, inShort] : [inShort, inLong];
+  });
+}
+
+function mergeRows(children: Row[][], mergeKeys: Value | undefined): Row[] {
+  if (children.length < 2 || !Array.isArray(mergeKeys) || !mergeKeys.every((key) => typeof key === 'string')) return [ANY_ROW];
+  const keyOf = (row: Row): string | undefined => {
+    const values = mergeKeys.map((key) => valueAt(row.parameters, [key]) ?? (mayHave(row, key) ? new Unknown() : null));
+    return isKnown(values) ? identity(values) : undefined;
+  };
+  const merged = children.reduce((rows, overrides) => {
+    const byKey = new Map(overrides.map((override) => [keyOf(override), override]));
+    const allKnown = overrides.every(({ certain }) => certain) && !byKey.has(undefined);
+    const anyOverride = anyOf(overrides, mergeKeys);
+    return rows.map((row) => {
+      const key = keyOf(row);
+      const override = allKnown && key !== undefined ? byKey.get(key) : anyOverride;
+      return override ? { ...combine(row, override), elements: [...row.elements, ...override.elements], certain: row.certain } : row;
+    });
+  });
+  return merged.map((row) => ({ ...row, literal: false }));
+}
+
+/** Stands for one of these rows or none: each parameter that one of them has, other than the merge keys, may be set. */
+function anyOf(rows: Row[], mergeKeys: string[]): Row {
+  const names = new Set(rows.flatMap(({ parameters }) => Object.keys(parameters)).filter((name) => !mergeKeys.includes(name)));
+  const openPrefixes = [...new Set(rows.flatMap((row) => row.openPrefixes))];
+  return { ...ANY_ROW, parameters: Object.fromEntries([...names].map((name) => [name, new Unknown()])), openPrefixes };
+}
+
+/** The parameters of both rows, where those of `winner` count more. */
+function combine(loser: Row, winner: Row): Row {
+  const replaceable = (value: Value, name: string | number): Value => (mayHave(winner, String(name)) ? blurred(value) : value);
+  return {
+    parameters: overlay(mapChildren(loser.parameters, replaceable), winner.parameters) as Tree,
+    openPrefixes: [...loser.openPrefixes, ...winner.openPrefixes],
+    elements: [...winner.elements, ...loser.elements],
+    certain: loser.certain && winner.certain,
+    literal: loser.literal && winner.literal,
+  };
+}
+
+/** What is left of a value that an open row may replace. No file or service is likely to replace what a generator gives. */
+function blurred(value: Value): Value {
+  return isKnown(value) ? new Unknown() : value;
+}
+
+function overlay(loser: Value | undefined, winner: Value): Value {
+  if (!isTree(winner) || loser === undefined) return winner;
+  if (!isTree(loser)) return new Unknown();
+  const result = { ...loser };
+  for (const [key, value] of Object.entries(winner)) put(result, key, overlay(valueAt(loser, [key]), value));
+  return result;
 }

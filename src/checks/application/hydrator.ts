@@ -1,10 +1,11 @@
 // Where the source hydrator writes. Its dry source is checked as any source is.
 import { posix } from 'node:path';
-import { repositoryOf } from './refs';
-import { climbsOut, SHARED_RULES } from './site';
-import { isTree, Manifest, valueAt } from '../../manifest/value';
-import { flagBelow, perCatalog } from '../flag';
-import { Check, Rule } from '../rule';
+import { checkWhitespace, climbsOut, SHARED_RULES } from './shared';
+import { repositoryKey } from '../../manifest/git-url';
+import { isTree, Manifest, Value, valueAt } from '../../manifest/value';
+import { Catalog } from '../catalog';
+import { below, finding } from '../helpers';
+import { Finding, Rule, Subject } from '../rule';
 import { hasVersion } from '../versions';
 
 export const HYDRATOR_RULES = {
@@ -15,30 +16,40 @@ export const HYDRATOR_RULES = {
 /** The first version that refuses the root and a shared path. */
 const GUARDS_SINCE = '3.2';
 
-export const checkHydrator: Check = (subject, report) => {
-  const { manifest } = subject;
-  const hydrator = isTree(manifest.spec) ? manifest.spec.sourceHydrator : undefined;
-  if (!isTree(hydrator)) return;
-  const flag = flagBelow(['spec', 'sourceHydrator'], report);
-  for (const field of ['syncSource', 'hydrateTo']) {
-    if (valueAt(hydrator, [field, 'targetBranch']) === '') flag(HYDRATOR_RULES.target, [field, 'targetBranch'], '', 'is empty', 'name a branch');
-  }
+const SYNC_PATH = ['syncSource', 'path'];
 
-  const at = ['syncSource', 'path'];
-  const path = valueAt(hydrator, at);
-  if (typeof path !== 'string') return;
+export function checkHydrator(subject: Subject): Finding[] {
+  const { spec } = subject.manifest;
+  const hydrator = isTree(spec) ? spec.sourceHydrator : undefined;
+  if (!isTree(hydrator)) return [];
+  const path = valueAt(hydrator, SYNC_PATH);
+  return below(['spec', 'sourceHydrator'], [
+    ...['syncSource', 'hydrateTo'].flatMap((field) => below([field], checkTarget(hydrator[field]))),
+    ...(typeof path === 'string' ? [...checkPath(path, subject), ...checkSharedPath(path, subject)] : []),
+  ]);
+}
+
+function checkTarget(target: Value | undefined): Finding[] {
+  if (valueAt(target, ['targetBranch']) === '') return [finding(HYDRATOR_RULES.target, ['targetBranch'], '', 'is empty', 'name a branch')];
+  return checkWhitespace(target, ['repoURL', 'targetBranch', 'path']);
+}
+
+function checkPath(path: string, subject: Subject): Finding[] {
   if (/^\.?\/?$/.test(posix.normalize(path))) {
-    if (hasVersion(subject, GUARDS_SINCE)) flag(HYDRATOR_RULES.target, at, path, 'is the root, which the hydrator may not overwrite', 'name a folder');
-  } else if (path.startsWith('/') || climbsOut('', path)) {
-    flag(SHARED_RULES.outside, at, path, 'is outside the repository', 'give a folder from the root, with no "/" before it');
+    if (!hasVersion(subject, GUARDS_SINCE)) return [];
+    return [finding(HYDRATOR_RULES.target, SYNC_PATH, path, 'is the root, which the hydrator may not overwrite', 'name a folder')];
   }
-  const target = targetOf(manifest);
-  const first = target === undefined ? undefined : firstWriters(subject.catalog).get(target);
-  if (first && first !== manifest && hasVersion(subject, GUARDS_SINCE)) {
-    const other = typeof first.metadata.name === 'string' ? `the application "${first.metadata.name}"` : 'another application';
-    flag(HYDRATOR_RULES.shared, at, path, `is also where ${other} is hydrated to`, 'give each its own folder or branch');
-  }
-};
+  if (!path.startsWith('/') && !climbsOut('', path)) return [];
+  return [finding(SHARED_RULES.outside, SYNC_PATH, path, 'is outside the repository', 'give a folder from the root, with no "/" before it')];
+}
+
+function checkSharedPath(path: string, subject: Subject): Finding[] {
+  const target = targetOf(subject.manifest);
+  const first = target === undefined ? undefined : subject.catalog.derived(firstWriters).get(target);
+  if (!first || first === subject.manifest || !hasVersion(subject, GUARDS_SINCE)) return [];
+  const other = typeof first.metadata.name === 'string' ? `the application "${first.metadata.name}"` : 'another application';
+  return [finding(HYDRATOR_RULES.shared, SYNC_PATH, path, `is also where ${other} is hydrated to`, 'give each its own folder or branch')];
+}
 
 /** What Argo CD groups applications by, and the path that must be unique in a group. Nothing if a part is not known. */
 function targetOf({ spec }: Manifest): string | undefined {
@@ -46,7 +57,7 @@ function targetOf({ spec }: Manifest): string | undefined {
   const dryUrl = at('drySource', 'repoURL');
   if (typeof dryUrl !== 'string') return undefined;
   const parts = [
-    repositoryOf(dryUrl),
+    repositoryKey(dryUrl),
     at('drySource', 'targetRevision'),
     at('syncSource', 'repoURL') ?? dryUrl,
     at(at('hydrateTo') === undefined ? 'syncSource' : 'hydrateTo', 'targetBranch'),
@@ -55,4 +66,7 @@ function targetOf({ spec }: Manifest): string | undefined {
   return parts.every((part) => typeof part === 'string') ? JSON.stringify(parts) : undefined;
 }
 
-const firstWriters = perCatalog(({ manifests }) => new Map(manifests.map((manifest) => [targetOf(manifest), manifest] as const).reverse()));
+/** The first application that writes to each target. */
+function firstWriters({ manifests }: Catalog): Map<string | undefined, Manifest> {
+  return new Map(manifests.map((manifest) => [targetOf(manifest), manifest] as const).reverse());
+}

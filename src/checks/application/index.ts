@@ -10,7 +10,7 @@ import { KUSTOMIZE_RULES } from './kustomize';
 import { LOCATION_RULES } from './location';
 import { PLUGIN_RULES } from './plugin';
 import { REF_RULES } from './refs';
-import { SHARED_RULES } from './site';
+import { SHARED_RULES } from './shared';
 import { checkSources, SOURCE_RULES } from './sources';
 import { checkSyncOptions, SYNC_OPTION_RULES } from './sync-options';
 import { checkSyncPolicy, SYNC_POLICY_RULES } from './sync-policy';

@@ -1,4 +1,5 @@
 // The common ways in which a jq path fails to compile. This is no parser: what it does not know, it lets pass.
+import { Mistake } from '../helpers';
 
 /** The keywords, and the functions without arguments, of the jq that Argo CD embeds. */
 const WORDS = new Set(`
@@ -15,12 +16,14 @@ const ADVANCED = /#|\bdef\b|\\\(/;
 const QUOTE_KEY = 'quote a key with "-", "." or "/", as in .metadata.labels["example.com/team"]';
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
 
-/** The problem and the fix, if `del(expression)` certainly does not compile. */
-export function jqProblem(expression: string): [string, string] | undefined {
+/** The mistake, if `del(expression)` certainly does not compile. */
+export function jqMistake(expression: string): Mistake | undefined {
   if (ADVANCED.test(expression)) return undefined;
   const code = withoutStrings(expression);
   if (code === undefined) return ['has a string that is not closed', 'close it'];
-  if (!/^\s*[^\s/]/.test(code) || /^\s*\$[.[]/.test(code)) return ['is not a jq path', 'write it as .spec.replicas; a JSON pointer goes in jsonPointers'];
+  if (!/^\s*[^\s/]/.test(code) || /^\s*\$[.[]/.test(code)) {
+    return ['is not a jq path', 'write it as .spec.replicas; a JSON pointer goes in jsonPointers'];
+  }
   if (code.includes("'")) return ['has single quotes, which jq lacks', 'use double quotes'];
   if (/\[\s*[*?]/.test(code)) return ['has a wildcard or a filter of JSONPath', 'write [] for all items, and "| select(...)" to filter them'];
   if (!isBalanced(code)) return ['has brackets that do not match', 'close each one'];
@@ -30,7 +33,8 @@ export function jqProblem(expression: string): [string, string] | undefined {
   const words = code.includes('{') ? [] : [...code.matchAll(/([.$@]?)(\w+)(\s*\()?/g)];
   const unknown = words.find(([, sigil, word, call]) => !sigil && !call && !/^\d/.test(word) && !WORDS.has(word));
   if (!unknown) return undefined;
-  return ['has a word that jq takes for an unknown function', /[-/]/.test(code[unknown.index - 1] ?? '') ? QUOTE_KEY : 'start a path with ".", and quote text'];
+  const fix = /[-/]/.test(code[unknown.index - 1] ?? '') ? QUOTE_KEY : 'start a path with ".", and quote text';
+  return ['has a word that jq takes for an unknown function', fix];
 }
 
 function withoutStrings(expression: string): string | undefined {

@@ -1,16 +1,20 @@
 // A source's Kustomize options.
-import { checkKubeVersion, checkRepeatedNames, SHARED_RULES, Site, unlessSecret } from './site';
+import { checkKubeVersion, checkRepeatedNames, SHARED_RULES } from './shared';
 import { checkVariables } from './variables';
 import { isTree, Tree, Value } from '../../manifest/value';
-import { eachText, eachTree, Flag } from '../flag';
-import { METADATA_RULES, qualifiedNameProblem } from '../metadata';
-import { Rule } from '../rule';
+import { checkEachText, checkEachTree, finding, findingIf, Mistake } from '../helpers';
+import { checkAnnotationKey, checkLabelKey } from '../metadata';
+import { Finding, Rule, Subject } from '../rule';
 import { hasVersion } from '../versions';
 
 export const KUSTOMIZE_RULES = {
   image: { id: 'invalid-image', level: 'error', summary: 'A Kustomize image has no tag, digest or new name.' },
   replicas: { id: 'invalid-replicas', level: 'error', summary: 'A Kustomize replica count is not a whole number of 0 or more.' },
-  patch: { id: 'invalid-patch', level: 'error', summary: 'A Kustomize patch has both or neither of `patch` and `path`, or is a JSON patch without a `target`.' },
+  patch: {
+    id: 'invalid-patch',
+    level: 'error',
+    summary: 'A Kustomize patch has both or neither of `patch` and `path`, or is a JSON patch without a `target`.',
+  },
   labels: { id: 'label-templates-with-selector', level: 'error', summary: '`labelIncludeTemplates` is set without `labelWithoutSelector`.' },
 } satisfies Record<string, Rule>;
 
@@ -27,41 +31,52 @@ const FLAGS = Object.entries({
 /** The first version that parses the `kubeVersion` of a kustomization without Helm charts. */
 const PARSES_KUBE_VERSION_SINCE = '3.1';
 
-export function checkKustomize(site: Site, kustomize: Tree): void {
-  const { flag } = site;
-  eachText(kustomize.images, (image, index) => {
-    const path = ['kustomize', 'images', index];
-    checkVariables(site, image, path, image);
-    if (!/[=@$]/.test(image) && image.lastIndexOf(':') <= image.lastIndexOf('/')) {
-      flag(KUSTOMIZE_RULES.image, path, image, 'changes nothing in the image', 'write "name:tag", "name@digest" or "name=new-name:tag"');
-    }
-  });
-  eachTree(kustomize.replicas, ({ count }, index) => {
-    if (typeof count === 'string' ? !/^\+?\d+$/.test(count) : typeof count === 'number' && count < 0) {
-      flag(KUSTOMIZE_RULES.replicas, ['kustomize', 'replicas', index, 'count'], count, 'must be a whole number of 0 or more', 'give a number such as 2');
-    }
-  });
-  checkRepeatedNames(kustomize.replicas, ['kustomize', 'replicas'], flag);
-  eachTree(kustomize.patches, (patch, index) => checkPatch(patch, index, flag));
-  if (hasVersion(site.subject, PARSES_KUBE_VERSION_SINCE)) checkKubeVersion(kustomize.kubeVersion, 'kustomize', flag);
-
-  for (const [name, needed] of FLAGS) {
-    if (kustomize[name] === true && kustomize[needed] === undefined) {
-      flag(SHARED_RULES.idle, ['kustomize', name], undefined, `does nothing without ${needed}`, `remove it, or give ${needed}`);
-    }
-  }
-  if (kustomize.labelIncludeTemplates === true && isTree(kustomize.commonLabels) && kustomize.labelWithoutSelector === undefined) {
-    flag(KUSTOMIZE_RULES.labels, ['kustomize', 'labelIncludeTemplates'], undefined, 'is refused by Kustomize without labelWithoutSelector', 'set that too, or remove it');
-  }
-  checkCommon(site, 'commonLabels', kustomize.commonLabels, true);
-  checkCommon(site, 'commonAnnotations', kustomize.commonAnnotations, kustomize.commonAnnotationsEnvsubst === true);
+export function checkKustomize(kustomize: Tree, subject: Subject): Finding[] {
+  const { images, replicas, patches, commonLabels, commonAnnotations } = kustomize;
+  const [labels, annotations] = [commonLabels, commonAnnotations].map((map) => (isTree(map) ? map : {}));
+  return [
+    ...checkEachText(images, (image, index) => [...checkVariables(image, ['images', index], image, subject), ...checkImage(image, index)]),
+    ...checkEachTree(replicas, ({ count }, index) => checkCount(count, index)),
+    ...checkRepeatedNames(replicas, ['replicas']),
+    ...checkEachTree(patches, (patch, index) => findingIf(KUSTOMIZE_RULES.patch, ['patches', index], undefined, patchMistake(patch))),
+    ...(hasVersion(subject, PARSES_KUBE_VERSION_SINCE) ? checkKubeVersion(kustomize.kubeVersion) : []),
+    ...checkFlags(kustomize),
+    ...Object.keys(labels).flatMap((key) => checkLabelKey(key, ['commonLabels'])),
+    ...checkExpandedValues(labels, 'commonLabels', subject),
+    ...Object.keys(annotations).flatMap((key) => checkAnnotationKey(key, ['commonAnnotations'])),
+    ...(kustomize.commonAnnotationsEnvsubst === true ? checkExpandedValues(annotations, 'commonAnnotations', subject) : []),
+  ];
 }
 
-function checkPatch({ patch, path, target }: Tree, index: number, flag: Flag): void {
-  const found = (problem: string, fix: string): void => flag(KUSTOMIZE_RULES.patch, ['kustomize', 'patches', index], undefined, problem, fix);
-  if (patch === undefined && path === undefined) found('has neither patch nor path', 'give one of them');
-  else if (typeof patch === 'string' && typeof path === 'string') found('has both patch and path', 'keep one of them');
-  else if (typeof patch === 'string' && target === undefined && isJsonPatch(patch)) found('is a list of operations with no target', 'give a target, such as a kind and a name');
+function checkImage(image: string, index: number): Finding[] {
+  if (/[=@$]/.test(image) || image.lastIndexOf(':') > image.lastIndexOf('/')) return [];
+  const fix = 'write "name:tag", "name@digest" or "name=new-name:tag"';
+  return [finding(KUSTOMIZE_RULES.image, ['images', index], image, 'changes nothing in the image', fix)];
+}
+
+function checkCount(count: Value | undefined, index: number): Finding[] {
+  const isWrong = typeof count === 'string' ? !/^\+?\d+$/.test(count) : typeof count === 'number' && count < 0;
+  if (!isWrong) return [];
+  return [finding(KUSTOMIZE_RULES.replicas, ['replicas', index, 'count'], count, 'must be a whole number of 0 or more', 'give a number such as 2')];
+}
+
+function checkFlags(kustomize: Tree): Finding[] {
+  const findings = FLAGS
+    .filter(([name, needed]) => kustomize[name] === true && kustomize[needed] === undefined)
+    .map(([name, needed]) => finding(SHARED_RULES.idle, [name], undefined, `does nothing without ${needed}`, `remove it, or give ${needed}`));
+  if (kustomize.labelIncludeTemplates === true && isTree(kustomize.commonLabels) && kustomize.labelWithoutSelector === undefined) {
+    const problem = 'is refused by Kustomize without labelWithoutSelector';
+    findings.push(finding(KUSTOMIZE_RULES.labels, ['labelIncludeTemplates'], undefined, problem, 'set that too, or remove it'));
+  }
+  return findings;
+}
+
+function patchMistake({ patch, path, target }: Tree): Mistake | undefined {
+  if (patch === undefined && path === undefined) return ['has neither patch nor path', 'give one of them'];
+  if (typeof patch !== 'string') return undefined;
+  if (typeof path === 'string') return ['has both patch and path', 'keep one of them'];
+  if (target !== undefined || !isJsonPatch(patch)) return undefined;
+  return ['is a list of operations with no target', 'give a target, such as a kind and a name'];
 }
 
 function isJsonPatch(patch: string): boolean {
@@ -69,15 +84,6 @@ function isJsonPatch(patch: string): boolean {
   return first !== undefined && /^(\[|-(\s|$))/.test(first) && /\bop["']?\s*:/.test(patch);
 }
 
-function checkCommon(site: Site, field: 'commonLabels' | 'commonAnnotations', map: Value | undefined, expands: boolean): void {
-  if (!isTree(map)) return;
-  const isLabel = field === 'commonLabels';
-  for (const [key, value] of Object.entries(map)) {
-    const path = ['kustomize', field, key];
-    const problem = qualifiedNameProblem(isLabel ? key : key.toLowerCase());
-    if (problem) {
-      site.flag(isLabel ? METADATA_RULES.label : METADATA_RULES.annotation, path, undefined, `is not a valid key: it ${problem}`, 'give a key such as "example.com/team"');
-    }
-    if (expands && typeof value === 'string') checkVariables(site, value, path, unlessSecret(key, value));
-  }
+function checkExpandedValues(map: Tree, field: string, subject: Subject): Finding[] {
+  return Object.entries(map).flatMap(([key, value]) => (typeof value === 'string' ? checkVariables(value, [field, key], value, subject) : []));
 }

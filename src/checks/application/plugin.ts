@@ -1,9 +1,9 @@
 // A source's options for a config management plugin.
-import { checkRepeatedNames, SHARED_RULES, Site, unlessSecret } from './site';
-import { checkVariables } from './variables';
+import { checkRepeatedNames, SHARED_RULES } from './shared';
+import { checkNamedValues } from './variables';
 import { Tree } from '../../manifest/value';
-import { eachRepeat, eachTree } from '../flag';
-import { Rule } from '../rule';
+import { checkEachTree, finding, repeatsIn } from '../helpers';
+import { Finding, Rule, Subject } from '../rule';
 
 export const PLUGIN_RULES = {
   prefix: { id: 'plugin-env-prefix', level: 'warning', summary: "A plugin's variable starts with `ARGOCD_ENV_`, which Argo CD adds once more." },
@@ -11,16 +11,21 @@ export const PLUGIN_RULES = {
 
 const PREFIX = 'ARGOCD_ENV_';
 
-export function checkPlugin(site: Site, { env, parameters }: Tree): void {
-  const { flag } = site;
-  eachTree(env, ({ name, value }, index) => {
-    if (typeof name === 'string' && name.startsWith(PREFIX)) {
-      flag(PLUGIN_RULES.prefix, ['plugin', 'env', index, 'name'], name, `reaches the plugin with a second ${PREFIX} before it`, 'drop the prefix');
-    }
-    if (typeof value === 'string') checkVariables(site, value, ['plugin', 'env', index, 'value'], unlessSecret(name, value));
-  });
-  checkRepeatedNames(env, ['plugin', 'env'], flag);
-  eachRepeat(parameters, 'name', (name, index) => {
-    flag(SHARED_RULES.repeated, ['plugin', 'parameters', index, 'name'], name, 'gives the same PARAM_ variable as an earlier name', 'rename one of them');
-  }, (name) => name.toUpperCase().replace(/\W/g, '_'));
+/** Argo CD expands these in a plugin's variables, and nowhere else. */
+const PLUGIN_VARIABLES = ['KUBE_VERSION', 'KUBE_API_VERSIONS'];
+
+export function checkPlugin({ env, parameters }: Tree, subject: Subject): Finding[] {
+  const collisions = repeatsIn(parameters, 'name', (name) => name.toUpperCase().replace(/\W/g, '_'));
+  return [
+    ...checkEachTree(env, checkPrefix),
+    ...checkNamedValues(env, ['env'], subject, PLUGIN_VARIABLES),
+    ...checkRepeatedNames(env, ['env']),
+    ...collisions.map(([name, index]) =>
+      finding(SHARED_RULES.repeated, ['parameters', index, 'name'], name, 'gives the same PARAM_ variable as an earlier name', 'rename one of them')),
+  ];
+}
+
+function checkPrefix({ name }: Tree, index: number): Finding[] {
+  if (typeof name !== 'string' || !name.startsWith(PREFIX)) return [];
+  return [finding(PLUGIN_RULES.prefix, ['env', index, 'name'], name, `reaches the plugin with a second ${PREFIX} before it`, 'drop the prefix')];
 }

@@ -1,15 +1,23 @@
 // Sync options. Argo CD compares them as exact strings, and ignores the rest without a word.
-import { SHARED_RULES } from './site';
+import { SHARED_RULES } from './shared';
 import { isKnown, isTree, itemsOf, Tree, Value } from '../../manifest/value';
 import { Version } from '../../manifest/version';
-import { eachText, flagBelow } from '../flag';
-import { Check, Rule } from '../rule';
+import { below, checkEachText, finding } from '../helpers';
+import { Finding, Rule, Subject } from '../rule';
 import { closest, didYouMean } from '../suggest';
-import { hasVersion, tooOld } from '../versions';
+import { checkVersion } from '../versions';
 
 export const SYNC_OPTION_RULES = {
-  unknown: { id: 'unknown-sync-option', level: 'warning', summary: 'A sync option is misspelled or has no effect on an application. One that only restates a default is fine.' },
-  conflict: { id: 'conflicting-sync-options', level: 'warning', summary: 'One sync option overrides another, as `Replace=true` does `ServerSideApply=true`.' },
+  unknown: {
+    id: 'unknown-sync-option',
+    level: 'warning',
+    summary: 'A sync option is misspelled or has no effect on an application. One that only restates a default is fine.',
+  },
+  conflict: {
+    id: 'conflicting-sync-options',
+    level: 'warning',
+    summary: 'One sync option overrides another, as `Replace=true` does `ServerSideApply=true`.',
+  },
 } satisfies Record<string, Rule>;
 
 interface Option {
@@ -67,39 +75,45 @@ export function lacksSyncOption(spec: Tree, option: string): boolean {
   return !hasSyncOption(spec, option) && isKnown(optionsOf(spec));
 }
 
-export const checkSyncOptions: Check = (subject, report) => {
+export function checkSyncOptions(subject: Subject): Finding[] {
   const { spec } = subject.manifest;
-  if (!isTree(spec) || !isTree(spec.syncPolicy) || spec.syncPolicy.syncOptions === undefined) return;
-  const { syncOptions, automated } = spec.syncPolicy;
-  const base = ['spec', 'syncPolicy', 'syncOptions'];
-  const flag = flagBelow(base, report);
-  const given = new Map<string, string>();
+  if (!isTree(spec) || !isTree(spec.syncPolicy) || spec.syncPolicy.syncOptions === undefined) return [];
+  const seen = new Set<string>();
+  const firstByName = new Map<string, string>();
 
-  eachText(syncOptions, (text, index) => {
+  return below(['spec', 'syncPolicy', 'syncOptions'], checkEachText(spec.syncPolicy.syncOptions, (text, index) => {
     const equals = text.indexOf('=');
-    const name = text.slice(0, Math.max(equals, 0));
-    const value = text.slice(equals + 1);
+    const [name, value] = [text.slice(0, Math.max(equals, 0)), text.slice(equals + 1)];
     const option = OPTIONS.get(name);
     if (!option || !(option.values.includes(value) || option.idle === value)) {
-      return flag(SYNC_OPTION_RULES.unknown, [index], text, "is not one of an application's sync options, so Argo CD ignores it", fixFor(text));
+      const problem = "is not one of an application's sync options, so Argo CD ignores it";
+      return [finding(SYNC_OPTION_RULES.unknown, [index], text, problem, fixFor(text))];
     }
-    if (option.since && value !== option.idle && !hasVersion(subject, option.since)) report(tooOld(subject, option.since, [...base, index], text));
+    const findings = option.since && value !== option.idle ? checkVersion(subject, option.since, [index], text) : [];
+    if (seen.has(text)) return findings;
+    seen.add(text);
+    const first = firstByName.get(name);
+    if (first) return [...findings, finding(SYNC_OPTION_RULES.conflict, [index], text, `contradicts "${first}"`, 'keep one of them')];
+    firstByName.set(name, text);
+    return [...findings, ...checkAgainstPolicy(text, index, spec)];
+  }));
+}
 
-    const first = !given.has(text);
-    const before = given.get(name) ?? text;
-    given.set(name, before).set(text, text);
-    if (!first) return;
-    if (before !== text) {
-      flag(SYNC_OPTION_RULES.conflict, [index], text, `contradicts "${before}"`, 'keep one of them');
-    } else if (text === 'ServerSideApply=true' && hasSyncOption(spec, 'Replace=true')) {
-      flag(SYNC_OPTION_RULES.conflict, [index], text, 'is overridden by "Replace=true"', 'keep one of them');
-    } else if (text === 'Prune=true' && (automated === undefined || (isTree(automated) && automated.prune === undefined))) {
-      flag(SYNC_OPTION_RULES.unknown, [index], text, 'does not turn pruning on', 'set automated.prune');
-    } else if (text === 'ClientSideApplyMigration=false' && lacksSyncOption(spec, 'ServerSideApply=true')) {
-      flag(SHARED_RULES.idle, [index], text, 'does nothing without server-side apply', 'remove it, or add ServerSideApply=true (serverSideApply in props)');
-    }
-  });
-};
+/** Checks an option whose effect depends on the rest of the sync policy. */
+function checkAgainstPolicy(text: string, index: number, spec: Tree): Finding[] {
+  const { automated } = spec.syncPolicy as Tree;
+  if (text === 'ServerSideApply=true' && hasSyncOption(spec, 'Replace=true')) {
+    return [finding(SYNC_OPTION_RULES.conflict, [index], text, 'is overridden by "Replace=true"', 'keep one of them')];
+  }
+  if (text === 'Prune=true' && (automated === undefined || (isTree(automated) && automated.prune === undefined))) {
+    return [finding(SYNC_OPTION_RULES.unknown, [index], text, 'does not turn pruning on', 'set automated.prune')];
+  }
+  if (text === 'ClientSideApplyMigration=false' && lacksSyncOption(spec, 'ServerSideApply=true')) {
+    const fix = 'remove it, or add ServerSideApply=true (serverSideApply in props)';
+    return [finding(SHARED_RULES.idle, [index], text, 'does nothing without server-side apply', fix)];
+  }
+  return [];
+}
 
 function fixFor(text: string): string {
   if (text.split('=', 3).length > 2) return 'give each option as an item of its own';

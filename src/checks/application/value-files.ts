@@ -1,10 +1,11 @@
 // The files that a Helm source names: `valueFiles` and `fileParameters`.
-import { REF_RULES, RefUses } from './refs';
-import { climbsOut, isOci, SHARED_RULES, Site } from './site';
+import { checkRefUses } from './refs';
+import { checkWhitespace, climbsOut, isOci, SHARED_RULES, SourceContext } from './shared';
 import { checkVariables } from './variables';
-import { Path, Tree } from '../../manifest/value';
-import { eachText, eachTree } from '../flag';
-import { Rule } from '../rule';
+import { itemsOf, Path, Tree, valueAt } from '../../manifest/value';
+import { below, finding } from '../helpers';
+import { Finding, Rule } from '../rule';
+import { checkVersion, hasVersion, tooOld } from '../versions';
 
 export const VALUE_FILE_RULES = {
   empty: { id: 'empty-value-file', level: 'error', summary: 'A value file has no name.' },
@@ -14,44 +15,55 @@ export const VALUE_FILE_RULES = {
 const SCHEME = /^([A-Za-z][A-Za-z0-9+.-]*):/;
 const LIKE_REF = /^\$[a-z][\w-]*\//;
 
-export function checkValueFiles(site: Site, { valueFiles, fileParameters }: Tree): void {
-  if (valueFiles === undefined && fileParameters === undefined) return;
-  const uses = site.siblings && new RefUses(site, site.siblings);
-  eachText(valueFiles, (file, index) => {
-    const path = ['helm', 'valueFiles', index];
-    if (file === '') return site.flag(VALUE_FILE_RULES.empty, path, file, 'is empty', 'remove the item');
-    checkFile(site, uses, file, path);
-    if (/[*?]/.test(file) && !SCHEME.test(file)) site.needs('3.4', path, file, 'list each file and not a glob');
-  });
-  eachTree(fileParameters, ({ path: file }, index) => {
-    const path = ['helm', 'fileParameters', index, 'path'];
-    if (typeof file !== 'string' || (uses && LIKE_REF.test(file) && !site.needs('2.13', path, file, 'keep the file with the chart'))) return;
-    checkFile(site, uses, file, path);
-  });
+interface NamedFile {
+  readonly file: string;
+  readonly path: Path;
+  /** What it starts with that Argo CD or its author takes for a ref, with the `$`, or else the empty string. */
+  readonly ref: string;
 }
 
-function checkFile(site: Site, uses: RefUses | undefined, file: string, path: Path): void {
-  const { source, flag } = site;
-  let local = file;
-  if (file.startsWith('$') && (uses || LIKE_REF.test(file))) {
-    const [name] = file.split('/', 1);
-    if (uses) uses.check(name, file, path);
-    else flag(REF_RULES.single, path, file, 'starts with a ref, which a single source reads as nothing', 'use sources, and give that ref to the one that has the file');
-    local = file.slice(name.length);
-  }
-  checkVariables(site, local, path, file);
+export function checkValueFiles(helm: Tree, context: SourceContext): Finding[] {
+  const { valueFiles, fileParameters } = helm;
+  if (valueFiles === undefined && fileParameters === undefined) return [];
+  const { subject, siblings } = context;
+  const filesAt = (paths: Path[]): NamedFile[] => paths.flatMap((path) => {
+    const file = valueAt(helm, path);
+    if (typeof file !== 'string') return [];
+    return [{ file, path, ref: file.startsWith('$') && (siblings || LIKE_REF.test(file)) ? file.split('/', 1)[0] : '' }];
+  });
+  const values = filesAt(itemsOf(valueFiles).map((_, index) => ['valueFiles', index]));
+  const parameters = filesAt(itemsOf(fileParameters).map((_, index) => ['fileParameters', index, 'path']));
+  const isTooNew = ({ file }: NamedFile): boolean => siblings !== undefined && LIKE_REF.test(file) && !hasVersion(subject, '2.13');
+  const files = [...values, ...parameters.filter((parameter) => !isTooNew(parameter))];
+  return [
+    ...checkRefUses(files.filter(({ ref }) => ref !== ''), context),
+    ...files.flatMap((named) => checkFile(named, context)),
+    ...values.flatMap((named) => checkValueFile(named, context)),
+    ...below(['valueFiles'], checkWhitespace(valueFiles, itemsOf(valueFiles).keys())),
+    ...parameters.filter(isTooNew).map(({ file, path }) => tooOld(subject, '2.13', path, file, 'keep the file with the chart')),
+  ];
+}
 
+function checkValueFile({ file, path }: NamedFile, { subject }: SourceContext): Finding[] {
+  if (file === '') return [finding(VALUE_FILE_RULES.empty, path, file, 'is empty', 'remove the item')];
+  return /[*?]/.test(file) && !SCHEME.test(file) ? checkVersion(subject, '3.4', path, file, 'list each file and not a glob') : [];
+}
+
+function checkFile({ file, path, ref }: NamedFile, { subject, source }: SourceContext): Finding[] {
+  const local = file.slice(ref.length);
+  const findings = checkVariables(local, path, file, subject);
   const scheme = SCHEME.exec(local)?.[1];
   if (scheme) {
-    if (/^https?$/i.test(scheme)) return;
-    return flag(VALUE_FILE_RULES.scheme, path, file, 'has a scheme that Argo CD refuses by default', 'list it in helm.valuesFileSchemes in argocd-cm, and skip this rule');
+    if (/^https?$/i.test(scheme)) return findings;
+    const fix = 'list it in helm.valuesFileSchemes in argocd-cm, and skip this rule';
+    return [...findings, finding(VALUE_FILE_RULES.scheme, path, file, 'has a scheme that Argo CD refuses by default', fix)];
   }
   // A chart from a Helm repository is its own root. A variable may stand for several folders.
   const isChart = typeof source.chart === 'string' && typeof source.repoURL === 'string' && !isOci(source);
   const base = local.startsWith('/') || isChart ? '' : source.path;
-  if (typeof base === 'string' && !local.includes('$') && climbsOut(base, local)) {
-    const ownChart = isChart && local === file;
-    flag(SHARED_RULES.outside, path, file, `leaves the ${ownChart ? 'chart' : 'repository'}`,
-      ownChart ? 'add a Git source with a ref, and write "$<ref>/<path>"' : 'remove a "..", or start with "/" for the root');
-  }
+  if (typeof base !== 'string' || local.includes('$') || !climbsOut(base, local)) return findings;
+  const [root, fix] = isChart && ref === ''
+    ? ['chart', 'add a Git source with a ref, and write "$<ref>/<path>"']
+    : ['repository', 'remove a "..", or start with "/" for the root'];
+  return [...findings, finding(SHARED_RULES.outside, path, file, `leaves the ${root}`, fix)];
 }

@@ -1,13 +1,18 @@
 // Argo CD expands `$NAME` and `${NAME}` in some fields, and puts nothing for a name that it does not know.
-import { Site } from './site';
-import { Path } from '../../manifest/value';
+import { unlessSecret } from '../../manifest/mask';
+import { Path, Value } from '../../manifest/value';
 import { OLDEST, Version } from '../../manifest/version';
-import { Rule } from '../rule';
+import { checkEachTree, finding } from '../helpers';
+import { Finding, Rule, Subject } from '../rule';
 import { closest } from '../suggest';
 import { hasVersion } from '../versions';
 
 export const VARIABLE_RULES = {
-  unknown: { id: 'unknown-variable', level: 'warning', summary: 'A field in which Argo CD expands variables has a `$name` that it does not know, and drops.' },
+  unknown: {
+    id: 'unknown-variable',
+    level: 'warning',
+    summary: 'A field in which Argo CD expands variables has a `$name` that it does not know, and drops.',
+  },
 } satisfies Record<string, Rule>;
 
 /** Each with the first version that sets it. */
@@ -23,21 +28,29 @@ const VARIABLES = new Map<string, Version>([
   ['ARGOCD_APP_SOURCE_TARGET_REVISION', OLDEST],
 ]);
 
-const PLUGIN_VARIABLES = ['KUBE_VERSION', 'KUBE_API_VERSIONS'];
-
 /** As Go's `os.Expand` reads a reference. An opening brace with no plain name after it is never a known variable. */
 const REFERENCE = /\$(?:\{(\w+|\$)\}|([*#$@!?\d{-]|\w+))/g;
 
-/** Checks `text`, which stands at `path`. `shown` is the value for the message. */
-export function checkVariables(site: Site, text: string, path: Path, shown: string | undefined): void {
-  if (!text.includes('$')) return;
-  for (const [, braced, bare] of text.matchAll(REFERENCE)) {
-    const name = braced ?? bare;
-    const since = VARIABLES.get(name);
-    if (name === '$' || (since && hasVersion(site.subject, since)) || (path[0] === 'plugin' && PLUGIN_VARIABLES.includes(name))) continue;
-    // The name is not repeated, since it may be the rest of a password.
-    const guess = closest(name, VARIABLES.keys());
-    const fix = since ? `use Argo CD ${since} or later, which sets ${name}` : guess ? `did you mean "$${guess}"?` : 'write "$$" for a dollar sign';
-    return site.flag(VARIABLE_RULES.unknown, path, shown, 'has a "$" variable that Argo CD does not know, and replaces with nothing', fix);
-  }
+/** Checks `text`, which stands at `path`. `shown` is the value for the message, and `extra` has the names that only this field knows. */
+export function checkVariables(text: string, path: Path, shown: string | undefined, subject: Subject, extra: string[] = []): Finding[] {
+  if (!text.includes('$')) return [];
+  const isSet = (name: string): boolean => VARIABLES.has(name) && hasVersion(subject, VARIABLES.get(name)!);
+  const names = [...text.matchAll(REFERENCE)].map(([, braced, bare]) => braced ?? bare);
+  const unknown = names.find((name) => name !== '$' && !isSet(name) && !extra.includes(name));
+  if (unknown === undefined) return [];
+  const problem = 'has a "$" variable that Argo CD does not know, and replaces with nothing';
+  return [finding(VARIABLE_RULES.unknown, path, shown, problem, fixFor(unknown))];
+}
+
+/** Checks the `value` of each item in a list of names and values. */
+export function checkNamedValues(list: Value | undefined, path: Path, subject: Subject, extra?: string[]): Finding[] {
+  return checkEachTree(list, ({ name, value }, index) =>
+    (typeof value === 'string' ? checkVariables(value, [...path, index, 'value'], unlessSecret(name, value), subject, extra) : []));
+}
+
+/** An unknown name is not repeated, since it may be the rest of a password. */
+function fixFor(name: string): string {
+  if (VARIABLES.has(name)) return `use Argo CD ${VARIABLES.get(name)} or later, which sets ${name}`;
+  const guess = closest(name, VARIABLES.keys());
+  return guess ? `did you mean "$${guess}"?` : 'write "$$" for a dollar sign';
 }

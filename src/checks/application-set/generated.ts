@@ -1,0 +1,144 @@
+// Fills a set's rows into its templates, and checks each result as the application that it is.
+import { Engine, FilledText, Misfit } from './fill';
+import { checkMisfit } from './parameters';
+import { applyPatch, checkFilledPatch, PATCH_PATH, readPatch } from './patch';
+import { forRow, Row } from './row';
+import { checkRowText } from './row-text';
+import { TemplateWithRows, templatesWithRows } from './rows';
+import { SET_RULES } from './rules';
+import { applicationOf, checkAsApplication, emptyProject, isTemplate, mayBeSecret, originInSet, originOf, patchedFieldHider, Template } from './template';
+import { formatPath } from '../../manifest/pointer';
+import { prune } from '../../manifest/prune';
+import { contains, identity, isTree, Opaque, Path, Tree, Value, valueAt } from '../../manifest/value';
+import { Finding, Subject } from '../rule';
+import { sizeOf } from '../size';
+
+/** Rows are filled in until the applications of a template hold this many bytes. */
+const MAX_CHECKED_BYTES = 1_000_000;
+
+/** How many different findings one rule reports for one field. */
+const MAX_PER_FIELD = 10;
+
+/** One row filled into a template and into the set's patch. */
+interface FilledRow {
+  readonly row: Row;
+  readonly template: Value;
+  readonly patch: Value;
+  /** With their paths in the set. */
+  readonly texts: FilledText[];
+}
+
+interface RowFinding {
+  readonly row: Row;
+  readonly found: Finding;
+}
+
+/** `reported` has what is wrong with the templates whatever the rows are, which is not said again for each row. */
+export function checkGeneratedApplications(subject: Subject, reported: Finding[]): Finding[] {
+  const { spec } = subject.manifest;
+  if (valueAt(spec, ['goTemplate']) instanceof Opaque) return [];
+  const engine = new Engine(spec);
+  const hidePatched = patchedFieldHider(spec);
+  const known = new Set(reported.map(fieldKey));
+
+  const all = templatesWithRows(spec).flatMap((template) => {
+    const filledRows = fillRows(template, valueAt(subject.manifest, PATCH_PATH) ?? '', engine);
+    return [
+      ...checkMisfits(filledRows, template.rows, engine),
+      ...filledRows.flatMap((filled) => {
+        const inText = filled.texts.flatMap((text) => checkRowText(text, engine.goTemplate));
+        // Text that the row has broken would only be reported twice.
+        const broken = new Set(inText.map(({ path }) => formatPath(path)));
+        const inApplication = checkApplication(filled, template, subject, hidePatched).filter(({ path }) => !broken.has(formatPath(path)));
+        return [...inText, ...inApplication].map((found) => ({ row: filled.row, found }));
+      }),
+    ];
+  });
+  return summarize(all.filter(({ found }) => !known.has(fieldKey(found))));
+}
+
+function fillRows({ template, generator, rows }: TemplateWithRows, patch: Value, engine: Engine): FilledRow[] {
+  if (template === undefined) return [];
+  const filledRows: FilledRow[] = [];
+  let bytes = 0;
+  for (const row of rows) {
+    if (bytes > MAX_CHECKED_BYTES) break;
+    const [inTemplate, inPatch] = [engine.fill(template, row), engine.fill(patch, row)];
+    const texts = [
+      ...inTemplate.texts.map(({ path, pieces }) => ({ path: originOf(path, generator), pieces })),
+      ...inPatch.texts.map(({ pieces }) => ({ path: PATCH_PATH, pieces })),
+    ];
+    filledRows.push({ row, template: inTemplate.value, patch: inPatch.value, texts });
+    bytes += Math.max(sizeOf([template, patch]), sizeOf([inTemplate.value, inPatch.value]));
+  }
+  return filledRows;
+}
+
+/** Each placeholder is checked once, since that looks at all the rows. */
+function checkMisfits(filledRows: FilledRow[], rows: Row[], engine: Engine): RowFinding[] {
+  const checked = new Map<string, Finding[]>();
+  return filledRows.flatMap(({ row, texts }) => texts.flatMap(({ path, pieces }) => {
+    const misfits = pieces.filter((piece): piece is Misfit => piece.kind === 'missing' || piece.kind === 'not text');
+    return [...new Map(misfits.map((misfit) => [misfit.placeholder, misfit])).values()].flatMap((misfit) => {
+      const key = `${formatPath(path)} ${misfit.kind} ${misfit.placeholder}`;
+      if (!checked.has(key)) checked.set(key, checkMisfit(misfit, path, rows, engine.goTemplate));
+      return checked.get(key)!.map((found) => ({ row, found }));
+    });
+  }));
+}
+
+function checkApplication(
+  { template, patch }: FilledRow,
+  { template: written, generator }: TemplateWithRows,
+  subject: Subject,
+  hidePatched: (template: Template) => Template,
+): Finding[] {
+  if (!isTemplate(template)) return [];
+  const read = typeof patch === 'string' && patch !== '' ? readPatch(patch) : {};
+  const patchFindings = checkFilledPatch(read, subject);
+  const changes = patchFindings.length || contains(read.map, hasDirective) ? undefined : read.map;
+  const patched = changes ? applyPatch(template, changes) : hidePatched(template);
+  if (!isTemplate(patched)) return patchFindings;
+
+  const { project } = template.spec;
+  const application = prune(applicationOf({ metadata: patched.metadata, spec: { ...patched.spec, project } }, subject.manifest));
+  const findings = checkAsApplication(application, subject).map((found): Finding => {
+    if (!setsField(changes, found.path)) {
+      return { ...found, path: originInSet(found.path, generator), value: mayBeSecret(valueAt(written, found.path)) ? undefined : found.value };
+    }
+    return { ...found, path: PATCH_PATH, value: undefined, problem: `sets ${formatPath(found.path)}, which ${found.problem}` };
+  });
+  if (project === '') findings.push(emptyProject(originOf(['spec', 'project'], generator)));
+  return [...patchFindings, ...findings];
+}
+
+/** A key such as `$patch` changes how the patch is merged. */
+function hasDirective(value: Value): boolean {
+  return isTree(value) && Object.keys(value).some((key) => key.startsWith('$'));
+}
+
+function setsField(changes: Tree | undefined, path: Path): boolean {
+  const value = valueAt(changes, path);
+  return value !== undefined && !isTree(value) && path[1] !== 'project';
+}
+
+/** Says each thing once, with the first row that it is true of, and as a warning: the rows are worked out here, and not by Argo CD. */
+function summarize(all: RowFinding[]): Finding[] {
+  const byField = new Map<string, Map<string, RowFinding[]>>();
+  for (const item of all) {
+    const groups = byField.get(fieldKey(item.found)) ?? new Map<string, RowFinding[]>();
+    byField.set(fieldKey(item.found), groups);
+    const key = identity([item.found.problem, item.found.value ?? null]);
+    if (groups.has(key)) groups.get(key)!.push(item);
+    else if (groups.size < MAX_PER_FIELD) groups.set(key, [item]);
+  }
+  return [...byField.values()].flatMap((groups) => [...groups.values()]).map(([{ row, found }, ...others]) => {
+    if (found.rule === SET_RULES.parameter || found.rule === SET_RULES.goOff) return found;
+    const rule = found.rule.level === 'error' ? SET_RULES.generated : found.rule;
+    return { ...found, rule, problem: forRow(row, others.length) + found.problem };
+  });
+}
+
+function fieldKey({ rule, path }: Finding): string {
+  return `${rule.id} ${formatPath(path)}`;
+}
