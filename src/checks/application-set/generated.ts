@@ -104,7 +104,9 @@ function checkApplication(
   const application = prune(applicationOf({ metadata: patched.metadata, spec: { ...patched.spec, project } }, subject.manifest));
   const findings = checkAsApplication(application, subject).map((found): Finding => {
     if (!setsField(changes, found.path)) {
-      return { ...found, path: originInSet(found.path, generator), value: mayBeSecret(valueAt(written, found.path)) ? undefined : found.value };
+      // The value of a field that is not written, such as a release's name, comes from another field.
+      const isSecret = mayBeSecret(valueAt(written, found.path) ?? written);
+      return { ...found, path: originInSet(found.path, generator), value: isSecret ? undefined : found.value };
     }
     return { ...found, path: PATCH_PATH, value: undefined, problem: `sets ${formatPath(found.path)}, which ${found.problem}` };
   });
