@@ -1,8 +1,6 @@
-// From nothing to a first application in one deploy, on the kubectl back end. Run `cdktf get` first.
+// From nothing to a first application in one deploy, on the kubectl back end.
 import { App, Fn, TerraformResource, TerraformStack, TerraformVariable } from 'cdktf';
-import { ArgoApplication, ArgoCd, ArgoProject, Source } from 'cdktf-argocd';
-import { Manifest } from './.gen/providers/kubectl/manifest';
-import { KubectlProvider } from './.gen/providers/kubectl/provider';
+import { ArgoApplication, ArgoCd, ArgoProject, KubectlProvider, Source } from 'cdktf-argocd';
 
 const app = new App();
 const stack = new TerraformStack(app, 'bootstrap');
@@ -24,8 +22,12 @@ const provider = new KubectlProvider(stack, 'kubectl', {
 
 // Stands for the Helm release that installs Argo CD.
 const crds = variable('crds', "The folder of Argo CD's CRDs: manifests/crds in its repository");
-const installed = ['application', 'appproject'].map((kind) =>
-  new Manifest(stack, `${kind}-crd`, { yamlBody: Fn.file(`${crds}/${kind}-crd.yaml`), serverSideApply: true }));
+const installed = ['application', 'appproject'].map((kind) => {
+  const crd = new TerraformResource(stack, `${kind}-crd`, { terraformResourceType: 'kubectl_manifest' });
+  crd.addOverride('yaml_body', Fn.file(`${crds}/${kind}-crd.yaml`));
+  crd.addOverride('server_side_apply', true);
+  return crd;
+});
 
 // Passing this provider selects the back end for everything in the scope.
 const argo = new ArgoCd(stack, 'argo', { provider });

@@ -15,12 +15,9 @@ describeCluster('examples/bootstrap', { kinds: [] }, (plane) => {
       TF_VAR_ca: fs.readFileSync(plane.caFile, 'utf8'),
       TF_VAR_token: plane.token,
       TF_VAR_crds: plane.folder,
-      // The docs test cannot check the types of this example, since its bindings are generated.
-      TS_NODE_TRANSPILE_ONLY: 'false',
     });
     expect(await plane.get('root')).toBeUndefined();
 
-    await example.cdktf('get');
     await example.cdktf('deploy', '--auto-approve');
     expect(Object.keys(JSON.parse(example.read('cdk.tf.json')).provider)).toEqual(['kubectl']);
     expect((await plane.get('platform', 'AppProject')).spec.sourceRepos).toEqual(['https://git.example.com/platform.git']);

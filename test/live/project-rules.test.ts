@@ -18,7 +18,7 @@ const ALLOW_ALL = { sourceRepos: ['*'], destinations: [{ server: '*', namespace:
 const ALWAYS = { schedule: '* * * * *', duration: '1h' };
 const BLOCKED = /blocked by sync window/;
 
-/** The rules whose level rests on what Argo CD does: those that are errors, and those that its API server enforces. */
+/** The errors, and the warnings for what Argo CD's API server refuses. */
 const TRIED = /^(invalid-(?!gpg-key)|doubtful-role|project-deny-all|project-duplicate)|window$/;
 
 /** The inputs of the checks' own tests, each as a project of its own. */
@@ -37,6 +37,13 @@ describeLive('the rules about projects', (argo) => {
   });
 
   const canEdit = async (name: string) => (await argo.cli(['proj', 'set', name, '--description', 'edited'])).code === 0;
+
+  /** With GnuPG turned off, as it is here, Argo CD skips its first check of a policy, and caches the result. */
+  async function conditionsAfterHardRefresh(name: string) {
+    const annotation = 'argocd.argoproj.io/refresh';
+    await argo.plane.patch(name, { metadata: { annotations: { [annotation]: 'hard' } } });
+    return JSON.stringify((await argo.until(name, ({ metadata }) => !metadata.annotations?.[annotation])).status.conditions);
+  }
 
   /** Whether Argo CD's own reader takes the CSV that it makes of a project's roles. */
   async function readsRoles(name: string) {
@@ -63,8 +70,11 @@ describeLive('the rules about projects', (argo) => {
           ...spec,
           sourceRepos: [...spec.sourceRepos ?? [], `${argo.repositories.url}/**`],
           destinations: [...spec.destinations ?? [], { server: LOCAL, namespace: 'default' }],
-          // So that the time of day does not count. A window that cannot be read blocks even a sync by hand.
-          syncWindows: spec.syncWindows?.map((window: object) => ({ ...window, manualSync: true })),
+          // Allow windows, of which one is always open, so that the time of day does not count.
+          syncWindows: spec.syncWindows && [
+            ...spec.syncWindows.map((window: any) => (window.kind === 'deny' ? { ...window, kind: 'allow' } : window)),
+            { kind: 'allow', ...ALWAYS, applications: ['*'] },
+          ],
         }));
       }
       const names = ['control', ...INPUTS.map(({ name }) => name)];
@@ -76,17 +86,18 @@ describeLive('the rules about projects', (argo) => {
     });
 
     test('every error is among them', () => {
-      expect(INPUTS.map(({ rule }) => rule)).toEqual(expect.arrayContaining(PROJECT.rules.filter(({ level }) => level === 'error').map(({ id }) => id)));
+      expect(PROJECT.rules.filter(({ id, level }) => level === 'error' && !INPUTS.some(({ rule }) => rule === id))).toEqual([]);
     });
 
     test.each(INPUTS)('$message', async ({ rule, name, spec, message }) => {
       const isError = PROJECT.rules.find(({ id }) => id === rule)!.level === 'error';
       const dropsRoles = message.includes('ignores every role');
       if (rule === 'invalid-sync-window') expect(outcomes.get(name)).toMatch(/cannot parse (schedule|duration)/);
-      else if (rule === 'invalid-gpg-mode') expect(outcomes.get(name)).toMatch(/unknown GPG mode/);
+      else if (rule === 'invalid-gpg-mode') expect(await conditionsAfterHardRefresh(name)).toMatch(/unknown GPG mode/);
       else if (message.includes(".name' denies everything")) expect(outcomes.get(name)).toMatch(/do not match any of the allowed destinations/);
-      else expect([outcomes.get(name), isError && !dropsRoles]).toEqual([SYNCED, false]);
+      else expect(outcomes.get(name)).toBe(SYNCED);
 
+      if (isError && outcomes.get(name) === SYNCED && rule !== 'invalid-gpg-mode') expect(dropsRoles).toBe(true);
       if (spec.roles) expect(await readsRoles(name)).toBe(!dropsRoles);
       if (!isError) expect(await canEdit(name)).toBe(!message.includes('cannot then edit'));
     });
