@@ -1,0 +1,50 @@
+// Helm's random and time-dependent values. They are found by rendering twice, so no real change is hidden for the name of its field.
+import { mapChildren, Tree, Value, valueAt } from '../../manifest/value';
+import { mapLeaves } from '../render/data';
+
+export const RANDOM = '(random)';
+
+/** A time, or a run of the characters that passwords, hashes and base64 are made of. */
+const WORD = /(\d{4}-\d\d-\d\d[T _-]\d[\w:.+-]*(?: [+-]\d{4} \w+(?: m=\S+)?)?|\d\d:\d\d[\w:.+]*|[\w+/=.]+)/;
+
+/** The first rendering, with a mark in each place where the second differs. */
+export function markRandom(first: Value, second: Value | undefined): Value {
+  if (typeof first === 'object' && first !== null) return mapChildren(first, (child, key) => markRandom(child, valueAt(second, [key])));
+  if (first === second) return first;
+  return typeof first === 'string' && typeof second === 'string' ? markText(first, second) : RANDOM;
+}
+
+/** Only the words that differ are marked, so that a real change in the same file or URL still shows. */
+function markText(first: string, second: string): string {
+  const [lines, otherLines] = [first.split('\n'), second.split('\n')];
+  if (lines.length !== otherLines.length) return markBetweenCommonLines(lines, otherLines);
+  return lines.map((line, index) => {
+    const [parts, others] = [line.split(WORD), otherLines[index].split(WORD)];
+    const hasSameShape = parts.length === others.length && parts.every((part, at) => at % 2 === 1 || part === others[at]);
+    return hasSameShape ? parts.map((part, at) => (part === others[at] ? part : RANDOM)).join('') : RANDOM;
+  }).filter((line, index, all) => line.trim() !== RANDOM || all[index - 1]?.trim() !== RANDOM).join('\n');
+}
+
+/** A generated key may have a line more or less. */
+function markBetweenCommonLines(lines: string[], otherLines: string[]): string {
+  const others = new Set(otherLines);
+  const marked = lines.map((line) => (others.has(line) ? line : `${/^\s*/.exec(line)![0]}${RANDOM}`));
+  return marked.filter((line, index) => line.trim() !== RANDOM || marked[index - 1]?.trim() !== RANDOM).join('\n');
+}
+
+/** A resource as it was rendered, and with its random values marked. */
+export interface Marked {
+  readonly plain: Tree;
+  readonly marked: Tree;
+}
+
+/** The old resource, with the new one's value wherever the two differ only in how much of a value turned out to be random. */
+export function alignMarks(before: Marked, after: Marked): Tree {
+  return mapLeaves(before.marked, (leaf, path) => {
+    const other = valueAt(after.marked, path);
+    if (other === undefined || typeof other === 'object') return leaf;
+    const bothRandom = [leaf, other].includes(RANDOM) && String(leaf).includes(RANDOM) && String(other).includes(RANDOM);
+    // A clock may tick between two of the renderings and not between the others.
+    return bothRandom || valueAt(before.plain, path) === valueAt(after.plain, path) ? other : leaf;
+  }) as Tree;
+}

@@ -1,0 +1,139 @@
+// From an Application to its resources: fetches each source, picks its tool, and joins the results.
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import { listAt, mergePatch, textAt, treeAt } from './data';
+import { NotRendered } from './errors';
+import { Checkout, isFile, isFolder } from './files';
+import { checkKnown, checkTypes } from './input/spec';
+import { toResources } from './resources';
+import { Context } from './session';
+import { directoryBuild } from './sources/directory';
+import { helmBuild } from './sources/helm';
+import { kustomizationIn, kustomizeBuild } from './sources/kustomize';
+import { Build, FetchedSource } from './sources/source';
+import { substitution } from './sources/variables';
+import { ToolFailure } from './tools';
+import { contains, isTree, Tree, Value } from '../../manifest/value';
+
+const TOOLS = ['helm', 'kustomize', 'directory', 'plugin'];
+
+/** An application whose sources have been fetched. */
+export interface PreparedApplication {
+  readonly builds: (Build & Pick<FetchedSource, 'source' | 'checkout'>)[];
+  render(): Promise<Tree[]>;
+}
+
+/** The sources that Argo CD renders. With the hydrator, that is the dry source. */
+export function renderedSources(spec: Value | undefined): Tree[] {
+  const sources = spec && listAt(spec, 'sources').length ? listAt(spec, 'sources') : [treeAt(spec).source ?? treeAt(spec, 'sourceHydrator').drySource];
+  return sources.filter(isTree);
+}
+
+/** All of an Application that its resources depend on, beside the files. */
+export function renderInputs({ metadata, spec }: Tree): Tree {
+  return {
+    metadata: { name: textAt(metadata, 'name'), namespace: textAt(metadata, 'namespace') },
+    spec: {
+      sources: renderedSources(spec).map(({ name: _name, ...source }) => source),
+      destination: { namespace: textAt(spec, 'destination', 'namespace') },
+      project: textAt(spec, 'project'),
+    },
+  };
+}
+
+/** Throws if the manifest alone shows that the application cannot be rendered. */
+export function checkRenderable(manifest: Tree): void {
+  const { spec } = manifest;
+  const { source, sources, sourceHydrator, destination } = treeAt(spec);
+  // The project and Argo CD's namespace reach the resources only through build variables.
+  const hasVariables = contains(renderedSources(spec), (value) => typeof value === 'string' && value.includes('ARGOCD_APP_'));
+  checkKnown(isTree(spec) ? {
+    metadata: { name: textAt(manifest, 'metadata', 'name') },
+    spec: { source, sources, sourceHydrator, destination: isTree(destination) ? { namespace: destination.namespace } : destination },
+  } : { spec });
+  if (hasVariables) checkKnown(renderInputs(manifest));
+  checkTypes(manifest);
+  if (renderedSources(spec).length === 0) throw new Error('it has no source');
+  renderedSources(spec).forEach(checkNoPlugin);
+}
+
+export async function prepareApplication(manifest: Tree, context: Context): Promise<PreparedApplication> {
+  checkRenderable(manifest);
+  const spec = treeAt(manifest, 'spec');
+  const sources = renderedSources(spec);
+  const [name, home] = [textAt(manifest, 'metadata', 'name'), textAt(manifest, 'metadata', 'namespace')];
+  const instance = home && home !== context.settings.argoNamespace ? `${home}_${name}` : name;
+  const namespace = textAt(spec, 'destination', 'namespace');
+  const referenced = (ref: string): Promise<Checkout> | undefined => {
+    const source = sources.find((other) => other.ref === ref);
+    return source && fetchSource(source, context);
+  };
+
+  const builds: PreparedApplication['builds'] = [];
+  for (const written of sources) {
+    const checkout = await fetchSource(written, context);
+    // One of several sources may be there only to lend its files.
+    if (listAt(spec, 'sources').length && !written.path && !written.chart) continue;
+    const folder = sourceFolder(checkout, written);
+    const source = withOverrides(written, checkout, folder, instance);
+    const substitute = substitution(instance, spec, source, checkout.revision);
+    const build = await buildOf({ context, source, checkout, folder, name, namespace, substitute, referenced });
+    // Listing the files finds every link that leads out of the repository, before a tool follows it.
+    build.inputs.forEach((input) => context.repositories.inspect(input));
+    builds.push({ ...build, source, checkout });
+  }
+  return {
+    builds,
+    render: async () => {
+      const documents: Value[][] = [];
+      for (const build of builds) documents.push(await build.run());
+      return toResources(documents.flat(), namespace);
+    },
+  };
+}
+
+async function fetchSource(source: Tree, { repositories }: Context): Promise<Checkout> {
+  const [url, chart, revision] = [textAt(source, 'repoURL'), textAt(source, 'chart'), textAt(source, 'targetRevision')];
+  if (url.startsWith('oci://')) {
+    // Argo CD takes such a URL for the artifact itself, whatever `chart` says.
+    return repositories.chart({ url, chart: '', version: revision }).catch((error) => {
+      const isOtherArtifact = error instanceof ToolFailure && /mediatype|descriptors|improper constraint/i.test(error.message);
+      throw isOtherArtifact ? new NotRendered(`${url} is no Helm chart with a version; unpack it, and pass --repo URL=DIR`) : error;
+    });
+  }
+  if (!chart) return repositories.revision({ url, revision: revision || 'HEAD', tagPrefix: textAt(source, 'tagPrefix') });
+  if (!revision) throw new Error(`the chart ${JSON.stringify(chart)} has no targetRevision`);
+  return repositories.chart({ url, chart, version: revision });
+}
+
+function sourceFolder(checkout: Checkout, source: Tree): string {
+  const name = source.chart ? '.' : textAt(source, 'path');
+  if (name.startsWith('/')) throw new Error(`the path ${JSON.stringify(name)} is absolute; start it at the repository's root, without the slash`);
+  const folder = checkout.resolve(checkout.root, name);
+  if (!isFolder(folder)) throw new Error(`there is no folder ${JSON.stringify(name)} in ${source.repoURL} at ${source.targetRevision || 'HEAD'}`);
+  return folder;
+}
+
+/** The source without the tool blocks that say nothing, and then with the folder's `.argocd-source` files merged in. */
+function withOverrides(written: Tree, checkout: Checkout, folder: string, instance: string): Tree {
+  const isBlank = (block: Value): boolean => !contains(block, (value) => typeof value !== 'object' && Boolean(value));
+  const source = Object.fromEntries(Object.entries(written).filter(([key, value]) => key === 'plugin' || !TOOLS.includes(key) || !isBlank(value)));
+  const files = ['.argocd-source.yaml', `.argocd-source-${instance}.yaml`].map((name) => checkout.resolve(folder, name)).filter(isFile);
+  const merged = files.reduce((result, file) => mergePatch(result, treeAt(checkout.readYaml(file))) as Tree, source);
+  const { repoURL = '', chart = '', path: sourcePath = '', targetRevision = '' } = written;
+  return { ...merged, repoURL, chart, path: sourcePath, targetRevision };
+}
+
+function buildOf(fetched: FetchedSource): Build | Promise<Build> {
+  const { source, folder } = fetched;
+  checkNoPlugin(source);
+  const named = TOOLS.filter((tool) => isTree(source[tool]));
+  if (named.length > 1) throw new Error(`a source has options for ${named.join(' and ')}; keep those of one tool`);
+  const detected = kustomizationIn(folder) ? 'kustomize' : fs.existsSync(path.join(folder, 'Chart.yaml')) ? 'helm' : 'directory';
+  const tool = named[0] ?? detected;
+  return tool === 'helm' ? helmBuild(fetched) : tool === 'kustomize' ? kustomizeBuild(fetched) : directoryBuild(fetched);
+}
+
+function checkNoPlugin({ plugin }: Tree): void {
+  if (isTree(plugin)) throw new NotRendered(`it uses ${plugin.name ? `the plugin ${JSON.stringify(plugin.name)}` : 'a plugin'}, which only Argo CD has`);
+}

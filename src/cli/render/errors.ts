@@ -1,0 +1,12 @@
+/** Argo CD may well render this, but it cannot be done here. Any other error means that something is wrong. */
+export class NotRendered extends Error {}
+
+/** Why an object has no result. */
+export interface Problem {
+  readonly status: 'failed' | 'not-rendered';
+  readonly reason: string;
+}
+
+export function problemOf(error: unknown): Problem {
+  return { status: error instanceof NotRendered ? 'not-rendered' : 'failed', reason: (error as Error).message };
+}

@@ -1,0 +1,94 @@
+// The objects of one PATH: those that it declares, and those that its sets and applications give in turn.
+import { isDeepStrictEqual } from 'node:util';
+import { textAt } from './data';
+import { Declared, Input, isArgoObject, SECRET_TYPE_LABEL, withoutStamps } from './input/declared';
+import { Context } from './session';
+import { expandSet } from './sets/expand';
+import { Tree } from '../../manifest/value';
+
+const MAX_DEPTH = 10;
+const MAX_OBJECTS = 20_000;
+
+export interface Entry extends Declared {
+  /** The same for one object on both sides of a diff. */
+  readonly key: string;
+  readonly kind: string;
+  readonly name: string;
+  readonly namespace: string;
+  /** What tells it from another object of its name, if there is one. */
+  readonly qualifier: string;
+  /** The set or the application that gives it. */
+  readonly parent?: Entry;
+  readonly depth: number;
+}
+
+export class Inventory {
+  public readonly entries = new Map<string, Entry>();
+  /** The cluster Secrets that the input declares. */
+  public readonly clusters: Tree[];
+
+  /** `ambiguous` has the keys that more than one object has. */
+  constructor(public readonly input: Input, public readonly context: Context, ambiguous: Set<string>) {
+    for (const object of input.objects) {
+      const entry = this.toEntry(object, '');
+      const qualified = ambiguous.has(entry.key) ? this.toEntry(object, object.origin) : entry;
+      // One stack or file can hold the same name twice.
+      const unique = this.entries.has(qualified.key) ? this.toEntry(object, object.address ?? `${object.origin} ${this.entries.size}`) : qualified;
+      this.entries.set(unique.key, unique);
+    }
+    this.clusters = input.objects.map(({ manifest }) => manifest).filter((secret) => textAt(secret, 'metadata', 'labels', SECRET_TYPE_LABEL) === 'cluster');
+  }
+
+  /** The applications of a set. */
+  public expand(set: Entry): Promise<Tree[]> {
+    return expandSet(set.manifest, this.context, this.clusters);
+  }
+
+  /** Adds the Applications and sets among what `parent` gives. One that is there already, as a root that manages itself is, ends the descent. */
+  public addChildren(parent: Entry, resources: Tree[]): void {
+    for (const resource of resources.filter(isFollowed)) {
+      const object = { manifest: withoutStamps(resource), origin: parent.origin, sensitive: parent.sensitive, secrets: parent.secrets };
+      const entry = this.toEntry(object, parent.qualifier, parent);
+      const known = this.entries.get(entry.key);
+      const isOther = known && known.parent?.key !== parent.key && !isDeepStrictEqual(known.manifest.spec, entry.manifest.spec);
+      const child = isOther ? this.toEntry(object, `from ${parent.name}`, parent) : entry;
+      if (this.entries.has(child.key)) continue;
+      if (this.entries.size >= MAX_OBJECTS) throw new Error(`there are more than the limit of ${MAX_OBJECTS.toLocaleString('en')} objects`);
+      const tooDeep = { status: 'failed', reason: `it is nested more than the limit of ${MAX_DEPTH} applications deep` } as const;
+      this.entries.set(child.key, child.depth > MAX_DEPTH ? { ...child, problem: tooDeep } : child);
+    }
+  }
+
+  private toEntry(object: Declared, qualifier: string, parent?: Entry): Entry {
+    const [kind, namespace, name] = identify(object, this.context.settings.argoNamespace);
+    const key = JSON.stringify([kind, namespace, name, qualifier]);
+    return { ...object, key, kind, name, namespace, qualifier, parent, depth: parent ? parent.depth + 1 : 0 };
+  }
+}
+
+/** An inventory for each input, with keys that can be compared among them. */
+export function inventoriesOf(sides: { input: Input; context: Context }[]): Inventory[] {
+  const ambiguous = new Set<string>();
+  for (const { input, context } of sides) {
+    const seen = new Set<string>();
+    for (const object of input.objects) {
+      const key = JSON.stringify([...identify(object, context.settings.argoNamespace), '']);
+      (seen.has(key) ? ambiguous : seen).add(key);
+    }
+  }
+  return sides.map(({ input, context }) => new Inventory(input, context, ambiguous));
+}
+
+/** Whether a resource has resources or applications of its own. */
+export function isFollowed(resource: Tree): boolean {
+  return isArgoObject(resource) && (resource.kind === 'Application' || resource.kind === 'ApplicationSet');
+}
+
+/** Such as `web`, `team/web` outside Argo CD's namespace, or `web (prod)` beside another of its name. */
+export function nameOf({ name, namespace, qualifier }: Entry, argoNamespace: string): string {
+  return `${namespace === argoNamespace ? '' : `${namespace}/`}${name}${qualifier && ` (${qualifier})`}`;
+}
+
+function identify({ manifest }: Declared, argoNamespace: string): [kind: string, namespace: string, name: string] {
+  return [textAt(manifest, 'kind'), textAt(manifest, 'metadata', 'namespace') || argoNamespace, textAt(manifest, 'metadata', 'name')];
+}

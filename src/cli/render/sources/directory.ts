@@ -1,0 +1,52 @@
+// A folder of plain manifests and Jsonnet files.
+import * as path from 'node:path';
+import { jsonnetBuild } from './jsonnet';
+import { Build, FetchedSource } from './source';
+import { compileGlob } from '../../../checks/project/glob';
+import { Value } from '../../../manifest/value';
+import { parseYaml } from '../../../yaml';
+import { textAt, treeAt } from '../data';
+import { isFile, listFiles } from '../files';
+
+const SKIP_MARKER = '+argocd:skip-file-rendering';
+
+export function directoryBuild(fetched: FetchedSource): Build {
+  const { checkout, folder, source } = fetched;
+  const options = treeAt(source, 'directory');
+  const [include, exclude] = ['include', 'exclude'].map((field) => {
+    const glob = textAt(options, field);
+    // To Argo CD, a malformed glob matches nothing.
+    return glob ? compileGlob(glob) ?? (() => false) : undefined;
+  });
+  const files = listFiles(folder, () => options.recurse === true).filter((file) => {
+    const name = path.relative(folder, file).replaceAll(path.sep, '/');
+    return /\.(ya?ml|json|jsonnet)$/.test(name) && !exclude?.(name) && (include?.(name) ?? true) && isFile(file);
+  });
+
+  const builds = files.map((file): Build => {
+    if (file.endsWith('.jsonnet') && !checkout.read(file).includes(SKIP_MARKER)) return jsonnetBuild(fetched, file);
+    return { inputs: [{ checkout, path: file }], run: async () => manifestsIn(checkout.read(file), checkout.nameOf(file)) };
+  });
+  return {
+    inputs: builds.flatMap(({ inputs }) => inputs),
+    run: async () => {
+      const documents: Value[][] = [];
+      for (const build of builds) documents.push(await build.run());
+      return documents.flat();
+    },
+  };
+}
+
+/** Argo CD passes over a file that does not look like manifests at all, such as Helm values, and fails on one that is half right. */
+function manifestsIn(text: string, name: string): Value[] {
+  if (text.includes(SKIP_MARKER)) return [];
+  const { documents, error } = parseYaml(text, name);
+  const firstOther = documents.findIndex((document) => !textAt(document, 'kind'));
+  if (!error && firstOther < 0) return documents;
+
+  const startsWithManifest = documents.length > 0 && firstOther !== 0;
+  const looksLikeManifest = ['apiVersion:', 'kind:', 'metadata:'].every((word) => text.includes(word));
+  const isFatal = name.endsWith('.json') ? error : startsWithManifest || looksLikeManifest;
+  if (isFatal) throw new Error(error ? `${error.location}: ${error.problem}` : `${name}: document ${firstOther + 1} has no kind`);
+  return [];
+}

@@ -1,0 +1,130 @@
+// `helm template`, with the arguments that Argo CD gives it.
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import { minimatch } from 'minimatch';
+import { copyChart, missingDependencies } from './helm-dependencies';
+import { Build, FetchedSource, InputPath } from './source';
+import { isTree, Tree } from '../../../manifest/value';
+import { documentsIn, listAt, stringsIn, textAt, treeAt } from '../data';
+import { NotRendered } from '../errors';
+import { isFile, isFolder, listFiles } from '../files';
+
+const GLOB = /[*?[]/;
+
+/** A file of a repository, or a URL that Helm fetches. */
+type ValuesFile = InputPath | string;
+
+export async function helmBuild(fetched: FetchedSource): Promise<Build> {
+  const { context: { tools, cache }, checkout, folder } = fetched;
+  const helm = treeAt(fetched.source, 'helm');
+  const chart = { checkout, path: folder };
+  const dependencies = await missingDependencies(chart, fetched.context.repositories);
+  const valueFiles = await findValueFiles(fetched, helm);
+  const fileParameters = await Promise.all(listAt(helm, 'fileParameters').map(async (parameter) => (
+    { name: textAt(parameter, 'name'), file: await locate(fetched, textAt(parameter, 'path')) })));
+  const files = [...valueFiles, ...fileParameters.map(({ file }) => file)];
+
+  const args = [
+    ...releaseArguments(fetched, helm),
+    ...parameterArguments(fetched, helm),
+    ...fileParameters.map(({ name, file }) => fileArgument(name, file)),
+    // Helm reads this option as a line of CSV.
+    ...valueFiles.map((file) => `--values="${pathOf(file).replaceAll('"', '""')}"`),
+    '--values=-',
+  ];
+  const input = isTree(helm.valuesObject) ? JSON.stringify(helm.valuesObject) : textAt(helm, 'values');
+  const template = async (cwd: string): Promise<string> => tools.run('helm', ['template', '.', ...args], { cwd, input });
+
+  return {
+    inputs: [chart, ...dependencies, ...files.filter((file) => typeof file !== 'string')],
+    hasRemoteInputs: files.some((file) => typeof file === 'string'),
+    mayVary: true,
+    run: async () => {
+      // Templates can read every file of their chart, so .git must stay behind.
+      const needsCopy = dependencies.length > 0 || fs.existsSync(path.join(folder, '.git'));
+      const text = await (needsCopy ? cache.withScratch((scratch) => template(copyChart(chart, dependencies, scratch))) : template(folder));
+      return documentsIn(text, 'the output of helm');
+    },
+  };
+}
+
+function releaseArguments({ context: { settings }, name, namespace }: FetchedSource, helm: Tree): string[] {
+  const release = textAt(helm, 'releaseName') || name;
+  // Helm would run it as a template that can read the environment.
+  if (release.includes('{{')) throw new Error(`${JSON.stringify(release)} is not the name of a Helm release`);
+  const kubeVersion = textAt(helm, 'kubeVersion') || settings.kubeVersion;
+  const apiVersions = listAt(helm, 'apiVersions').length ? stringsIn(helm.apiVersions) : settings.apiVersions ?? [];
+  return [
+    `--name-template=${release}`,
+    `--namespace=${textAt(helm, 'namespace') || namespace || 'default'}`,
+    ...(kubeVersion ? [`--kube-version=${kubeVersion}`] : []),
+    ...apiVersions.map((version) => `--api-versions=${version}`),
+    ...(helm.skipCrds ? [] : ['--include-crds']),
+    ...(helm.skipSchemaValidation ? ['--skip-schema-validation'] : []),
+    ...(helm.skipTests ? ['--skip-tests'] : []),
+  ];
+}
+
+function parameterArguments({ substitute }: FetchedSource, helm: Tree): string[] {
+  return listAt(helm, 'parameters').map((parameter) => {
+    const value = substitute(textAt(parameter, 'value'));
+    // In braces, commas separate the items of a list.
+    const escaped = value.startsWith('{') && value.endsWith('}') ? value : value.replace(/(?<!\\),/g, '\\,');
+    return `${treeAt(parameter).forceString ? '--set-string' : '--set'}=${textAt(parameter, 'name')}=${escaped}`;
+  });
+}
+
+function fileArgument(name: string, file: ValuesFile): string {
+  // Either character would let the name hold a second parameter, with a path that nothing has checked.
+  if (/[,=]|\\$/.test(name)) throw new Error(`the file parameter ${JSON.stringify(name)} has a "," or "=" in its name; remove it`);
+  return `--set-file=${name}=${pathOf(file).replace(/[\\,]/g, '\\$&')}`;
+}
+
+function pathOf(file: ValuesFile): string {
+  return typeof file === 'string' ? file : file.path;
+}
+
+/** Each file counts once: where it is named, or else where a pattern first matches it. */
+async function findValueFiles(fetched: FetchedSource, helm: Tree): Promise<ValuesFile[]> {
+  const names = stringsIn(helm.valueFiles);
+  const located = await Promise.all(names.map((name) => locate(fetched, name)));
+  const named = new Set(located.map(pathOf));
+  const files = located.flatMap((file, index): ValuesFile[] => {
+    if (typeof file === 'string') return [file];
+    const isPattern = GLOB.test(file.checkout.nameOf(file.path));
+    const found = isPattern ? matchesOf(file) : [file].filter((one) => isFile(one.path));
+    if (found.length === 0 && !helm.ignoreMissingValueFiles) {
+      throw new Error(`the values file ${JSON.stringify(names[index])} ${isPattern ? 'matches nothing' : 'does not exist'}`);
+    }
+    return found.filter((one) => !isPattern || !named.has(one.path));
+  });
+  return [...new Map(files.map((file) => [pathOf(file), file])).values()];
+}
+
+function matchesOf({ checkout, path: pattern }: InputPath): InputPath[] {
+  const name = checkout.nameOf(pattern);
+  const start = checkout.resolve(checkout.root, path.posix.dirname(`${name.slice(0, name.search(/[*?[{]/))}x`));
+  return (isFolder(start) ? listFiles(start, () => true) : [])
+    .filter((file) => minimatch(checkout.nameOf(file), name, { dot: true, noext: true, nonegate: true, nocomment: true }))
+    .sort(filesBeforeFolders)
+    .map((file) => ({ checkout, path: checkout.resolve(checkout.root, checkout.nameOf(file)) }));
+}
+
+/** The order of Argo CD's matches: a folder's own files, and then those of the folders in it. */
+function filesBeforeFolders(a: string, b: string): number {
+  const [first, second] = [a, b].map((file) => `${path.dirname(file).replaceAll(path.sep, '\x01')}\0${path.basename(file)}`);
+  return first < second ? -1 : 1;
+}
+
+async function locate({ context, checkout, folder, substitute, referenced }: FetchedSource, written: string): Promise<ValuesFile> {
+  const [, ref, rest] = /^\$([^/]*)(.*)$/s.exec(written) ?? [];
+  const other = ref === undefined ? undefined : await referenced(ref);
+  if (other) return { checkout: other, path: other.resolve(other.root, substitute(rest)) };
+  if (ref !== undefined && !/^(\$|\{?ARGOCD_)/.test(ref)) throw new Error(`${JSON.stringify(written)} needs a source with the ref ${JSON.stringify(ref)}`);
+
+  const name = substitute(written);
+  if (!/^[a-z][a-z\d+.-]*:/i.test(name)) return { checkout, path: checkout.resolve(folder, name) };
+  if (!/^https?:\/\//.test(name)) throw new NotRendered(`the values file ${JSON.stringify(written)} needs a Helm plugin`);
+  if (context.settings.offline) throw new NotRendered(`--offline forbids fetching ${name}`);
+  return name;
+}

@@ -1,0 +1,21 @@
+/** Runs `task` on each item, with at most `limit` under way at a time. The results are in the order of the items. */
+export async function mapInParallel<T, R>(items: T[], limit: number, task: (item: T) => Promise<R>): Promise<R[]> {
+  const results: R[] = [];
+  const queue = items.entries();
+  await Promise.all(Array.from({ length: Math.min(limit, items.length) }, async () => {
+    for (const [index, item] of queue) results[index] = await task(item);
+  }));
+  return results;
+}
+
+/** Results by key, so that work that many applications share is done once. */
+export class Memo<T> {
+  private readonly results = new Map<string, T>();
+
+  /** The result for a key, from `compute` the first time. */
+  public get(key: unknown[], compute: () => T): T {
+    const text = JSON.stringify(key);
+    if (!this.results.has(text)) this.results.set(text, compute());
+    return this.results.get(text)!;
+  }
+}
