@@ -72,12 +72,17 @@ export function toObject(file: string, kind: Kind, name: string, root: Node): Lo
     return result;
   }
 
-  const content = visit(root, struct({ metadata: METADATA, spec: specType(kind)! }), []) as Tree;
+  const content = visit(root, documentType(kind), []) as Tree;
   const asWritten = { ...content, apiVersion: API_VERSION, kind } as Manifest;
   const manifest = exported ? restoreEmptyLists(asWritten, root) : asWritten;
   const locate = (path: Path): string => `${file}:${lineAt(root, path)}`;
   const located = [...findings, ...checkPlaceholders(manifest)].map((finding) => ({ ...finding, location: locate(finding.path) }));
   return { kind, name, manifest, findings: located, locate };
+}
+
+/** The type of an object's `spec`, and of the part of its `metadata` that people write. */
+export function documentType(kind: Kind): Type {
+  return struct({ metadata: METADATA, spec: specType(kind)! });
 }
 
 function struct(fields: Record<string, Type>): Type {

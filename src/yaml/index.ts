@@ -1,4 +1,5 @@
 export type { Kind } from './classify';
+export { documentType } from './document';
 export type { LoadedObject } from './document';
 export { MAX_BYTES } from './files';
 export { loadBytes, loadPath, loadText } from './load';

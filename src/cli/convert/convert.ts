@@ -1,0 +1,49 @@
+// From loaded YAML to one source file, and to what the user should know about it.
+import { Api, Assembly } from './api';
+import { printGo } from './go';
+import { declare } from './program';
+import { printPython } from './python';
+import { printTypeScript } from './typescript';
+import { check } from '../../checks';
+import { Catalog } from '../../checks/catalog';
+import { Finding } from '../../manifest/finding';
+import { describeFinding } from '../../manifest/message';
+import { withSpacedPolicies } from '../../manifest/policy';
+import { prune } from '../../manifest/prune';
+import { INCLUDE_RULES, Loaded } from '../../yaml';
+
+export const PRINTERS = { typescript: printTypeScript, python: printPython, go: printGo };
+export type Language = keyof typeof PRINTERS;
+
+export interface Converted {
+  /** Missing if the input has nothing to convert. */
+  readonly code?: string;
+  /** The mistakes in the input and what is left out, each with its file and line. */
+  readonly findings: Finding[];
+}
+
+export function convert({ objects, findings: aboutFiles }: Loaded, language: Language, assembly: Assembly): Converted {
+  const manifests = objects.map(({ manifest }) =>
+    withSpacedPolicies(prune({ ...manifest, metadata: { ...manifest.metadata, namespace: manifest.metadata.namespace || 'argocd' } })));
+  const catalog = new Catalog(manifests);
+  const checked = objects.map(({ kind, name, findings: fromReading, locate }, index) => {
+    const manifest = manifests[index];
+    const fromChecks = check({ manifest, catalog }).map((finding) => ({ ...finding, location: locate(finding.path) }));
+    // Synth repeats the checks' warnings, but cannot know what reading the YAML found.
+    const comments = [...fromReading, ...fromChecks.filter(isError)].map(toComment);
+    return { kind, name, manifest, comments, findings: [...fromReading, ...fromChecks] };
+  });
+  const findings = [...aboutFiles, ...checked.flatMap((object) => object.findings)];
+  if (objects.length === 0) return { findings };
+
+  const comments = aboutFiles.filter((finding) => isError(finding) || finding.rule === INCLUDE_RULES.skipped).map(toComment);
+  return { code: PRINTERS[language]({ comments, declarations: declare(checked, new Api(assembly)) }, assembly), findings };
+}
+
+export function isError({ rule }: Finding): boolean {
+  return rule.level === 'error';
+}
+
+function toComment(finding: Finding): string {
+  return `${isError(finding) ? 'FIXME' : 'NOTE'} ${describeFinding(finding)}`;
+}

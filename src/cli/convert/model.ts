@@ -1,0 +1,78 @@
+// The generated program, in no language yet. The mappers build it and the printers write it.
+import { TypeReference } from './api';
+import { Value } from '../../manifest/value';
+
+export type Entry = [key: string, value: Code];
+
+/** An expression. */
+export type Code =
+  | { readonly kind: 'scalar'; readonly value: string | number | boolean }
+  /** Free-form JSON, such as Helm values. */
+  | { readonly kind: 'data'; readonly value: Value }
+  | { readonly kind: 'list'; readonly itemType: TypeReference; readonly items: Code[] }
+  | { readonly kind: 'map'; readonly itemType: TypeReference; readonly entries: Entry[] }
+  | { readonly kind: 'enum'; readonly type: string; readonly member: string }
+  /** A call of a static method. An optional argument that is left out is `undefined`. */
+  | { readonly kind: 'factory'; readonly type: string; readonly method: string; readonly args: (Code | undefined)[] }
+  /** `source.file(path)` */
+  | { readonly kind: 'file'; readonly source: Variable; readonly path: string }
+  | Struct
+  | Variable;
+
+export interface Struct {
+  readonly kind: 'struct';
+  readonly type: string;
+  readonly entries: Entry[];
+}
+
+export interface Variable {
+  readonly kind: 'variable';
+  /** In camel case. */
+  readonly name: string;
+  readonly value: Code;
+}
+
+/** A call of `addOverride`. A null removes the field. */
+export interface Override {
+  readonly pointer: string;
+  readonly value: Value;
+}
+
+/** One Application, AppProject or ApplicationSet. */
+export interface Declaration {
+  /** The variables that this declaration is the first to use. */
+  readonly variables: Variable[];
+  readonly comments: string[];
+  readonly type: string;
+  readonly id: string;
+  readonly props: Struct;
+  readonly overrides: Override[];
+  /** The variable that holds the construct, if it has overrides. */
+  readonly name?: string;
+}
+
+export interface Program {
+  /** For the top of the file. */
+  readonly comments: string[];
+  readonly declarations: Declaration[];
+}
+
+export function scalar(value: string | number | boolean): Code {
+  return { kind: 'scalar', value };
+}
+
+export function strings(values: string[]): Code {
+  return { kind: 'list', itemType: { primitive: 'string' }, items: values.map(scalar) };
+}
+
+/** The variables that an expression uses, each as often as it does. */
+export function variablesIn(code: Code | undefined): Variable[] {
+  switch (code?.kind) {
+    case 'variable': return [code];
+    case 'file': return [code.source];
+    case 'list': return code.items.flatMap(variablesIn);
+    case 'factory': return code.args.flatMap(variablesIn);
+    case 'map': case 'struct': return code.entries.flatMap(([, value]) => variablesIn(value));
+    default: return [];
+  }
+}

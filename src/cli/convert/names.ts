@@ -1,0 +1,54 @@
+// Construct ids and variable names, valid and distinct whatever the objects are called.
+import { Code, Variable } from './model';
+
+/** Hands out each name once. */
+export class UniqueNames {
+  private readonly taken = new Set<string>();
+  private readonly counts = new Map<string, number>();
+
+  constructor(private readonly separator: string) {}
+
+  public has(name: string): boolean {
+    return this.taken.has(name);
+  }
+
+  /** The wanted name, or that name with a number if it is taken. */
+  public take(wanted: string): string {
+    let name = wanted;
+    while (this.taken.has(name)) {
+      this.counts.set(wanted, (this.counts.get(wanted) ?? 1) + 1);
+      name = `${wanted}${this.separator}${this.counts.get(wanted)}`;
+    }
+    this.taken.add(name);
+    return name;
+  }
+}
+
+/** The variables of one program. */
+export class Variables {
+  private readonly names = new UniqueNames('');
+  private readonly byValue = new Map<string, Variable>();
+
+  /** A new name such as `webApp`. With its suffix it is no keyword in any of the languages. */
+  public name(text: string, suffix: string): string {
+    const words = [...wordsOf(text), suffix];
+    if (words.length === 1 || /^\d/.test(words[0])) words.unshift('the');
+    return this.names.take(words.map((word, index) => (index ? capitalise(word) : word)).join(''));
+  }
+
+  /** The variable for a source. Applications that have the same source share one. */
+  public forSource(ref: string, value: Code): Variable {
+    const key = JSON.stringify(value);
+    if (!this.byValue.has(key)) this.byValue.set(key, { kind: 'variable', name: this.name(ref, 'source'), value });
+    return this.byValue.get(key)!;
+  }
+}
+
+/** The runs of ASCII letters and digits, in lower case. */
+export function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(/[a-z\d]+/g) ?? [];
+}
+
+export function capitalise(name: string): string {
+  return name[0].toUpperCase() + name.slice(1);
+}
