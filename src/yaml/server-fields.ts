@@ -13,6 +13,8 @@ const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
 const RECORDS = [
   'kubectl.kubernetes.io/last-applied-configuration', 'notified.notifications.argoproj.io', 'argocd.argoproj.io/installation-id', TRACKING_ID,
 ];
+/** What this library's back ends add to an object. They add it again where it is needed. */
+const STAMP = /^cdktf-argocd\/(?:hash(?:-[\da-f]+)?|awaited)$/;
 /** Annotations that ask Argo CD to do something once, or that go with such a request. */
 const REQUESTS = ['refresh', 'refresh-timestamp', 'hydrate', 'hydrate-timestamp', 'application-set-refresh', 'deletion-approved']
   .map((name) => `argocd.argoproj.io/${name}`);
@@ -34,7 +36,7 @@ export function serverField(path: Path, node: Node, exported: boolean): 'record'
   if (exported && path.length === 4 && top === 'spec' && field === 'roles' && path[3] === 'jwtTokens') return 'record';
   if (top !== 'metadata' || path.length > 3) return undefined;
   if (path.length === 2 && DROPPED_METADATA.includes(field)) return 'record';
-  if (field === 'annotations' && RECORDS.includes(key)) return 'record';
+  if (field === 'annotations' && (RECORDS.includes(key) || (exported && STAMP.test(key)))) return 'record';
   if (field === 'annotations' && REQUESTS.includes(key)) return 'request';
   const finalizer = (field === 'finalizers' && textAt(node)) || '';
   if (HOOK_FINALIZER.test(finalizer)) return 'request';

@@ -5,7 +5,6 @@ import { ENTRIES, isAccepted, load, ruleOf, withoutZeros } from './corpus';
 const CONFIRMED = {
   'empty-repo-url': 'validateSourcePermissions',
   'unfilled-placeholder': 'Envsubst, which is never called on a project, a cluster, a repository, a chart or a revision',
-  'project-duplicate': 'ValidateProject',
   'invalid-role-policy': 'validatePolicy',
 };
 const WRITTEN_BY_OTHERS = /last-applied-configuration$|^argocd.argoproj.io\/(refresh|tracking-id)$|^notified\./;
@@ -16,6 +15,8 @@ const files = (accepted: boolean) => ENTRIES.filter((entry) => isAccepted(entry)
 function comparable({ apiVersion, kind, metadata: { name, namespace, labels, annotations, finalizers }, spec }: any) {
   const own = Object.fromEntries(Object.entries(annotations ?? {}).filter(([key]) => !WRITTEN_BY_OTHERS.test(key)));
   const object = withoutZeros({ apiVersion, kind, metadata: { name, namespace: namespace || 'argocd', labels, annotations: own, finalizers }, spec });
+  // Policies are spaced as Argo CD spaces them.
+  for (const role of object.spec?.roles ?? []) role.policies &&= role.policies.map((policy: string) => policy.replace(/ *, */g, ', '));
   // A list with no elements pads a lone generator.
   if (JSON.stringify(object.spec?.generators?.[1]) === '{}') object.spec.generators.splice(1, 1);
   return object;

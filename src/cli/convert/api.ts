@@ -61,6 +61,13 @@ export function sameName(one: string, other: string): boolean {
   return one.toLowerCase() === other.toLowerCase();
 }
 
+/** What identifies an object or a source comes first, and `importExisting` last. The rest stay in the order of their declaration. */
+function inReadingOrder(props: Member[]): Member[] {
+  const first = props.some(({ name }) => name === 'argocdNamespace') ? ['name', 'argocdNamespace'] : ['repoUrl', 'chart', 'path'];
+  const rank = ({ name }: Member): number => (first.includes(name) ? first.indexOf(name) : first.length + Number(name === 'importExisting'));
+  return props.sort((a, b) => rank(a) - rank(b));
+}
+
 export class Api {
   private readonly types: Map<string, AssemblyType>;
   private readonly propsByStruct = new Map<string, Member[]>();
@@ -73,13 +80,13 @@ export class Api {
     return this.types.get(name)?.kind;
   }
 
-  /** The props of a struct in the order of their declaration, inherited ones first. */
+  /** The props of a struct, with those that it inherits, in the order in which they are printed. */
   public props(struct: string): Member[] {
     if (!this.propsByStruct.has(struct)) {
       const { interfaces = [], properties = [] } = this.types.get(struct)!;
       const own = [...properties].sort((a, b) => a.locationInModule!.line - b.locationInModule!.line);
       const all = [...interfaces.flatMap((fqn) => this.props(typeName({ fqn })!)), ...own];
-      this.propsByStruct.set(struct, [...new Map(all.map((prop) => [prop.name, prop])).values()]);
+      this.propsByStruct.set(struct, inReadingOrder([...new Map(all.map((prop) => [prop.name, prop])).values()]));
     }
     return this.propsByStruct.get(struct)!;
   }

@@ -4,6 +4,7 @@ import { APPLICATION_DEFAULTS, deletionPolicy, specProps } from './application';
 import { Conversion, Field, Mapper, Props, rename, take } from './mapper';
 import { Code, Entry, scalar } from './model';
 import { GENERATOR_KINDS, generatorsOf } from '../../manifest/application-set';
+import { formatPointer } from '../../manifest/pointer';
 import { contains, isTree, Value, valueAt } from '../../manifest/value';
 
 /** What Argo CD writes into every generator that has no template. */
@@ -37,10 +38,7 @@ const template: Conversion = (field, mapper) => {
   const fields = mapper.open(field);
   const metadata = rename(mapper.open(take(fields, 'metadata')), { namespace: 'argocdNamespace' });
   const finalizers = take(metadata, 'finalizers');
-  // The library gives the set's template no cluster if a generator's template names one.
-  const namesCluster = !ofGenerator && generatorsOf(mapper.manifest.spec)
-    .some((generator) => generator.depth === 0 && valueAt(generator.fields, ['template', 'spec', 'destination', 'name']));
-  const defaults = ofGenerator ? { project: '', localCluster: false } : { ...APPLICATION_DEFAULTS, localCluster: !namesCluster };
+  const defaults = ofGenerator ? { project: '', localCluster: false } : { ...APPLICATION_DEFAULTS, localCluster: !generatorNamesCluster(mapper) };
   const props: Props = new Map([...metadata, ...specProps(take(fields, 'spec')!, defaults, mapper), ...fields]);
 
   // Without a finalizer in the template, the set's `preserveResourcesOnDeletion` decides. The library refuses the two together.
@@ -50,6 +48,14 @@ const template: Conversion = (field, mapper) => {
   else mapper.override(finalizers);
   return mapper.struct('ApplicationTemplate', props, field);
 };
+
+/** Whether the props of a generator's template name a cluster. The library then gives the set's template no default cluster. */
+function generatorNamesCluster({ manifest, overrides }: Mapper): boolean {
+  return generatorsOf(manifest.spec).some(({ path, depth }) => {
+    const name = [...path, 'template', 'spec', 'destination', 'name'];
+    return depth === 0 && valueAt(manifest, name) && !overrides.some(({ pointer }) => `${formatPointer(name)}/`.startsWith(`${pointer}/`));
+  });
+}
 
 /** The library refuses what Argo CD ignores: a template inside a matrix or a merge, and a `false` or a `0` that should override the set's. */
 function isRefusedInGenerator({ path, value }: Field): boolean {

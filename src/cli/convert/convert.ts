@@ -10,6 +10,7 @@ import { Finding } from '../../manifest/finding';
 import { describeFinding } from '../../manifest/message';
 import { withSpacedPolicies } from '../../manifest/policy';
 import { prune } from '../../manifest/prune';
+import { Call, isTree, Manifest, mapChildren, Value } from '../../manifest/value';
 import { INCLUDE_RULES, Loaded } from '../../yaml';
 
 export const PRINTERS = { typescript: printTypeScript, python: printPython, go: printGo };
@@ -31,13 +32,20 @@ export function convert({ objects, findings: aboutFiles }: Loaded, language: Lan
     const fromChecks = check({ manifest, catalog }).map((finding) => ({ ...finding, location: locate(finding.path) }));
     // Synth repeats the checks' warnings, but cannot know what reading the YAML found.
     const comments = [...fromReading, ...fromChecks.filter(isError)].map(toComment);
-    return { kind, name, manifest, comments, findings: [...fromReading, ...fromChecks] };
+    return { kind, name, manifest: withValuesObjects(manifest) as Manifest, comments, findings: [...fromReading, ...fromChecks] };
   });
   const findings = [...aboutFiles, ...checked.flatMap((object) => object.findings)];
   if (objects.length === 0) return { findings };
 
   const comments = aboutFiles.filter((finding) => isError(finding) || finding.rule === INCLUDE_RULES.skipped).map(toComment);
   return { code: PRINTERS[language]({ comments, declarations: declare(checked, new Api(assembly)) }, assembly), findings };
+}
+
+/** Pruning marks a `valuesObject` with a null to be written as text. In the code it stays an object, since the library does that again. */
+function withValuesObjects(value: Value): Value {
+  if (!isTree(value) || !(value.values instanceof Call)) return mapChildren(value, withValuesObjects);
+  const { values, ...rest } = value;
+  return { ...rest, valuesObject: values.args[0] };
 }
 
 export function isError({ rule }: Finding): boolean {

@@ -31,7 +31,8 @@ export class Variables {
 
   /** A new name such as `webApp`. With its suffix it is no keyword in any of the languages. */
   public name(text: string, suffix: string): string {
-    const words = [...wordsOf(text), suffix];
+    const words = wordsOf(text);
+    if (words.at(-1) !== suffix) words.push(suffix);
     if (words.length === 1 || /^\d/.test(words[0])) words.unshift('the');
     return this.names.take(words.map((word, index) => (index ? capitalise(word) : word)).join(''));
   }

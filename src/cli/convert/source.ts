@@ -25,6 +25,8 @@ const TOOLS: Record<string, (fields: Fields, mapper: Mapper) => Props> = {
 export const source: Conversion = (field, mapper) => {
   if (!isTree(field.value)) return undefined;
   const fields = mapper.open(field);
+  // A factory drops empty text, which a hydrator's dry source must have all the same.
+  for (const key of ['path', 'targetRevision']) if (fields.get(key)?.value === '') mapper.override(fields.get(key));
   // A factory drops an empty block, which only stays after pruning where it has a meaning. `Source.plugin` keeps its own.
   const tool = Object.keys(TOOLS).find((name) => {
     const block = fields.get(name)?.value;
