@@ -100,14 +100,11 @@ export class Catalog {
       }
       return undefined;
     }
-    // Text with tokens: a template that ends within or after one of its literal parts, after the same tokens.
     const parts = partsOf(url);
-    const starts = (template: Manifest): boolean => partsOf(keyOf(template, 'url')!).every((part, index, all) =>
-      (index === all.length - 1 && typeof part === 'string' && typeof parts[index] === 'string'
-        ? (parts[index] as string).startsWith(part)
-        : identity(part) === identity(parts[index])));
     const size = (template: Manifest): number => identity(keyOf(template, 'url')).length;
-    const [longest] = this.at(this.tokenKey(type, url)).filter(starts).sort((a, b) => size(b) - size(a));
+    const [longest] = this.at(this.tokenKey(type, url))
+      .filter((template) => startsWith(parts, partsOf(keyOf(template, 'url')!)))
+      .sort((a, b) => size(b) - size(a));
     return longest ?? (typeof parts[0] === 'string' ? this.template(type, parts[0]) : undefined);
   }
 
@@ -139,4 +136,13 @@ export class Catalog {
 
 function partsOf(text: Value): readonly Value[] {
   return text instanceof Call && text.operation === 'text' ? text.args : [text];
+}
+
+/** Whether text with tokens starts with other such text: the same parts, of which the last may be cut short if it is literal. */
+function startsWith(parts: readonly Value[], start: readonly Value[]): boolean {
+  return start.every((part, index) => {
+    const whole = parts[index];
+    const mayBeCut = index === start.length - 1 && typeof part === 'string' && typeof whole === 'string';
+    return mayBeCut ? whole.startsWith(part) : identity(part) === identity(whole);
+  });
 }

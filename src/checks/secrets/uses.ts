@@ -27,13 +27,23 @@ export function checkCredentials({ manifest: { spec }, catalog }: Subject): Find
     const mayBeUsed = (secret: Manifest): boolean => hasSameUrl(secret) && !(isKnown(project) && isKnown(keyOf(secret, 'project')));
     if (similar.length === 0 || similar.some(mayBeUsed)) return [];
 
-    const scoped = similar.find(hasSameUrl);
-    const place = { rule: USE_RULES.credentials, path: ['spec', ...path, 'repoURL'], value: url };
-    const problem = `gets no credentials, since ${secretName(scoped ?? similar[0])}`;
-    return scoped
-      ? { ...place, problem: `${problem} is scoped to another project`, fix: 'add a repository for this project, or one without a project' }
-      : { ...place, problem: `${problem} spells the URL another way`, fix: 'write both alike, with the same scheme and the same last "/"' };
+    const sameUrl = similar.find(hasSameUrl);
+    const { problem, fix } = whyUnused(sameUrl);
+    return {
+      rule: USE_RULES.credentials,
+      path: ['spec', ...path, 'repoURL'],
+      value: url,
+      problem: `gets no credentials, since ${secretName(sameUrl ?? similar[0])} ${problem}`,
+      fix,
+    };
   });
+}
+
+/** `sameUrl` is a Secret with a login for the application's very URL, if there is one. */
+function whyUnused(sameUrl: Manifest | undefined): Pick<Finding, 'problem' | 'fix'> {
+  if (!sameUrl) return { problem: 'spells the URL another way', fix: 'write both alike, with the same scheme and the same last "/"' };
+  if (keyOf(sameUrl, 'project')) return { problem: 'is scoped to another project', fix: 'add a repository for this project, or one for all' };
+  return { problem: 'gives way to a repository with the same URL and no login', fix: 'give that one the auth, or remove it' };
 }
 
 /** The Secrets that Argo CD reads repositories with. Where the URL of one is a token it may serve any repository, and none is returned. */

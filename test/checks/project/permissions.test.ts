@@ -227,6 +227,7 @@ describe('credentials', () => {
     ['for SSH', [login('git@code.example.org:shop/cart.git')], 'spells the URL another way'],
     ['with the default port', [login('https://code.example.org:443/shop/cart')], 'spells the URL another way'],
     ['of another project, beside a Secret without any', [secretOf('repository', { url: CART }), login(CART, { project: 'other' })], 'is scoped'],
+    ['behind a scoped Secret without any', [secretOf('repository', { url: CART, project: 'shop' }), login(CART)], 'gives way to'],
     ['of its own project', [login(CART, { project: 'other' }), login(CART, { project: 'shop' })], ''],
     ['of a template too', [login(CART, { project: 'other' }), login(`${HOST}/shop/`, {}, 'repo-creds')], ''],
     ['of a project that is a token', [login(CART, { project: token() })], ''],

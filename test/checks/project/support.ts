@@ -19,7 +19,7 @@ export function secretOf(type: string, stringData: any, name = 'secret'): Manife
 /** The messages of one suite about a manifest, which comes after the others in its stack. */
 export function messagesOf(suite: Suite, manifest: Manifest, others: Manifest[] = [], circumstances: Partial<Subject> = {}) {
   const subject = { manifest, catalog: new Catalog([...others, manifest]), ...circumstances };
-  return suite.checks.flatMap((check: any) => check(subject)).map((finding) => describeFinding(finding));
+  return suite.checks.flatMap((check) => check(subject)).map((finding) => describeFinding(finding));
 }
 
 /** Copies of a value, each with one place replaced by something of another shape. */
