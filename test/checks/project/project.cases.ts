@@ -78,7 +78,7 @@ export const CASES: [string, string, object, object][] = [
   ['project-dead-resource', 'matches no kind of Kubernetes', namespaced('v1', '*'), namespaced('', '*')],
   ['project-dead-resource', 'has a "/" in its group', namespaced('cert-manager.io/v1', '*'), namespaced(token(), '*')],
   ['project-dead-resource', 'a capital letter in its group', namespaced('Example.com', 'Widget'), namespaced('example.com', token())],
-  ['project-dead-resource', 'does not start with a capital letter', namespaced('example.com', ''), namespaced('example.com', '*')],
+  ['project-dead-resource', 'does not start with a capital letter', namespaced('example.com', ''), namespaced('none.invalid', 'None')],
   ['project-dead-resource', 'has alternatives in its kind', namespaced('', '{Secret,Pod}'), namespaced('', '[SP]*')],
   ['project-dead-resource', 'has a "!" before its kind', namespaced('', '!Secret'), namespaced('', '[^S]*')],
   ['project-dead-resource', 'a malformed glob as its group', namespaced('[a', 'Pod'), namespaced('[a-c0-9]*', 'Pod')],
