@@ -10,6 +10,7 @@ import { orderObjects, otherStacksOf } from './order';
 import { checkPlacement } from './placement';
 import { analyseReaders, READER } from './status-reader';
 import { Finding } from '../manifest/finding';
+import { hasCredentials } from '../manifest/mask';
 import { codeIn, constructsOf, StackIndex } from '../terraform/stack-index';
 import { bindTokens } from '../terraform/tokens';
 
@@ -63,5 +64,5 @@ export function referToOtherStacks(stack: TerraformStack): void {
 }
 
 function isHidden({ object, manifest }: Built<ManagedObject>, index: StackIndex): boolean {
-  return object.kind === 'Secret' || (object.resources.settings.sensitive ?? index.isSensitive(codeIn(manifest)));
+  return object.kind === 'Secret' || (object.resources.settings.sensitive ?? (hasCredentials(manifest) || index.isSensitive(codeIn(manifest))));
 }

@@ -47,6 +47,8 @@ const MEANINGFUL_IF_EMPTY = [
   ['spec', 'source', 'plugin'],
 ];
 
+const DEFAULT_BACKOFF = { duration: '5s', factor: 2, maxDuration: '3m' };
+
 export function applicationBehavior(manifest: Manifest): ClusterBehavior {
   const { finalizers } = manifest.metadata;
   const orphans = isKnown(finalizers) && !itemsOf(finalizers).some((name) => CASCADE_FINALIZERS.includes(name as string));
@@ -57,6 +59,16 @@ export function applicationBehavior(manifest: Manifest): ClusterBehavior {
       reason: 'The live Application has a helm.valuesObject, which overrides the values in the code.',
     },
     meaningfulIfEmpty: MEANINGFUL_IF_EMPTY.filter((path) => valueAt(manifest, path) === undefined),
+    defaults: [
+      { path: ['spec', 'revisionHistoryLimit'], value: 10 },
+      { path: ['spec', 'syncPolicy', 'automated', 'enabled'], value: true },
+      { path: ['spec', 'syncPolicy', 'retry', 'backoff'], value: DEFAULT_BACKOFF },
+      ...Object.entries(DEFAULT_BACKOFF).map(([key, value]) => ({ path: ['spec', 'syncPolicy', 'retry', 'backoff', key], value })),
+      ...sourcesOf(manifest.spec).flatMap(({ source, path }) => [
+        source.chart ? { path: ['spec', ...path, 'path'], value: '.' } : { path: ['spec', ...path, 'targetRevision'], value: 'HEAD' },
+        { path: ['spec', ...path, 'helm', 'releaseName'], value: manifest.metadata.name },
+      ]),
+    ],
     pause: { spec: { syncPolicy: { automated: null } } },
     forbiddenFinalizers: orphans
       ? { names: CASCADE_FINALIZERS, reason: 'With it, a destroy would delete the workloads that the code says to keep (ORPHAN).' }

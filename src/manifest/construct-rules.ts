@@ -31,6 +31,11 @@ export const CONSTRUCT_RULES = {
     summary: 'With `importExisting`, the Kubernetes provider crashes on a live application set that has this one generator alone.',
   },
   overrideUnknown: { id: 'override-unknown-field', level: 'warning', summary: 'An override writes a field that the library does not know.' },
+  valuesAsText: {
+    id: 'values-filled-as-text',
+    level: 'warning',
+    summary: "A set's Helm values have placeholders and cannot be written in a form that is safe for any row.",
+  },
   waitImpossible: { id: 'wait-impossible', level: 'error', fatal: true, summary: '`wait` has no way to tell this rollout from the last.' },
   waitManual: { id: 'wait-manual-sync', level: 'warning', summary: '`wait` is set, but nothing syncs the application.' },
 } satisfies Record<string, Rule>;

@@ -1,7 +1,7 @@
 // The table of kinds: all that the stages need to know about each kind of object.
 import { API_VERSION, applicationBehavior, applicationReferences, LocatedSource, sourcesOf } from './application';
 import { setReferences, setSources } from './application-set';
-import { projectBehavior } from './project';
+import { normalizeProject, projectBehavior } from './project';
 import { secretBehavior } from './secret';
 import { Manifest, Path, Tree, Value } from './value';
 
@@ -24,6 +24,8 @@ export interface ClusterBehavior {
   readonly forbiddenFields?: { readonly paths: Path[]; readonly reason: string };
   /** Blocks that the manifest lacks and that would have a meaning even if they were empty. */
   readonly meaningfulIfEmpty?: Path[];
+  /** Fields with the value that Argo CD takes if they are missing. A live object that has them behaves the same. */
+  readonly defaults?: { readonly path: Path; readonly value: Value }[];
   /** A merge patch that stops controllers from acting on the object until the next deploy. */
   readonly pause?: Tree;
   /** Whether its deletion waits until nothing uses it, so that its users must be updated first. */
@@ -37,13 +39,15 @@ export interface KindFacts {
   /** The application sources in its spec. */
   sources?(spec: Value | undefined): LocatedSource[];
   references?(spec: Value | undefined): References;
+  /** The manifest in a form that keeps its meaning when Argo CD writes it back. */
+  normalize?(manifest: Manifest): Manifest;
   behavior?(manifest: Manifest): ClusterBehavior;
 }
 
 export const KINDS: Record<Kind, KindFacts> = {
   Application: { apiVersion: API_VERSION, sources: sourcesOf, references: applicationReferences, behavior: applicationBehavior },
   ApplicationSet: { apiVersion: API_VERSION, sources: setSources, references: setReferences },
-  AppProject: { apiVersion: API_VERSION, isConfiguration: true, behavior: projectBehavior },
+  AppProject: { apiVersion: API_VERSION, isConfiguration: true, normalize: normalizeProject, behavior: projectBehavior },
   Secret: { apiVersion: 'v1', isConfiguration: true, behavior: secretBehavior },
 };
 

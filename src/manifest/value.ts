@@ -103,6 +103,12 @@ export function isKnown(value: Value | undefined): boolean {
   return typeof value !== 'object' || value === null || (!(value instanceof Opaque) && Object.values(value).every(isKnown));
 }
 
+/** Whether a value is a token that may stand for a list or a map. One that was given as a string or a number is taken to be one. */
+export function mayBeCollection(value: Value): boolean {
+  const isToken = value instanceof Expression || value instanceof TokenValue;
+  return isToken && typeof value.original !== 'string' && typeof value.original !== 'number';
+}
+
 /** Whether two scalars are equal, or were written with the same tokens. */
 export function isSameScalar(a: Value | undefined, b: Value | undefined): boolean {
   return a === b || (a instanceof Opaque && b instanceof Opaque && a.original !== undefined && a.original === b.original);

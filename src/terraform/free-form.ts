@@ -5,7 +5,7 @@ import { CONSTRUCT_RULES } from '../manifest/construct-rules';
 import { Finding } from '../manifest/finding';
 import { evaluate, json } from '../manifest/operations';
 import { withValue } from '../manifest/pointer';
-import { Call, contains, Expression, Fault, isTree, Manifest, mapChildren, Opaque, Path, Value, valueAt } from '../manifest/value';
+import { Call, contains, Expression, Fault, isTree, Manifest, mapChildren, mayBeCollection, Opaque, Path, Value, valueAt } from '../manifest/value';
 
 const USE_KUBECTL = 'or give the set a provider for alekc/kubectl';
 
@@ -42,11 +42,6 @@ export function adaptFreeForm(checked: Manifest): { manifest: Manifest; findings
 /** With Go templates, elements mean the same as JSON text, unless a placeholder is filled in before that text is parsed. */
 function goesAsText({ fields: { elements, elementsYaml } }: LocatedGenerator): boolean {
   return elementsYaml === undefined && contains(elements, (value) => value === null || mayBeCollection(value)) && !contains(elements, isTemplated);
-}
-
-/** A token that was given as a string or a number is taken to be one. */
-function mayBeCollection(value: Value): boolean {
-  return value instanceof Expression && typeof value.original !== 'string' && typeof value.original !== 'number';
 }
 
 /** Through JSON, a list becomes a tuple and a map an object, which is how the provider reads them back. */

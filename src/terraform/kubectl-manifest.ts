@@ -1,10 +1,12 @@
-// The second back end: `kubectl_manifest` of alekc/kubectl. It has no prebuilt bindings, so the resource is a plain one.
+// The second back end: `kubectl_manifest` of alekc/kubectl.
 import { TerraformResource } from 'cdktf';
 import { annotate, Backend, DEFAULT_TIMEOUT, ResourceSpec, unsupported } from './backend';
 import { Block } from './block';
+import { fillEmptyBlocks } from './empty-blocks';
 import { generatedResource } from './generated-resource';
 import { CONSTRUCT_RULES } from '../manifest/construct-rules';
 import { Finding } from '../manifest/finding';
+import { hasCredentials } from '../manifest/mask';
 import { base64, evaluate, hash, text, yaml } from '../manifest/operations';
 import { formatPointer } from '../manifest/pointer';
 import { Call, isKnown, isTree, Manifest, mapChildren, Path, Tree, Value } from '../manifest/value';
@@ -15,7 +17,7 @@ const Resource = generatedResource(TerraformResource);
 /** Client-side apply drops the controller's finalizers, fails on large values, and prints values in its errors. */
 const SERVER_SIDE = { server_side_apply: true, force_conflicts: true };
 
-/** The provider has no timeout for delete, so that of Terraform's SDK applies. */
+/** Before version 2.3 the provider has no timeout for delete, so that of Terraform's SDK applies. From 2.3 on it waits 10m. */
 const DELETE_TIMEOUT = '20m';
 
 export const kubectlManifest: Backend = {
@@ -36,8 +38,9 @@ export const kubectlManifest: Backend = {
 
   importId: ({ apiVersion, kind, metadata }) => evaluate(text(`${apiVersion}//${kind}//`, metadata.name, '//', metadata.namespace)),
 
-  blocks: ({ manifest, settings, hidden }) => ({
-    body: {
+  blocks: ({ manifest: adapted, settings, hidden }) => {
+    const { manifest, mayBeDropped } = fillEmptyBlocks(adapted, []);
+    const body = {
       yaml_body: yamlText(withEncodedData(manifest)),
       ...SERVER_SIDE,
       // The name that `kubernetes_manifest` uses, so that after a switch either can remove what the other wrote.
@@ -45,11 +48,12 @@ export const kubectlManifest: Backend = {
       // This waits for deletion only. Its default of foreground deletion would add a finalizer of Kubernetes' own.
       wait: true,
       delete_cascade: 'Background',
+      ignore_fields: mayBeDropped.length ? mayBeDropped.map((path) => path.join('.')) : undefined,
       sensitive_fields: hidden ? ['spec', 'data', 'stringData', 'metadata.annotations', 'metadata.labels'] : undefined,
       timeouts: new Block({ create: settings.timeouts.create ?? DEFAULT_TIMEOUT }),
-    },
-    lifecycle: {},
-  }),
+    };
+    return { body, lifecycle: {} };
+  },
 
   // A wait on the object's own resource would taint it on create, and never end on update. So a second resource waits: it applies
   // one annotation, never deletes, and is replaced with every change.
@@ -81,14 +85,15 @@ function check({ manifest, settings, hidden }: ResourceSpec): Finding[] {
       'set timeouts.create, which bounds every wait on this back end'));
   }
   if (timeouts.delete !== undefined && timeouts.delete !== DELETE_TIMEOUT) {
-    findings.push(unsupported('timeouts.delete', timeouts.delete, `cannot be set on kubectl_manifest, which always waits up to ${DELETE_TIMEOUT}`,
-      'leave it out, or use a KubernetesProvider'));
+    findings.push(unsupported('timeouts.delete', timeouts.delete, 'cannot be set on kubectl_manifest',
+      `leave it out, and a delete waits up to ${DELETE_TIMEOUT} (10m from provider 2.3 on); or use a KubernetesProvider`));
   }
   if (holdsMergeKey(manifest.spec)) {
     findings.push(unsupported('spec', undefined, 'has the key "<<", which kubectl_manifest would take for a YAML merge',
       'rename the key, or use a KubernetesProvider'));
   }
-  if (settings.importExisting && hidden) {
+  // Credentials in a URL are only a warning, so they do not make an import an error.
+  if (settings.importExisting && hidden && (settings.sensitive || !hasCredentials(manifest))) {
     findings.push(unsupported('importExisting', undefined, 'would make kubectl_manifest print the live object, secrets included',
       'leave it out: this back end takes over an existing object by itself'));
   } else if (settings.importExisting) {

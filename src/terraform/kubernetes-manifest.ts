@@ -2,15 +2,17 @@
 import { Manifest as ManifestResource } from '@cdktf/provider-kubernetes/lib/manifest';
 import { annotate, Backend, DEFAULT_TIMEOUT, ResourceSpec, unsupported } from './backend';
 import { Block, Body } from './block';
+import { fillEmptyBlocks } from './empty-blocks';
 import { expression } from './expression';
 import { generatedResource } from './generated-resource';
 import { checkBlindSpot, leftoverConditions, ownersSource } from './leftovers';
 import { adaptSet } from './set-workarounds';
 import { childType, specType } from '../manifest/field-table';
 import { Finding } from '../manifest/finding';
+import { hasCredentials } from '../manifest/mask';
 import { evaluate, hash, text } from '../manifest/operations';
-import { formatPath, formatPointer } from '../manifest/pointer';
-import { Manifest, mapChildren, Path, Value } from '../manifest/value';
+import { formatPath, formatPointer, withValue } from '../manifest/pointer';
+import { Call, isKnown, isTree, Manifest, mapChildren, Path, Value, valueAt } from '../manifest/value';
 
 const Resource = generatedResource(ManifestResource);
 
@@ -51,13 +53,14 @@ export const kubernetesManifest: Backend = {
   },
 };
 
-function body({ manifest, behavior, settings, waitFor, hidden }: ResourceSpec): Body {
-  const shared = [...(behavior.writtenByOthers ?? []), ...settings.ignoreChanges].filter((path) => path[0] !== 'metadata').map(fieldPath);
+function body({ manifest: adapted, behavior, settings, waitFor, hidden }: ResourceSpec): Body {
+  const { manifest, mayBeDropped } = fillEmptyBlocks(withoutRoleTokens(adapted), settings.ignoreChanges);
+  const shared = [...(behavior.writtenByOthers ?? []), ...settings.ignoreChanges, ...mayBeDropped].filter(([root]) => root !== 'metadata');
   return {
-    manifest: settings.sensitive ? markSensitive(manifest) : manifest,
+    manifest: settings.sensitive ? markSensitive(manifest) : hidden ? markCredentials(manifest) : manifest,
     // `object` is the provider's copy of the manifest, and it prints even what is sensitive there.
     object: hidden ? expression`sensitive(null)` : undefined,
-    computed_fields: [...new Set([...SHARED_METADATA, ...(waitFor ? ['metadata'] : []), ...shared])],
+    computed_fields: [...new Set([...SHARED_METADATA, ...(waitFor ? ['metadata'] : []), ...shared.map(fieldPath)])],
     // Without this, an edit made in Argo CD's UI fails the next deploy instead of being reverted.
     field_manager: new Block({ force_conflicts: true }),
     timeouts: new Block({
@@ -73,6 +76,25 @@ function body({ manifest, behavior, settings, waitFor, hidden }: ResourceSpec): 
 function markSensitive({ metadata, spec, ...rest }: Manifest): Value {
   const marked = mapChildren(metadata, (value, key) => (key === 'labels' || key === 'annotations' ? expression`sensitive(${value})` : value));
   return { ...rest, metadata: marked, spec: expression`sensitive(${spec})` };
+}
+
+/** The value with each text that holds a URL with credentials marked as sensitive. */
+function markCredentials(value: Value): Value {
+  if (typeof value !== 'string' && !(value instanceof Call)) return mapChildren(value, markCredentials);
+  return hasCredentials(value as unknown as Manifest) ? expression`sensitive(${value})` : value;
+}
+
+/**
+ * The provider copies each role's `jwtTokens` from the state by the role's position, which can give a token to another role or
+ * bring back a revoked one. It sends the configured value instead if that has changed, and a change of type counts. So each role
+ * gets an empty list whose type changes with the project. Argo CD keeps the valid tokens in the project's status.
+ */
+function withoutRoleTokens(manifest: Manifest): Manifest {
+  const roles = valueAt(manifest.spec, ['roles']);
+  if (!Array.isArray(roles)) return manifest;
+  const version = isKnown(manifest) ? evaluate(hash(manifest)) : undefined;
+  return withValue(manifest, ['spec', 'roles'], roles.map((role) =>
+    (isTree(role) ? { jwtTokens: expression`slice(tolist([{(${version ?? role.name}) = ""}]), 0, 0)`, ...role } : role)));
 }
 
 /** A path as the provider reads it. */

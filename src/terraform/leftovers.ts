@@ -8,6 +8,7 @@ import { canLookUp, LOOK_UP_TYPE, lookUpArguments } from './look-up';
 import { CONSTRUCT_RULES } from '../manifest/construct-rules';
 import { specType, Type } from '../manifest/field-table';
 import { Finding } from '../manifest/finding';
+import { ClusterBehavior } from '../manifest/kinds';
 import { evaluate, json, text } from '../manifest/operations';
 import { formatPath, formatPointer, startsWith } from '../manifest/pointer';
 import { keepsZero } from '../manifest/prune';
@@ -41,11 +42,12 @@ function importCondition(spec: ResourceSpec, logicalId: string): Body | undefine
   const type = specType(manifest.kind);
   if (!settings.importExisting || !type) return undefined;
   const shared = [...(behavior.writtenByOthers ?? []), ...settings.ignoreChanges];
-  const places = placesIn(manifest.spec, type, ['spec'], shared);
+  const places = placesIn(manifest.spec, type, ['spec'], shared).map((place) => ({ ...place, defaults: defaultsAt(place.at, behavior) }));
 
   const filled = (pattern: string): Value => expression`replace(jsonencode(place.live[key]), ${pattern}, "") != ""`;
   const isFilled = expression`contains(place.exact, key) ? ${filled(ONLY_NULLS)} : ${filled(ONLY_ZEROS)}`;
-  const isSet = expression`(contains(place.free, key) ? place.live[key] != null : ${isFilled})`;
+  const isDefault = expression`jsonencode(place.live[key]) == lookup(place.defaults, key, "")`;
+  const isSet = expression`(contains(place.free, key) ? place.live[key] != null : ${isFilled}) && !(${isDefault})`;
   const inPlace = expression`[for key in setsubtract(keys(place.live), place.set) : format("%s/%s", place.at, key) if ${isSet}]`;
   const leftovers = expression`distinct(flatten([[for place in ${places} : ${inPlace}], ${emptyLeftovers(spec, logicalId)}]))`;
 
@@ -137,6 +139,12 @@ function placesIn(value: Value | undefined, type: Type, path: Path, shared: Path
     free: fields.filter((field) => field.type.kind === 'object').map(({ key }) => key),
   };
   return [place, ...entered.flatMap(({ key, type: inner, child }) => placesIn(child, inner, [...path, key], shared))];
+}
+
+/** The JSON of each default in the struct at a pointer, by its key. */
+function defaultsAt(pointer: Value, { defaults = [] }: ClusterBehavior): Tree {
+  const here = defaults.filter(({ path }) => formatPointer(path.slice(0, -1)) === pointer);
+  return Object.fromEntries(here.map(({ path, value }) => [path.at(-1), evaluate(json(value))]));
 }
 
 function holdsExact(type: Type, name: string): boolean {

@@ -1,5 +1,5 @@
-// Helm and kubectl read YAML by rules of their own, which no mode of the `yaml` package writes for, and this runs for every
-// application at synth. So the writer is ours: it leaves a string bare only if no reader can take it for anything else.
+// Helm and kubectl read YAML by rules of their own, which no mode of the `yaml` package writes for.
+// So the writer is ours: it leaves a string bare only if no reader can take it for anything else.
 import { isTree, Tree, Value } from '../manifest/value';
 
 const BARE = /^[A-Za-z/](?:[\w ./@+=-]|:(?=[\w/]))*(?<! )$/;
@@ -11,25 +11,26 @@ const UNPRINTABLE = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
 /** A YAML key that is longer than 1,024 characters needs the explicit form. */
 const LONG_KEY = 200;
 
+/** Writes a string in a way of its own, with `escape` for the parts that are literal, or gives nothing to have it written as usual. */
+type Quote = (text: string, escape: (literal: string) => string) => string | undefined;
+
 /** An object without tokens as YAML text. An empty object gives no text. */
-export function writeYaml(tree: Tree): string {
-  return block(tree, '');
+export function writeYaml(tree: Tree, quote?: Quote): string {
+  return block(tree, '', (value) => (typeof value === 'string' ? quote?.(value, (literal) => doubleQuoted(literal).slice(1, -1)) : undefined));
 }
 
-function block(value: Tree | Value[], indent: string): string {
+function block(value: Tree | Value[], indent: string, special: (value: Value) => string | undefined): string {
   const inner = `${indent}  `;
-  let out = '';
+  const leaf = (item: Value): string => `${special(item) ?? scalar(item, inner)}\n`;
   if (Array.isArray(value)) {
-    for (const item of value) out += `${indent}- ${isFilled(item) ? block(item, inner).slice(inner.length) : `${scalar(item, inner)}\n`}`;
-    return out;
+    return value.map((item) => `${indent}- ${isFilled(item) ? block(item, inner, special).slice(inner.length) : leaf(item)}`).join('');
   }
   // Sorted, as Terraform's yamlencode does, so that the order in which a language iterates a map changes no plan.
-  for (const key of Object.keys(value).sort()) {
-    const item = value[key];
-    out += key.length > LONG_KEY ? `${indent}? ${string(key)}\n${indent}:` : `${indent}${string(key)}:`;
-    out += isFilled(item) ? `\n${block(item, inner)}` : ` ${scalar(item, inner)}\n`;
-  }
-  return out;
+  return Object.keys(value).sort().map((key) => {
+    const [item, name] = [value[key], special(key) ?? string(key)];
+    const start = key.length > LONG_KEY ? `${indent}? ${name}\n${indent}:` : `${indent}${name}:`;
+    return isFilled(item) ? `${start}\n${block(item, inner, special)}` : `${start} ${leaf(item)}`;
+  }).join('');
 }
 
 function isFilled(value: Value): value is Tree | Value[] {
@@ -48,6 +49,10 @@ function string(value: string): string {
   if (value.length < 1000 && BARE.test(value) && !RETYPED.test(value)) return value;
   // An ApplicationSet fills in `{{ }}` before the text is read as YAML, and a Go template cannot have escapes between the braces.
   if (value.includes('{{') && /["\\]/.test(value) && !/[^ -~]/.test(value)) return `'${value.replaceAll("'", "''")}'`;
+  return doubleQuoted(value);
+}
+
+function doubleQuoted(value: string): string {
   // Terraform composes Unicode text (NFC). Escapes carry other text through it unchanged.
   const unsafe = value.normalize() === value ? UNPRINTABLE : /[^ -~]/gu;
   return JSON.stringify(value).replace(unsafe, (character) => {

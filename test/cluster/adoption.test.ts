@@ -48,6 +48,19 @@ describeCluster('importExisting', { trimmed: true }, (plane, controller) => {
     });
   });
 
+  test("a leftover that only spells out Argo CD's default stops nothing, as the Argo CD provider writes them", async () => {
+    const source = { ...liveApp('').spec.source, path: '.', helm: { releaseName: 'defaults', skipCrds: true } };
+    const syncPolicy = { retry: { limit: 2, backoff: { duration: '5s', factor: 2, maxDuration: '3m' } } };
+    await plane.create(liveApp('defaults', { source, revisionHistoryLimit: 10, syncPolicy }));
+    const props = { movedFrom: 'argocd_application.web', source: chart('1.0.0', { skipCrds: true }), syncPolicy: { retry: { limit: 2 } } };
+    const workspace = new Workspace(plane);
+    await workspace.deploy(oneApp('defaults', props));
+    await workspace.assertEmptyPlan();
+
+    await plane.patch('defaults', { spec: { revisionHistoryLimit: 3 } });
+    expect(await workspace.fail('plan')).toContain('without showing them: /spec/revisionHistoryLimit.');
+  });
+
   test('names each field that the code lacks, with a fix that pauses automated sync until the deploy', async () => {
     const helm = { valuesObject: { debug: false }, parameters: [{ name: 'a', value: '1', forceString: true }], releaseName: 'old' };
     await plane.create(liveApp('leftovers', {

@@ -132,7 +132,7 @@ describeCluster('projects, repositories and clusters', { kinds: ['Application', 
       });
       const admin = { name: 'admin', description: 'People', groups: ['admins'], policies: may('*') };
       const live = () => plane.get(name, 'AppProject');
-      const holders = (roles: any[]) => roles.filter((role) => role.jwtTokens).map((role) => role.name);
+      const holders = (roles: any[]) => roles.filter((role) => role.jwtTokens?.length).map((role) => role.name);
       const withoutTokens = (roles: any[]) => roles.map((role) => ({ ...role, jwtTokens: undefined }));
       const workspace = new Workspace(plane, { backend });
 
@@ -144,7 +144,7 @@ describeCluster('projects, repositories and clusters', { kinds: ['Application', 
       await workspace.deploy(declare([admin, { name: 'ci', policies: may('sync') }]));
       const edited = await live();
       expect(edited.spec.roles[1].policies).toEqual(line('ci', 'sync'));
-      expect(holders(edited.spec.roles)).toEqual(backend === 'kubernetes' ? ['ci'] : []);
+      expect(holders(edited.spec.roles)).toEqual([]);
 
       await workspace.deploy(declare([{ name: 'ci', policies: may('sync') }, { name: 'guest' }, admin]));
       const reordered = await live();
@@ -153,8 +153,8 @@ describeCluster('projects, repositories and clusters', { kinds: ['Application', 
         { name: 'guest' },
         { ...admin, policies: line('admin', '*') },
       ]);
-      // In the spec a token's record stays at its index, or goes. Argo CD looks it up in the status, which is untouched.
-      expect(holders(reordered.spec.roles)).toEqual(backend === 'kubernetes' ? ['guest'] : []);
+      // A deploy sends no token, so none can reach another role. Argo CD looks them up in the status, which is untouched.
+      expect(holders(reordered.spec.roles)).toEqual([]);
       expect(reordered.status).toEqual(status);
       expect(reordered.spec).toMatchObject({ description: '${not} %{a} "template"', orphanedResources: {} });
       expect(reordered.metadata.uid).toBe(metadata.uid);

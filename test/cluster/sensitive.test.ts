@@ -1,4 +1,5 @@
 import { TerraformLocal, TerraformVariable } from 'cdktf';
+import { Source } from '../../src';
 import { AUTOMATED, chart, oneApp } from '../support/apps';
 import { describeCluster } from '../support/cluster';
 import { BACKENDS, Workspace } from '../support/workspace';
@@ -13,6 +14,7 @@ describeCluster('sensitive', { trimmed: true }, (plane, controller) => {
         const password = new TerraformVariable(stack, 'password', { type: 'string', sensitive: true });
         const viaLocal = new TerraformLocal(stack, 'local', password.stringValue).asString;
         oneApp(asked, { sensitive: true, annotations: { note: secret }, source: chart('1.0.0', { values: { secret } }) })(stack, provider);
+        oneApp(`${backend}-url`, { source: Source.git({ repoUrl: `https://me:${secret}@git.example.com/a.git`, path: '.' }) })(stack, provider);
         oneApp(found, { source: chart('1.0.0', { values: { viaLocal }, parameters: { viaLocal } }), syncPolicy: AUTOMATED, wait: true })(stack, provider);
       });
       await controller.idle();

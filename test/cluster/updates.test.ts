@@ -64,14 +64,32 @@ describeCluster('updates', { trimmed: true }, (plane, controller) => {
       expect(metadata.finalizers.filter((item: string) => item !== HOOK_FINALIZER)).toEqual(wanted.metadata.finalizers ?? []);
     });
 
-    test('the API server refuses to empty a block that stays, until the command in the docs has done so', async () => {
-      const automated = (prune: boolean) => oneApp(name, { ...props, syncPolicy: { automated: { prune } } });
-      await workspace.deploy(automated(true));
+    test('every block that has a meaning when it is empty can be emptied, and filled again', async () => {
+      const source = (env?: Record<string, string>) => Source.plugin({ ...GIT, env });
+      const syncOptions = { createNamespace: true };
+      const full = oneApp(name, {
+        source: source({ A: '1' }),
+        syncPolicy: { automated: { prune: true }, retry: { limit: 3 }, managedNamespaceMetadata: { labels: { a: 'b' } }, syncOptions },
+      });
+      const empty = oneApp(name, {
+        source: source(),
+        syncPolicy: { automated: { prune: false }, retry: { limit: 0 }, managedNamespaceMetadata: {}, syncOptions },
+      });
+      const state = async () => {
+        await controller.idle();
+        const { source: { plugin }, syncPolicy: { automated, retry, managedNamespaceMetadata } } = (await plane.get(name)).spec;
+        return [plugin.env?.length, automated.prune || undefined, retry.limit, managedNamespaceMetadata.labels];
+      };
+      await workspace.deploy(full);
       await controller.idle();
-      expect(await workspace.synth(automated(false)).fail('apply')).toContain('spec.syncPolicy.automated in body must be of type object: "null"');
+      await workspace.deploy(empty);
+      expect(await state()).toEqual([undefined, undefined, undefined, undefined]);
+      // Argo CD before 3.4 drops the `false`.
       await plane.patch(name, { spec: { syncPolicy: { automated: { prune: null } } } });
-      await workspace.run('apply');
-      expect((await plane.get(name)).spec.syncPolicy).toEqual({ automated: {} });
+      await workspace.assertEmptyPlan();
+      await workspace.deploy(full);
+      expect(await state()).toEqual([1, true, 3, { a: 'b' }]);
+      expect((await plane.get(name)).metadata.uid).toBe(uid);
     });
 
     test('the plan after all of them is empty', () => expect(workspace.assertEmptyPlan()).resolves.toBeUndefined());
