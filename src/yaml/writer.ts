@@ -60,6 +60,3 @@ function doubleQuoted(value: string): string {
     return code > 0xffff ? `\\U${code.toString(16).padStart(8, '0')}` : `\\u${code.toString(16).padStart(4, '0')}`;
   });
 }
-
-/** @deprecated use Subject.writtenValues */
-export const wasWritten = (_text: string): boolean => false;
