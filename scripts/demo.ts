@@ -1,4 +1,4 @@
-// Synthesizes an example and, where the programs can be had, deploys it to a throwaway control plane on loopback.
+// Synthesizes an example and, where the programs can be had, deploys another to a throwaway control plane and previews an upgrade.
 import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
@@ -6,8 +6,12 @@ import { stringify } from 'yaml';
 import { ControlPlane } from '../test/support/control-plane';
 import { Controller } from '../test/support/controller';
 import { Example } from '../test/support/example';
-import { installPrograms, isolatedEnv, obstacle, ROOT } from '../test/support/programs';
-import { run } from '../test/support/run';
+import { LiveArgoCd } from '../test/support/live-argo-cd';
+import { installPrograms, isolatedEnv, liveObstacle, obstacle, ROOT } from '../test/support/programs';
+import { RepositoryServer } from '../test/support/repository-server';
+import { attempt, run } from '../test/support/run';
+import { PROGRAM } from '../test/support/watcher';
+import { publishWebChart } from '../test/support/web-chart';
 
 const heading = (text: string) => console.log(`\n== ${text}\n`);
 const show = (object: object) => console.log(stringify(object, { lineWidth: 0 }));
@@ -26,24 +30,64 @@ async function synthesize() {
   }
 }
 
-async function deploy() {
-  heading('Starting etcd and kube-apiserver on loopback, with a stand-in for the controller of Argo CD');
+/** The lines of the watcher and of Terraform's result, from the output of `cdktf deploy`. */
+function summarize(output: string) {
+  const lines = output.split('\n').flatMap((line) => /\(local-exec\): (?!Executing)(.+)|(Apply complete.*)/.exec(line)?.slice(1).filter(Boolean) ?? []);
+  console.log(lines.join('\n') || output);
+}
+
+/** Deploys examples/waiting, and previews an upgrade. Only a real Argo CD can fail a rollout or make a workload. */
+async function tour(plane: ControlPlane, repositories: RepositoryServer, isLive: boolean) {
+  await publishWebChart({ repositories });
+  const env = { ...plane.env, TF_VAR_repository: repositories.helmUrl() };
+  const example = new Example('waiting', plane.folder, env);
+  await example.cdktf('synth');
+  const deploy = (version: string) => example.cdktf('deploy', '--auto-approve', '--skip-synth', '--var', `chart_version=${version}`);
+
+  if (isLive) {
+    heading('cdktf deploy of examples/waiting, with a chart version that does not exist');
+    summarize(await deploy('9.9.9').catch((error) => error.message));
+  }
+  heading('cdktf deploy of examples/waiting, with version 1.0.0');
+  summarize(await deploy('1.0.0'));
+  heading('The live Application');
+  const { apiVersion, kind, metadata: { name, namespace, finalizers }, spec } = await plane.get('web');
+  show({ apiVersion, kind, metadata: { name, namespace, finalizers }, spec });
+  if (isLive) {
+    heading('The workload that Argo CD made (there is no node, so it has no replicas)');
+    console.log((await plane.kubectl(['get', 'deployments,services,configmaps', '--namespace=web'])).stdout);
+  }
+
+  heading('cdktf-argocd diff --plan, for an upgrade to 2.0.0');
+  const args = [PROGRAM, 'diff', '--plan', 'cdktf.out/stacks/waiting'];
+  const { code, output } = await attempt(process.execPath, args, { cwd: example.folder, env: { ...env, TF_VAR_chart_version: '2.0.0' } });
+  console.log(output);
+  if (code !== 1) throw new Error(`the preview ended with ${code}, and not with 1 for changes`);
+}
+
+async function withArgoCd() {
+  heading('Starting etcd, kube-apiserver, Argo CD and a Helm repository');
+  const argo = new LiveArgoCd();
+  try {
+    await argo.start();
+    await tour(argo.plane, argo.repositories, true);
+  } finally {
+    await argo.stop();
+  }
+}
+
+async function withStandIn() {
+  heading('Starting etcd, kube-apiserver, a Helm repository and a stand-in for Argo CD');
+  console.log(`A real Argo CD would show more, but ${liveObstacle()}.`);
   const plane = new ControlPlane();
   const controller = new Controller(plane);
+  const repositories = new RepositoryServer();
   try {
     await plane.start();
     await controller.start();
-    const example = new Example('helm', plane.folder, plane.env);
-    const summary = (output: string) => console.log(/(Apply|Destroy) complete.*/.exec(output)?.[0] ?? output);
-
-    heading('cdktf deploy');
-    summary(await example.cdktf('deploy', '--auto-approve'));
-    heading('The live object');
-    const { apiVersion, kind, metadata: { name, namespace, uid, finalizers }, spec } = await plane.get('podinfo');
-    show({ apiVersion, kind, metadata: { name, namespace, uid, finalizers }, spec });
-    heading('cdktf destroy');
-    summary(await example.cdktf('destroy', '--auto-approve', '--skip-synth'));
+    await tour(plane, await repositories.start(plane.folder, plane.env), false);
   } finally {
+    repositories.stop();
     await controller.stop().finally(() => plane.stop());
   }
 }
@@ -53,7 +97,7 @@ async function main() {
   installPrograms();
   const reason = obstacle();
   if (reason) console.log(`Not deploying: ${reason}.`);
-  else await deploy();
+  else await (liveObstacle() ? withStandIn() : withArgoCd());
 }
 
 main().catch((error) => {

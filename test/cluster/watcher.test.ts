@@ -70,7 +70,7 @@ describeCluster('the watcher', { trimmed: true, rbac: true }, (plane, controller
     });
 
     test('an outage that lasts is the reason at the timeout', async () => {
-      relay.setDown(true);
+      relay.isSilent = true;
       const { code, error } = await runWatcher(plane, 'web', { ...throughRelay(), timeout: '1s' });
       expect({ code, error }).toEqual({ code: 1, error: expect.stringContaining('out of reach at the timeout of 1s') });
     });

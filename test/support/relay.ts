@@ -13,6 +13,8 @@ export class Relay {
   readonly key: string;
   /** Answer each watch as an API server does whose cache is behind. */
   refuseWatches = false;
+  /** Answer nothing at all. */
+  isSilent = false;
   private readonly server: https.Server;
   private port = 0;
   private isDown = false;
@@ -23,6 +25,8 @@ export class Relay {
     this.server = https.createServer({ cert: this.certificate, key: this.key, requestCert: true, rejectUnauthorized: false }, (request, response) => {
       const refuse = (code: number, reason: string, message: string) => response.writeHead(code, { 'content-type': 'application/json' })
         .end(JSON.stringify({ apiVersion: 'v1', kind: 'Status', status: 'Failure', code, reason, message }));
+      if (this.isSilent) return undefined;
+      if (this.isDown) return refuse(503, 'ServiceUnavailable', 'the server is starting');
       if (!(request.socket as TLSSocket).getPeerX509Certificate()) return refuse(401, 'Unauthorized', 'Unauthorized');
       if (this.refuseWatches && request.url!.includes('watch=')) return refuse(504, 'Timeout', 'Too large resource version');
       const headers = { ...request.headers, authorization: `Bearer ${plane.token}` };
@@ -32,7 +36,6 @@ export class Relay {
       response.on('close', () => onward.destroy());
       return request.pipe(onward).on('error', () => response.destroy());
     });
-    this.server.on('connection', (socket) => this.isDown && socket.destroy());
   }
 
   /** A provider's block that reaches it. */
@@ -47,7 +50,7 @@ export class Relay {
     return this;
   }
 
-  /** Breaks every connection, and each new one while `isDown`. */
+  /** Breaks every connection, and refuses each request while `isDown`. */
   setDown(isDown: boolean) {
     this.isDown = isDown;
     if (isDown) this.server.closeAllConnections();

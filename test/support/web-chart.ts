@@ -74,7 +74,7 @@ spec:
 `;
 
 /** Publishes the chart `web` as 1.0.0 and 2.0.0. */
-export async function publishWebChart({ repositories }: LiveArgoCd) {
+export async function publishWebChart({ repositories }: Pick<LiveArgoCd, 'repositories'>) {
   for (const version of ['1.0.0', '2.0.0']) await repositories.publish('web', version, { 'values.yaml': VALUES, 'templates/web.yaml': TEMPLATE });
 }
 

@@ -18,6 +18,8 @@ export interface WorkspaceOptions {
   backend?: BackendName | 'none';
   hcl?: boolean;
   binary?: 'terraform' | 'tofu';
+  /** More environment variables for Terraform. */
+  env?: NodeJS.ProcessEnv;
 }
 
 export function addProvider(stack: TerraformStack, plane: ControlPlane, backend: BackendName, alias?: string) {
@@ -69,7 +71,8 @@ export class Workspace {
     if (!this.initialised) await this.init();
     fs.writeFileSync(path.join(this.stackFolder, 'terraform.tfvars.json'), JSON.stringify(this.variables));
     const flags = ['apply', 'destroy'].includes(command) ? ['-auto-approve', '-input=false'] : command === 'plan' ? ['-input=false'] : [];
-    return attempt(this.options.binary ?? 'terraform', [command, '-no-color', ...flags, ...args], { cwd: this.stackFolder, env: this.plane.env });
+    const env = { ...this.plane.env, ...this.options.env };
+    return attempt(this.options.binary ?? 'terraform', [command, '-no-color', ...flags, ...args], { cwd: this.stackFolder, env });
   }
 
   /** Runs a Terraform command that must pass, and gives its output. */

@@ -10,6 +10,8 @@ import { ClusterError } from '../cluster/errors';
 
 const STEP_MILLISECONDS = 200;
 const RETRY_MILLISECONDS = 2000;
+const OVERTIME_MILLISECONDS = 10_000;
+const MAX_TIMER_MILLISECONDS = 2 ** 31 - 1;
 /** An API server that is starting denies requests for a moment, so a denial counts only when it is repeated. */
 const MAX_DENIALS = 3;
 /** Denials further apart than this are not one fault. */
@@ -31,24 +33,33 @@ export class Watcher {
 
   /** Gives why the rollout failed, or nothing if it succeeded. It throws if the cluster will not let it watch. */
   public async run(timeoutMilliseconds: number, timeout: string): Promise<string | undefined> {
-    const deadline = performance.now() + timeoutMilliseconds;
-    do {
-      try {
-        await this.step(deadline);
-      } catch (error) {
-        this.tolerate(error);
-        await sleep(RETRY_MILLISECONDS);
-        continue;
-      }
-      const failed = this.reports.filter(({ state }) => state === 'failed');
-      if (failed.length > 0) return this.explain(failed, 'failed');
-      if (this.reports.every(({ state }) => state === 'done')) return this.checkEmptySet();
-      await sleep(STEP_MILLISECONDS);
-    } while (performance.now() < deadline);
+    // kubectl can go on trying a cluster for a minute, which must not hold up the timeout.
+    const overdue = sleep(Math.min(timeoutMilliseconds + OVERTIME_MILLISECONDS, MAX_TIMER_MILLISECONDS), 'overdue', { ref: false });
+    if (await Promise.race([this.follow(performance.now() + timeoutMilliseconds), overdue])) this.outage ??= 'the API server does not answer';
 
+    const failed = this.reports.filter(({ state }) => state === 'failed');
+    if (failed.length > 0) return this.explain(failed, 'failed');
+    if (this.isDone()) return this.checkEmptySet();
     const unfinished = this.reports.filter(({ state }) => state !== 'done');
     const outage = this.outage ? [`${this.outage} (the cluster was out of reach at the timeout of ${timeout})`] : [];
     return [...outage, await this.explain(unfinished, `timed out after ${timeout}`)].join('\n').trim();
+  }
+
+  private async follow(deadline: number): Promise<void> {
+    do {
+      try {
+        await this.step(deadline);
+        if (this.isDone() || this.reports.some(({ state }) => state === 'failed')) return;
+        await sleep(STEP_MILLISECONDS);
+      } catch (error) {
+        this.tolerate(error);
+        await sleep(RETRY_MILLISECONDS);
+      }
+    } while (performance.now() < deadline);
+  }
+
+  private isDone(): boolean {
+    return this.reports.length > 0 && this.reports.every(({ state }) => state === 'done');
   }
 
   private async step(deadline: number): Promise<void> {
