@@ -34,8 +34,7 @@ export function judgeHydration(application: LiveObject, { sensitive }: WaitSetti
 
 /** Judges an application whose status Argo CD has refreshed since the deploy wrote it. `maySync` allows it to start a sync. */
 export function judgeApplication(application: LiveObject, settings: WaitSettings, maySync: boolean): Verdict {
-  // A SyncError only repeats what the last operation says, and judgeOutOfSync reads it.
-  const errors = conditionsOf(application).filter(({ type }) => type.endsWith('Error') && type !== 'SyncError');
+  const errors = errorsOf(application);
   if (errors.length > 0) {
     return { state: 'failing', reason: summarize(errors.map(({ type, message }) => `${quote(message, settings.sensitive)} (${type})`), '; ') };
   }
@@ -52,6 +51,13 @@ interface IdleVerdict extends Verdict {
 const isBusy = ({ operation, status }: LiveObject): boolean => operation || ['Running', 'Terminating'].includes(status.operationState?.phase);
 const conditionsOf = ({ status }: LiveObject): LiveObject[] => status?.conditions ?? [];
 const hasFailed = (application: LiveObject): boolean => isAttempted(application) && application.status.operationState.phase !== 'Succeeded';
+
+/** A SyncError mostly repeats the last operation, so it is not among these. An invalid spec is not compared, so any other error is then old. */
+function errorsOf(application: LiveObject): LiveObject[] {
+  const errors = conditionsOf(application).filter(({ type }) => type.endsWith('Error') && type !== 'SyncError');
+  const invalid = errors.filter(({ type }) => type === 'InvalidSpecError');
+  return invalid.length > 0 ? invalid : errors;
+}
 
 function syncFailure({ status }: LiveObject, { sensitive }: WaitSettings): IdleVerdict {
   return { state: 'failed', reason: `${failureOf(status.operationState, sensitive)} (the sync failed)`, advice: SYNC_AGAIN, syncWouldHelp: true };

@@ -33,6 +33,11 @@ export const SCENARIOS: Record<string, Scenario> = {
   'bad-values': { before: [GOOD], deploy: { values: { message: '' } }, error: /^helm template: .*a message is required \(ComparisonError\)/ },
   'mended-version': { before: [GOOD, [{ version: '9.9.9' }, hasCondition]], deploy: { version: '2.0.0' } },
   'missing-project': { before: [GOOD], deploy: { spec: { project: 'absent' } }, error: /^Application referencing project absent .*\(InvalidSpecError\)/ },
+  'one-error-after-another': {
+    before: [[{ version: '9.9.9' }, hasCondition]],
+    deploy: { spec: { project: 'absent' } },
+    error: /^Application referencing project absent which does not exist \(InvalidSpecError\)/,
+  },
   'mended-project': { before: [GOOD, [{ spec: { project: 'absent' } }, hasCondition]], deploy: {} },
   'invalid-resource': {
     before: [GOOD],
