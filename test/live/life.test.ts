@@ -26,7 +26,7 @@ describeLive('a private repository, a project, an application and a set', (argo)
       const scope = new ArgoCd(stack, 'argo', { provider });
       const { username, password } = repositories;
       new ArgoRepository(scope, 'shop-repository', { url: repoUrl, auth: RepositoryAuth.password({ username, password }), importExisting });
-      const project = new ArgoProject(scope, 'shop', {
+      const project = new ArgoProject(scope, 'team', {
         description: `release ${version}`,
         sourceRepos: [repoUrl, repositories.helmUrl()],
         destinations: [{ server: 'https://kubernetes.default.svc', namespace: backend }],
@@ -64,7 +64,7 @@ describeLive('a private repository, a project, an application and a set', (argo)
 
     await heir.run('destroy');
     await until('the workloads to be deleted', async () => (await workloads()).every((map) => !map));
-    const objects = [plane.get('shop'), plane.get('shop', 'AppProject'), plane.get('regions', 'ApplicationSet'), plane.get('shop-repository', 'Secret')];
+    const objects = [plane.get('shop'), plane.get('team', 'AppProject'), plane.get('regions', 'ApplicationSet'), plane.get('shop-repository', 'Secret')];
     expect((await Promise.all(objects)).filter(Boolean)).toEqual([]);
   });
 }, { trimmed: true });

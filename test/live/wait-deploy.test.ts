@@ -98,7 +98,7 @@ describeLive('a deploy with failFast', (argo) => {
       const name = `plain-${backend}`;
       const workspace = new Workspace(plane, { backend });
       await workspace.deploy(web(name, { wait: true }));
-      workspace.synth(web(name, { wait: true, timeouts: { update: '8s' }, project: 'absent' }));
+      workspace.synth(web(name, { wait: true, timeouts: { create: '8s', update: '8s' }, project: 'absent' }));
       expect(await workspace.fail('apply')).toMatch(/timed out waiting|failed to wait for resource|context deadline exceeded/);
       expect((await plane.get(name)).spec.project).toBe('absent');
     });
