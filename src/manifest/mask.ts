@@ -44,8 +44,8 @@ function maskUser(rest: string, next = ''): string {
     return end === undefined ? rest : MASK + rest.slice(end);
   };
   if (/^git@[^@]*$/.test(rest.split(/\s/, 1)[0])) return rest;
-  // A password that nobody has encoded may hold anything: a slash, a space, an "@", even "://".
-  if (USER_AND_COLON.test(rest.split('@', 1)[0]) && !HOST_AND_PORT.test(rest)) {
+  // A password that nobody has encoded may hold anything: a slash, a space, an "@", even "://". A user may be an e-mail address.
+  if (USER_AND_COLON.test(rest) && !HOST_AND_PORT.test(rest.replace(/^[^\s/:@]*@/, ''))) {
     return signs.length === 0 && /^\S+$/.test(rest) && /^\S*@/.test(next) ? MASK : maskUpTo(rest.length);
   }
   const [word] = rest.split(/\s/, 1);
