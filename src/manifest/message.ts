@@ -12,6 +12,8 @@ const PUBLIC_FIELDS = ['mergeKeys', 'passCredentials', 'signatureKeys', 'keyID',
 /** The fields of a parameter or a variable that hold its value. */
 const VALUE_FIELDS = ['value', 'string', 'array', 'map'];
 
+const ASSIGNMENT = /(?<![\w.-])([\w.-]+)["']?(?:=|: |":)(?!\*\*\*(?:&|$))/g;
+
 /** `'field' problem, got value; fix [rule]`, after the place in a file if there is one. */
 export function describeFinding({ rule, path, value, problem, fix, location }: Finding): string {
   const place = location ? `${maskCredentials(location)}: ` : '';
@@ -35,8 +37,7 @@ function isSecretField(path: Path): boolean {
 }
 
 function masked(value: Value): Value {
-  // Text such as "db.password=..." or "token: ..." names its own secret.
-  if (typeof value === 'string') return maskAssignments(maskCredentials(value));
+  if (typeof value === 'string') return maskedText(value);
   const isSecretParameter = isTree(value) && typeof value.name === 'string' && isSecretName(value.name);
   const result = mapChildren(value, (child, key) => {
     const isSecret = isSecretField([key]) || (isSecretParameter && VALUE_FIELDS.includes(String(key)));
@@ -45,7 +46,12 @@ function masked(value: Value): Value {
   return isTree(result) ? Object.fromEntries(Object.entries(result).map(([key, child]) => [maskCredentials(key), child])) : result;
 }
 
-function maskAssignments(text: string): string {
-  const found = [...text.matchAll(/(?<![\w.-])([\w.-]+)["']?(?:=|: |":)(?!\*\*\*)/g)].find(([, name]) => isSecretField([name]));
-  return found ? text.slice(0, found.index + found[0].length) + MASK : text;
+/** Text such as "db.password=..." or "token: ..." names its own secret, and all that follows the name is left out. */
+function maskedText(text: string): string {
+  const secretIn = (candidate: string): RegExpExecArray | undefined =>
+    [...candidate.matchAll(ASSIGNMENT)].find(([, name]) => isSecretField([name]));
+  // Masking a URL could take a name at the start for a user.
+  const rest = secretIn(text)?.index === 0 ? text : maskCredentials(text);
+  const found = secretIn(rest);
+  return found ? rest.slice(0, found.index + found[0].length) + MASK : rest;
 }

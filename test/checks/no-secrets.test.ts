@@ -1,4 +1,5 @@
 // Whatever is wrong with an object, no message of a synth has a secret in it.
+import { app, messagesOf } from './support';
 import { ArgoApplication, ArgoApplicationSet, ArgoInclude, ArgoProject, Generator, Source } from '../../src';
 import { CHART, errorsOf, newStack, resourceOf, synth, warningsOf, withApp } from '../support/synth';
 
@@ -18,6 +19,22 @@ const URLS = [
   () => `${secretWith(['-', '_', '.'])}@git.example.com:team/a.git`,
   () => `u:${secretWith(ODD)}@registry.example.com/charts`,
 ];
+
+const NAMES = ['db.pwd', 'apiKey', 'DB_PASSWORD', 'auth.token'];
+
+function specWith(url: string, secret: string, name: string) {
+  const source = {
+    repoURL: `${url}\n`,
+    path: 'a',
+    helm: {
+      parameters: [{ name, value: `${secret}$x\\` }, { name: `${name}=${secret},`, value: 'a' }],
+      valueFiles: url,
+      fileParameters: `${name}=${secret}`,
+    },
+    plugin: { env: [{ name, value: `${secret}$x` }], parameters: [{ name, array: secret }] },
+  };
+  return { project: 'team', source, destination: url };
+}
 
 function messagesWith(url: string, secret: string, name: string) {
   const stack = newStack();
@@ -42,27 +59,29 @@ function messagesWith(url: string, secret: string, name: string) {
       source: Source.helm({ ...CHART, repoUrl: '{{ .url }}', valuesYaml: 'a: "{{ .password }}"' }),
     },
   });
-  const source = {
-    repoURL: url,
-    path: 'a',
-    helm: {
-      parameters: [{ name, value: `${secret}$x\\` }, { name: `${name}=${secret},`, value: 'a' }],
-      valueFiles: url,
-      fileParameters: `${name}=${secret}`,
-    },
-    plugin: { env: [{ name, value: `${secret}$x` }], parameters: [{ name, array: secret }] },
-  };
-  const spec = { project: 'team', source, destination: url };
+  const spec = specWith(url, secret, name);
   const yaml = JSON.stringify({ apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', metadata: { name: 'a' }, spec });
   new ArgoInclude(stack, 'files', { yaml });
   return [...errorsOf(stack), ...warningsOf(stack)];
 }
 
-test('no message shows the credentials of a URL, or the value of a parameter with a secret name', () => {
-  for (let round = 0; round < 120; round++) {
-    const messages = messagesWith(URLS[round % URLS.length](), secretWith(ODD), pick(['db.pwd', 'apiKey', 'DB_PASSWORD', 'auth.token']));
-    expect(messages.filter((message) => message.includes('***')).length).toBeGreaterThan(5);
-    expect(messages.filter((message) => message.toLowerCase().includes(WORD))).toEqual([]);
+const leaks = (messages: string[]) => messages.filter((message) => message.toLowerCase().includes(WORD));
+
+test('no message of a synth shows the credentials of a URL, or the value of a parameter with a secret name', () => {
+  for (let round = 0; round < 60; round++) {
+    const messages = messagesWith(URLS[round % URLS.length](), secretWith(ODD), pick(NAMES));
+    expect(messages.length).toBeGreaterThan(20);
+    expect(leaks(messages)).toEqual([]);
+  }
+});
+
+// A synth shows no value of an object that it knows to have credentials, which would hide a fault of the masking.
+test('a message that does show its value masks them', () => {
+  for (let round = 0; round < 1200; round++) {
+    const url = URLS[round % URLS.length]();
+    const messages = messagesOf(app(specWith(url, secretWith(ODD), pick(NAMES)), { labels: { url, [url]: 'a' } }));
+    expect(messages.filter((message) => /, got .*\*\*\*/.test(message)).length).toBeGreaterThan(4);
+    expect(leaks(messages)).toEqual([]);
   }
 });
 
