@@ -34,13 +34,6 @@ export const RETIRED_RULES: string[] = [];
 
 /** All that is wrong with one manifest. */
 export function check(subject: Subject): Finding[] {
-  const findings: Finding[] = [];
-  const report = (finding: Finding): unknown => findings.push(finding);
-  for (const suite of [COMMON, ...SUITES_BY_KIND[subject.manifest.kind as Kind]]) {
-    for (const run of suite.checks) {
-      const found = run(subject, report);
-      if (Array.isArray(found)) found.forEach(report);
-    }
-  }
-  return findings;
+  const suites = [COMMON, ...SUITES_BY_KIND[subject.manifest.kind as Kind]];
+  return suites.flatMap(({ checks }) => checks.flatMap((run) => run(subject)));
 }

@@ -21,10 +21,8 @@ export interface Subject {
   readonly catalog: Catalog;
 }
 
-export type Report = (finding: Finding) => void;
-
 /** Checks one subject of concern, and returns all that it finds. */
-export type Check = (subject: Subject, report?: Report) => Finding[];
+export type Check = (subject: Subject) => Finding[];
 
 /** Checks that belong together, and every rule that they can report. */
 export interface Suite {
