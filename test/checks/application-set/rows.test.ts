@@ -1,5 +1,5 @@
 // Rows that are known at synth are filled in, and the result is checked as an application.
-import { YAML_CASES } from './row-text.cases';
+import { GO_CASES, GO_ROW, YAML_CASES } from './rows.cases';
 import { APP, DEV, findings, found, gen, git, list, matrix, merge, messages, PROD, repoURL, setOf, template, TOKEN } from './support';
 import { Engine } from '../../../src/checks/application-set/fill';
 import { templatesWithRows } from '../../../src/checks/application-set/rows';
@@ -73,18 +73,8 @@ test('text is checked beside what is not known, and the message names the placeh
   expect(messages(spec)).toEqual([expect.stringContaining('no longer valid YAML once the row\'s text is filled in, got "{{ .msg }}"; give')]);
 });
 
-test.each([
-  ['{{ .a.b }}-{{ $.n }}-{{ .on }}', 'c-3-true'],
-  ['x {{- .env -}} y {{/* note */}}{{ $v := 1 }}', 'xdevy '],
-  ['{{ .none | default (upper .env) | quote }}', '"DEV"'],
-  ['{{ if and (hasKey . "none") .none }}1{{ else if ne .env "dev" }}2{{ else }}3{{ if not .on }}4{{ end }}{{ end }}', '3'],
-  ['{{ index .list 1 | trimPrefix "y" }}{{ toJson .a }}', 'z{"b":"c"}'],
-  ['{{ range .list }}{{ . }}{{ end }}', undefined],
-  ['{{ .env | sha1sum }}', undefined],
-  ['{{ .token }}', undefined],
-  ['{{ (.a).b }}', undefined],
-])('the Go template %s gives %j', (text, expected) => {
-  const spec = gen(list({ ...DEV, a: { b: 'c' }, n: 3, on: true, list: ['x', 'yz'], token: TOKEN }));
+test.each(GO_CASES)('the Go template %s gives %j', (text, expected) => {
+  const spec = gen(list({ ...GO_ROW, token: TOKEN }));
   const { value } = new Engine(setOf(spec).spec).fill(text, rowsOf(spec)[0]);
   expect(typeof value === 'string' ? value : undefined).toBe(expected);
 });

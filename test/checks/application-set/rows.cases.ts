@@ -17,3 +17,18 @@ export const YAML_CASES: [yaml: string, text: string, changed: boolean][] = [
   ['a: {{ .msg | quote }}', 'say "hi": C:\\new', false],
   ['a: {{ toJson .msg }}', 'one\ntwo', false],
 ];
+
+export const GO_ROW = { env: 'dev', a: { b: 'c' }, n: 3, on: true, list: ['x', 'yz'] };
+
+/** A Go template and what it gives for that row, if that can be worked out at synth. */
+export const GO_CASES: [template: string, text: string | undefined][] = [
+  ['{{ .a.b }}-{{ $.n }}-{{ .on }}', 'c-3-true'],
+  ['x {{- .env -}} y {{/* note */}}{{ $v := 1 }}', 'xdevy '],
+  ['{{ .none | default (upper .env) | quote }}', '"DEV"'],
+  ['{{ if and (hasKey . "none") .none }}1{{ else if ne .env "dev" }}2{{ else }}3{{ if not .on }}4{{ end }}{{ end }}', '3'],
+  ['{{ index .list 1 | trimPrefix "y" }}{{ toJson .a }}', 'z{"b":"c"}'],
+  ['{{ range .list }}{{ . }}{{ end }}', undefined],
+  ['{{ .env | sha1sum }}', undefined],
+  ['{{ .token }}', undefined],
+  ['{{ (.a).b }}', undefined],
+];
