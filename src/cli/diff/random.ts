@@ -7,11 +7,18 @@ export const RANDOM = '(random)';
 /** A time, or a run of the characters that passwords, hashes and base64 are made of. */
 const WORD = /(\d{4}-\d\d-\d\d[T _-]\d[\w:.+-]*(?: [+-]\d{4} \w+(?: m=\S+)?)?|\d\d:\d\d[\w:.+]*|[\w+/=.]+)/;
 
+const PEM_BLOCK = /-----BEGIN [A-Z ]+-----[\s\w+/=]+-----END [A-Z ]+-----/g;
+
 /** The first rendering, with a mark in each place where the second differs. */
 export function markRandom(first: Value, second: Value | undefined): Value {
   if (typeof first === 'object' && first !== null) return mapChildren(first, (child, key) => markRandom(child, valueAt(second, [key])));
   if (first === second) return first;
-  return typeof first === 'string' && typeof second === 'string' ? markText(first, second) : RANDOM;
+  return typeof first === 'string' && typeof second === 'string' ? markText(markPem(first, second), markPem(second, first)) : RANDOM;
+}
+
+/** Some lines of two generated certificates are equal by chance, so a block counts as a whole. */
+function markPem(text: string, other: string): string {
+  return text.replace(PEM_BLOCK, (block) => (other.includes(block) ? block : RANDOM));
 }
 
 /** Only the words that differ are marked, so that a real change in the same file or URL still shows. */
@@ -21,8 +28,18 @@ function markText(first: string, second: string): string {
   return lines.map((line, index) => {
     const [parts, others] = [line.split(WORD), otherLines[index].split(WORD)];
     const hasSameShape = parts.length === others.length && parts.every((part, at) => at % 2 === 1 || part === others[at]);
-    return hasSameShape ? parts.map((part, at) => (part === others[at] ? part : RANDOM)).join('') : RANDOM;
+    return hasSameShape ? parts.map((part, at) => (part === others[at] ? part : markWord(part, others[at]))).join('') : RANDOM;
   }).filter((line, index, all) => line.trim() !== RANDOM || all[index - 1]?.trim() !== RANDOM).join('\n');
+}
+
+/** Base64 has slashes too, so a path or a host is told from it only by whole parts that stay the same. */
+function markWord(first: string, second: string): string {
+  if (/[:-]/.test(first)) return RANDOM;
+  const [parts, others] = [first, second].map((word) => word.split(/([/.]|=(?=\w))/));
+  const start = parts.findIndex((part, at) => part !== others[at]);
+  const end = [...parts].reverse().findIndex((part, at) => part !== others.at(-1 - at));
+  if (start < 0 || end < 0) return RANDOM;
+  return [parts.slice(0, start), parts.slice(parts.length - end)].map((same) => (same.some((part) => /\w/.test(part)) ? same.join('') : '')).join(RANDOM);
 }
 
 /** A generated key may have a line more or less. */

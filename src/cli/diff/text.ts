@@ -1,15 +1,18 @@
 // The diff for a terminal.
-import { styleText } from 'node:util';
 import { Report } from './report';
 import { countLines, objectTitle, problemTitle, sectionsOf, warnings } from './wording';
 import { indented, oneLine, printable } from '../render/terminal';
 
-type Style = Parameters<typeof styleText>[0];
+/** The codes that start and end each style. Node's own `styleText` is missing before 20.12. */
+const CODES = { bold: [1, 22], red: [31, 39], green: [32, 39], yellow: [33, 39], cyan: [36, 39] };
+
+type Style = keyof typeof CODES;
 
 const LINE_STYLES: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan' };
 
 export function toText(report: Report, colour: boolean): string {
-  const paint = (style: Style | undefined, text: string): string => (colour && style ? styleText(style, text) : text);
+  const paint = (style: Style | undefined, text: string): string => (
+    colour && style ? `\x1b[${CODES[style][0]}m${text}\x1b[${CODES[style][1]}m` : text);
   const problems = report.objects.filter(({ problem }) => problem).map((object) => (
     `${paint('yellow', `? ${problemTitle(object, oneLine)}`)}\n${indented(object.problem!.reason, '    ')}`));
   const details = report.objects.filter(({ change }) => change !== 'unknown').flatMap((object) => [
