@@ -14,6 +14,8 @@ import { Memo } from '../tasks';
 
 const SKIPPED_FOLDER = /^(\..*|node_modules|cdktf\.out)$/;
 
+const TOOL_FILE = /^(Chart|requirements|kustomization.*|values.*)\.ya?ml$/;
+
 /** A file without any of these has nothing for Argo CD, so it is not parsed and may be anything. */
 const MENTIONS_ARGO = /argoproj\.io|\bApp(lication|licationSet|Project)\b|repoURL|sourceRepos/;
 
@@ -38,7 +40,7 @@ export class InputLoader {
     const inputs = files.filter((file) => /^[^.].*\.(ya?ml|json)$/i.test(path.basename(file))).flatMap((file) => {
       const name = path.relative(folder, file);
       const text = repository.read(file);
-      if (!MENTIONS_ARGO.test(text) || /^(kustomization|values).*\.ya?ml$/.test(path.basename(file)) && !/^kind: *App/m.test(text)) return [];
+      if (!MENTIONS_ARGO.test(text) || (TOOL_FILE.test(path.basename(file)) && !/^kind: *App/m.test(text))) return [];
       return [this.loadFile(text, path.join(start, name), name, kustomizationIn(path.dirname(file)) !== undefined)];
     });
     const links = files.filter(isFolder).map((link) => `${path.join(start, path.relative(folder, link))} is a link to a folder, and is not followed`);

@@ -19,6 +19,7 @@ export async function helmBuild(fetched: FetchedSource): Promise<Build> {
   const helm = treeAt(fetched.source, 'helm');
   const chart = { checkout, path: folder };
   const dependencies = await missingDependencies(chart, fetched.context.repositories);
+  if (!helm.skipSchemaValidation) [chart, ...dependencies].forEach((input) => checkSchemas(input, fetched));
   const valueFiles = await findValueFiles(fetched, helm);
   const fileParameters = await Promise.all(listAt(helm, 'fileParameters').map(async (parameter) => (
     { name: textAt(parameter, 'name'), file: await locate(fetched, textAt(parameter, 'path')) })));
@@ -46,6 +47,13 @@ export async function helmBuild(fetched: FetchedSource): Promise<Build> {
       return documentsIn(text, 'the output of helm');
     },
   };
+}
+
+/** Helm reads whatever file a schema refers to. */
+function checkSchemas(chart: InputPath, { context }: FetchedSource): void {
+  const schemas = context.repositories.inspect(chart).filter((file) => path.basename(file) === 'values.schema.json');
+  const bad = schemas.find((file) => /"\$(ref|schema|id)"\s*:\s*"(file:|\\?\/|[^"#]*\.\.)/i.test(chart.checkout.read(file)));
+  if (bad) throw new Error(`${chart.checkout.nameOf(bad)} refers to a file outside its chart`);
 }
 
 function releaseArguments({ context: { settings }, name, namespace }: FetchedSource, helm: Tree): string[] {
