@@ -1,0 +1,219 @@
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import { parseAllDocuments } from 'yaml';
+import { OciRegistry } from '../../support/oci-registry';
+import { application, applicationSet, chart, configMap, deployment, describePreview, documents, LOCAL_URL } from '../../support/preview';
+import { which } from '../../support/programs';
+
+const ECHO = 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: echo }\ndata: {{ toJson .Values }}\n';
+const SECRET = 'apiVersion: v1\nkind: Secret\nmetadata: { name: login }\ndata: { password: {{ b64enc .Values.password }} }\n';
+
+describePreview('render', (preview, server) => {
+  const local = (folder: string) => [`--repo=${LOCAL_URL}=${folder}`];
+
+  test('prints YAML with a comment for each application, and names what it cannot render', async () => {
+    const repository = preview.write({ 'web/all.yaml': documents(configMap('a', { on: 'yes', escape: '\x1b[31m\u202e' }), deployment('web')) });
+    const input = preview.objects(
+      application('web', { path: 'web' }),
+      application('plugin', { path: 'web', plugin: { name: 'sops' } }),
+      applicationSet('pulls', [{ pullRequest: { github: { owner: 'a', repo: 'b' } } }], '{{number}}', { path: 'web' }),
+      applicationSet('fleet', [{ clusters: {} }], '{{name}}', { path: 'web' }),
+    );
+    const { code, stdout } = await preview.run(['render', input, ...local(repository)]);
+    expect(code).toBe(0);
+    expect(stdout).not.toMatch(/[\x1b\u202e]/);
+    expect(parseAllDocuments(stdout, { version: '1.1' }).map((document) => document.toJS())).toEqual([
+      configMap('a', { on: 'yes', escape: '\x1b[31m\u202e' }, { namespace: 'shop' }),
+      { ...deployment('web'), metadata: { name: 'web', namespace: 'shop' } },
+    ]);
+    expect(stdout.match(/^#.*/gm)).toEqual([
+      '# Application web',
+      '# Application plugin is not rendered',
+      '#   it uses the plugin "sops", which only Argo CD has',
+      '# ApplicationSet pulls is not rendered',
+      '#   its pullRequest generator needs a service that only Argo CD can ask',
+      '# ApplicationSet fleet is not rendered',
+      '#   its clusters generator needs the clusters, and the input declares none',
+    ]);
+  });
+
+  describe('an app of apps', () => {
+    const files = {
+      'root/all.yaml': documents(application('root', { path: 'root' }), application('middle', { path: 'middle' })),
+      'middle/all.yaml': documents(application('root', { path: 'root' }), applicationSet('set', [{ list: { elements: [{ n: 'a' }] } }], '{{n}}', { path: 'a' })),
+      'a/all.yaml': configMap('leaf'),
+    };
+
+    test('is followed down through sets, and a cycle ends', async () => {
+      const { code, apps } = await preview.render(preview.objects(application('root', { path: 'root' })), local(preview.write(files)));
+      expect([code, ...Object.values(apps).map(({ name, parent }) => [name, parent])]).toEqual([0, ['root', undefined], ['middle', 'root'], ['a', 'set']]);
+    });
+
+    test('is searched for --app', async () => {
+      const args = ['render', preview.objects(application('root', { path: 'root' }), application('bad', { path: 'none' })), ...local(preview.write(files))];
+      expect(await preview.run([...args, '--app=a'])).toMatchObject({ code: 0, stdout: expect.stringMatching(/^# Application a, from set\n[^#]*leaf[^#]*$/) });
+      expect(await preview.run([...args, '--app=z'])).toMatchObject({ code: 2, output: expect.stringContaining('there is no application "z"') });
+    });
+
+    test('that never ends stops at a depth', async () => {
+      const template = documents(application('NAME', { path: 'more' })).replace('NAME', '{{ .Release.Name }}x');
+      const { code, apps } = await preview.render(preview.objects(application('x', { path: 'more' })), local(preview.write(chart('more', template))));
+      expect(code).toBe(2);
+      expect(apps['x'.repeat(12)].reason).toBe('it is nested more than the limit of 10 applications deep');
+    });
+  });
+
+  test('hides the values of Secrets unless asked', async () => {
+    const args = [preview.objects(application('web', { path: 'web' })), local(preview.write(chart('web', SECRET, { password: 'hunter22' })))] as const;
+    expect((await preview.render(...args)).apps.web.resources[0].data).toEqual({ password: '(hidden)' });
+    expect((await preview.render(args[0], [...args[1], '--show-secrets'])).apps.web.resources[0].data).toEqual({ password: btoa('hunter22') });
+  });
+
+  test('edits a kustomization with kubectl alone, and leaves the repository as it was', async () => {
+    const repository = preview.write({ 'web/kustomization.yaml': { resources: ['web.yaml'] }, 'web/web.yaml': deployment('web') });
+    const bin = preview.write({});
+    fs.symlinkSync(which('kubectl')!, path.join(bin, 'kubectl'));
+    const input = preview.objects(application('web', { path: 'web', kustomize: { images: ['web:2'] } }));
+    const { apps } = await preview.render(input, local(repository), { PATH: bin });
+    expect(apps.web.resources[0].spec.template.spec.containers[0].image).toBe('web:2');
+    expect(fs.readFileSync(path.join(repository, 'web/kustomization.yaml'), 'utf8')).toBe('resources:\n  - web.yaml\n');
+  });
+
+  test('inflates a chart in a kustomization only with --enable-helm', async () => {
+    const repository = preview.write({ 'web/kustomization.yaml': { helmCharts: [{ name: 'echo' }] }, ...chart('web/charts/echo', ECHO, { a: 'b' }) });
+    const input = preview.objects(application('web', { path: 'web' }));
+    expect((await preview.render(input, local(repository))).apps.web.reason).toContain('--enable-helm');
+    expect((await preview.render(input, [...local(repository), '--kustomize-options=--enable-helm'])).apps.web.resources[0].data).toEqual({ a: 'b' });
+  });
+
+  describe('the cache', () => {
+    let input: string;
+    beforeAll(async () => {
+      await server.publish('echo', '1.0.0', { 'templates/all.yaml': ECHO, 'values.yaml': { a: 'b' } });
+      const commit = await server.commit({ 'web/map.yaml': configMap('web') });
+      input = preview.objects(...['a', 'b', 'c'].flatMap((name) => [
+        application(`chart-${name}`, { repoURL: server.helmUrl(), chart: 'echo', targetRevision: '1.0.0' }),
+        application(`git-${name}`, { repoURL: server.gitUrl(), path: 'web', targetRevision: commit }),
+      ]));
+    });
+
+    test('makes one fetch serve every application and every later run', async () => {
+      const { env, calls } = preview.recording('git', 'helm');
+      const variables = { ...env, CDKTF_ARGOCD_CACHE: preview.path('own-cache') };
+      expect((await preview.render(input, ['--offline'], variables)).apps['git-a']).toMatchObject({ status: 'not-rendered' });
+      const first = await preview.render(input, [], variables);
+      expect(first.code).toBe(0);
+      expect((await preview.render(input, ['--offline'], variables)).apps).toEqual(first.apps);
+      expect([calls(/^helm pull/).length, calls(/^git .* fetch/).length]).toEqual([1, 1]);
+    });
+
+    test('is safe for runs at the same time', async () => {
+      const runs = await Promise.all([1, 2, 3].map(() => preview.render(input, [], { CDKTF_ARGOCD_CACHE: preview.path('shared-cache') })));
+      for (const { code, apps } of runs) expect([code, apps['chart-a'].resources.length, apps['git-a'].resources.length]).toEqual([0, 1, 1]);
+      expect(fs.readdirSync(preview.path('shared-cache'))).toHaveLength(2);
+    });
+
+    test('does not hold a branch or a range back', async () => {
+      const moving = preview.objects(
+        application('git', { repoURL: server.gitUrl(), path: 'web' }),
+        application('chart', { repoURL: server.helmUrl(), chart: 'echo', targetRevision: '1.x' }),
+      );
+      await preview.render(moving);
+      await server.commit({ 'web/map.yaml': configMap('web', { a: 'new' }) });
+      await server.publish('echo', '1.1.0', { 'templates/all.yaml': ECHO, 'values.yaml': { a: 'new' } });
+      const { apps } = await preview.render(moving);
+      expect([apps.git.resources[0].data, apps.chart.resources[0].data]).toEqual([{ a: 'new' }, { a: 'new' }]);
+    });
+  });
+
+  test('asks for a login without a prompt, and uses the one that git and helm have', async () => {
+    await server.commit({ 'web/map.yaml': configMap('web') }, 'private');
+    await server.publish('echo', '1.0.0', { 'templates/all.yaml': ECHO }, 'private');
+    const input = preview.objects(
+      application('git', { repoURL: server.gitUrl('private'), path: 'web' }),
+      application('chart', { repoURL: server.helmUrl('private'), chart: 'echo', targetRevision: '1.0.0' }),
+    );
+    const refused = await preview.render(input);
+    expect(refused.apps.git.reason).toMatch(/A login is needed: give git a credential helper/);
+    expect(refused.apps.chart.reason).toMatch(/A login is needed: run "helm repo add"/);
+
+    const { username, password } = server;
+    const home = preview.write({
+      '.gitconfig': '[credential]\nhelper = store\n',
+      '.git-credentials': `${server.url.replace('//', `//${username}:${password}@`)}\n`,
+      'repositories.yaml': { repositories: [{ name: 'mine', url: server.helmUrl('private'), username, password }] },
+    });
+    expect((await preview.render(input, [], { HOME: home, HELM_REPOSITORY_CONFIG: path.join(home, 'repositories.yaml') })).code).toBe(0);
+  });
+
+  test('reads a clone: its working files for the default branch, and its history for any other revision', async () => {
+    await server.commit({ 'web/map.yaml': configMap('web', { from: 'tag' }), '.gitignore': 'ignored\n' }, 'clone');
+    await server.git(['tag', 'v1'], 'clone');
+    const clone = server.gitFolder('clone');
+    fs.writeFileSync(path.join(clone, 'web/map.yaml'), documents(configMap('web', { from: 'working files' })));
+    fs.cpSync(path.join(clone, 'web'), path.join(clone, 'ignored'), { recursive: true });
+    const input = preview.objects(
+      ...['HEAD', 'main', 'v1', 'other'].map((targetRevision) => application(targetRevision.toLowerCase(), { path: 'web', targetRevision })),
+      applicationSet('set', [{ git: { repoURL: LOCAL_URL, revision: 'main', directories: [{ path: '*' }] } }], 'set-{{path}}', { path: '{{path}}' }),
+    );
+    const sources = async (...args: string[]) => Object.values((await preview.render(input, [...local(clone), ...args])).apps)
+      .map(({ name, resources, reason }) => `${name}: ${reason?.slice(0, 28) ?? resources[0].data.from}`);
+    expect(await sources()).toEqual(
+      ['head: working files', 'main: working files', 'v1: tag', 'other: there is no revision "other"', 'set-web: working files']);
+    expect(await sources('--branch=other', '--app=other')).toEqual(['other: working files']);
+  });
+
+  test('reads the charts of a Helm repository from folders', async () => {
+    const repository = preview.write({ ...chart('echo', ECHO, { v: '1' }), ...chart('next', ECHO, { v: '2' }, { name: 'echo', version: '2.0.0' }) });
+    const input = preview.objects(...['1.0.0', '*', '3.0.0'].map((targetRevision, index) => application(`a${index}`, { chart: 'echo', targetRevision })));
+    const { apps } = await preview.render(input, local(repository));
+    expect([apps.a0.resources[0].data, apps.a1.resources[0].data]).toEqual([{ v: '1' }, { v: '2' }]);
+    expect(apps.a2.reason).toContain('holds the chart "echo" at version "3.0.0"');
+  });
+
+  test('takes the dependency that Chart.lock names', async () => {
+    for (const version of ['1.0.0', '1.1.0']) await server.publish('inner', version, { 'templates/all.yaml': ECHO, 'values.yaml': { version } });
+    const dependency = { name: 'inner', repository: server.helmUrl() };
+    const locked = (folder: string, version: string) => ({
+      ...chart(folder, '', {}, { dependencies: [{ ...dependency, version }] }),
+      [`${folder}/Chart.lock`]: { dependencies: [{ ...dependency, version: '1.0.0' }] },
+    });
+    const input = preview.objects(application('web', { path: 'web' }), application('stale', { path: 'stale' }));
+    const { apps } = await preview.render(input, local(preview.write({ ...locked('web', '1.x'), ...locked('stale', '1.1.0') })));
+    expect(apps.web.resources[0].data.version).toBe('1.0.0');
+    expect(apps.stale.reason).toContain('Chart.lock is out of sync');
+  });
+
+  test('names an OCI artifact that is no chart', async () => {
+    const registry = new OciRegistry();
+    await registry.start();
+    registry.publish('manifests', '1.0.0', Buffer.from('files'), 'application/vnd.oci.image.layer.v1.tar+gzip');
+    const input = preview.objects(application('web', { repoURL: `oci://${registry.host}/manifests`, path: '.', targetRevision: '1.0.0' }));
+    const { apps } = await preview.render(input).finally(() => registry.stop());
+    expect(apps.web).toMatchObject({ status: 'not-rendered', reason: expect.stringContaining('is no Helm chart') });
+  });
+
+  test('reads a GitOps repository, with charts, values and one name in two clusters', async () => {
+    const repository = preview.write({
+      ...chart('web', `${ECHO}---\n{{ if false }}${documents(application('templated', {}))}{{ end }}`, {}, { description: 'Application' }),
+      'clusters/dev/web.yaml': `\ufeff# Managed by the platform team\r\n${documents(application('web', { path: 'web' })).replaceAll('\n', '\r\n')}`,
+      'clusters/prod/web.yml': documents(application('web', { path: 'web', helm: { values: 'env: prod' } })),
+      'clusters/notes.yaml': 'not: [yaml',
+    });
+    const { code, apps } = await preview.render(repository, local(repository));
+    expect([code, ...Object.keys(apps)]).toEqual([0, 'web (clusters/dev/web.yaml)', 'web (clusters/prod/web.yml)']);
+  });
+
+  test.each([
+    [['render'], 'render needs one PATH'],
+    [['render', 'none'], 'there is no file or folder "none"'],
+    [['render', 'EMPTY'], 'there is no Application or ApplicationSet'],
+    [['render', '.', '--format=yaml'], '--format must be text, markdown or json, got "yaml"'],
+    [['render', '.', '--repo=web'], '--repo must be URL=DIR'],
+    [['render', '.', '--timeout=5'], '--timeout must be a duration'],
+    [['render', '.', '--kustomize-options=--enable-alpha-plugins'], 'takes only --enable-helm and --load-restrictor'],
+  ])('refuses %j', async (args, message) => {
+    const withEmptyFolder = args.map((arg) => (arg === 'EMPTY' ? preview.write({}) : arg));
+    expect(await preview.run(withEmptyFolder)).toMatchObject({ code: 2, output: expect.stringContaining(message) });
+  });
+});
