@@ -7,7 +7,7 @@ export const SIZE_RULES = {
   tooLarge: {
     id: 'object-too-large',
     level: 'warning',
-    summary: "An object is larger than Kubernetes stores by default, or will be once Argo CD has copied its sources into the status.",
+    summary: 'An object is larger than Kubernetes stores by default, or will be once Argo CD has copied its sources into the status.',
   },
 } satisfies Record<string, Rule>;
 

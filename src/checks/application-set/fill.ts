@@ -4,6 +4,7 @@ import { Action, BLOCK_OPENERS, GoTemplate, parseGoTemplate } from './go-templat
 import { mayHave, Row } from './row';
 import { GeneratedParameter, Unknown } from './unknown';
 import { isTemplated } from '../../manifest/application-set';
+import { needsExponent } from '../../manifest/set-parameters';
 import { isTree, itemsOf, mapChildren, Opaque, Path, Value, valueAt } from '../../manifest/value';
 
 /** A stretch of filled text. */
@@ -108,11 +109,6 @@ function printed(result: Result, { text: placeholder, items }: Action): Piece {
   if (typeof result === 'boolean' || (typeof result === 'number' && !needsExponent(result))) return { kind: 'literal', text: String(result) };
   const isUnknown = result === null || (result instanceof GeneratedParameter ? result.type === 'text' : result instanceof Opaque);
   return isUnknown ? { kind: 'unknown value' } : { kind: 'not text', placeholder, value: result };
-}
-
-/** Every number of a row is a float to Go, which prints 1000000 as 1e+06. */
-function needsExponent(value: number): boolean {
-  return value !== 0 && (Math.abs(value) >= 1e6 || Math.abs(value) < 1e-4);
 }
 
 /** The engine without `goTemplate` knows flat names only. */

@@ -1,12 +1,15 @@
 // Fills a set's rows into its templates, and checks each result as the application that it is.
 import { Engine, FilledText, Misfit } from './fill';
 import { checkMisfit } from './parameters';
-import { applyPatch, checkFilledPatch, PATCH_PATH, readPatch } from './patch';
+import { checkFilledPatch, PATCH_PATH, readPatch } from './patch';
 import { forRow, Row } from './row';
 import { checkRowText } from './row-text';
 import { TemplateWithRows, templatesWithRows } from './rows';
 import { SET_RULES } from './rules';
-import { applicationOf, checkAsApplication, emptyProject, isTemplate, mayBeSecret, originInSet, originOf, patchedFieldHider, Template } from './template';
+import {
+  applicationOf, checkAsApplication, emptyProject, isTemplate, mayBeSecret, originInSet, originOf, patchedFieldHider, Template,
+} from './template';
+import { mergePatch } from '../../manifest/merge-patch';
 import { formatPath } from '../../manifest/pointer';
 import { prune } from '../../manifest/prune';
 import { contains, identity, isTree, Opaque, Path, Tree, Value, valueAt } from '../../manifest/value';
@@ -97,7 +100,7 @@ function checkApplication(
   const read = typeof patch === 'string' && patch !== '' ? readPatch(patch) : {};
   const patchFindings = checkFilledPatch(read, subject);
   const changes = patchFindings.length || contains(read.map, hasDirective) ? undefined : read.map;
-  const patched = changes ? applyPatch(template, changes) : hidePatched(template);
+  const patched = changes ? mergePatch(template, changes) : hidePatched(template);
   if (!isTemplate(patched)) return patchFindings;
 
   const { project } = template.spec;

@@ -1,6 +1,7 @@
 // Works out the common actions of a Go template for one row. Whatever else an action uses makes its result unknown.
 import { Row } from './row';
 import { GeneratedParameter, Unknown } from './unknown';
+import { normalizeName } from '../../manifest/set-parameters';
 import { isKnown, isTree, Opaque, Value, valueAt } from '../../manifest/value';
 
 /** The result of asking for a parameter that the row lacks. */
@@ -30,7 +31,7 @@ const TEXT_FUNCTIONS: Record<string, (...texts: string[]) => string> = {
   trim: (text) => text.trim(),
   trimPrefix: (prefix, text) => (text.startsWith(prefix) ? text.slice(prefix.length) : text),
   trimSuffix: (suffix, text) => (text.endsWith(suffix) ? text.slice(0, text.length - suffix.length) : text),
-  normalize: (text) => text.toLowerCase().replace(/[^-a-z0-9.]/gu, '-').slice(0, 253).replace(/^[-.]+|[-.]+$/g, ''),
+  normalize: normalizeName,
 };
 
 /** The value of a pipeline, given as the items of an action. */

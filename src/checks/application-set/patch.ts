@@ -2,7 +2,7 @@
 import { ignored, SET_RULES } from './rules';
 import { isTemplated } from '../../manifest/application-set';
 import { formatPath } from '../../manifest/pointer';
-import { isTree, Opaque, put, Tree, Value, valueAt } from '../../manifest/value';
+import { Opaque, Value, valueAt } from '../../manifest/value';
 import { checkFields, FIELD_RULES } from '../fields';
 import { finding, findingIf } from '../helpers';
 import { objectType } from '../object-type';
@@ -56,16 +56,4 @@ export function checkFilledPatch({ map, mistake }: YamlMap, subject: Subject): F
     if (rule !== FIELD_RULES.unknown || String(path.at(-1)).startsWith('$')) return [];
     return [ignored(PATCH_PATH, `where it sets ${formatPath(path)}, which ${problem}`, fix)];
   });
-}
-
-/** As Argo CD applies a patch without directives: maps merge, a null removes, and anything else replaces. */
-export function applyPatch(target: Value | undefined, patch: Value): Value {
-  if (target instanceof Opaque && isTree(patch)) return target;
-  if (!isTree(patch)) return patch;
-  const result: Tree = isTree(target) ? { ...target } : {};
-  for (const [key, value] of Object.entries(patch)) {
-    if (value === null) delete result[key];
-    else put(result, key, applyPatch(valueAt(result, [key]), value));
-  }
-  return result;
 }

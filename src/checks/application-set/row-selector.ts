@@ -1,6 +1,7 @@
 // The selector beside a generator, which filters its rows by their parameters.
 import { mayHave, parameterAt, Row } from './row';
 import { isTemplated } from '../../manifest/application-set';
+import { asGoText, meetsExpression } from '../../manifest/set-parameters';
 import { contains, isKnown, isTree, itemsOf, Value, valueAt } from '../../manifest/value';
 
 /** The rows that pass, and those that may. */
@@ -23,12 +24,5 @@ function meets(row: Row, condition: Value): boolean | undefined {
   if (typeof key !== 'string') return undefined;
   const value = parameterAt(row.parameters, key);
   if (value === undefined ? mayHave(row, key) : typeof value === 'object') return undefined;
-  const isListed = value !== undefined && itemsOf(values).includes(String(value));
-  switch (operator) {
-    case 'In': return isListed;
-    case 'NotIn': return !isListed;
-    case 'Exists': return value !== undefined;
-    case 'DoesNotExist': return value === undefined;
-    default: return undefined;
-  }
+  return meetsExpression(value === undefined ? undefined : asGoText(value), operator, itemsOf(values));
 }

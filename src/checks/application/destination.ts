@@ -13,7 +13,7 @@ export const DESTINATION_RULES = {
   doubtful: {
     id: 'doubtful-destination',
     level: 'warning',
-    summary: "A destination has a name as `server` or a URL as `name`, misspells the local cluster, or has an impossible namespace.",
+    summary: 'A destination has a name as `server` or a URL as `name`, misspells the local cluster, or has an impossible namespace.',
   },
   noNamespace: { id: 'no-namespace-to-create', level: 'warning', summary: '`CreateNamespace=true` is set, but the destination has no namespace.' },
 } satisfies Record<string, Rule>;
