@@ -7,12 +7,13 @@ export interface Cost {
 export const median = (values: number[]) => values.sort((a, b) => a - b)[Math.floor(values.length / 2)];
 
 /** Measures each contender once per round, so that a change in the machine's load hits all alike. */
-export async function interleave(rounds: number, names: string[], measure: (name: string) => Promise<Cost>) {
+export async function interleave(rounds: number, names: string[], measure: (name: string) => Promise<Cost>, unit = 'CPU s') {
   const costs = new Map(names.map((name) => [name, [] as Cost[]]));
   for (let round = 0; round < rounds; round++) for (const name of names) costs.get(name)!.push(await measure(name));
   return Object.fromEntries([...costs].map(([name, all]): [string, Cost] => {
     const cost = { seconds: median(all.map(({ seconds }) => seconds)), megabytes: median(all.map(({ megabytes }) => megabytes)) };
-    console.log(`${name.padEnd(22)}${cost.seconds.toFixed(2).padStart(8)} CPU s${cost.megabytes ? `${cost.megabytes.toFixed(0).padStart(7)} MB` : ''}`);
+    const memory = cost.megabytes ? `${cost.megabytes.toFixed(0).padStart(7)} MB` : '';
+    console.log(`${name.padEnd(22)}${cost.seconds.toFixed(2).padStart(8)} ${unit}${memory}`);
     return [name, cost];
   }));
 }
