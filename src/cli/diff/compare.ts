@@ -10,6 +10,7 @@ import { checkRenderable, PreparedApplication, prepareApplication, renderInputs 
 import { stringsIn, treeAt } from '../render/data';
 import { Problem, problemOf } from '../render/errors';
 import { Fingerprints } from '../render/fingerprints';
+import { isUnknown } from '../render/input/spec';
 import { Entry, Inventory, nameOf } from '../render/inventory';
 import { isChosen } from '../render/render-all';
 import { concealIn, IsSecret, secretsInManifest, secretsInResources, withParsedValues } from '../render/secrets';
@@ -135,7 +136,8 @@ export class Comparison {
     if (!isChanged && !problem) return undefined;
 
     const entry = either(pair);
-    const moved = before && after && clusterOf(before.manifest) !== clusterOf(after.manifest);
+    const [from, to] = pair.map((one) => one && clusterOf(one.manifest));
+    const moved = from && to && from !== to;
     return {
       kind: entry.kind,
       name: this.label(entry),
@@ -143,7 +145,7 @@ export class Comparison {
       change: !before ? 'added' : !after ? 'removed' : isChanged ? 'changed' : 'unknown',
       fate: after ? undefined : fateOfObject(entry, this.sides[1]),
       replaced: replaced || undefined,
-      moved: moved || undefined,
+      moved: moved ? true : undefined,
       cascades: before?.kind === 'Application' && (replaced || !after) ? cascades(before.manifest) : undefined,
       problem,
       ...own,
@@ -181,7 +183,9 @@ function secretsOf(entry: Entry, resources: Tree[] = []): IsSecret {
   return (leaf, path) => isSensitive(leaf, path) || (inSecrets.has(String(leaf)) && path.some((key) => key === 'values' || key === 'value'));
 }
 
-function clusterOf(application: Tree): string {
+/** Nothing, if it is not known until apply. */
+function clusterOf(application: Tree): string | undefined {
   const { server, name } = treeAt(application, 'spec', 'destination');
-  return server === LOCAL_CLUSTER.server ? LOCAL_CLUSTER.name : String(server ?? name);
+  const cluster = server === LOCAL_CLUSTER.server ? LOCAL_CLUSTER.name : server || name;
+  return typeof cluster === 'string' && !isUnknown(cluster) ? cluster : undefined;
 }

@@ -7,6 +7,7 @@ import { folderKey, LocalFolders } from './fetch/repositories';
 import { isFolder } from './files';
 import { Input } from './input/declared';
 import { Settings } from './session';
+import { readBuildOptions } from './sources/kustomize';
 import { parseDuration } from '../../manifest/duration';
 
 export const OPTIONS = {
@@ -57,8 +58,7 @@ export function readOptions(values: Values): CommonOptions {
   if (timeout <= 0 || timeout >= 2 ** 31) throw new Error(`--timeout must be a duration such as 90s or 5m, got ${JSON.stringify(values.timeout)}`);
   const jobs = Number(values.jobs ?? 2 * os.availableParallelism());
   if (!Number.isInteger(jobs) || jobs < 1) throw new Error(`--jobs must be a whole number from 1 up, got ${JSON.stringify(values.jobs)}`);
-  const kustomizeOptions = values['kustomize-options']!.split(/\s+/).filter(Boolean);
-  const refused = kustomizeOptions.find((option) => !/^(--enable-helm|--load-restrictor|(--load-restrictor=)?LoadRestrictions\w+)$/.test(option));
+  const { options: kustomizeOptions, refused } = readBuildOptions(values['kustomize-options']!);
   if (refused) throw new Error(`--kustomize-options takes only --enable-helm and --load-restrictor, got ${JSON.stringify(refused)}`);
 
   return {
@@ -94,5 +94,6 @@ function findArgoNamespace(inputs: Input[]): string {
   const namespacesOf = (kinds: RegExp): string[] => (
     manifests.filter(({ kind }) => kinds.test(String(kind))).map((manifest) => textAt(manifest, 'metadata', 'namespace')).filter(Boolean));
   const used = new Set(namespacesOf(/^Application/));
-  return namespacesOf(/^(AppProject|Secret)$/)[0] ?? (used.size === 1 ? [...used][0] : 'argocd');
+  const own = namespacesOf(/^(AppProject|Secret)$/);
+  return own.find((name) => name === 'argocd') ?? own[0] ?? (used.size === 1 ? [...used][0] : 'argocd');
 }

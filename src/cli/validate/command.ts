@@ -8,9 +8,10 @@ import { ClusterError } from '../cluster/errors';
 import { millisecondsOf, readRequest } from '../cluster/request';
 import { prepareApplication } from '../render/application';
 import { listAt, textAt, treeAt } from '../render/data';
-import { problemOf } from '../render/errors';
+import { NotRendered, problemOf } from '../render/errors';
 import { concealIn } from '../render/secrets';
 import { Settings, withSession } from '../render/session';
+import { readBuildOptions } from '../render/sources/kustomize';
 import { note, withSafeErrors } from '../render/terminal';
 import { ToolFailure } from '../render/tools';
 
@@ -66,20 +67,38 @@ async function hasProject(cluster: Cluster, namespace: string, name: string): Pr
   }
 }
 
-/** A chart may refuse to render without an API that the cluster has. Listing those is slow, so it is done only after a failure. */
+/** Asking the cluster for what Argo CD knows is slow, so it is done only after a failure. */
 async function renderFor(manifest: Tree, settings: Settings, { provider }: GateRequest): Promise<Tree[]> {
-  const render = (apiVersions?: string[]): Promise<Tree[]> => withSession({ ...settings, apiVersions }, async (session) => (
+  const render = (more?: Partial<Settings>): Promise<Tree[]> => withSession({ ...settings, ...more }, async (session) => (
     (await prepareApplication(manifest, session.context())).render()));
   try {
     return await render();
   } catch (error) {
+    if (!(error instanceof ToolFailure)) throw error;
+    if (/^(kustomize|kubectl) /.test(error.message)) {
+      return render({ kustomizeOptions: await Cluster.use(provider, (cluster) => buildOptionsOf(cluster, settings.argoNamespace)) });
+    }
+    // A chart may refuse to render without an API that the cluster has.
     const { server, name } = treeAt(manifest, 'spec', 'destination');
     const isLocal = server === LOCAL_CLUSTER.server || name === LOCAL_CLUSTER.name;
-    if (!isLocal || !(error instanceof ToolFailure) || !error.message.includes('execution error')) throw error;
-    const definitions = await Cluster.use(provider, (cluster) => cluster.list('customresourcedefinitions', 'default')).catch(() => []);
-    return render(definitions.flatMap(({ spec }) => listAt(spec, 'versions').filter((version) => treeAt(version).served).flatMap((version) => {
-      const api = `${spec.group}/${textAt(version, 'name')}`;
-      return [api, `${api}/${spec.names.kind}`];
-    })));
+    if (!isLocal || !error.message.includes('execution error')) throw error;
+    return render({ apiVersions: await Cluster.use(provider, customApisOf) });
   }
+}
+
+/** None, for a user who may not read Argo CD's settings. */
+async function buildOptionsOf(cluster: Cluster, namespace: string): Promise<string[]> {
+  const settings = await cluster.get('configmaps', namespace, 'argocd-cm').catch(() => undefined);
+  const { options, refused } = readBuildOptions(textAt(settings, 'data', 'kustomize.buildOptions'));
+  if (refused) throw new NotRendered(`Argo CD runs kustomize with ${refused}, which is not done here`);
+  return options;
+}
+
+/** None, for a user who may not list them. */
+async function customApisOf(cluster: Cluster): Promise<string[]> {
+  const definitions = await cluster.list('customresourcedefinitions', 'default').catch(() => []);
+  return definitions.flatMap(({ spec }) => listAt(spec, 'versions').filter((version) => treeAt(version).served).flatMap((version) => {
+    const api = `${spec.group}/${textAt(version, 'name')}`;
+    return [api, `${api}/${spec.names.kind}`];
+  }));
 }

@@ -86,6 +86,15 @@ describePreview('render', (preview, server) => {
     expect((await preview.render(input, [...local(repository), '--kustomize-options=--enable-helm'])).apps.web.resources[0].data).toEqual({ a: 'b' });
   });
 
+  test('with --offline, lets Kustomize fetch nothing', async () => {
+    const url = `${server.url}/file.yaml`;
+    const remote = { base: { resources: [url] }, patch: { patches: [{ path: url }] }, map: { configMapGenerator: [{ name: 'a', envs: [url] }] } };
+    const repository = preview.write(Object.fromEntries(Object.entries(remote).map(([name, fields]) => [`${name}/kustomization.yaml`, fields])));
+    const input = preview.objects(...Object.keys(remote).map((name) => application(name, { path: name })));
+    const { apps } = await preview.render(input, [...local(repository), '--offline']);
+    expect(Object.values(apps).map(({ reason }) => reason)).toEqual(Array(3).fill(`--offline forbids fetching ${url}`));
+  });
+
   describe('the cache', () => {
     let input: string;
     beforeAll(async () => {

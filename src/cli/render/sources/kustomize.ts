@@ -4,18 +4,28 @@ import * as path from 'node:path';
 import { editKustomization } from './kustomize-edits';
 import { Build, FetchedSource } from './source';
 import { Tree } from '../../../manifest/value';
-import { documentsIn, listAt, stringsIn, textAt, treeAt } from '../data';
+import { documentsIn, listAt, mapLeaves, stringsIn, textAt, treeAt } from '../data';
 import { NotRendered } from '../errors';
 import { Checkout, isFile } from '../files';
 import { MissingTool } from '../tools';
 
 const FILE_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
-/** The fields that can name a URL. */
-const REMOTE_FIELDS = ['resources', 'bases', 'components', 'crds', 'configurations', 'generators', 'transformers', 'patchesStrategicMerge'];
+/** The fields that name files, each of which can be a URL. */
+const FILE_FIELD = new RegExp(`^(${[
+  'resources', 'bases', 'components', 'crds', 'configurations', 'generators', 'transformers', 'validators', 'patchesStrategicMerge',
+  '(patches|patchesJson6902|replacements|openapi)\\.path', '(configMap|secret)Generator\\.(files|envs?)', 'helmCharts\\.valuesFile',
+].join('|')})$`, 'i');
 
 export function kustomizationIn(folder: string): string | undefined {
   return FILE_NAMES.map((name) => path.join(folder, name)).find(isFile);
+}
+
+/** The words of Argo CD's `kustomize.buildOptions`, and the first that is not safe to pass on. */
+export function readBuildOptions(text: string): { options: string[]; refused?: string } {
+  const options = text.split(/\s+/).filter(Boolean);
+  const isSafe = (option: string): boolean => /^(--enable-helm|--load-restrictor|(--load-restrictor=)?LoadRestrictions\w+)$/.test(option);
+  return { options, refused: options.find((option) => !isSafe(option)) };
 }
 
 export function kustomizeBuild(fetched: FetchedSource): Build {
@@ -72,7 +82,7 @@ function findInputs(checkout: Checkout, start: string, kustomization: Tree): { p
   const remotes: string[] = [];
   function visit(folder: string, fields: Tree): void {
     const exists = (name: string): boolean => fs.existsSync(path.join(folder, name));
-    remotes.push(...REMOTE_FIELDS.flatMap((field) => stringsIn(fields[field])).filter((name) => /^\S+$/.test(name) && isUrl(name) && !exists(name)));
+    remotes.push(...filesNamedIn(fields).filter((name) => /^\S+$/.test(name) && isUrl(name) && !exists(name)));
     remotes.push(...listAt(fields, 'helmCharts').map((chart) => textAt(chart, 'repo')).filter(Boolean));
 
     // A generator's file may be given as `key=path`.
@@ -88,6 +98,12 @@ function findInputs(checkout: Checkout, start: string, kustomization: Tree): { p
   }
   visit(fs.realpathSync(start), kustomization);
   return { paths: [...paths], remote: remotes[0] };
+}
+
+function filesNamedIn(kustomization: Tree): string[] {
+  const names: string[] = [];
+  mapLeaves(kustomization, (leaf, at) => FILE_FIELD.test(at.filter((key) => typeof key === 'string').join('.')) && names.push(String(leaf)));
+  return names;
 }
 
 function isUrl(name: string): boolean {
