@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { TerraformVariable } from 'cdktf';
-import { parse } from 'yaml';
+import { DataResource, TerraformHclModule, TerraformVariable } from 'cdktf';
+import { parse, stringify } from 'yaml';
 import { app, folderWith, load, manifest, manifestsOf, withValues } from './support';
 import { ArgoApplication, ArgoCd, ArgoInclude } from '../../src';
 import { newStack, resourceOf, synth, WEB } from '../support/synth';
@@ -69,6 +69,32 @@ test('an included application takes add methods, overrides and tokens', () => {
   expect(resourceOf(stack).manifest).toMatchObject({ metadata: { labels: { team: 'shop' } }, spec: { source: { path: 'other', targetRevision: 'v${var.revision}' } } });
 });
 
+describe('dependsOn with an include waits for every included object', () => {
+  const yaml = [app('old'), SET, PROJECT].join('---\n');
+  const addresses = ['application_old', 'applicationset_fleet', 'appproject_team'].map((id) => `kubernetes_manifest.${id}`);
+
+  test('on an application, directly', () => {
+    const stack = newStack();
+    new ArgoApplication(stack, 'after', { ...WEB, dependsOn: [new ArgoInclude(stack, 'files', { yaml })] });
+    const { resource } = synth(stack);
+    expect(resource.kubernetes_manifest.application_after.depends_on).toEqual(addresses);
+    expect(resource.terraform_data).toBeUndefined();
+  });
+
+  test('on any other resource or a module, through one terraform_data', () => {
+    const stack = newStack();
+    const dependsOn = [new ArgoInclude(stack, 'files', { yaml })];
+    new DataResource(stack, 'after', { dependsOn });
+    new TerraformHclModule(stack, 'later', { source: './later', skipAssetCreationFromLocalModules: true, dependsOn });
+    const config = synth(stack);
+    const { after, ...others } = config.resource.terraform_data;
+    const [[id, gate], ...more] = Object.entries<any>(others);
+    expect(more).toEqual([]);
+    expect(gate.depends_on).toEqual(addresses);
+    expect([after.depends_on, config.module.later.depends_on]).toEqual(Array(2).fill([`terraform_data.${id}`]));
+  });
+});
+
 test('a document and a typed application of one name are an error', () => {
   const { stack } = load(app());
   new ArgoApplication(stack, 'web', WEB);
@@ -97,6 +123,29 @@ test('an export loses what the server and the controller wrote, and keeps the re
   const { include, warnings } = load(JSON.stringify({ apiVersion: 'v1', kind: 'List', items: [item] }));
   expect(include.application('web').toManifest()).toEqual({ ...type, metadata: { ...metadata, finalizers: [cascade], annotations: { owner: 'shop' } }, spec });
   expect(warnings).toEqual([]);
+});
+
+describe('the output of the argocd CLI, which has no apiVersion and no kind,', () => {
+  const exported = (yaml: string) => {
+    const { metadata, spec } = parse(yaml);
+    return { metadata: { ...metadata, uid: 'u', resourceVersion: '7' }, spec, status: {} };
+  };
+  const loaded = (yaml: string) => {
+    const { include, errors, warnings } = load(yaml);
+    expect([...errors, ...warnings]).toEqual([]);
+    return [...include.applications, ...include.projects, ...include.applicationSets].map((object) => object.toManifest());
+  };
+
+  test.each([['app', app()], ['proj', PROJECT], ['appset', SET]])('loads from "%s get" and "list"', (_, yaml) => {
+    const expected = loaded(yaml);
+    expect(expected).toHaveLength(1);
+    expect(loaded(stringify(exported(yaml)))).toEqual(expected);
+    expect(loaded(stringify([exported(yaml)]))).toEqual(expected);
+  });
+
+  test('is told from a written document that has lost its header', () => {
+    expect(load(app().replace(/^apiVersion.*\nkind.*\n/, '')).errors).toEqual([expect.stringContaining("'kind' is missing")]);
+  });
 });
 
 test('valuesObject stays, unless it holds a null, which only text can carry', () => {

@@ -45,7 +45,7 @@ const CASES: [string, string, Input, Input][] = [
     `${app()}    targetRevision: 1.10\n`, `${app()}    targetRevision: 1.10.0\n`],
   ['unquoted-text', 'reads it as a boolean, got "no"', withMetadata('labels: {country: no}'), withMetadata('labels: {country: "no"}')],
   ['inexact-number', 'is an integer past 2^53', withValues('id: 9007199254740993'), withValues('id: 9007199254740991')],
-  ['unfilled-placeholder', 'seems to be a template for envsubst', edited('project: default', 'project: ${TEAM}'), withValues('a: ${TEAM}')],
+  ['unfilled-placeholder', 'seems to be a template for envsubst', `${app()}    targetRevision: \${TAG}\n`, withValues('a: ${TAG}')],
   ['possible-placeholder', '\'spec.source.path\' holds a placeholder', edited('path: web', 'path: envs/<ENV>'), withValues('a: <ENV>')],
   ['repeated-key', 'replaces the value of line 12', `${app()}    path: other\n`, withValues('a: &a {b: 1}\nc: {<<: *a, b: 2}')],
   ['surprising-yaml', 'seems to be a version', withValues('tag: 1.10'), withValues('cpu: 1.0')],
