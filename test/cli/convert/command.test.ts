@@ -1,0 +1,54 @@
+import * as path from 'node:path';
+import { codeOf, runConvert } from './support';
+import { app, folderWith } from '../../include/support';
+
+test.each(['typescript', 'python', 'go'] as const)('a folder becomes one file of %s', async (language) => {
+  const folder = folderWith({ 'a.yaml': app('a'), 'inner/b.yml': app('b') });
+  const { code, stdout, output } = await runConvert([folder, '--language', language]);
+  expect({ code, stdout }).toEqual({ code: 0, stdout: codeOf(`${app('a')}---\n${app('b')}`, language) });
+  expect(output).toBe(stdout);
+});
+
+test('"-" reads standard input, and the language is TypeScript by default', async () => {
+  expect(await runConvert(['-'], app())).toMatchObject({ code: 0, stdout: codeOf(app(), 'typescript') });
+});
+
+test('a mistake is reported with its file and line, kept, and marked in the code', async () => {
+  const file = path.join(folderWith({ 'web.yaml': `${app()}    helm:\n      valuesFiles: [a.yaml]\n` }), 'web.yaml');
+  const { code, stdout, output } = await runConvert([file]);
+  const message = `${file}:14: 'spec.source.helm.valuesFiles' is not a known field; did you mean "valueFiles"? [unknown-field]`;
+  expect(code).toBe(1);
+  expect(output).toContain(`error: ${message}\n`);
+  expect(stdout).toContain(`    // FIXME ${message}\n`);
+  expect(stdout).toContain("webApp.addOverride('/spec/source/helm/valuesFiles', ['a.yaml']);");
+});
+
+test('a document that cannot be read is named at the top of the code for the others', async () => {
+  const { code, stdout } = await runConvert(['-'], `${app()}---\na: [\n`);
+  expect(code).toBe(1);
+  expect(stdout.split('\n')[1]).toMatch(/^\/\/ FIXME stdin:\d+: .*\[yaml-syntax\]$/);
+  expect(stdout).toContain("new ArgoApplication(this, 'web'");
+});
+
+test('a Secret is named and left out, and its data is printed nowhere', async () => {
+  const secret = 'apiVersion: v1\nkind: Secret\nmetadata: {name: repo}\nstringData: {password: opensesame}\n';
+  const { code, stdout, output } = await runConvert(['-'], `${app()}---\n${secret}`);
+  expect(code).toBe(0);
+  expect(output).toMatch(/^warning: stdin: .*Secret repo \(line 14\).*\[skipped-document\]$/m);
+  expect(stdout).toMatch(/^\/\/ NOTE stdin: .*Secret repo/m);
+  expect(output).not.toContain('opensesame');
+});
+
+test.each<[string, string[], string, string]>([
+  ['no path', [], '', 'convert takes one PATH'],
+  ['two paths', ['a', 'b'], '', 'convert takes one PATH'],
+  ['an unknown language', ['-', '--language', 'java'], '', '--language must be typescript, python or go, got "java"'],
+  ['a path that does not exist', [path.join(folderWith({}), 'absent')], '', 'absent: there is no such file or folder'],
+  ['empty input', ['-'], '', 'stdin: there is no Kubernetes object in it'],
+  ['only other kinds', ['-'], '{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}', 'there is no Application, AppProject or ApplicationSet'],
+  ['input past the limit', ['-'], '#'.repeat(2 ** 24 + 1), 'more than the limit of 16 MB'],
+])('%s gives no code', async (_, args, input, message) => {
+  const { code, stdout, output } = await runConvert(args, input);
+  expect({ code, stdout }).toEqual({ code: 2, stdout: '' });
+  expect(output).toContain(message);
+});
