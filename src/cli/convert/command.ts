@@ -25,6 +25,9 @@ export async function run(args: string[]): Promise<number> {
   const [input] = positionals;
   if (positionals.length !== 1 || !input) throw new Error('convert takes one PATH: a file, a folder, or - for standard input');
   if (!Object.hasOwn(PRINTERS, language)) throw new Error(`--language must be typescript, python or go, got ${JSON.stringify(language)}`);
+  if (!fs.existsSync(ASSEMBLY)) {
+    throw new Error(`convert needs the library's types in ${ASSEMBLY}, which is missing; unpack the whole package, and run the program inside it`);
+  }
 
   const loaded = input === '-' ? loadBytes(await readStandardInput()) : loadPath(input);
   const { code, findings } = convert(loaded, language as Language, JSON.parse(fs.readFileSync(ASSEMBLY, 'utf8')));

@@ -1,6 +1,9 @@
+import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { codeOf, runConvert } from './support';
 import { app, folderWith } from '../../include/support';
+import { ROOT } from '../../support/programs';
+import { attempt } from '../../support/run';
 
 test.each(['typescript', 'python', 'go'] as const)('a folder becomes one file of %s', async (language) => {
   const folder = folderWith({ 'a.yaml': app('a'), 'inner/b.yml': app('b') });
@@ -37,6 +40,13 @@ test('a Secret is named and left out, and its data is printed nowhere', async ()
   expect(output).toMatch(/^warning: stdin: .*Secret repo \(line 14\).*\[skipped-document\]$/m);
   expect(stdout).toMatch(/^\/\/ NOTE stdin: .*Secret repo/m);
   expect(output).not.toContain('opensesame');
+});
+
+test('a copy of the program outside its package says what it lacks', async () => {
+  const folder = folderWith({ 'lib/bin/copy.cjs': fs.readFileSync(path.join(ROOT, 'lib/bin/cdktf-argocd.cjs')), 'web.yaml': app() });
+  const { code, output } = await attempt(process.execPath, ['lib/bin/copy.cjs', 'convert', 'web.yaml'], { cwd: folder });
+  expect(code).toBe(2);
+  expect(output).toContain('.jsii, which is missing; unpack the whole package');
 });
 
 test.each<[string, string[], string, string]>([
