@@ -1,4 +1,9 @@
-import { codeOf, toText } from './support';
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import { codeOf, importedClass, toText } from './support';
+import { ArgoInclude } from '../../../src';
+import { ROOT } from '../../support/programs';
+import { newStack, synth } from '../../support/synth';
 
 const REPO = 'https://git.example.com/apps.git';
 const CASCADE = 'resources-finalizer.argocd.argoproj.io';
@@ -78,4 +83,20 @@ test('a field that is only the name of a prop stays a field, and is reported', (
     "fleetSet.addOverride('/spec/template/spec/skipDefaults', true);",
   ]);
   expect(text.match(/\/\/ FIXME .*\[unknown-field\]/g)).toHaveLength(5);
+});
+
+test('the code has the Terraform addresses of an include of the same YAML', () => {
+  const yaml = toText([object('AppProject', 'web', { description: 'a' }), application(), application({}, { name: 'web.eu', namespace: 'team' })]);
+  const [included, converted] = [newStack(), newStack()];
+  new ArgoInclude(included, 'files', { yaml });
+  new (importedClass(codeOf(yaml)))(converted, 'imported');
+  const [before, after] = [included, converted].map((stack) => Object.keys(synth(stack).resource.kubernetes_manifest));
+  expect(before).toHaveLength(3);
+  expect(after).toEqual(before);
+});
+
+test('the example in the manual is what convert prints', () => {
+  const page = fs.readFileSync(path.join(ROOT, 'docs/convert.md'), 'utf8');
+  const [, yaml, printed] = /^```yaml\n(.*?)^```\n\n```ts\n(.*?)^```/ms.exec(page)!;
+  expect(codeOf(yaml)).toBe(printed);
 });
