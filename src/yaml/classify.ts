@@ -1,11 +1,11 @@
 // Finds Argo CD's objects in a document, and says what the rest of it is.
 import { lineAt, Node, nodeAt, textAt } from './node';
-import { HELM, placeholderInHeader, TOKEN_START } from './templates';
 import { INCLUDE_RULES } from './rules';
 import { isExport } from './server-fields';
-import { Finding } from '../manifest/finding';
+import { HELM, placeholderInHeader, TOKEN_START } from './templates';
 import { API_VERSION } from '../manifest/application';
 import { childType, specType } from '../manifest/field-table';
+import { Finding } from '../manifest/finding';
 import { formatPath } from '../manifest/pointer';
 import { Path } from '../manifest/value';
 

@@ -1,13 +1,13 @@
 // Turns the nodes of one object into its manifest, and reports where YAML has made something else of a value than its author meant.
-import { lineAt, Node, textAt } from './node';
 import { Kind } from './classify';
+import { lineAt, Node, textAt } from './node';
+import { INCLUDE_RULES } from './rules';
 import { checkOwner, isExport, restoreEmptyLists, serverField } from './server-fields';
 import { checkPlaceholders } from './templates';
-import { INCLUDE_RULES } from './rules';
-import { Finding } from '../manifest/finding';
 import { API_VERSION } from '../manifest/application';
 import { generatorType, isCombination } from '../manifest/application-set';
 import { childType, specType, structType, Type } from '../manifest/field-table';
+import { Finding } from '../manifest/finding';
 import { isSecretName } from '../manifest/mask';
 import { Manifest, Path, put, Tree, Value } from '../manifest/value';
 

@@ -1,14 +1,14 @@
 // Turns the text of one document into nodes, with kubectl's rules for scalars, keys, aliases and merges.
 import { isUtf8 } from 'node:buffer';
 import * as yaml from 'yaml';
-import { SplitDocument } from './list-items';
 import { lexemes, SCALAR } from './lexemes';
+import { SplitDocument } from './list-items';
 import { Node, nodeAt, Note } from './node';
 import { InvalidYaml, ReadError, tooDeep } from './read-error';
+import { INCLUDE_RULES } from './rules';
 import { keyText, resolvePlain, Scalar } from './scalars';
 import { Chunk } from './split';
 import { syntaxError } from './syntax-errors';
-import { INCLUDE_RULES } from './rules';
 import { MAX_DEPTH } from '../manifest/value';
 
 /** How much aliases may add to one input. Each value counts as `VALUE_SIZE`, plus its characters. */

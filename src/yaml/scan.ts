@@ -1,11 +1,11 @@
 // A cheap pass over a document's lexemes before the costly parse. It refuses input past a limit, and mistakes that the parser would
 // accept or report badly.
-import { ItemFinder, SplitDocument } from './list-items';
 import { lengthOf, lexemes, SCALAR } from './lexemes';
+import { ItemFinder, SplitDocument } from './list-items';
 import { ReadError, tooDeep } from './read-error';
+import { INCLUDE_RULES } from './rules';
 import { Chunk, countLines } from './split';
 import { templateIn } from './templates';
-import { INCLUDE_RULES } from './rules';
 import { MAX_DEPTH } from '../manifest/value';
 
 /** The most lexemes that the parser may hold at once. The largest object that Kubernetes stores has about a third as many. */

@@ -14,7 +14,10 @@ const EXPLANATIONS: Partial<Record<yaml.ErrorCode, Explanation>> = {
   BAD_SCALAR_START: ['a value starts with a reserved character', 'quote the value'],
   BAD_ALIAS: ['an anchor or an alias has no valid name', 'quote a value that starts with "*" or "&"'],
   TAG_RESOLVE_FAILED: ['a tag is not valid', 'quote a value that starts with "!"'],
-  BLOCK_AS_IMPLICIT_KEY: ['a map starts in the middle of a line', 'check the indentation of this line and the next, and quote a value that holds ": "'],
+  BLOCK_AS_IMPLICIT_KEY: [
+    'a map starts in the middle of a line',
+    'check the indentation of this line and the next, and quote a value that holds ": "',
+  ],
   MULTILINE_IMPLICIT_KEY: ['a key spans several lines', 'check the indentation, and that each key ends in a colon and a space'],
 };
 const OTHER: Explanation = ['a line does not fit the lines around it', 'check the indentation, quotes and brackets up to here'];
@@ -30,7 +33,8 @@ export function syntaxError(documents: yaml.Document.Parsed[], chunk: Chunk, lin
   const line = lineOf(Math.max(0, error.pos[0]));
   const unclosed = unclosedMark(error, chunk.text);
   const [cause, cure] = unclosed ? [`a closing ${unclosed} is missing`, 'close what was opened'] : EXPLANATIONS[error.code] ?? OTHER;
-  const { rule, problem, fix } = templateBehind(chunk, line) ?? { rule: INCLUDE_RULES.syntax, problem: `this is not valid YAML: ${cause}`, fix: cure };
+  const { rule, problem, fix } = templateBehind(chunk, line)
+    ?? { rule: INCLUDE_RULES.syntax, problem: `this is not valid YAML: ${cause}`, fix: cure };
   const { contents } = documents[0];
   const certain = yaml.isCollection(contents) && (unclosed || helmFails(error, chunk.text, contents.range[0]));
   return certain ? new InvalidYaml(rule, problem, fix, line) : new ReadError(rule, problem, fix, line);

@@ -1,9 +1,9 @@
 // Recognises files that Helm or another tool must render first. Braces and dollar signs in ordinary values are left alone.
 import { ReadError } from './read-error';
-import { Chunk } from './split';
 import { INCLUDE_RULES } from './rules';
-import { Finding } from '../manifest/finding';
+import { Chunk } from './split';
 import { sourcesOf } from '../manifest/application';
+import { Finding } from '../manifest/finding';
 import { itemsOf, Manifest, Path, valueAt } from '../manifest/value';
 
 /** How a cdktf string token starts. */

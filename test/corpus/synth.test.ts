@@ -48,7 +48,9 @@ test.each(files(true))('%s renders what kubectl parsed, or breaks a confirmed ru
 
 afterAll(() => {
   const accepted = files(true).map((file) => LOADED.get(file)!);
-  const tally = (rules: string[]) => [...new Set(rules)].sort().map((rule) => `  ${rule}: ${rules.filter((other) => other === rule).length}\n`).join('');
-  process.stdout.write(`Of ${accepted.length} accepted files, refused:\n${tally(accepted.flatMap(({ errors }) => [...new Set(errors.map(ruleOf))]))}`);
+  const tally = (rules: string[]) =>
+    [...new Set(rules)].sort().map((rule) => `  ${rule}: ${rules.filter((other) => other === rule).length}\n`).join('');
+  const refused = accepted.flatMap(({ errors }) => [...new Set(errors.map(ruleOf))]);
+  process.stdout.write(`Of ${accepted.length} accepted files, refused:\n${tally(refused)}`);
   process.stdout.write(`Warnings:\n${tally(accepted.flatMap(({ warnings }) => warnings.map(ruleOf)))}`);
 });

@@ -34,13 +34,16 @@ test('each kind has its constructs, which depend on each other in any order', ()
     .toEqual([[include.application('web')], [include.project('team')], [include.applicationSet('fleet')]]);
   expect(include.application('web')).toBeInstanceOf(ArgoApplication);
   const resources = synth(stack).resource.kubernetes_manifest;
-  expect([resources.application_web.depends_on, resources.applicationset_fleet.depends_on]).toEqual(Array(2).fill(['kubernetes_manifest.appproject_team']));
+  expect([resources.application_web.depends_on, resources.applicationset_fleet.depends_on])
+    .toEqual(Array(2).fill(['kubernetes_manifest.appproject_team']));
   expect(warnings).toEqual([]);
   expect(() => include.application('wbe')).toThrow('[stack/files] the include has no Application named "wbe"; it has web');
 });
 
 test('a folder is read in the order of its names, without hidden folders and other files, and a link only once', () => {
-  const folder = folderWith({ 'b.yml': app('b'), 'a.json': JSON.stringify(manifest('a')), 'c/d.YAML': app('d'), '.git/e.yaml': app('e'), 'f.md': '# f' });
+  const folder = folderWith({
+    'b.yml': app('b'), 'a.json': JSON.stringify(manifest('a')), 'c/d.YAML': app('d'), '.git/e.yaml': app('e'), 'f.md': '# f',
+  });
   fs.symlinkSync(folder, path.join(folder, 'loop'));
   expect(names({ path: folder })).toEqual(['a', 'b', 'd']);
   expect(names({ path: folder, recurse: false })).toEqual(['a', 'b']);
@@ -66,7 +69,8 @@ test('an included application takes add methods, overrides and tokens', () => {
   const web = new ArgoInclude(stack, 'files', { yaml: `${app()}    targetRevision: v${revision}\n` }).application('web');
   web.addLabel('team', 'shop');
   web.addOverride('/spec/source/path', 'other');
-  expect(resourceOf(stack).manifest).toMatchObject({ metadata: { labels: { team: 'shop' } }, spec: { source: { path: 'other', targetRevision: 'v${var.revision}' } } });
+  expect(resourceOf(stack).manifest)
+    .toMatchObject({ metadata: { labels: { team: 'shop' } }, spec: { source: { path: 'other', targetRevision: 'v${var.revision}' } } });
 });
 
 describe('dependsOn with an include waits for every included object', () => {
@@ -121,7 +125,8 @@ test('an export loses what the server and the controller wrote, and keeps the re
     status: { health: { status: 'Healthy' } },
   };
   const { include, warnings } = load(JSON.stringify({ apiVersion: 'v1', kind: 'List', items: [item] }));
-  expect(include.application('web').toManifest()).toEqual({ ...type, metadata: { ...metadata, finalizers: [cascade], annotations: { owner: 'shop' } }, spec });
+  expect(include.application('web').toManifest())
+    .toEqual({ ...type, metadata: { ...metadata, finalizers: [cascade], annotations: { owner: 'shop' } }, spec });
   expect(warnings).toEqual([]);
 });
 
@@ -157,7 +162,8 @@ test('valuesObject stays, unless it holds a null, which only text can carry', ()
 
 test('keys such as __proto__ stay data', () => {
   const [{ spec }] = manifestsOf(withValues('__proto__: {polluted: 1}\nconstructor: {prototype: {polluted: 2}}\nm: {<<: {__proto__: 3}}'));
-  expect(JSON.stringify(spec.source.helm.valuesObject)).toBe('{"__proto__":{"polluted":1},"constructor":{"prototype":{"polluted":2}},"m":{"__proto__":3}}');
+  expect(JSON.stringify(spec.source.helm.valuesObject))
+    .toBe('{"__proto__":{"polluted":1},"constructor":{"prototype":{"polluted":2}},"m":{"__proto__":3}}');
   expect({}).not.toHaveProperty('polluted');
 });
 

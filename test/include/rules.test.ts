@@ -13,16 +13,19 @@ const edited = (before: string, after: string) => app().replace(before, after);
 const withMetadata = (lines: string) => edited('metadata:', `metadata:\n  ${lines}`);
 const files = (content: Record<string, string | Buffer>) => ({ path: folderWith(content) });
 const nested = (levels: number) => withValues(`a: ${'['.repeat(levels)}${']'.repeat(levels)}`);
-const laughs = (levels: number) => withValues(['a0: &a0 ha', ...Array.from({ length: levels }, (_, n) => `a${n + 1}: &a${n + 1} [${Array(9).fill(`*a${n}`)}]`)].join('\n'));
+const laughs = (levels: number) =>
+  withValues(['a0: &a0 ha', ...Array.from({ length: levels }, (_, n) => `a${n + 1}: &a${n + 1} [${Array(9).fill(`*a${n}`)}]`)].join('\n'));
 const REFRESH = 'annotations: {argocd.argoproj.io/refresh: hard}';
 const KUSTOMIZATION = { 'web.yaml': app(), 'kustomization.yaml': 'resources: [web.yaml]\n' };
 
 /** A rule, a part of its message, what trips it and nothing else, and a near miss. */
 const CASES: [string, string, Input, Input][] = [
   ['unreadable-file', 'there is no such file or folder', { path: path.join(folderWith({}), 'absent') }, files({ 'web.yaml': app() })],
-  ['unreadable-file', 'has bytes that are not UTF-8', files({ 'a.yaml': Buffer.from(withValues('a: é'), 'latin1') }), files({ 'a.yaml': withValues('a: é') })],
+  ['unreadable-file', 'has bytes that are not UTF-8',
+    files({ 'a.yaml': Buffer.from(withValues('a: é'), 'latin1') }), files({ 'a.yaml': withValues('a: é') })],
   ['unreadable-file', 'yaml:15: the text has the control character U+001B', withValues('a: "\x1b"'), withValues('a: "\\e"')],
-  ['input-limit', 'more than the limit of 16 MB', files({ 'a.yaml': app() + '#'.repeat(2 ** 24) }), files({ 'a.yaml': app() + '#'.repeat(2 ** 24 - 1000) })],
+  ['input-limit', 'more than the limit of 16 MB',
+    files({ 'a.yaml': app() + '#'.repeat(2 ** 24) }), files({ 'a.yaml': app() + '#'.repeat(2 ** 24 - 1000) })],
   ['input-limit', 'nested more than 100 levels deep', nested(100_000), nested(90)],
   ['input-limit', 'aliases expand to more than the limit', laughs(30), laughs(3)],
   ['input-limit', 'an alias stands inside its own anchor', withValues('a: &a [*a]'), withValues('a: &a [1]\nb: *a')],
@@ -36,7 +39,8 @@ const CASES: [string, string, Input, Input][] = [
   ['patch-fragment', 'seems to be a Kustomize patch', app().replace(/spec:[^]*/, 'spec: {source: {targetRevision: main}}'), app()],
   ['patch-fragment', 'this is a list of operations', '- {op: add, path: /spec/project, value: a}', withValues('a: [{op: add, path: /a}]')],
   ['patch-fragment', 'is a directive for merging', `${app()}$patch: delete\n`, withValues('$patch: delete')],
-  ['unidentified-document', 'yaml:2: \'kind\' is not one that Argo CD has, got "Aplication"', edited('Application', 'Aplication'), edited('Application', '"Application"')],
+  ['unidentified-document', 'yaml:2: \'kind\' is not one that Argo CD has, got "Aplication"',
+    edited('Application', 'Aplication'), edited('Application', '"Application"')],
   ['unidentified-document', 'generateName', edited('  name:', '  generateName:'), withMetadata('generateName: web-')],
   ['duplicate-document', 'is also that of the Application at yaml:4', `${app()}---\n${app()}`, `${app()}---\n${app('other')}`],
   ['no-documents', 'there is no Kubernetes object in it', files({ 'notes.txt': app() }), files({ 'notes.txt': '', 'a/b.yml': app() })],
@@ -50,9 +54,11 @@ const CASES: [string, string, Input, Input][] = [
   ['repeated-key', 'replaces the value of line 12', `${app()}    path: other\n`, withValues('a: &a {b: 1}\nc: {<<: *a, b: 2}')],
   ['surprising-yaml', 'seems to be a version', withValues('tag: 1.10'), withValues('cpu: 1.0')],
   ['surprising-yaml', 'is what kubectl makes of the key on', withValues('on: push'), withValues('"on": push')],
-  ['skipped-document', 'and not ConfigMap settings (line 14)', `${app()}---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}`, `${app()}---\n# none`],
+  ['skipped-document', 'and not ConfigMap settings (line 14)',
+    `${app()}---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}`, `${app()}---\n# none`],
   ['dropped-field', 'is left out', withMetadata(REFRESH), withMetadata(`uid: u\n  ${REFRESH}`)],
-  ['owned-object', 'the ApplicationSet fleet manages this object', withMetadata('ownerReferences: [{kind: ApplicationSet, name: fleet}]'), withMetadata('ownerReferences: []')],
+  ['owned-object', 'the ApplicationSet fleet manages this object',
+    withMetadata('ownerReferences: [{kind: ApplicationSet, name: fleet}]'), withMetadata('ownerReferences: []')],
 ];
 
 test.each(CASES.map(([rule, message], index) => [rule, message, index] as const))('%s: %s', (rule, message, index) => {
@@ -75,7 +81,9 @@ test('the findings of all files come in one run, each with its file and line', (
   });
   expect(load({ path: folder }).errors.map((error) => error.replace(folder, ''))).toEqual([
     expect.stringMatching(/^\[stack\/files\] \/c.yaml:2: .*\[yaml-syntax\]$/),
-    expect.stringMatching(/^\[stack\/files\/Application-b\] \/a.yaml:27: 'spec.source.helm.valuesFiles' .*did you mean "valueFiles"\? \[unknown-field\]$/),
+    expect.stringMatching(
+      /^\[stack\/files\/Application-b\] \/a.yaml:27: 'spec.source.helm.valuesFiles' .*did you mean "valueFiles"\? \[unknown-field\]$/,
+    ),
     expect.stringMatching(/^\[stack\/files\/Application-E\] \/d.yaml:19: 'metadata.name' .*\[invalid-name\]$/),
   ]);
 });

@@ -42,7 +42,8 @@ class GoPrinter {
   constructor(private readonly api: Api) {}
 
   public declaration({ variables, comments, type, id, props, overrides, name }: Declaration): string {
-    const construct = call(`argocd.New${type}`, ['imported', pointer(id), wrap(`&argocd.${props.type}`, { ...this.fields(props), expanded: true }, '')]);
+    const options = wrap(`&argocd.${props.type}`, { ...this.fields(props), expanded: true }, '');
+    const construct = call(`argocd.New${type}`, ['imported', pointer(id), options]);
     return [
       ...variables.map((variable) => wrap(`${variable.name} := `, this.expression(variable.value), '')),
       ...comments.map(comment),
@@ -74,7 +75,9 @@ class GoPrinter {
 
   /** Inside a slice, a struct or a map is written without its type. */
   private item(code: Code): Layout {
-    if (code.kind === 'map') return braces('', code.entries.map(([key, value]) => ({ key: `${doubleQuoted(key)}: `, value: this.expression(value) })));
+    if (code.kind === 'map') {
+      return braces('', code.entries.map(([key, value]) => ({ key: `${doubleQuoted(key)}: `, value: this.expression(value) })));
+    }
     return code.kind === 'struct' ? this.fields(code) : this.expression(code);
   }
 

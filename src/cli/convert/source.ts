@@ -45,7 +45,10 @@ export const source: Conversion = (field, mapper) => {
 };
 
 function helmOptions(fields: Fields, mapper: Mapper): Props {
-  const lists = [...parameters(take(fields, 'parameters'), mapper), ...listAsMap(take(fields, 'fileParameters'), 'fileParameters', 'path', 'string', mapper)];
+  const lists = [
+    ...parameters(take(fields, 'parameters'), mapper),
+    ...listAsMap(take(fields, 'fileParameters'), 'fileParameters', 'path', 'string', mapper),
+  ];
   const values = take(fields, 'values');
   const props: Props = new Map([...lists, ...rename(fields, { namespace: 'templateNamespace', version: 'helmVersion' })]);
   if (typeof values?.value !== 'string' || fields.has('valuesObject')) {

@@ -7,7 +7,11 @@ import { newStack, synth } from '../../support/synth';
 
 const REPO = 'https://git.example.com/apps.git';
 const CASCADE = 'resources-finalizer.argocd.argoproj.io';
-const SPEC = { project: 'default', destination: { server: 'https://kubernetes.default.svc', namespace: 'web' }, source: { repoURL: REPO, path: 'web' } };
+const SPEC = {
+  project: 'default',
+  destination: { server: 'https://kubernetes.default.svc', namespace: 'web' },
+  source: { repoURL: REPO, path: 'web' },
+};
 
 const object = (kind: string, name: string, spec: object, metadata = {}) =>
   ({ apiVersion: 'argoproj.io/v1alpha1', kind, metadata: { name, ...metadata }, spec });
@@ -44,12 +48,14 @@ test.each<[string, object, string]>([
   ['a chart', withSource({ path: undefined, chart: 'web', targetRevision: '1.0.0' }), 'Source.helm({'],
   ['a kustomize block', withSource({ kustomize: { namePrefix: 'a-' } }), 'Source.kustomize({'],
   ['a list of globs', withSource({ directory: { include: '{a,b}' } }), "include: ['a', 'b']"],
-  ['an OCI artifact', withSource({ repoURL: 'oci://registry.example.com/web', path: '.' }), "Source.oci({ repoUrl: 'oci://registry.example.com/web' })"],
+  ['an OCI artifact', withSource({ repoURL: 'oci://registry.example.com/web', path: '.' }),
+    "Source.oci({ repoUrl: 'oci://registry.example.com/web' })"],
   ['plain values', withSource({ helm: { values: 'a: [1, "2"]\n' } }), "values: { a: [1, '2'] }"],
   ['values with a comment', withSource({ helm: { values: '# Why.\na: 1\n' } }), 'valuesYaml: `\\\n# Why.\na: 1\n`'],
   ['values with a version as a number', withSource({ helm: { values: 'tag: 1.10' } }), "valuesYaml: 'tag: 1.10'"],
   ['a valuesObject', withSource({ helm: { valuesObject: { a: 1 } } }), 'valuesObject: { a: 1 }'],
-  ['a parameter that is forced to be text', withSource({ helm: { parameters: [{ name: 'a', value: '1', forceString: true }] } }), "stringParameters: { a: '1' }"],
+  ['a parameter that is forced to be text', withSource({ helm: { parameters: [{ name: 'a', value: '1', forceString: true }] } }),
+    "stringParameters: { a: '1' }"],
 ])('%s is written with a prop', (_, input, expected) => {
   expect(code(input)).toContain(expected);
   expect(code(input)).not.toContain('addOverride');

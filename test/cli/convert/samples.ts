@@ -8,8 +8,10 @@ const CASCADE = 'resources-finalizer.argocd.argoproj.io';
 
 /** Text that would end a string literal or a comment, or that an editor or a compiler would change. */
 export const HOSTILE = [
-  "it's", 'say "hi"', '`tick`', '${x} $${y} %{z}', 'C:\\new\\', '\\u0041 \\U0001F600', '*/ // #', '"""', 'a\n"""\n\'\'\'\n""""', 'a\n`${b}`\\\nc\\', '\nfirst\nlast"',
-  'a\r\nb\r\n', 'a \nb\n', 'a\n\tb\n', '\0\x1b\x7f\x85', '\u2028\u2029', '\ufeff', '\u202e\u00a0', 'é 😀 \u{e0001}', '{{ .x }}', '__proto__', 'constructor',
+  "it's", 'say "hi"', '`tick`', '${x} $${y} %{z}', 'C:\\new\\', '\\u0041 \\U0001F600', '*/ // #', '"""', 'a\n"""\n\'\'\'\n""""',
+  'a\n`${b}`\\\nc\\', '\nfirst\nlast"',
+  'a\r\nb\r\n', 'a \nb\n', 'a\n\tb\n', '\0\x1b\x7f\x85', '\u2028\u2029', '\ufeff', '\u202e\u00a0', 'é 😀 \u{e0001}',
+  '{{ .x }}', '__proto__', 'constructor',
 ];
 
 const members = (...enums: string[]) => enums.flatMap((name) => Object.keys(ENUM_MEMBERS[name]));
@@ -38,7 +40,10 @@ const TEXTS: Record<string, string[]> = {
 
 const hostile = fc.constantFrom(...HOSTILE);
 const json = fc.letrec((tie) => ({
-  value: fc.oneof({ maxDepth: 2 }, fc.constantFrom<unknown>(0, -1.5, 1e21, 1e-7, true, false, null), hostile, fc.array(tie('value'), { maxLength: 2 }), tie('map')),
+  value: fc.oneof(
+    { maxDepth: 2 },
+    fc.constantFrom<unknown>(0, -1.5, 1e21, 1e-7, true, false, null), hostile, fc.array(tie('value'), { maxLength: 2 }), tie('map'),
+  ),
   map: fc.array(fc.tuple(hostile, tie('value')), { maxLength: 3 }).map(Object.fromEntries),
 }));
 
