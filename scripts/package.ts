@@ -23,7 +23,8 @@ function run(program: string, ...args: string[]): void {
 function removeStaleOutput(): void {
   const lib = path.join(ROOT, 'lib');
   for (const file of fs.readdirSync(lib, { recursive: true, encoding: 'utf8' })) {
-    if (!fs.existsSync(path.join(ROOT, 'src', file.replace(/\.(js|d\.ts)$/, '.ts')))) fs.rmSync(path.join(lib, file), { recursive: true, force: true });
+    const source = file.replace(/\.(js|d\.ts)$/, '.ts');
+    if (source !== file && !fs.existsSync(path.join(ROOT, 'src', source))) fs.rmSync(path.join(lib, file));
   }
 }
 
