@@ -33,6 +33,7 @@ function buildPython(source: string, venv: string): void {
   const file = path.join(folder, '__init__.py');
   fs.writeFileSync(file, convertDicts(fs.readFileSync(file, 'utf8'), assembly));
   fs.copyFileSync(path.join(__dirname, 'package-structs.py'), path.join(folder, '_structs.py'));
+  fs.copyFileSync(path.join(__dirname, 'package-program.py'), path.join(folder, '_jsii/bin', name));
 
   const python = path.join(venv, WINDOWS ? 'Scripts' : 'bin', 'python');
   run(WINDOWS ? 'python' : 'python3', '-m', 'venv', venv);
