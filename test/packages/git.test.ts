@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { expectProgram } from './support/program';
 import { useProject } from './support/project';
 import { ROOT } from '../support/programs';
 import { run } from '../support/run';
@@ -7,7 +8,7 @@ import { run } from '../support/run';
 const repository = useProject();
 const project = useProject();
 
-test('an install from a git URL builds the library, and synthesizes an example', async () => {
+test('an install from a git URL builds the library and the program, and synthesizes an example', async () => {
   // A new repository of the working tree, so that what is not committed yet is tested too.
   const { stdout } = await run('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: ROOT });
   for (const file of stdout.split('\0')) {
@@ -22,4 +23,5 @@ test('an install from a git URL builds the library, and synthesizes an example',
   await project.tool('npm', 'install', `git+file://${repository.path('library')}`);
   project.copy('examples/helm');
   expect((await project.synthTypeScript(project.path('main.ts'))).stack('helm')).toEqual(await project.example('helm'));
+  await expectProgram(project, project.path('node_modules/.bin/cdktf-argocd'));
 });

@@ -22,7 +22,8 @@ describe('the tarball', () => {
     expect(files).toEqual(expect.arrayContaining(['lib/index.js', 'lib/index.d.ts', 'node_modules/yaml/package.json']));
 
     const compiled = (file: string) => file.startsWith('lib/') && fs.existsSync(path.join(ROOT, file.replace('lib/', 'src/').replace(/\.(js|d\.ts)$/, '.ts')));
-    expect(files.filter((file) => !compiled(file) && !file.startsWith('node_modules/yaml/')).sort()).toEqual(['.jsii', 'LICENSE', 'README.md', 'package.json']);
+    expect(files.filter((file) => !compiled(file) && !file.startsWith('node_modules/yaml/')).sort())
+      .toEqual(['.jsii', 'LICENSE', 'README.md', 'lib/bin/cdktf-argocd.cjs', 'package.json']);
   });
 
   test('has types that the examples compile against', async () => {
