@@ -45,7 +45,7 @@ const project = new cdk.JsiiProject({
       modulePathIgnorePatterns: ['<rootDir>/(dist|.tools|examples)/'],
     },
   },
-  gitignore: ['/.tools/', 'cdktf.out/', '.gen/', '*.tfstate*', '__pycache__/', '.venv/', '/examples/go/go.sum'],
+  gitignore: ['/.tools/', 'cdktf.out/', '.gen/', '*.tfstate*', '__pycache__/', '.venv/', '/examples/go/go.sum', '/examples/gitops/apps/'],
 });
 
 // projen replaces these versions when they are given in `devDeps`.
@@ -71,11 +71,13 @@ const IMPORTS: Record<string, string[]> = {
   'terraform': ['yaml', 'manifest'],
   'checks': ['yaml', 'manifest'],
   'cli': ['checks', 'yaml', 'manifest'],
-  'core': ['checks', 'terraform', 'manifest'],
+  'folder': ['yaml', 'manifest'],
+  'core': ['checks', 'terraform', 'folder', 'yaml', 'manifest'],
   'application': ['core', 'manifest'],
   'application-set': ['application', 'core', 'manifest'],
   'credentials': ['core', 'manifest'],
   'project': ['core', 'manifest'],
+  'scope': ['application', 'core', 'manifest'],
   'include': [...KINDS, 'core', 'yaml', 'manifest'],
 };
 project.eslint!.addRules({

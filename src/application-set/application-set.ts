@@ -1,12 +1,18 @@
 import { Construct } from 'constructs';
 import { Generator } from './generator';
 import { ApplicationSetStrategy } from './strategy';
-import { ApplicationTemplate, preservesResources, refuseLostZeros, renderTemplate } from './template';
+import { ApplicationTemplate, clusterFieldsIn, preservesResources, refuseLostZeros, renderTemplate } from './template';
+import { defaultsFor, mergeMetadata, withDefaults } from '../application/apply-defaults';
+import { checkSkipDefaults } from '../application/check-defaults';
+import { ApplicationDefaults, SkipDefaultsOptions } from '../application/defaults';
+import { addSubscription } from '../application/subscribe';
 import { readWait, WaitOptions } from '../application/wait';
 import { ArgoObject } from '../core/argo-object';
 import { Definition } from '../core/definition';
+import { forgetObject } from '../core/forget';
 import { PropNames } from '../core/prop-names';
-import { ArgoObjectProps } from '../core/props';
+import { ArgoObjectProps, ForgetOptions, RenderedObjectOptions } from '../core/props';
+import { renderData, renderText } from '../core/render';
 
 /** What a set may do to its applications when its rows change. */
 export enum ApplicationsSync {
@@ -72,8 +78,8 @@ export interface IgnoreApplicationDifferences {
   readonly jqPathExpressions?: string[];
 }
 
-/** The props of `ArgoApplicationSet`. */
-export interface ArgoApplicationSetProps extends ArgoObjectProps {
+/** What a set is: the options that a construct and a rendered manifest have in common. */
+export interface ApplicationSetOptions {
   /** What gives the rows of parameters. The set has the applications of all of them. */
   readonly generators: Generator[];
 
@@ -127,7 +133,10 @@ export interface ArgoApplicationSetProps extends ArgoObjectProps {
    * @default false
    */
   readonly applyNestedSelectors?: boolean;
+}
 
+/** The props of `ArgoApplicationSet`. */
+export interface ArgoApplicationSetProps extends ArgoObjectProps, ApplicationSetOptions, SkipDefaultsOptions {
   /**
    * Make the deploy wait until the set reports no error and each of its applications has rolled out.
    *
@@ -143,7 +152,10 @@ export interface ArgoApplicationSetProps extends ArgoObjectProps {
   readonly waitOptions?: WaitOptions;
 }
 
-const PROPS: PropNames<ArgoApplicationSetProps, ArgoObjectProps> = {
+/** The options of `ArgoApplicationSet.render` and `ArgoApplicationSet.renderYaml`. */
+export interface ApplicationSetRenderOptions extends RenderedObjectOptions, ApplicationSetOptions {}
+
+const OPTIONS: PropNames<ApplicationSetOptions> = {
   generators: true,
   template: true,
   goTemplate: true,
@@ -154,27 +166,85 @@ const PROPS: PropNames<ArgoApplicationSetProps, ArgoObjectProps> = {
   preservedFields: true,
   ignoreApplicationDifferences: true,
   applyNestedSelectors: true,
-  wait: true,
-  waitOptions: true,
 };
+const PROPS: PropNames<ArgoApplicationSetProps, ArgoObjectProps> = { ...OPTIONS, wait: true, waitOptions: true, skipDefaults: true };
 
 /** An Argo CD ApplicationSet: an application for each row of parameters that its generators give. */
 export class ArgoApplicationSet extends ArgoObject {
+  /**
+   * Takes a set out of this stack's state and leaves it in the cluster, so that another stack can take it over.
+   * @param scope - where it was: the stack, or the `ArgoCd` that gave it a `logicalIdPrefix`
+   * @param name - its name
+   * @param options - needed only if it had a `logicalId`
+   */
+  public static forget(scope: Construct, name: string, options?: ForgetOptions): void {
+    forgetObject(scope, 'ApplicationSet', name, options);
+  }
+
+  /**
+   * The checked manifest of a set, without a resource. Tokens stay tokens.
+   *
+   * Errors are thrown at once, and warnings are printed.
+   */
+  public static render(options: ApplicationSetRenderOptions): Record<string, any> {
+    return renderData(define(options), options);
+  }
+
+  /**
+   * The checked manifest of a set as YAML text, without a resource. Tokens are refused.
+   *
+   * Errors are thrown at once, and warnings are printed.
+   */
+  public static renderYaml(options: ApplicationSetRenderOptions): string {
+    return renderText(define(options), options);
+  }
+
   constructor(scope: Construct, id: string, props: ArgoApplicationSetProps) {
     super(scope, id, props);
   }
 
+  /**
+   * Subscribes to a notification about each of the set's applications. A second call for one trigger and service adds its recipients.
+   * @param trigger - a trigger such as `on-sync-failed`
+   * @param service - a service that is set up in Argo CD, such as `slack`
+   * @param recipients - channels or addresses, which may hold placeholders; a webhook needs none
+   */
+  public subscribe(trigger: string, service: string, ...recipients: string[]): void {
+    addSubscription(this._edit(), ['spec', 'template', 'metadata', 'annotations'], trigger, service, recipients);
+  }
+
   /** @internal */
   protected _define(props: ArgoApplicationSetProps): Definition {
-    const waitOptions = props.wait ? { ...props.waitOptions, failFast: true } : props.waitOptions;
-    return { kind: 'ApplicationSet', props: PROPS, content: () => ({ spec: renderSet(props) }), ...readWait(props.wait, waitOptions) };
+    const defaults = defaultsFor(this, props);
+    const { wait, findings } = readWait(props, defaults, { failFast: true });
+    return {
+      ...define({ ...props, template: props.template && templateWithDefaults(defaults, props) }, defaults.destination !== undefined),
+      props: PROPS,
+      wait,
+      findings: [...findings, ...checkSkipDefaults(props.skipDefaults)],
+    };
   }
 }
 
-function renderSet(props: ArgoApplicationSetProps): object {
+function define(options: ApplicationSetOptions, hasDefaultCluster = false): Definition {
+  return { kind: 'ApplicationSet', props: OPTIONS, content: () => ({ spec: renderSet(options, hasDefaultCluster) }) };
+}
+
+function templateWithDefaults(defaults: ApplicationDefaults, { template, syncPolicy, generators }: ApplicationSetOptions): ApplicationTemplate {
+  // `preserveResourcesOnDeletion` is the set's own way to give a deletion policy.
+  const deletionPolicy = syncPolicy?.preserveResourcesOnDeletion == null ? defaults.deletionPolicy : undefined;
+  // Argo CD would merge a default name into a generator's destination that has a server, and the other way round.
+  const eachHasCluster = Array.isArray(generators) && generators.every((generator) => clusterFieldsIn(generator?._template).length > 0);
+  const destination = eachHasCluster ? undefined : defaults.destination;
+  return mergeMetadata(defaults, withDefaults({ ...defaults, deletionPolicy, destination }, template));
+}
+
+function renderSet(props: ApplicationSetOptions, hasDefaultCluster: boolean): object {
   const { generators, syncPolicy, strategy } = props;
   const listed = Array.isArray(generators) ? generators : [];
-  const template = props.template && renderTemplate(props.template, listed.map((generator) => generator?._template ?? null));
+  // Argo CD would merge the local server into a destination that a generator gives by name.
+  const mayBeLocal = !hasDefaultCluster && !listed.some((generator) => clusterFieldsIn(generator?._template).includes('name'));
+  const template = props.template && renderTemplate(props.template, mayBeLocal);
   const policies = listed.map((generator) => generator?._deletionPolicy);
   return {
     generators: listed === generators ? listed.map((item) => Generator._render(item, (own) => refuseLostZeros(own, template))) : generators,

@@ -30,10 +30,14 @@ export function renderPartialTemplate(template: ApplicationTemplate): Value {
   return render(template, { project: template.project ?? '', destination: template.destination ?? {} });
 }
 
-/** The set's own template. Argo CD would merge its default server into a destination that a generator gives by name. */
-export function renderTemplate(template: ApplicationTemplate, overrides: Value[]): Value {
-  const byName = overrides.some((override) => valueAt(override, ['spec', 'destination', 'name']));
-  return render(template, byName ? { destination: template.destination ?? {} } : {});
+/** The set's own template. `mayBeLocal` lets a destination without a cluster be the local one. */
+export function renderTemplate(template: ApplicationTemplate, mayBeLocal: boolean): Value {
+  return render(template, mayBeLocal ? {} : { destination: template.destination ?? {} });
+}
+
+/** Which of `server` and `name` the destination of a generator's template has. */
+export function clusterFieldsIn(template: Value | undefined): string[] {
+  return ['server', 'name'].filter((field) => valueAt(template, ['spec', 'destination', field]));
 }
 
 function render(template: ApplicationTemplate, fields: object): Value {
@@ -49,7 +53,8 @@ function render(template: ApplicationTemplate, fields: object): Value {
 /** A generator's template, with a fault for each `false` and `0` that Argo CD would take for a gap and fill from the set's. */
 export function refuseLostZeros(override: Value, main: Value | undefined): Value {
   if ((override === false || override === 0) && main) {
-    return new Fault(`is ${override}, which cannot override the set's template`, "leave it out of the set's template, and set it in those of the generators that need it");
+    const fix = "leave it out of the set's template, and set it in those of the generators that need it";
+    return new Fault(`is ${override}, which cannot override the set's template`, fix);
   }
   if (!isTree(override) || !isTree(main)) return override;
   const result: Tree = {};

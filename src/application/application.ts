@@ -1,17 +1,26 @@
 import { Construct } from 'constructs';
+import { defaultsFor, withDefaults } from './apply-defaults';
+import { checkSkipDefaults } from './check-defaults';
+import { SkipDefaultsOptions } from './defaults';
 import { Source } from './source';
 import { ApplicationOptions, IgnoreDifferences, renderFinalizers, renderIgnoreDifferences, renderSpec } from './spec';
+import { addSubscription } from './subscribe';
+import { addLayer, findHelmSource } from './values';
 import { readWait, WaitOptions } from './wait';
 import { ArgoObject } from '../core/argo-object';
 import { Definition } from '../core/definition';
+import { throwAll } from '../core/findings';
+import { forgetObject } from '../core/forget';
+import { readHelmValues } from '../core/helm-values';
 import { PropNames } from '../core/prop-names';
-import { ArgoObjectProps, ManifestOptions } from '../core/props';
+import { ArgoObjectProps, ForgetOptions, RenderedObjectOptions } from '../core/props';
 import { renderData, renderText } from '../core/render';
-import { concat, join } from '../manifest/operations';
+import { invalid } from '../core/settings';
+import { concat } from '../manifest/operations';
 import { Fault } from '../manifest/value';
 
 /** The props of `ArgoApplication`. */
-export interface ArgoApplicationProps extends ArgoObjectProps, ApplicationOptions {
+export interface ArgoApplicationProps extends ArgoObjectProps, ApplicationOptions, SkipDefaultsOptions {
   /**
    * Make the deploy wait until Argo CD reports this change, and not the one before, as Synced and Healthy.
    *
@@ -37,16 +46,7 @@ export interface ArgoApplicationProps extends ArgoObjectProps, ApplicationOption
 }
 
 /** The options of `ArgoApplication.render` and `ArgoApplication.renderYaml`. */
-export interface RenderOptions extends ManifestOptions, ApplicationOptions {
-  /** The application's name. */
-  readonly name: string;
-
-  /**
-   * The version of Argo CD to check for, such as `2.14`.
-   * @default - the newest version that this library knows
-   */
-  readonly argocdVersion?: string;
-}
+export interface RenderOptions extends RenderedObjectOptions, ApplicationOptions {}
 
 const OPTIONS: PropNames<ApplicationOptions> = {
   project: true,
@@ -60,10 +60,20 @@ const OPTIONS: PropNames<ApplicationOptions> = {
   revisionHistoryLimit: true,
   deletionPolicy: true,
 };
-const PROPS: PropNames<ArgoApplicationProps, ArgoObjectProps> = { ...OPTIONS, wait: true, waitOptions: true, validate: true };
+const PROPS: PropNames<ArgoApplicationProps, ArgoObjectProps> = { ...OPTIONS, wait: true, waitOptions: true, validate: true, skipDefaults: true };
 
 /** An Argo CD Application: what to deploy, where to, and how to keep it in sync. */
 export class ArgoApplication extends ArgoObject {
+  /**
+   * Takes an application out of this stack's state and leaves it in the cluster, so that another stack can take it over.
+   * @param scope - where it was: the stack, or the `ArgoCd` that gave it a `logicalIdPrefix`
+   * @param name - its name
+   * @param options - needed only if it had a `logicalId`
+   */
+  public static forget(scope: Construct, name: string, options?: ForgetOptions): void {
+    forgetObject(scope, 'Application', name, options);
+  }
+
   /**
    * The checked manifest of an application, without a resource: for the values of an app of apps, say. Tokens stay tokens.
    *
@@ -102,6 +112,32 @@ export class ArgoApplication extends ArgoObject {
   }
 
   /**
+   * Merges values over those that a Helm source has, as one more of its `valueLayers` would.
+   * @param values - the values, which win over all that came before
+   * @param sourceIndex - the source's place in `sources`, from 0; it is needed only if several sources may be charts
+   */
+  public addHelmValues(values: Record<string, any>, sourceIndex?: number): void {
+    const draft = this._edit();
+    const { found, findings } = findHelmSource(draft.get(['spec']), sourceIndex);
+    throwAll([[this.node.path, findings]]);
+    addLayer(draft, found!, values);
+  }
+
+  /**
+   * The merged values of a Helm source, with each token in its place. Value files and parameters are not part of them.
+   * @param sourceIndex - the source's place in `sources`, from 0; it is needed only if several sources may be charts
+   */
+  public helmValues(sourceIndex?: number): Record<string, any> {
+    const built = this._build();
+    const { found, findings } = findHelmSource(built.manifest.spec, sourceIndex);
+    throwAll([[this.node.path, findings]]);
+    const values = readHelmValues(found!.source, built.writtenValues);
+    const problem = 'cannot be read at synth, since it is one token, text with a token, or no YAML map';
+    throwAll([[this.node.path, values ? [] : invalid(['spec', ...found!.path, 'helm', 'values'], undefined, problem, 'give the values as an object')]]);
+    return values!;
+  }
+
+  /**
    * Adds fields that Argo CD leaves out when it compares resources with their source.
    * @param entry - the resources and their fields
    */
@@ -116,15 +152,21 @@ export class ArgoApplication extends ArgoObject {
    * @param recipients - channels or addresses; a webhook needs none
    */
   public subscribe(trigger: string, service: string, ...recipients: string[]): void {
-    const draft = this._edit();
-    const key = `notifications.argoproj.io/subscribe.${trigger}.${service}`;
-    const before = draft.entry(['metadata', 'annotations'], key);
-    draft.assign(['metadata', 'annotations'], { [key]: join(before ? [before, ...recipients] : recipients, ';') });
+    addSubscription(this._edit(), ['metadata', 'annotations'], trigger, service, recipients);
   }
 
   /** @internal */
   protected _define(props: ArgoApplicationProps): Definition {
-    return { ...define(props), props: PROPS, validate: props.validate, ...readWait(props.wait, props.waitOptions) };
+    const defaults = defaultsFor(this, props);
+    const { wait, findings } = readWait(props, defaults);
+    return {
+      ...define(withDefaults(defaults, props)),
+      props: PROPS,
+      defaultMetadata: defaults,
+      wait,
+      validate: props.validate ?? defaults.validate,
+      findings: [...findings, ...checkSkipDefaults(props.skipDefaults)],
+    };
   }
 }
 

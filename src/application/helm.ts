@@ -1,6 +1,6 @@
 import { Token } from 'cdktf';
 import { CapabilityOptions, SourceOptions } from './source-options';
-import { concat, entries, sorted, yaml } from '../manifest/operations';
+import { concat, entries, layers, sorted, yaml } from '../manifest/operations';
 import { Fault } from '../manifest/value';
 
 /** The options of `Source.helm`. */
@@ -30,6 +30,14 @@ export interface HelmSourceOptions extends SourceOptions, CapabilityOptions {
    * @default - none
    */
   readonly values?: Record<string, any>;
+
+  /**
+   * Values below `values`, such as a team's and then an environment's. A later layer wins.
+   *
+   * They are merged as Helm merges the files of `-f`: maps deeply, while a list or a null replaces what was there.
+   * @default - none
+   */
+  readonly valueLayers?: Record<string, any>[];
 
   /**
    * The chart's values as YAML text, in the place of `values`.
@@ -114,19 +122,25 @@ export interface HelmSourceOptions extends SourceOptions, CapabilityOptions {
 
 /** The `helm` block, from the options that are not the source's own. */
 export function helmBlock(options: Omit<HelmSourceOptions, keyof SourceOptions | 'chart' | 'path'>): object {
-  const { values, valuesYaml, parameters, stringParameters, fileParameters, templateNamespace, helmVersion, ...same } = options;
+  const { values, valueLayers, valuesYaml, parameters, stringParameters, fileParameters, templateNamespace, helmVersion, ...same } = options;
   return {
     ...same,
     // As text, because the Kubernetes provider loses a null inside `valuesObject` and then replaces the application.
-    values: values == null ? valuesYaml : valuesText(values, valuesYaml),
-    parameters: (parameters ?? stringParameters) && sorted(concat(entries(parameters, 'value'), entries(stringParameters, 'value', { forceString: true }))),
+    values: valuesText(values, valueLayers ?? [], valuesYaml),
+    parameters: (parameters ?? stringParameters)
+      && sorted(concat(entries(parameters, 'value'), entries(stringParameters, 'value', { forceString: true }))),
     fileParameters: entries(fileParameters, 'path'),
     ...(templateNamespace !== undefined && { namespace: templateNamespace }),
     ...(helmVersion !== undefined && { version: helmVersion }),
   };
 }
 
-function valuesText(values: unknown, valuesYaml: string | undefined): unknown {
-  if (valuesYaml != null) return new Fault('is given as both values and valuesYaml', 'keep one of them');
-  return typeof values === 'string' && !Token.isUnresolved(values) ? new Fault('is text, and the prop values takes an object', 'give YAML text as valuesYaml') : yaml(values);
+function valuesText(values: unknown, valueLayers: unknown[], valuesYaml: string | undefined): unknown {
+  if (!Array.isArray(valueLayers)) return new Fault('needs valueLayers as a list that is known at synth', 'write it as [base, environment]');
+  if (values == null && valueLayers.length === 0) return valuesYaml;
+  if (valuesYaml != null) return new Fault(`is given as both ${values == null ? 'valueLayers' : 'values'} and valuesYaml`, 'keep one of them');
+  if (typeof values === 'string' && !Token.isUnresolved(values)) {
+    return new Fault('is text, and the prop values takes an object', 'give YAML text as valuesYaml');
+  }
+  return yaml(valueLayers.length ? layers(...valueLayers, values ?? {}) : values);
 }

@@ -1,4 +1,5 @@
 export * from './application';
+export * from './defaults';
 export type { DirectorySourceOptions, JsonnetOptions, JsonnetVariable } from './directory';
 export type { HelmSourceOptions } from './helm';
 export type { HydratorSyncSource, HydratorTarget, SourceHydrator } from './hydrator';

@@ -79,7 +79,8 @@ export class Source {
    * @param path - the file's path from the root of the repository
    */
   public file(path: string): string {
-    if (!this.refName) throw new Error(`cannot refer to the file ${JSON.stringify(path)} of a source that has no 'ref'; give the source one, such as ref: "config"`);
+    const fix = 'give the source one, such as ref: "config"';
+    if (!this.refName) throw new Error(`cannot refer to the file ${JSON.stringify(path)} of a source that has no 'ref'; ${fix}`);
     return `$${this.refName}/${path.replace(/^\/+/, '')}`;
   }
 }

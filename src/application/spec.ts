@@ -166,9 +166,13 @@ export function renderSpec(options: ApplicationOptions): object {
   return {
     project: options.project || 'default',
     source: source && Source._render(source),
-    sources: Array.isArray(sources) ? sources.map(Source._render) : sources && new Fault('must be a list that is known at synth', 'write it out, with a Source for each'),
+    sources: Array.isArray(sources)
+      ? sources.map(Source._render)
+      : sources && new Fault('must be a list that is known at synth', 'write it out, with a Source for each'),
     sourceHydrator: renderHydrator(sourceHydrator),
-    ...(ways.length > 1 && { [ways[0]]: new Fault(`is given together with ${ways.slice(1).join(' and ')}`, 'give only one of source, sources and sourceHydrator') }),
+    ...(ways.length > 1 && {
+      [ways[0]]: new Fault(`is given together with ${ways.slice(1).join(' and ')}`, 'give only one of source, sources and sourceHydrator'),
+    }),
     // An empty `server` or `name` is left for the checks: it must not fall back to the local cluster.
     destination: destination?.server == null && destination?.name == null ? { ...destination, server: LOCAL_CLUSTER.server } : destination,
     syncPolicy: renderSyncPolicy(options.syncPolicy),
@@ -180,5 +184,6 @@ export function renderSpec(options: ApplicationOptions): object {
 
 export function renderIgnoreDifferences(entry: IgnoreDifferences): unknown {
   if (entry?.jsonPointers ?? entry?.jqPathExpressions ?? entry?.managedFieldsManagers) return entry;
-  return new Fault(`has nothing to ignore for the kind ${JSON.stringify(entry?.kind)}`, 'give jsonPointers, jqPathExpressions or managedFieldsManagers');
+  const problem = `has nothing to ignore for the kind ${JSON.stringify(entry?.kind)}`;
+  return new Fault(problem, 'give jsonPointers, jqPathExpressions or managedFieldsManagers');
 }

@@ -217,6 +217,8 @@ const DEFAULTS: Record<keyof Omit<SyncOptions, 'extra'>, boolean | undefined> = 
   delete: undefined,
 };
 
+export const SYNC_FLAGS = Object.keys(DEFAULTS);
+
 export function renderSyncPolicy(policy: SyncPolicy | undefined): object | undefined {
   if (policy == null) return undefined;
   const { syncOptions, retry } = policy;

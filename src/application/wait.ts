@@ -1,8 +1,9 @@
+import { Definition } from '../core/definition';
 import { PropNames, unknownProps } from '../core/prop-names';
 import { checkDuration, invalid } from '../core/settings';
-import type { Definition } from '../core/definition';
 import { capture } from '../manifest/capture';
-import { isKnown } from '../manifest/value';
+import { Finding } from '../manifest/finding';
+import { isKnown, Path } from '../manifest/value';
 
 /** The health of an application. */
 export enum HealthStatus {
@@ -67,19 +68,36 @@ export interface WaitOptions {
 
 const PROPS: PropNames<WaitOptions> = { failFast: true, grace: true, sync: true, children: true, health: true, requireOperation: true };
 
-/** The props `wait` and `waitOptions`, checked and in the form that the back ends take. */
-export function readWait(wait: boolean | undefined, options: WaitOptions | undefined): Pick<Definition, 'wait' | 'findings'> {
-  const findings = unknownProps(options, [PROPS], ['waitOptions']);
-  if (options && wait === undefined) findings.push(...invalid(['waitOptions'], undefined, 'is given without wait', 'set wait: true'));
-  if (!wait) return { findings };
+interface WaitProps {
+  readonly wait?: boolean;
+  readonly waitOptions?: WaitOptions;
+}
 
-  const { health = [HealthStatus.HEALTHY], requireOperation, failFast, grace, sync, children } = options ?? {};
-  const refuse = (prop: string, problem: string, fix: string): unknown => findings.push(...invalid(['waitOptions', prop], undefined, problem, fix));
-  if (health.length === 0) refuse('health', 'is empty, so no wait could end', 'list a state, or leave it out');
-  if (!isKnown(capture(health))) refuse('health', 'must be known at synth', 'list members of HealthStatus');
-  if (grace !== undefined) findings.push(...checkDuration(['waitOptions', 'grace'], grace));
+/** The props `wait` and `waitOptions`, or else their defaults, in the form that the back ends take. `fixed` wins over both. */
+export function readWait(own: WaitProps, defaults: WaitProps, fixed?: WaitOptions): { wait?: Definition['wait']; findings: Finding[] } {
+  const wait = own.wait ?? defaults.wait;
+  if (!wait) {
+    const forgotten = own.waitOptions && wait === undefined ? invalid(['waitOptions'], undefined, 'is given without wait', 'set wait: true') : [];
+    return { findings: [...unknownProps(own.waitOptions, [PROPS], ['waitOptions']), ...forgotten] };
+  }
+  const options = { ...(own.waitOptions ?? defaults.waitOptions), ...fixed };
+  const { health = [HealthStatus.HEALTHY], requireOperation, failFast, grace, sync, children } = options;
+  return {
+    wait: { health: [...health], requireOperation, failFast, grace: capture(grace ?? null), sync, children },
+    // The `ArgoCd` has checked its own.
+    findings: own.waitOptions ? checkWaitOptions(options, ['waitOptions']) : [],
+  };
+}
+
+export function checkWaitOptions(options: WaitOptions | undefined, path: Path): Finding[] {
+  const findings = unknownProps(options, [PROPS], path);
+  const { health, failFast, grace, sync, children } = options ?? {};
+  const refuse = (prop: string, problem: string, fix: string): unknown => findings.push(...invalid([...path, prop], undefined, problem, fix));
+  if (health?.length === 0) refuse('health', 'is empty, so no wait could end', 'list a state, or leave it out');
+  if (!isKnown(capture(health ?? []))) refuse('health', 'must be known at synth', 'list members of HealthStatus');
+  if (grace !== undefined) findings.push(...checkDuration([...path, 'grace'], grace));
   for (const [prop, value] of Object.entries({ grace, sync, children })) {
     if (value && !failFast) refuse(prop, 'needs failFast', 'set waitOptions.failFast, or leave it out');
   }
-  return { wait: { health: [...health], requireOperation, failFast, grace: capture(grace ?? null), sync, children }, findings };
+  return findings;
 }

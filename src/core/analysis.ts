@@ -1,52 +1,62 @@
 // The one pass over a stack: it builds every object, checks each against the others, puts them in order, and hands them to the back ends.
 import { TerraformStack } from 'cdktf';
 import { IConstruct } from 'constructs';
+import { AppIndex } from './app-index';
+import { runAspects } from './aspects';
 import { build, Built, hasTokens } from './build';
 import { checkObject, forUser } from './check';
-import { OWN_FINDINGS } from './findings';
-import { groupByInstallation, Installation } from './installations';
+import { Analysis, withOwnFindings } from './findings';
+import { analyseFolder } from './folder-analysis';
+import { groupByInstallation } from './installations';
 import { ManagedObject, OBJECT } from './managed-object';
 import { orderObjects, otherStacksOf } from './order';
-import { checkPlacement } from './placement';
+import { analyseRemovals, checkPlacement } from './placement';
+import { folderOf, scopeOf } from './scope';
+import { enclosingStack } from './stack';
 import { analyseReaders, READER } from './status-reader';
-import { Finding } from '../manifest/finding';
 import { hasCredentials } from '../manifest/mask';
+import { Removal } from '../terraform/removal';
 import { codeIn, constructsOf, StackIndex } from '../terraform/stack-index';
 import { bindTokens } from '../terraform/tokens';
 
-export interface StackAnalysis {
-  /** The constructs that have findings, in the order of the tree. */
-  readonly findings: Map<IConstruct, Finding[]>;
-  /** Gives each resource its blocks. It may only be called if no finding is fatal. */
-  write(): void;
-}
-
-export function analyseStack(stack: TerraformStack): StackAnalysis {
+/** A result for each construct that has findings or something to write, in the order of the tree. */
+export function analyseStack(stack: TerraformStack): Analysis[] {
   const constructs = constructsOf(stack);
-  const index = new StackIndex(stack);
+  const [index, app] = [new StackIndex(stack), AppIndex.of(stack)];
   const builds = constructs.flatMap((construct) => OBJECT.get(construct) ?? []).map(build);
   const readers = analyseReaders(constructs.flatMap((construct) => READER.get(construct) ?? []), builds, index);
-  const installations = groupByInstallation(builds);
+  const installations = groupByInstallation(builds, app);
   const misplaced = checkPlacement(builds, index);
   const order = orderObjects(builds, readers, installations, index);
   const stackHasKubectl = index.providers.some((provider) => provider.terraformResourceType === 'kubectl');
 
-  const results = builds.map((built) => {
+  const objects = builds.map((built) => {
     const { construct, resources } = built.object;
     const hidden = isHidden(built, index);
     const provider = resources.settings.provider ?? index.defaultProvider;
     const { spec, findings } = resources.specFor(built.manifest, { provider, hidden, stackHasKubectl, dependsOn: order.get(built)! });
-    const { catalog } = installations.get(built) as Installation;
-    const all = [...built.findings, ...misplaced.get(built)!, ...findings, ...checkObject(built, catalog)];
-    return { construct, findings: forUser(built, all, hidden), write: () => resources.write(spec, built.manifest) };
+    const ofStack = [...misplaced.get(built)!, ...app.checkOtherStacks(built.object)];
+    const all = [...built.findings, ...ofStack, ...findings, ...checkObject(built, installations.get(built)!)];
+    return { construct, findings: forUser(built, all, hidden), writeBlocks: () => resources.write(spec, built.manifest) };
   });
+  const removals = analyseRemovals(constructs.filter((construct) => construct instanceof Removal), builds, stackHasKubectl);
+  const folders = constructs.flatMap((construct) => folderOf(construct) ?? []).flatMap(analyseFolder);
+  return withOwnFindings(constructs, [...objects, ...readers, ...removals, ...folders]);
+}
 
-  const found = new Map([...results, ...readers].map(({ construct, findings }) => [construct, findings]));
-  const findingsOf = (construct: IConstruct): Finding[] => [...(OWN_FINDINGS.get(construct) ?? []), ...(found.get(construct) ?? [])];
-  return {
-    findings: new Map(constructs.map((construct) => [construct, findingsOf(construct)] as const).filter(([, findings]) => findings.length)),
-    write: () => [...results, ...readers].forEach((result) => result.write()),
-  };
+/** The results at and below a scope, after its aspects, for work that is done without a synthesis. */
+export function analyseNow(scope: IConstruct): Analysis[] {
+  // Objects are checked against the others of their stack or folder, also those outside the scope.
+  const whole = enclosingStack(scope) ?? scopeOf(scope).folder?.construct ?? scope;
+  runAspects(whole);
+  AppIndex.reset(whole);
+  const all = whole.node.findAll();
+  const outsideStacks = all.filter((construct) => !enclosingStack(construct));
+  const results = [
+    ...withOwnFindings(outsideStacks, outsideStacks.flatMap((construct) => folderOf(construct) ?? []).flatMap(analyseFolder)),
+    ...all.filter(TerraformStack.isStack).flatMap(analyseStack),
+  ];
+  return results.filter(({ construct }) => construct.node.scopes.includes(scope));
 }
 
 /** Makes a stack depend on the stacks that its objects name in `dependsOn` or take tokens from. */

@@ -1,15 +1,15 @@
 import { ITerraformDependable, TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
-import { build } from './build';
+import { build, Built } from './build';
 import { Definition, DOCUMENT } from './definition';
 import { throwAll } from './findings';
-import { declareObject, ManagedObject, OBJECT } from './managed-object';
+import { declareObject, FILE_OBJECT, OBJECT, PlacedObject } from './managed-object';
 import { checkGenericId, defaultLogicalId, defaultName } from './names';
 import { OBJECT_PROPS, unknownProps } from './prop-names';
 import { ArgoObjectProps } from './props';
 import { scopeOf } from './scope';
-import { checkLogicalId, invalid, readSettings } from './settings';
-import { stackOf } from './stack';
+import { checkLogicalId, checkNoTerraformProps, invalid, readSettings } from './settings';
+import { enclosingStack, stackOf } from './stack';
 import { Synthesis } from './synthesis';
 import { Draft } from '../manifest/draft';
 import { Finding } from '../manifest/finding';
@@ -17,46 +17,50 @@ import { Opaque } from '../manifest/value';
 import { TerraformResources } from '../terraform/resources';
 import { withTokens } from '../terraform/tokens';
 
-/** What every Argo CD construct has: one Kubernetes object, checked at synth and deployed by one Terraform resource. */
+/** What every Argo CD construct has: one Kubernetes object, checked at synth, and deployed by one Terraform resource or written to a file. */
 export abstract class ArgoObject extends Construct implements ITerraformDependable {
+  /**
+   * Whether a value is one of these constructs. Unlike `instanceof`, it also knows those from another copy of this package.
+   * @param x - any value, such as the node that an aspect visits
+   */
+  public static isArgoObject(x: any): x is ArgoObject {
+    return (OBJECT.get(x) ?? FILE_OBJECT.get(x)) !== undefined;
+  }
+
   /** The object's name. */
   public readonly name: string;
 
-  /** The Terraform resource that manages the object. It is also `node.defaultChild`. */
-  public readonly resource: TerraformResource;
-
-  private readonly object: ManagedObject;
-  private readonly synthesis: Synthesis;
+  private readonly object: PlacedObject;
+  private readonly synthesis?: Synthesis;
 
   protected constructor(scope: Construct, id: string, props: ArgoObjectProps) {
     super(scope, id);
-    this.synthesis = Synthesis.include(this, stackOf(this));
+    const settings = scopeOf(this);
+    const stack = settings.folder ? enclosingStack(this) : stackOf(this);
+    this.synthesis = stack && Synthesis.include(this, stack);
     const definition = this._define(props);
     const document = DOCUMENT.get(props);
     const given = (document?.manifest.metadata.name as string | undefined) ?? props.name;
     this.name = given ?? defaultName(this.node.id);
 
-    const declared = declareObject(definition, this.name, props, scopeOf(this), document);
-    const { settings, findings } = readSettings(declared.kind, props, declared.scope);
-    const logicalId = props.logicalId ?? defaultLogicalId(declared.scope.logicalIdPrefix, declared.kind, String(this.name));
-    declared.findings.push(
+    const object = { ...declareObject(definition, this.name, props, settings, document), construct: this };
+    object.findings.push(
       ...(document ? [] : unknownProps(props, [OBJECT_PROPS, definition.props])),
       ...(given == null ? checkGenericId(this.node.id) : []),
-      ...findings,
-      ...checkLogicalId('logicalId', props.logicalId),
-      ...(props.logicalId === undefined && declared.draft.get(['metadata', 'name']) instanceof Opaque
-        ? invalid(['name'], undefined, 'holds a token, so the Terraform address cannot be made from it', 'give a logicalId as well') : []),
+      ...(settings.folder ? checkNoTerraformProps(props) : []),
     );
-    const resources = new TerraformResources(this, declared.kind, logicalId, { ...settings, wait: definition.wait, validate: definition.validate });
-    resources.main.readManifest = (): Record<string, any> => this.preview().manifest;
-    this.resource = resources.main;
-    this.object = { ...declared, construct: this, resources, dependsOn: [...(props.dependsOn ?? [])] };
-    OBJECT.set(this, this.object);
+    if (settings.folder) FILE_OBJECT.set(this, object);
+    this.object = settings.folder ? object : this.addResources(object, props, definition);
+  }
+
+  /** The Terraform resource that manages the object. It is also `node.defaultChild`. An object below an `ArgoManifests` has none. */
+  public get resource(): TerraformResource {
+    return this.resources().main;
   }
 
   /** Lets other resources list this construct in `dependsOn`. They then also wait for its `wait`. */
   public get fqn(): string {
-    return this.object.resources.last.fqn;
+    return this.resources().last.fqn;
   }
 
   /**
@@ -100,8 +104,16 @@ export abstract class ArgoObject extends Construct implements ITerraformDependab
    * @internal
    */
   protected _edit(): Draft {
-    this.synthesis.reset();
+    this.synthesis?.reset();
     return this.object.draft;
+  }
+
+  /**
+   * The object as it stands.
+   * @internal
+   */
+  protected _build(): Built {
+    return build(this.object);
   }
 
   /**
@@ -110,9 +122,32 @@ export abstract class ArgoObject extends Construct implements ITerraformDependab
    */
   protected abstract _define(props: ArgoObjectProps): Definition;
 
+  private addResources(object: PlacedObject, props: ArgoObjectProps, { wait, validate }: Definition): PlacedObject {
+    const { kind, scope, draft } = object;
+    const { settings, findings } = readSettings(kind, props, scope);
+    object.findings.push(
+      ...findings,
+      ...checkLogicalId('logicalId', props.logicalId),
+      ...(props.logicalId === undefined && draft.get(['metadata', 'name']) instanceof Opaque
+        ? invalid(['name'], undefined, 'holds a token, so the Terraform address cannot be made from it', 'give a logicalId as well') : []),
+    );
+    const logicalId = props.logicalId ?? defaultLogicalId(scope.logicalIdPrefix, kind, String(this.name));
+    const resources = new TerraformResources(this, kind, logicalId, { ...settings, wait, validate });
+    resources.main.readManifest = (): Record<string, any> => this.preview().manifest;
+    const managed = { ...object, resources, dependsOn: [...(props.dependsOn ?? [])] };
+    OBJECT.set(this, managed);
+    return managed;
+  }
+
+  private resources(): TerraformResources {
+    if (this.object.resources) return this.object.resources;
+    const fix = 'refer to the root application that syncs the folder, or move the object out of the ArgoManifests';
+    throw new Error(`[${this.node.path}] is written to a file and has no Terraform resource; ${fix}`);
+  }
+
   private preview(): { manifest: Record<string, any>; findings: Finding[] } {
-    const built = build(this.object);
-    const { manifest, findings } = this.object.resources.adapt(built.manifest);
+    const built = this._build();
+    const { manifest, findings } = this.object.resources?.adapt(built.manifest) ?? { manifest: built.manifest, findings: [] };
     return { manifest: withTokens(manifest), findings: [...built.findings, ...findings] };
   }
 }

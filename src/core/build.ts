@@ -7,7 +7,7 @@ import { factsOf } from '../manifest/kinds';
 import { applyOverrides } from '../manifest/overrides';
 import { prune } from '../manifest/prune';
 import { contains, Fault, Manifest, Path, TokenValue, Tree, Value } from '../manifest/value';
-import { bindTokens } from '../terraform/tokens';
+import { bindLazies, bindTokens } from '../terraform/tokens';
 
 export interface Built<T extends DeclaredObject = DeclaredObject> {
   readonly object: T;
@@ -22,8 +22,8 @@ export interface Built<T extends DeclaredObject = DeclaredObject> {
 
 /** Binds the tokens, applies the overrides, leaves out the zero values, and writes the Helm values as text. */
 export function build<T extends DeclaredObject>(object: T): Built<T> {
-  const { construct, draft } = object;
-  const bind = (value: Value): Value => (construct && hasTokens(value) ? bindTokens(construct, value) : value);
+  const { construct, draft, resources } = object;
+  const bind = (value: Value): Value => (construct && hasTokens(value) ? (resources ? bindTokens : bindLazies)(construct, value) : value);
   const overrides = draft.overrides.map(({ pointer, value }) => ({ pointer, value: bind(value) }));
   const overridden = applyOverrides(bind(draft.manifest) as Manifest, overrides);
   const pruned = prune(overridden.manifest);

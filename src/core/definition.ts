@@ -1,4 +1,5 @@
 // What a construct tells core about its object.
+import { MetadataOptions } from './props';
 import { Finding } from '../manifest/finding';
 import { Kind } from '../manifest/kinds';
 import { Marker } from '../manifest/marker';
@@ -18,6 +19,8 @@ export interface Definition {
   readonly props: object;
   /** Not called for an object that comes from a document. */
   content(): Content;
+  /** The labels and annotations that the object has unless it sets the same keys. */
+  readonly defaultMetadata?: MetadataOptions;
   /** What is wrong with the kind's props that are not part of the manifest. */
   readonly findings?: Finding[];
   /** What ends the wait, if the deploy is to wait for the object. */
@@ -43,5 +46,3 @@ export function propsWithDocument<T extends object>(props: T, document: Document
   DOCUMENT.set(marked, document);
   return marked;
 }
-
-export { CONSTRUCT_RULES } from '../manifest/construct-rules';

@@ -8,6 +8,27 @@ import { describeFinding } from '../manifest/message';
 /** The findings of a construct that is no object, such as an `ArgoCd`. */
 export const OWN_FINDINGS = new Marker<Finding[]>('Findings');
 
+/** The result for one construct. Its two functions may only be called if no finding of the stack is fatal. */
+export interface Analysis {
+  readonly construct: IConstruct;
+  readonly findings: Finding[];
+  /** Gives its Terraform resources their blocks. */
+  readonly writeBlocks?: () => void;
+  /** Writes its folder. */
+  readonly writeFiles?: () => void;
+}
+
+/** The results in the order of their constructs, with the findings that the constructors have made. */
+export function withOwnFindings(constructs: IConstruct[], results: Analysis[]): Analysis[] {
+  const byConstruct = new Map(results.map((result) => [result.construct, result]));
+  for (const construct of constructs.filter((candidate) => OWN_FINDINGS.get(candidate))) {
+    const result = byConstruct.get(construct);
+    byConstruct.set(construct, { ...result, construct, findings: [...OWN_FINDINGS.get(construct)!, ...(result?.findings ?? [])] });
+  }
+  const ordered = new Set([...constructs, ...byConstruct.keys()]);
+  return [...ordered].flatMap((construct) => byConstruct.get(construct) ?? []);
+}
+
 export function isError({ rule }: Finding): boolean {
   return rule.level === 'error';
 }

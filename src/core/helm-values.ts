@@ -1,9 +1,12 @@
-// How the Helm values that a construct was given as an object are written into its manifest.
+// How the Helm values that a construct was given as an object are written into its manifest, and read back.
+import { readYamlMap } from '../checks/yaml-text';
 import { isTemplated } from '../manifest/application-set';
 import { CONSTRUCT_RULES } from '../manifest/construct-rules';
 import { Finding } from '../manifest/finding';
 import { factsOf } from '../manifest/kinds';
-import { Call, contains, isKnown, isTree, Manifest, mayBeCollection, Path, Tree, Value, valueAt } from '../manifest/value';
+import { objectBehind } from '../manifest/operations';
+import { contains, isKnown, isTree, Manifest, mayBeCollection, Path, Tree, Value, valueAt } from '../manifest/value';
+import { withTokens } from '../terraform/tokens';
 import { quoteGoTemplate } from '../yaml/go-template';
 import { writeYaml } from '../yaml/writer';
 
@@ -54,9 +57,14 @@ export function writeHelmValues(manifest: Manifest): { writtenValues: Map<string
   return { writtenValues, findings };
 }
 
-/** The object in `helm.values`, while that has not become text. */
-export function objectBehind(values: Value | undefined): Value | undefined {
-  return values instanceof Call && values.operation === 'yaml' ? values.args[0] : undefined;
+/**
+ * The values that Argo CD gives Helm for a built source, beside its files and parameters, with cdktf tokens. Nothing,
+ * if they are text that cannot be read at synth, or one token.
+ */
+export function readHelmValues(source: Tree, writtenValues: Map<string, Tree>): Record<string, any> | undefined {
+  const values = valueAt(source, ['helm', 'valuesObject']) ?? valueAt(source, ['helm', 'values']) ?? {};
+  const object = typeof values === 'string' ? writtenValues.get(values) ?? readYamlMap(values, '').map : objectBehind(values) ?? values;
+  return isTree(object) ? withTokens(object) : undefined;
 }
 
 function hasPlaceholder(object: Value | undefined): boolean {

@@ -24,26 +24,39 @@ export interface DeclaredObject {
   readonly document?: Document;
   /** An object that is only rendered has none, and its tokens stay unbound. */
   readonly construct?: IConstruct;
+  /** An object that is written to a file has none. */
   readonly resources?: TerraformResources;
 }
 
-/** An object that Terraform deploys. */
-export interface ManagedObject extends DeclaredObject {
+/** An object that has a construct. */
+export interface PlacedObject extends DeclaredObject {
   readonly construct: IConstruct;
+}
+
+/** An object that Terraform deploys. */
+export interface ManagedObject extends PlacedObject {
   readonly resources: TerraformResources;
   readonly dependsOn: ITerraformDependable[];
 }
 
 export const OBJECT = new Marker<ManagedObject>('ManagedObject');
 
+/** Is on an object that an `ArgoManifests` writes to a file. */
+export const FILE_OBJECT = new Marker<PlacedObject>('FileObject');
+
 /** Copies the props into a draft of the manifest. */
-export function declareObject(definition: Definition, name: string, options: ManifestOptions, scope: ScopeSettings, document?: Document): DeclaredObject {
+export function declareObject(
+  definition: Definition, name: string, options: ManifestOptions, scope: ScopeSettings, document?: Document,
+): DeclaredObject {
   const { kind } = definition;
   const namespace = (document?.manifest.metadata.namespace as string | undefined) || (options.argocdNamespace ?? scope.namespace ?? 'argocd');
   const { metadata, ...fields } = (document?.manifest as Content | undefined) ?? definition.content();
   const draft = new Draft({ apiVersion: KINDS[kind].apiVersion, kind, ...fields, metadata: { ...metadata, name, namespace } });
-  if (options.labels != null) draft.addMetadata('labels', options.labels);
-  if (options.annotations != null) draft.addMetadata('annotations', options.annotations);
-  const findings = [...(document?.findings ?? []), ...(definition.findings ?? []), ...checkSkipChecks(options.skipChecks)];
+  for (const field of ['labels', 'annotations'] as const) {
+    const [defaults, own] = [definition.defaultMetadata?.[field], options[field]];
+    if (defaults != null) draft.addDefaults(field, defaults);
+    if (own != null) draft.addMetadata(field, own);
+  }
+  const findings = [...(document?.findings ?? []), ...(definition.findings ?? []), ...checkSkipChecks(options.skipChecks, scope.rules)];
   return { kind, name, namespace, draft, scope, skipChecks: [...scope.skipChecks, ...(options.skipChecks ?? [])], findings, document };
 }

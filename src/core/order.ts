@@ -23,7 +23,10 @@ export interface Dependent {
 
 /** The addresses that each object depends on. `readers` are the stack's data sources of this library, which can be part of a cycle. */
 export function orderObjects(
-  builds: Built<ManagedObject>[], readers: { address: string; dependsOn: string[] }[], installations: Map<Built, Installation>, index: StackIndex,
+  builds: Built<ManagedObject>[],
+  readers: { address: string; dependsOn: string[] }[],
+  installations: Map<Built, Installation<ManagedObject>>,
+  index: StackIndex,
 ): Map<Built, string[]> {
   const declaredBy = declaredDependencies(index.stack);
   const order = new Map<Built, string[]>();

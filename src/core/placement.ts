@@ -1,13 +1,16 @@
 // Whether each object of a stack has a provider, a Terraform address of its own, and a name of its own in its cluster.
 import { TerraformProvider, TerraformStack } from 'cdktf';
 import { Built } from './build';
+import { Analysis } from './findings';
 import { clusterOf } from './installations';
 import { ManagedObject } from './managed-object';
 import { defaultName } from './names';
+import { invalid } from './settings';
 import { CONSTRUCT_RULES } from '../manifest/construct-rules';
 import { Finding } from '../manifest/finding';
 import { identity } from '../manifest/value';
 import { addressOf } from '../terraform/generated-resource';
+import { Removal } from '../terraform/removal';
 import { StackIndex } from '../terraform/stack-index';
 
 const PROVIDER_TYPES = ['kubernetes', 'kubectl'];
@@ -18,9 +21,8 @@ export function checkPlacement(builds: Built<ManagedObject>[], index: StackIndex
 
   function checkUnique({ object, manifest: { kind, metadata } }: Built<ManagedObject>): Finding[] {
     const { main, settings } = object.resources;
-    // Without the resource type, since each object's address on the other back end is taken by its `removed` block.
-    const addressKey = `${kind === 'Secret'} ${main.friendlyUniqueId}`;
-    const rival = byAddress.get(addressKey)?.construct ?? index.resourceAt(addressOf(main));
+    const address = addressKey(kind, main.friendlyUniqueId);
+    const rival = byAddress.get(address)?.construct ?? index.resourceAt(addressOf(main));
     if (rival) {
       const { id } = object.construct.node;
       const fix = rival.node.id === id && object.name === defaultName(id)
@@ -29,7 +31,7 @@ export function checkPlacement(builds: Built<ManagedObject>[], index: StackIndex
       const problem = `gives the same Terraform address as that of ${rival.node.path}`;
       return [{ rule: CONSTRUCT_RULES.duplicateAddress, path: ['logicalId'], value: addressOf(main), problem, fix }];
     }
-    byAddress.set(addressKey, object);
+    byAddress.set(address, object);
 
     const nameKey = `${clusterOf(object.scope, settings.provider)} ${kind} ${identity(metadata.namespace)} ${identity(metadata.name)}`;
     const twin = byName.get(nameKey);
@@ -45,6 +47,21 @@ export function checkPlacement(builds: Built<ManagedObject>[], index: StackIndex
   return new Map(builds.map((built) => [built, [...checkProvider(built.object.resources.settings.provider, index), ...checkUnique(built)]]));
 }
 
+/** An object that is forgotten must have left the stack's code. */
+export function analyseRemovals(removals: Removal[], builds: Built<ManagedObject>[], stackHasKubectl: boolean): Analysis[] {
+  const declared = new Map(builds.map(({ object }) => [addressKey(object.kind, object.resources.main.friendlyUniqueId), object.construct]));
+  return removals.map((removal) => {
+    const twin = declared.get(addressKey(removal.kind, removal.logicalId));
+    const findings = twin ? invalid(['forget'], removal.logicalId, `is still the address of ${twin.node.path}`, 'remove that from this stack') : [];
+    return { construct: removal, findings, writeBlocks: () => (removal.stackHasKubectl = stackHasKubectl) };
+  });
+}
+
+/** Without the resource type, since each object's address on the other back end is taken by its `removed` block. */
+function addressKey(kind: string, logicalId: string): string {
+  return `${kind === 'Secret'} ${logicalId}`;
+}
+
 function checkProvider(provider: TerraformProvider | undefined, { stack, providers, defaultProvider }: StackIndex): Finding[] {
   const refuse = (problem: string, fix: string): Finding[] =>
     [{ rule: CONSTRUCT_RULES.provider, path: ['provider'], value: provider?.node.path, problem, fix }];
@@ -57,5 +74,6 @@ function checkProvider(provider: TerraformProvider | undefined, { stack, provide
   const usable = providers.find((known) => PROVIDER_TYPES.includes(known.terraformResourceType));
   return usable
     ? refuse('is not set, and the stack has no KubernetesProvider without an alias', `pass ${usable.node.path} as provider, here or to an ArgoCd`)
-    : refuse('is not set, and the stack has no Kubernetes provider', 'add new KubernetesProvider(stack, "kubernetes", { configPath: "~/.kube/config" })');
+    : refuse('is not set, and the stack has no Kubernetes provider',
+      'add new KubernetesProvider(stack, "kubernetes", { configPath: "~/.kube/config" })');
 }

@@ -53,6 +53,18 @@ export interface ManifestOptions extends MetadataOptions {
   readonly skipChecks?: string[];
 }
 
+/** The options that `render` and `renderYaml` have for every kind. */
+export interface RenderedObjectOptions extends ManifestOptions {
+  /** The object's name. */
+  readonly name: string;
+
+  /**
+   * The version of Argo CD to check for, such as `2.14`.
+   * @default - the newest version that this library knows
+   */
+  readonly argocdVersion?: string;
+}
+
 /** The options that one object and a set of included objects have in common. */
 export interface DeploymentOptions extends ManifestOptions {
   /**
@@ -122,4 +134,13 @@ export interface ArgoObjectProps extends DeploymentOptions {
    * @default - the object had no other address
    */
   readonly movedFrom?: string;
+}
+
+/** The options of `forget`. */
+export interface ForgetOptions {
+  /**
+   * The `logicalId` that the object had.
+   * @default - it had none, so its address came from its name and the `logicalIdPrefix` of the enclosing `ArgoCd`
+   */
+  readonly logicalId?: string;
 }

@@ -5,7 +5,8 @@ import { Definition } from './definition';
 import { isError, throwAll } from './findings';
 import { declareObject } from './managed-object';
 import { MANIFEST_PROPS, PropNames, unknownProps } from './prop-names';
-import { ManifestOptions } from './props';
+import { RenderedObjectOptions } from './props';
+import { NO_SCOPE } from './scope';
 import { checkVersion, versionOf } from './settings';
 import { Catalog } from '../checks/catalog';
 import { tokensIn } from '../manifest/faults';
@@ -14,31 +15,27 @@ import { Manifest } from '../manifest/value';
 import { withTokens } from '../terraform/tokens';
 import { writeYaml } from '../yaml/writer';
 
-interface Options extends ManifestOptions {
-  readonly name: string;
-  readonly argocdVersion?: string;
-}
-
-const RENDER_PROPS: PropNames<Options> = { ...MANIFEST_PROPS, name: true, argocdVersion: true };
+const RENDER_PROPS: PropNames<RenderedObjectOptions> = { ...MANIFEST_PROPS, name: true, argocdVersion: true };
 
 /** The checked manifest as plain data with cdktf tokens. */
-export function renderData(definition: Definition, options: Options): Record<string, any> {
+export function renderData(definition: Definition, options: RenderedObjectOptions): Record<string, any> {
   return withTokens(render(definition, options, true));
 }
 
 /** The checked manifest as YAML text. */
-export function renderText(definition: Definition, options: Options): string {
+export function renderText(definition: Definition, options: RenderedObjectOptions): string {
   return writeYaml(render(definition, options, false));
 }
 
-function render(definition: Definition, options: Options, allowsTokens: boolean): Manifest {
-  const built = build(declareObject(definition, options.name ?? '', options, { version: versionOf(options.argocdVersion), skipChecks: [] }));
+function render(definition: Definition, options: RenderedObjectOptions, allowsTokens: boolean): Manifest {
+  const scope = { ...NO_SCOPE, version: versionOf(options.argocdVersion) };
+  const built = build(declareObject(definition, options.name ?? '', options, scope));
   const findings = forUser(built, [
     ...checkVersion('argocdVersion', options.argocdVersion),
     ...built.findings,
     ...(allowsTokens ? [] : tokensIn(built.manifest, 'give a literal value, or pass the result of render() to a construct')),
     ...unknownProps(options, [RENDER_PROPS, definition.props]),
-    ...checkObject(built, new Catalog([built.manifest])),
+    ...checkObject(built, { catalog: new Catalog([built.manifest]) }),
   ]);
   const label = `${definition.kind} ${options.name}`;
   throwAll([[label, findings.filter(isError)]]);

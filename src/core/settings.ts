@@ -1,9 +1,10 @@
 // The props that are not part of a manifest: their checks, and the form in which the back ends take them.
-import { PropNames, unknownProps } from './prop-names';
+import { MANIFEST_PROPS, OBJECT_PROPS, PropNames, unknownProps } from './prop-names';
 import { ArgoObjectProps, ArgoTimeouts } from './props';
+import { IRule } from './rule';
 import { ScopeSettings } from './scope';
 import { allRules, RETIRED_RULES } from '../checks';
-import { closest } from '../checks/suggest';
+import { closest, didYouMean } from '../checks/suggest';
 import { capture } from '../manifest/capture';
 import { CONSTRUCT_RULES } from '../manifest/construct-rules';
 import { parseDuration } from '../manifest/duration';
@@ -12,10 +13,12 @@ import { Finding } from '../manifest/finding';
 import { formatPointer, parsePointer } from '../manifest/pointer';
 import { Opaque, Path, Tree } from '../manifest/value';
 import { atLeast, OLDEST, parseVersion, Version } from '../manifest/version';
-import { Settings } from '../terraform/backend';
+import { Settings, unsupported } from '../terraform/backend';
 import { resourceTypeIn } from '../terraform/resources';
+import { withTokens } from '../terraform/tokens';
 
 const TIMEOUT_PROPS: PropNames<ArgoTimeouts> = { create: true, update: true, delete: true };
+const TERRAFORM_PROPS = [...Object.keys(OBJECT_PROPS), 'wait', 'waitOptions', 'validate'].filter((name) => name !== 'name' && !(name in MANIFEST_PROPS));
 
 /** The finding for a prop with a value that cannot be used, as a list of one. */
 export function invalid(path: Path, value: unknown, problem: string, fix: string): Finding[] {
@@ -29,8 +32,9 @@ export function readSettings(kind: string, props: ArgoObjectProps, scope: ScopeS
   const ignoreChanges = pointers.filter(({ findings }) => findings.length === 0).map(({ pointer }) => parsePointer(pointer)!);
   const provider = props.provider ?? scope.provider;
   const controlPlaneNamespace = capture(scope.namespace ?? null);
+  const { version } = scope;
   return {
-    settings: { provider, version: scope.version, controlPlaneNamespace, preventDestroy, timeouts, importExisting, movedFrom, ignoreChanges, sensitive },
+    settings: { provider, version, controlPlaneNamespace, preventDestroy, timeouts, importExisting, movedFrom, ignoreChanges, sensitive },
     findings: [
       ...(movedFrom === undefined || resourceTypeIn(movedFrom) ? []
         : invalid(['movedFrom'], movedFrom, 'is not the address of a resource', 'copy it from "terraform state list"')),
@@ -39,6 +43,18 @@ export function readSettings(kind: string, props: ArgoObjectProps, scope: ScopeS
       ...pointers.flatMap(({ findings }) => findings),
     ],
   };
+}
+
+/** A deep copy with the same tokens, so that later changes to the user's objects have no effect. */
+export function copyOfProps<T extends object>(props: T): T {
+  return withTokens(capture(props));
+}
+
+/** For an object that is written to a file. */
+export function checkNoTerraformProps(props: object): Finding[] {
+  const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));
+  return Object.entries(props).filter(([name, value]) => TERRAFORM_PROPS.includes(name) && isSet(value)).map(([name]) =>
+    unsupported(name, undefined, 'needs Terraform, but this object is written to a file', 'remove it, or move the object out of the ArgoManifests'));
 }
 
 export function checkDuration(path: Path, value: unknown): Finding[] {
@@ -62,14 +78,19 @@ export function checkLogicalId(prop: string, id: string | undefined): Finding[] 
   return invalid([prop], id, 'must be a Terraform identifier', 'use letters, digits, "_" and "-", and start with a letter');
 }
 
-export function checkSkipChecks(ids: string[] | undefined): Finding[] {
+export function checkSkipChecks(ids: string[] | undefined, ownRules: IRule[]): Finding[] {
   return (ids ?? []).flatMap((id) => {
-    const rule = allRules().find((known) => known.id === id);
-    if (rule?.fatal) return invalid(['skipChecks'], id, 'names a rule that cannot be skipped', 'remove it, and mend what the rule reports');
-    if (rule || RETIRED_RULES.includes(id)) return [];
-    const guess = closest(id, allRules().map((known) => known.id));
-    return invalid(['skipChecks'], id, 'names no rule', guess ? `did you mean "${guess}"?` : 'use the id in brackets at the end of a message');
+    const isFatal = allRules().some((rule) => rule.id === id && rule.fatal);
+    if (isFatal) return invalid(['skipChecks'], id, 'names a rule that cannot be skipped', 'remove it, and mend what the rule reports');
+    const known = [...allRules(), ...ownRules].map((rule) => rule.id);
+    const exists = known.includes(id) || RETIRED_RULES.includes(id);
+    return exists ? [] : unknownName('skipChecks', id, 'rule', known, 'use the id in brackets at the end of a message');
   });
+}
+
+/** The finding for a prop that names a `what` that does not exist. */
+export function unknownName(prop: string, name: string, what: string, known: string[], fix: string): Finding[] {
+  return invalid([prop], name, `names no ${what}`, didYouMean(closest(name, known), fix));
 }
 
 /** A pointer that leads nowhere would ignore nothing, in silence. */

@@ -1,7 +1,8 @@
 // Reads the status of one live application, after whatever in the stack manages it.
 import { Construct } from 'constructs';
 import { Built } from './build';
-import { unskipped } from './check';
+import { weighed } from './check';
+import { Analysis } from './findings';
 import { clusterOf } from './installations';
 import { ManagedObject } from './managed-object';
 import { declaredDependencies, Dependent } from './order';
@@ -34,25 +35,24 @@ export const READER = new Marker<StatusReader>('StatusReader');
 /** Gives a construct the data source that reads an application. */
 export function addReader(construct: Construct, options: ReaderOptions, findings: Finding[]): LiveObject {
   const scope = scopeOf(construct);
-  const element = new LiveObject(construct, options.provider ?? (scope.provider?.terraformResourceType === 'kubernetes' ? scope.provider : undefined));
+  const shared = scope.provider?.terraformResourceType === 'kubernetes' ? scope.provider : undefined;
+  const element = new LiveObject(construct, options.provider ?? shared);
   const metadata = { name: options.name, namespace: options.argocdNamespace ?? scope.namespace ?? 'argocd' };
   const target = capture({ apiVersion: API_VERSION, kind: 'Application', metadata }) as Manifest;
-  READER.set(construct, { element, target, findings: unskipped(findings, scope.skipChecks), dependsOn: [...(options.dependsOn ?? [])] });
+  READER.set(construct, { element, target, findings: weighed(findings, scope), dependsOn: [...(options.dependsOn ?? [])] });
   return element;
 }
 
-export interface ReaderAnalysis {
-  readonly construct: Construct;
+export interface ReaderAnalysis extends Analysis {
   readonly address: string;
   readonly dependsOn: string[];
-  readonly findings: Finding[];
-  write(): void;
 }
 
 export function analyseReaders(readers: StatusReader[], builds: Built<ManagedObject>[], index: StackIndex): ReaderAnalysis[] {
   if (readers.length === 0) return [];
   const keyOf = (cluster: string, { kind, metadata }: Manifest): string => identity([cluster, kind, metadata.namespace, metadata.name]);
-  const managed = new Map(builds.map((built) => [keyOf(clusterOf(built.object.scope, built.object.resources.settings.provider), built.manifest), built]));
+  const managed = new Map(builds.map((built) =>
+    [keyOf(clusterOf(built.object.scope, built.object.resources.settings.provider), built.manifest), built]));
   const declaredBy = declaredDependencies(index.stack);
 
   return readers.map((reader) => {
@@ -74,6 +74,7 @@ export function analyseReaders(readers: StatusReader[], builds: Built<ManagedObj
         fix: 'add a KubernetesProvider for the same cluster, and pass it if it has an alias',
       });
     }
-    return { construct: element.node.scope!, address: `data.${addressOf(element)}`, dependsOn, findings, write: () => element.write(target, dependsOn) };
+    const writeBlocks = (): void => element.write(target, dependsOn);
+    return { construct: element.node.scope!, address: `data.${addressOf(element)}`, dependsOn, findings, writeBlocks };
   });
 }

@@ -1,9 +1,11 @@
 // Connects the analysis of a stack to the steps of cdktf's synthesis: prepare, aspects, validate, write.
-import { App, Aspects, IResolveContext, TerraformElement, TerraformStack } from 'cdktf';
+import { AnnotationMetadataEntryType, App, Aspects, IResolveContext, TerraformElement, TerraformStack } from 'cdktf';
+import { addCustomSynthesis } from 'cdktf/lib/synthesize/synthesizer';
 import { IConstruct } from 'constructs';
-import { analyseStack, referToOtherStacks, StackAnalysis } from './analysis';
-import { unskipped } from './check';
-import { addWarnings, isError, OWN_FINDINGS, throwAll } from './findings';
+import { analyseStack, referToOtherStacks } from './analysis';
+import { AppIndex } from './app-index';
+import { weighed } from './check';
+import { addWarnings, Analysis, isError, OWN_FINDINGS, throwAll } from './findings';
 import { scopeOf } from './scope';
 import { enclosingStack } from './stack';
 import { Finding } from '../manifest/finding';
@@ -16,18 +18,23 @@ export class Synthesis extends TerraformElement {
   /** Makes the stack's synthesis include a construct, and fail validation with the construct's errors. */
   public static include(construct: IConstruct, stack: TerraformStack): Synthesis {
     const synthesis = stack.node.tryFindChild(ID) as Synthesis | undefined ?? new Synthesis(stack);
-    construct.node.addValidation({ validate: () => (synthesis.analysis().findings.get(construct) ?? []).filter(isError).map(describeFinding) });
+    const errors = (): Finding[] => synthesis.analysis().get(construct)?.findings.filter(isError) ?? [];
+    if (!synthesis.included.has(construct)) construct.node.addValidation({ validate: () => errors().map(describeFinding) });
+    synthesis.included.add(construct);
     synthesis.reset();
+    AppIndex.reset(stack);
     return synthesis;
   }
 
+  private readonly included = new Set<IConstruct>();
   /** Kept from validation until the stack is written, so that one synthesis analyses the stack once. */
-  private current?: StackAnalysis;
+  private current?: Map<IConstruct, Analysis>;
 
   private constructor(stack: TerraformStack) {
     super(stack, ID);
     // Every synthesis runs the aspects before it validates.
     Aspects.of(this).add({ visit: () => this.reset() });
+    addCustomSynthesis(this, { onSynthesize: () => this.writeFolders() });
   }
 
   /** Drops the analysis, after a change to the stack. */
@@ -39,7 +46,10 @@ export class Synthesis extends TerraformElement {
   public toTerraform(): any {
     return {
       resolve: (context: IResolveContext): object => {
-        if (context.preparing) referToOtherStacks(this.cdktfStack);
+        if (context.preparing) {
+          AppIndex.reset(this);
+          referToOtherStacks(this.cdktfStack);
+        }
         return {};
       },
     };
@@ -47,19 +57,33 @@ export class Synthesis extends TerraformElement {
 
   /** cdktf calls this each time that it writes the stack, before it asks any resource for its content. */
   public toMetadata(): any {
-    const { findings, write } = this.analysis();
+    const results = this.writableResults();
     this.reset();
-    // Validation does not run in `Testing.synth`, or with `skipValidation`. The latter lets through all that can be written.
-    const stops = (finding: Finding): boolean => isError(finding) && (finding.rule.fatal || !(this.node.root as App).skipValidation);
-    throwAll([...findings].map(([construct, list]) => [construct.node.path, list.filter(stops)]));
-    write();
+    for (const { writeBlocks } of results) writeBlocks?.();
     return {};
   }
 
-  private analysis(): StackAnalysis {
+  /** cdktf calls this after validation, and only in a synthesis that writes files. */
+  private writeFolders(): void {
+    const folders = this.writableResults().filter(({ writeFiles }) => writeFiles);
+    // An error that an aspect has added fails the synthesis only after this step.
+    const hasError = ({ node }: IConstruct): boolean => node.metadata.some(({ type }) => type === AnnotationMetadataEntryType.ERROR);
+    if (folders.length === 0 || this.cdktfStack.node.findAll().some(hasError)) return;
+    for (const { writeFiles } of folders) writeFiles!();
+  }
+
+  /** Validation does not run in `Testing.synth`, or with `skipValidation`. The latter lets through all that can be written. */
+  private writableResults(): Analysis[] {
+    const results = [...this.analysis().values()];
+    const stops = (finding: Finding): boolean => isError(finding) && (finding.rule.fatal || !(this.node.root as App).skipValidation);
+    throwAll(results.filter(({ findings }) => findings.some(stops)).map(({ construct, findings }) => [construct.node.path, findings.filter(stops)]));
+    return results;
+  }
+
+  private analysis(): Map<IConstruct, Analysis> {
     if (!this.current) {
-      this.current = analyseStack(this.cdktfStack);
-      for (const [construct, findings] of this.current.findings) addWarnings(construct, findings);
+      this.current = new Map(analyseStack(this.cdktfStack).map((result) => [result.construct, result]));
+      for (const { construct, findings } of this.current.values()) if (findings.length) addWarnings(construct, findings);
     }
     return this.current;
   }
@@ -67,12 +91,12 @@ export class Synthesis extends TerraformElement {
 
 /** Reports findings that belong to no one object, such as those about an `ArgoCd` or a file. Call it once for a construct. */
 export function addFindings(construct: IConstruct, all: Finding[], skipChecks: string[] = []): void {
-  const findings = unskipped(all, [...skipChecks, ...scopeOf(construct).skipChecks]);
+  const findings = weighed(all, scopeOf(construct), skipChecks);
   if (findings.length === 0) return;
   OWN_FINDINGS.set(construct, findings);
   addWarnings(construct, findings);
   const stack = enclosingStack(construct);
-  // cdktf validates only what is inside a stack.
+  // cdktf validates only what is inside a stack. An `ArgoManifests` outside one checks its own.
   if (stack) Synthesis.include(construct, stack);
-  else throwAll([[construct.node.path, findings.filter(isError)]]);
+  else if (!scopeOf(construct).folder) throwAll([[construct.node.path, findings.filter(isError)]]);
 }

@@ -4,9 +4,10 @@ import { configText } from './cluster-config';
 import { commaList, required, secretContent } from './secret';
 import { ArgoObject } from '../core/argo-object';
 import { Definition } from '../core/definition';
+import { forgetObject } from '../core/forget';
 import { defaultName } from '../core/names';
 import { PropNames } from '../core/prop-names';
-import { ArgoObjectProps } from '../core/props';
+import { ArgoObjectProps, ForgetOptions } from '../core/props';
 import { capture } from '../manifest/capture';
 import { Fault, isTree, Tree, Value } from '../manifest/value';
 
@@ -106,6 +107,16 @@ const PROPS: PropNames<ArgoClusterProps, ArgoObjectProps> = {
 
 /** A cluster that is registered with Argo CD, with its credentials. It is a Kubernetes Secret. */
 export class ArgoCluster extends ArgoObject {
+  /**
+   * Takes a cluster's Secret out of this stack's state and leaves it in the cluster, so that another stack can take it over.
+   * @param scope - where it was: the stack, or the `ArgoCd` that gave it a `logicalIdPrefix`
+   * @param name - its name
+   * @param options - needed only if it had a `logicalId`
+   */
+  public static forget(scope: Construct, name: string, options?: ForgetOptions): void {
+    forgetObject(scope, 'Secret', name, options);
+  }
+
   /** The URL of the API server, for an application's `destination.server`. */
   public readonly server: string;
 

@@ -3,9 +3,10 @@ import { RepositoryAuth } from './repository-auth';
 import { commaList, Keys, required, secretContent } from './secret';
 import { ArgoObject } from '../core/argo-object';
 import { Definition } from '../core/definition';
+import { forgetObject } from '../core/forget';
 import { defaultName } from '../core/names';
 import { PropNames } from '../core/prop-names';
-import { ArgoObjectProps } from '../core/props';
+import { ArgoObjectProps, ForgetOptions } from '../core/props';
 
 /** What a repository holds. */
 export enum RepositoryType {
@@ -144,6 +145,16 @@ const REPOSITORY_PROPS: PropNames<ArgoRepositoryProps, ArgoObjectProps> = {
 
 /** A repository that is registered with Argo CD, with its credentials. It is a Kubernetes Secret. */
 export class ArgoRepository extends ArgoObject {
+  /**
+   * Takes a repository's Secret out of this stack's state and leaves it in the cluster, so that another stack can take it over.
+   * @param scope - where it was: the stack, or the `ArgoCd` that gave it a `logicalIdPrefix`
+   * @param name - its name
+   * @param options - needed only if it had a `logicalId`
+   */
+  public static forget(scope: Construct, name: string, options?: ForgetOptions): void {
+    forgetObject(scope, 'Secret', name, options);
+  }
+
   /** The repository's URL, for an application's `repoUrl`. */
   public readonly url: string;
 
@@ -175,6 +186,16 @@ export class ArgoRepository extends ArgoObject {
 
 /** A credential template, for every repository whose URL starts alike and that has no credentials of its own. It is a Kubernetes Secret. */
 export class ArgoRepositoryCredentials extends ArgoObject {
+  /**
+   * Takes the Secret of such credentials out of this stack's state and leaves it in the cluster, so that another stack can take it over.
+   * @param scope - where it was: the stack, or the `ArgoCd` that gave it a `logicalIdPrefix`
+   * @param name - its name
+   * @param options - needed only if it had a `logicalId`
+   */
+  public static forget(scope: Construct, name: string, options?: ForgetOptions): void {
+    forgetObject(scope, 'Secret', name, options);
+  }
+
   /** How the repositories' URLs start. */
   public readonly url: string;
 

@@ -13,6 +13,11 @@ export const RESOURCES_FINALIZER = 'resources-finalizer.argocd.argoproj.io';
 /** Each spelling of the finalizer that deletes an application's workloads. */
 export const CASCADE_FINALIZERS = [RESOURCES_FINALIZER, `${RESOURCES_FINALIZER}/foreground`, `${RESOURCES_FINALIZER}/background`];
 
+/** The annotation that subscribes to a notification. Its value is the recipients, with `;` between them. */
+export function subscriptionKey(trigger: string, service: string): string {
+  return `notifications.argoproj.io/subscribe.${trigger}.${service}`;
+}
+
 export interface LocatedSource {
   readonly source: Tree;
   /** Relative to the spec. */

@@ -80,7 +80,7 @@ export function capture(input: unknown, bind: Binder = (token) => token): Value 
 
   function visitCall({ operation, args, original }: Call): Value {
     const visited = args.map((arg) => visit(arg, 0));
-    const takesAnyNumber = operation === 'merge' || operation === 'concat';
+    const takesAnyNumber = ['merge', 'layers', 'concat'].includes(operation);
     if (!takesAnyNumber && operation !== 'text' && visited.includes(NOTHING)) return NOTHING;
     return withOriginal(evaluate(new Call(operation, takesAnyNumber ? visited.filter((arg) => arg !== NOTHING) : visited)), original);
   }

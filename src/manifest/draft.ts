@@ -11,6 +11,8 @@ export class Draft {
   /** It shares nothing with the user's objects, so the methods below change it in place. */
   public readonly manifest: Manifest;
   public readonly overrides: Override[] = [];
+  /** The labels and annotations that still have their default, as `field key`. */
+  private readonly defaultKeys = new Set<string>();
 
   constructor({ metadata, ...fields }: { readonly metadata: object; readonly [field: string]: unknown }) {
     this.manifest = { ...captureEach(fields), metadata: captureEach(metadata) } as Manifest;
@@ -50,12 +52,18 @@ export class Draft {
     return entryIn(this.get(path), capture(key));
   }
 
-  /** Adds labels or annotations. A key that has another value already is a fault. */
+  /** Adds labels or annotations that `addMetadata` may set again. */
+  public addDefaults(field: MapField, defaults: Record<string, string>): void {
+    for (const key of Object.keys(defaults)) this.defaultKeys.add(`${field} ${key}`);
+    this.assign(['metadata', field], defaults);
+  }
+
+  /** Adds labels or annotations. A key that has another value already, other than its default, is a fault. */
   public addMetadata(field: MapField, input: unknown): void {
     const added = capture(input);
     for (const key of isTree(added) ? Object.keys(added) : []) {
       const before = this.entry(['metadata', field], key);
-      if (before == null || isSameScalar(before, valueAt(added, [key]))) continue;
+      if (this.defaultKeys.delete(`${field} ${key}`) || before == null || isSameScalar(before, valueAt(added, [key]))) continue;
       put(added as Tree, key, new Fault('is set twice, to different values', 'set it once, or change it with addOverride'));
     }
     this.assign(['metadata', field], added);

@@ -19,6 +19,8 @@ export interface Finding {
   readonly rule: Rule;
   /** The field in the manifest, or the name of a prop that is not part of it. */
   readonly path: Path;
+  /** The field as a team's rule has written it. It is shown in the place of the path. */
+  readonly field?: string;
   /** The value at fault. Leave it out if the field is missing. Core hides it for Secrets and sensitive objects. */
   readonly value?: Value;
   /** What is wrong, as the rest of a sentence that starts with the field. Lower case, no final period, and never a secret. */

@@ -15,11 +15,17 @@ const VALUE_FIELDS = ['value', 'string', 'array', 'map'];
 const ASSIGNMENT = /(?<![\w.-])([\w.-]+)["']?(?:=|: |":)(?!\*\*\*(?:&|$))/g;
 
 /** `'field' problem, got value; fix [rule]`, after the place in a file if there is one. */
-export function describeFinding({ rule, path, value, problem, fix, location }: Finding): string {
+export function describeFinding(finding: Finding): string {
+  const { rule, path, value, problem, fix, location } = finding;
   const place = location ? `${maskCredentials(location)}: ` : '';
-  const field = path.length ? `'${formatPath(path.map((key) => (typeof key === 'string' ? maskCredentials(key) : key)))}' ` : '';
+  const field = fieldOf(finding) && `'${fieldOf(finding)}' `;
   const got = value === undefined || isSecretField(path) ? '' : `, got ${show(value)}`;
   return `${place}${field}${maskCredentials(problem)}${got}; ${maskCredentials(fix)} [${rule.id}]`;
+}
+
+/** The field as a message names it. It is empty for a finding about a whole object. */
+export function fieldOf({ field, path }: Finding): string {
+  return field === undefined ? formatPath(path.map((key) => (typeof key === 'string' ? maskCredentials(key) : key))) : maskCredentials(field);
 }
 
 /** A value as a message quotes it: as JSON, without its secrets, and cut short. */

@@ -1,6 +1,7 @@
 // Operations on values that may hold tokens. Each constructor here takes the user's input as it is and gives a `Call`;
 // `capture` turns that into its result where the arguments are known, and terraform/expression.ts writes the rest as HCL.
 import { createHash } from 'node:crypto';
+import { mergeLayers } from './layers';
 import { Call, Fault, isKnown, isTree, Opaque, Operation, put, Tree, Value } from './value';
 
 function call(operation: Operation, args: unknown[]): Call {
@@ -15,6 +16,11 @@ export function text(...parts: unknown[]): Call {
 /** The keys of all the maps; a later map wins. */
 export function merge(...maps: unknown[]): Call {
   return call('merge', maps.filter((map) => map != null));
+}
+
+/** Helm values, each merged deeply over those before it. */
+export function layers(...values: unknown[]): Call {
+  return call('layers', values);
 }
 
 /** The items of all the lists. */
@@ -45,6 +51,11 @@ export function glob(list: unknown): Call | undefined {
 /** An object as YAML text. It stays a call, so that the object can still be read and merged, until `build` writes the text. */
 export function yaml(value: unknown): Call {
   return call('yaml', [value]);
+}
+
+/** The object behind the result of `yaml`, while that has not become text. */
+export function objectBehind(value: Value | undefined): Value | undefined {
+  return value instanceof Call && value.operation === 'yaml' ? value.args[0] : undefined;
 }
 
 /** A value as JSON text with sorted keys. */
@@ -82,6 +93,7 @@ const EVALUATE: Record<Operation, (args: readonly Value[]) => Value | undefined>
     return result;
   },
   merge: (maps) => expecting('a map', maps, isTree, () => (maps as Tree[]).reduce((all, map) => ({ ...all, ...map }), {})),
+  layers: mergeLayers,
   concat: (lists) => expecting('a list', lists, Array.isArray, () => (lists as Value[][]).flat()),
   entries: ([map, valueKey, extra]) => expecting('a map', [map], isTree, () =>
     Object.keys(map as Tree).sort().map((name) => ({ name, [valueKey as string]: (map as Tree)[name], ...(extra as Tree) }))),

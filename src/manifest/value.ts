@@ -42,7 +42,8 @@ export class Expression extends Opaque {
   }
 }
 
-export type Operation = 'text' | 'object' | 'merge' | 'concat' | 'entries' | 'sorted' | 'join' | 'glob' | 'yaml' | 'json' | 'base64' | 'hash';
+export type Operation =
+  'text' | 'object' | 'merge' | 'layers' | 'concat' | 'entries' | 'sorted' | 'join' | 'glob' | 'yaml' | 'json' | 'base64' | 'hash';
 
 /** An operation that Terraform must finish, because an argument is not known at synth. */
 export class Call extends Opaque {

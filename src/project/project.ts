@@ -6,13 +6,15 @@ import { SignatureKey, SourceIntegrity } from './source-integrity';
 import { SyncWindow } from './sync-window';
 import { ArgoObject } from '../core/argo-object';
 import { Definition } from '../core/definition';
+import { forgetObject } from '../core/forget';
 import { defaultName } from '../core/names';
 import { PropNames } from '../core/prop-names';
-import { ArgoObjectProps } from '../core/props';
+import { ArgoObjectProps, ForgetOptions, RenderedObjectOptions } from '../core/props';
+import { renderData, renderText } from '../core/render';
 import { RESOURCES_FINALIZER } from '../manifest/application';
 
-/** The props of `ArgoProject`. */
-export interface ArgoProjectProps extends ArgoObjectProps {
+/** What a project is: the options that a construct and a rendered manifest have in common. */
+export interface ProjectOptions {
   /**
    * What the project is for, in at most 255 characters.
    * @default - none
@@ -114,7 +116,13 @@ export interface ArgoProjectProps extends ArgoObjectProps {
   readonly finalizer?: boolean;
 }
 
-const PROPS: PropNames<ArgoProjectProps, ArgoObjectProps> = {
+/** The props of `ArgoProject`. */
+export interface ArgoProjectProps extends ArgoObjectProps, ProjectOptions {}
+
+/** The options of `ArgoProject.render` and `ArgoProject.renderYaml`. */
+export interface ProjectRenderOptions extends RenderedObjectOptions, ProjectOptions {}
+
+const PROPS: PropNames<ProjectOptions> = {
   description: true,
   sourceRepos: true,
   destinations: true,
@@ -135,6 +143,34 @@ const PROPS: PropNames<ArgoProjectProps, ArgoObjectProps> = {
 
 /** An Argo CD AppProject: what a group of applications may deploy, from where, where to, when, and who may act on them. */
 export class ArgoProject extends ArgoObject {
+  /**
+   * Takes a project out of this stack's state and leaves it in the cluster, so that another stack can take it over.
+   * @param scope - where it was: the stack, or the `ArgoCd` that gave it a `logicalIdPrefix`
+   * @param name - its name
+   * @param options - needed only if it had a `logicalId`
+   */
+  public static forget(scope: Construct, name: string, options?: ForgetOptions): void {
+    forgetObject(scope, 'AppProject', name, options);
+  }
+
+  /**
+   * The checked manifest of a project, without a resource. Tokens stay tokens.
+   *
+   * Errors are thrown at once, and warnings are printed.
+   */
+  public static render(options: ProjectRenderOptions): Record<string, any> {
+    return renderData(define(options, options.name), options);
+  }
+
+  /**
+   * The checked manifest of a project as YAML text, without a resource. Tokens are refused.
+   *
+   * Errors are thrown at once, and warnings are printed.
+   */
+  public static renderYaml(options: ProjectRenderOptions): string {
+    return renderText(define(options, options.name), options);
+  }
+
   constructor(scope: Construct, id: string, props: ArgoProjectProps = {}) {
     super(scope, id, props);
   }
@@ -173,14 +209,7 @@ export class ArgoProject extends ArgoObject {
 
   /** @internal */
   protected _define(props: ArgoProjectProps): Definition {
-    return {
-      kind: 'AppProject',
-      props: PROPS,
-      content: () => ({
-        metadata: { finalizers: props.finalizer === false ? undefined : [RESOURCES_FINALIZER] },
-        spec: renderSpec(props, props.name ?? defaultName(this.node.id)),
-      }),
-    };
+    return define(props, props.name ?? defaultName(this.node.id));
   }
 
   private append(field: string, items: unknown): void {
@@ -188,7 +217,15 @@ export class ArgoProject extends ArgoObject {
   }
 }
 
-function renderSpec(props: ArgoProjectProps, name: string): object {
+function define(options: ProjectOptions, name: string): Definition {
+  return {
+    kind: 'AppProject',
+    props: PROPS,
+    content: () => ({ metadata: { finalizers: options.finalizer === false ? undefined : [RESOURCES_FINALIZER] }, spec: renderSpec(options, name) }),
+  };
+}
+
+function renderSpec(props: ProjectOptions, name: string): object {
   return {
     description: props.description,
     sourceRepos: props.sourceRepos,

@@ -55,6 +55,8 @@ const CALLS: Record<Operation, (args: readonly Value[]) => string> = {
   },
   object: ([key, value]) => `{(${hcl(key)}) = ${hcl(value)}}`,
   merge: (maps) => (maps.length === 1 ? hcl(maps[0]) : `merge(${list(maps)})`),
+  // Once the tokens are bound, the layers are merged or a fault.
+  layers: (values) => hcl(new Fault(`has ${values.length} layers with unbound tokens`, '')),
   concat: (lists) => (lists.length === 1 ? hcl(lists[0]) : `concat(${list(lists)})`),
   entries: ([map, valueKey, extra]) => {
     const entry = { name: new Expression('entry_name'), [valueKey as string]: new Expression('entry_value'), ...(extra as object) };

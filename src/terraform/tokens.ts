@@ -3,7 +3,7 @@ import { DefaultTokenResolver, IResolvable, IResolveContext, LazyBase, StringCon
 import { IConstruct } from 'constructs';
 import { hcl } from './expression';
 import { capture } from '../manifest/capture';
-import { Call, Expression, mapChildren, Opaque, Value } from '../manifest/value';
+import { Call, Expression, mapChildren, Opaque, TokenValue, Value } from '../manifest/value';
 
 const resolver = new DefaultTokenResolver(new StringConcat());
 
@@ -14,8 +14,18 @@ export function resolveTokens(scope: IConstruct, value: unknown): any {
 
 /** Replaces each token with what it stands for: data where that is known at synth, else an expression. */
 export function bindTokens(scope: IConstruct, value: Value): Value {
+  return bindAll(scope, value, (token) => fromTerraform(scope, token));
+}
+
+/** Replaces only the tokens that stand for data, for output that Terraform never reads. */
+export function bindLazies(scope: IConstruct, value: Value): Value {
+  return bindAll(scope, value, (token) => new TokenValue(token, token));
+}
+
+/** `computed` gives the value for a token that Terraform computes. */
+function bindAll(scope: IConstruct, value: Value, computed: (token: IResolvable) => Value): Value {
   return capture(value, ({ token, original }) => {
-    const bound = bind(scope, token);
+    const bound = bind(scope, token, computed);
     if (bound instanceof Opaque) bound.original = original;
     return bound;
   });
@@ -26,10 +36,10 @@ export function fromTerraform(scope: IConstruct, value: unknown): Value {
   return fromResolved(resolveTokens(scope, value));
 }
 
-function bind(scope: IConstruct, token: IResolvable): Value | undefined {
+function bind(scope: IConstruct, token: IResolvable, computed: (token: IResolvable) => Value): Value | undefined {
   // Fn.rawString escapes its text for a place inside an expression. Here all text is literal already.
   if (token.constructor?.name === 'RawString') return String(token);
-  if (!(token instanceof LazyBase)) return fromTerraform(scope, token);
+  if (!(token instanceof LazyBase)) return computed(token);
 
   // What a Lazy produces is the user's data like any other, unless it has resolved tokens into Terraform's syntax by itself.
   let resolvesItself = false;
@@ -42,9 +52,9 @@ function bind(scope: IConstruct, token: IResolvable): Value | undefined {
       return resolveTokens(scope, inner);
     },
   });
-  if (resolvesItself) return fromTerraform(scope, token);
+  if (resolvesItself) return computed(token);
   // A list leaves out a token that gives nothing, so this also covers a Lazy that produces such a Lazy.
-  return produced === undefined ? undefined : (bindTokens(scope, [capture(produced)]) as Value[])[0];
+  return produced === undefined ? undefined : (bindAll(scope, [capture(produced)], computed) as Value[])[0];
 }
 
 /** In what cdktf resolves a token to, every string is a Terraform template. */
@@ -107,7 +117,7 @@ function tokenFor(value: Opaque): string | IResolvable {
     },
     toString: () => Token.asString(token),
   };
-  const givesCollection = value instanceof Call && ['object', 'merge', 'concat', 'entries', 'sorted'].includes(value.operation);
+  const givesCollection = value instanceof Call && ['object', 'merge', 'layers', 'concat', 'entries', 'sorted'].includes(value.operation);
   return givesCollection ? token : token.toString();
 }
 

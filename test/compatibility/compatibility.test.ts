@@ -12,7 +12,7 @@ test('the reference stack has the addresses and the manifests that were released
   const objects = Object.entries<any>(synth(stack).resource).flatMap(([type, resources]) => Object.entries<any>(resources)
     .map(([name, { manifest, yaml_body: body, metadata, data }]) => [`${type}.${name}`, manifest ?? body ?? { metadata, data }]));
   expect(Object.fromEntries(objects)).toEqual(recorded('reference.json'));
-  expect(warningsOf(stack)).toEqual([]);
+  expect(warningsOf(stack)).toEqual(Array(2).fill(expect.stringMatching(/\[create-namespace-not-permitted\]$/)));
 });
 
 test('each released rule can still be skipped, and no other rule is an error', () => {

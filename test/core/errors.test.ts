@@ -143,6 +143,7 @@ describe('reporting', () => {
     const errors = (props: object) => errorsOf(withApp(props).stack).join();
     expect(errors({ revisionHistoryLimit: 'hunter2' })).toContain('hunter2');
     expect(errors({ revisionHistoryLimit: 'hunter2', sensitive: true })).toMatch(/^(?!.*hunter2).*revisionHistoryLimit/);
-    expect(errors({ revisionHistoryLimit: 'https://me:hunter2@example.com' })).toContain('https://***@example.com');
+    expect(errors({ revisionHistoryLimit: 'https://me:hunter2@example.com' })).toMatch(/^(?!.*hunter2).*revisionHistoryLimit/);
+    expect(errors({ revisionHistoryLimit: 'https://me:hunter2@example.com', sensitive: false })).toContain('https://***@example.com');
   });
 });

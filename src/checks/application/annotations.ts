@@ -80,7 +80,7 @@ function checkAnnotation(key: string, value: Value, subject: Subject): Finding[]
     const problem = 'stops all status and finalizers, so a wait or a cascading deletion never ends';
     return [finding(ANNOTATION_RULES.skipReconcile, path, value, problem, 'remove it, or skip this rule if another controller takes over')];
   }
-  if (key === SYNC_WAVE && subject.catalog.derived(firstWithWave) === subject.manifest) {
+  if (key === SYNC_WAVE && subject.ignoreChanges && subject.catalog.derived(firstWithWave) === subject.manifest) {
     const problem = 'orders applications only when a parent application deploys them, here and on the others that have it';
     return [finding(ANNOTATION_RULES.syncWave, path, value, problem, 'order them with dependsOn and wait, and remove the annotations')];
   }

@@ -1,0 +1,27 @@
+// `forget`: an object leaves a stack's state and stays in the cluster.
+import { Token } from 'cdktf';
+import { Construct } from 'constructs';
+import { defaultLogicalId, defaultName } from './names';
+import { PropNames, unknownProps } from './prop-names';
+import { ForgetOptions } from './props';
+import { scopeOf } from './scope';
+import { checkLogicalId, invalid } from './settings';
+import { stackOf } from './stack';
+import { addFindings, Synthesis } from './synthesis';
+import { Kind } from '../manifest/kinds';
+import { Removal } from '../terraform/removal';
+
+const PROPS: PropNames<ForgetOptions> = { logicalId: true };
+
+export function forgetObject(scope: Construct, kind: Kind, name: string, options: ForgetOptions = {}): void {
+  const isUsable = options.logicalId !== undefined || (typeof name === 'string' && name !== '' && !Token.isUnresolved(name));
+  // A construct id in the place of the name gives the name that the construct had.
+  const logicalId = options.logicalId ?? defaultLogicalId(scopeOf(scope).logicalIdPrefix, kind, defaultName(String(name)));
+  const removal = new Removal(scope, `forget-${logicalId}`, kind, logicalId);
+  Synthesis.include(removal, stackOf(scope));
+  addFindings(removal, [
+    ...unknownProps(options, [PROPS]),
+    ...checkLogicalId('logicalId', options.logicalId),
+    ...(isUsable ? [] : invalid(['name'], undefined, 'must be text that is known at synth', 'give the logicalId that the object had')),
+  ]);
+}

@@ -1,0 +1,3 @@
+export * from './argo-cd';
+export * from './manifests';
+export * from './testing';

@@ -1,0 +1,65 @@
+import * as path from 'node:path';
+import { Token } from 'cdktf';
+import { Construct } from 'constructs';
+import { analyseNow } from '../core/analysis';
+import { isError, throwAll } from '../core/findings';
+import { PropNames, unknownProps } from '../core/prop-names';
+import { SCOPE, scopeOf } from '../core/scope';
+import { invalid } from '../core/settings';
+import { enclosingStack } from '../core/stack';
+import { addFindings, Synthesis } from '../core/synthesis';
+import { describeFinding } from '../manifest/message';
+
+/** The props of `ArgoManifests`. */
+export interface ArgoManifestsProps {
+  /** The folder to write to. A relative path is taken from the working directory. Files that others have put there stay. */
+  readonly outdir: string;
+
+  /**
+   * Remove the folder's manifests even if no object is left to write.
+   * @default false
+   */
+  readonly allowEmpty?: boolean;
+}
+
+const PROPS: PropNames<ArgoManifestsProps> = { outdir: true, allowEmpty: true };
+
+/**
+ * A folder of YAML for Git. Each application, project and set below it becomes `<kind>-<name>.yaml`, and gets no Terraform resource.
+ *
+ * In a stack, the folder is written at synth. In a program with no stack, call `write`.
+ */
+export class ArgoManifests extends Construct {
+  /** The folder, as an absolute path. */
+  public readonly outdir: string;
+
+  private isWritten = false;
+
+  constructor(scope: Construct, id: string, props: ArgoManifestsProps) {
+    super(scope, id);
+    const { outdir, allowEmpty = false } = props ?? {};
+    const isUsable = typeof outdir === 'string' && outdir !== '' && !Token.isUnresolved(outdir);
+    this.outdir = isUsable ? path.resolve(outdir) : outdir;
+    SCOPE.set(this, { ...scopeOf(scope), folder: { construct: this, outdir: isUsable ? this.outdir : undefined, allowEmpty } });
+    addFindings(this, [
+      ...unknownProps(props, [PROPS]),
+      ...(isUsable ? [] : invalid(['outdir'], outdir, 'must be a path that is known at synth', 'write it as "../gitops/apps"')),
+    ]);
+
+    const stack = enclosingStack(this);
+    const unwritten = `[${this.node.path}] is in no stack, so a synth does not write it; call its write() first, or put it in a stack`;
+    if (stack) Synthesis.include(this, stack);
+    else this.node.root.node.addValidation({ validate: () => (this.isWritten ? [] : [unwritten]) });
+  }
+
+  /** Runs the aspects and the checks, and writes the folder now. Errors are thrown, and then nothing is written. Warnings are printed. */
+  public write(): void {
+    const results = analyseNow(this);
+    throwAll(results.map(({ construct, findings }) => [construct.node.path, findings.filter(isError)]));
+    for (const { construct, findings, writeFiles } of results) {
+      for (const warning of findings) console.warn(`cdktf-argocd: [${construct.node.path}] ${describeFinding(warning)}`);
+      if (construct === this) writeFiles!();
+    }
+    this.isWritten = true;
+  }
+}

@@ -1,0 +1,41 @@
+import { IConstruct } from 'constructs';
+import { analyseNow } from '../core/analysis';
+import { FindingLevel } from '../core/rule';
+import { describeFinding, fieldOf } from '../manifest/message';
+
+/** One error or warning that a synth would report. */
+export interface ReportedFinding {
+  /** The path of the construct that it is about. */
+  readonly path: string;
+
+  /** The id of its rule, as `skipChecks` takes it. */
+  readonly ruleId: string;
+
+  /** Whether it fails the synth. */
+  readonly level: FindingLevel;
+
+  /** The field or the prop at fault, such as `spec.source.targetRevision`. It is empty if the finding is about the whole object. */
+  readonly field: string;
+
+  /** The message as a synth prints it after the path. */
+  readonly message: string;
+}
+
+/** Helpers for the tests of your own constructs and rules. */
+export class ArgoTesting {
+  /**
+   * All that a synth would report at and below a scope. It runs the aspects first, writes nothing, and throws for no finding.
+   * @param scope - an app, a stack, or any construct
+   */
+  public static findings(scope: IConstruct): ReportedFinding[] {
+    return analyseNow(scope).flatMap(({ construct, findings }) => findings.map((finding) => ({
+      path: construct.node.path,
+      ruleId: finding.rule.id,
+      level: finding.rule.level as FindingLevel,
+      field: fieldOf(finding),
+      message: describeFinding(finding),
+    })));
+  }
+
+  private constructor() {}
+}
