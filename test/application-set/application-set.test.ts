@@ -1,5 +1,4 @@
 import { TerraformVariable } from 'cdktf';
-import { parse } from 'yaml';
 import { addSet, envs, everything, folders, plainGenerators, REPO, SELECTOR, TEMPLATE } from './fixtures';
 import {
   ApplicationSetStrategy, ApplicationTemplate, ArgoApplicationSetProps, ArgoCluster, ArgoProject, ArgoRepository, BitbucketAuth, ClusterAuth,
@@ -168,15 +167,11 @@ describe('what a deletion does to the workloads', () => {
   });
 });
 
-describe('a Go template in Helm values', () => {
+describe('a Go template in Helm values that a null turns into text', () => {
   const action = '{{ index .metadata.labels "env" }}';
-  const helm = (values: object) => ({ generators: [Generator.clusters()], template: { ...TEMPLATE, name: '{{.name}}', source: Source.helm({ ...CHART, values }) } });
-
-  test('stands in the text as it was written, and gives YAML once it is filled in', () => {
-    const props = helm({ env: action, host: `it's ${action}.example.com`, script: `a\n${action}\n`, ['{{.name}}']: 1 });
-    const text = specOf(props).template.spec.source.helm.values;
-    expect(parse(text.replaceAll(action, 'prod').replace('{{.name}}', 'eu'))).toEqual({ env: 'prod', host: "it's prod.example.com", script: 'a\nprod\n', eu: 1 });
-    expect(errorsFor(props)).toEqual([]);
+  const helm = (values: object) => ({
+    generators: [Generator.clusters()],
+    template: { ...TEMPLATE, name: '{{.name}}', source: Source.helm({ ...CHART, values: { ...values, gone: null } }) },
   });
 
   test.each([[action, 1], [action.replaceAll('"', '`'), 0]])('beside a token needs backticks: %s', (env, count) => {

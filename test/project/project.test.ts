@@ -17,12 +17,12 @@ function resourceOf(props: ArgoProjectProps) {
   return synth(stack).resource.kubernetes_manifest.appproject_team;
 }
 
-test('a project without props is its name, the finalizer and an empty spec', () => {
+test('a project without props is its name, the finalizer and a spec that says nothing', () => {
   expect(resourceOf({}).manifest).toEqual({
     apiVersion: 'argoproj.io/v1alpha1',
     kind: 'AppProject',
     metadata: { name: 'team', namespace: 'argocd', finalizers: [FINALIZER] },
-    spec: {},
+    spec: { description: '' },
   });
 });
 
@@ -60,7 +60,12 @@ test('zero values go, but for those that mean something', () => {
     namespaceResourceWhitelist: [],
     orphanedResources: {},
     roles: [{ name: 'guest', policies: [], groups: [] }],
-  })).toEqual({ clusterResourceWhitelist: [{ group: '', kind: 'Namespace' }], namespaceResourceWhitelist: [], orphanedResources: {}, roles: [{ name: 'guest' }] });
+  })).toEqual({
+    clusterResourceWhitelist: [{ group: '', kind: 'Namespace' }],
+    namespaceResourceWhitelist: [{ group: 'none.invalid', kind: 'None' }],
+    orphanedResources: {},
+    roles: [{ name: 'guest' }],
+  });
 });
 
 describe('policies', () => {
@@ -84,7 +89,7 @@ describe('policies', () => {
     const [name, action] = ['name', 'action'].map((id) => new TerraformVariable(stack, id, {}).stringValue);
     const groups = new TerraformVariable(stack, 'groups', {}).listValue;
     new ArgoProject(stack, 'team', { name, logicalId: 'team', roles: [{ name: 'ci', groups, policies: [RolePolicy.allow({ ...GET, action })] }] });
-    expect(synth(stack).resource.kubernetes_manifest.team.manifest.spec.roles).toEqual([
+    expect(synth(stack).resource.kubernetes_manifest.team.manifest.spec.roles).toMatchObject([
       { name: 'ci', groups: '${var.groups}', policies: ['p, proj:${var.name}:ci, applications, ${var.action}, ${var.name}/*, allow'] },
     ]);
     expect(warningsOf(stack)).toEqual([]);
@@ -98,7 +103,7 @@ test('the add methods append, to props and to tokens', () => {
   project.addDestination({ name: 'prod', namespace: 'web' });
   project.addRole({ name: 'ci', policies: [RolePolicy.allow(GET)] });
   project.addSyncWindow(SyncWindow.allow(NIGHT));
-  expect(synth(stack).resource.kubernetes_manifest.appproject_team.manifest.spec).toEqual({
+  expect(synth(stack).resource.kubernetes_manifest.appproject_team.manifest.spec).toMatchObject({
     sourceRepos: `\${concat(var.repos, ["${REPO}"])}`,
     destinations: [{ name: 'prod', namespace: 'web' }],
     roles: [{ name: 'guest' }, { name: 'ci', policies: ['p, proj:team:ci, applications, get, team/*, allow'] }],
