@@ -21,8 +21,7 @@ test('the TypeScript in the docs and in the examples compiles', () => {
       files.set(path.join(ROOT, `${page}.${index + 1}.ts`), /^import /m.test(code) ? code : IMPORTS + code);
     }
   }
-  // One that needs the bindings of `cdktf get` is compiled where it is deployed.
-  const examples = ts.sys.readDirectory(path.join(ROOT, 'examples'), ['.ts'], undefined, ['*/main.ts']).filter((file) => !fs.readFileSync(file, 'utf8').includes('.gen/'));
+  const examples = ts.sys.readDirectory(path.join(ROOT, 'examples'), ['.ts'], undefined, ['*/*.ts']);
 
   const options = {
     strict: true,
@@ -30,7 +29,7 @@ test('the TypeScript in the docs and in the examples compiles', () => {
     noEmit: true,
     target: ts.ScriptTarget.ES2022,
     module: ts.ModuleKind.Node16,
-    types: ['node'],
+    types: ['node', 'jest'],
     paths: { 'cdktf-argocd': [path.join(ROOT, 'src/index.ts')] },
   };
   const host = ts.createCompilerHost(options);

@@ -4,13 +4,14 @@ import { describeDeploy } from './support/deploy';
 import { expectFirstExample } from './support/first-example';
 import { PROVIDER_MODULE, providerModule } from './support/go-provider';
 import { built, EXAMPLES, PROGRAMS, snippets, useProject } from './support/project';
+import { expectTeamResult } from './support/team';
 
 const project = useProject();
 const documented = snippets('go').filter(({ code }) => code.includes('func main()'));
 
 beforeAll(async () => {
   project.copy('examples/go');
-  for (const program of ['everything', 'values']) project.copy(path.join(PROGRAMS, program), program);
+  for (const program of ['everything', 'team', 'values']) project.copy(path.join(PROGRAMS, program), program);
   documented.forEach(({ code }, index) => project.write(`snippet${index}/main.go`, code));
   project.copy(built('go', 'cdktfargocd'), '.library');
   const replacements = ['github.com/cdktf-argocd/cdktf-argocd-go/cdktfargocd=./.library', `${PROVIDER_MODULE}=${await providerModule(project)}`];
@@ -36,6 +37,10 @@ test('the programs in the docs synthesize the first example', async () => {
 test('every construct synthesizes what it does in TypeScript', async () => {
   const expected = await project.synthTypeScript(path.join(PROGRAMS, 'everything/main.ts'));
   expect((await project.synth('bin/everything')).stack('everything')).toEqual(expected.stack('everything'));
+});
+
+test("a team's rule, defaults, layers and folder work", async () => {
+  expectTeamResult(project, (await project.synth('bin/team')).stdout);
 });
 
 describe('in Helm values', () => {

@@ -4,6 +4,7 @@ import { parse } from 'yaml';
 import { describeDeploy } from './support/deploy';
 import { expectFirstExample } from './support/first-example';
 import { BIN, built, EXAMPLES, PACMAK, PROGRAMS, snippets, useProject } from './support/project';
+import { expectTeamResult } from './support/team';
 import { convertDicts } from '../../scripts/package-python';
 import { ROOT } from '../support/programs';
 
@@ -44,6 +45,11 @@ test('every construct synthesizes what it does in TypeScript', async () => {
   const expected = (await project.synthTypeScript(path.join(PROGRAMS, 'everything/main.ts'))).stack('everything');
   expect(Object.keys(expected.resource.kubernetes_manifest)).toHaveLength(5);
   expect((await project.synth(python, 'everything/main.py')).stack('everything')).toEqual(expected);
+});
+
+test("a team's rule, defaults, layers and folder work", async () => {
+  const thrown = ['team/argo/other', 'acme/no-latest-tag', 'ERROR', expect.stringContaining('the rule has thrown on this object: no projects')];
+  expectTeamResult(project, (await project.synth(python, 'team/main.py')).stdout, thrown);
 });
 
 describe('a value from Python', () => {

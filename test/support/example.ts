@@ -11,7 +11,7 @@ export class Example {
     const home = fs.mkdtempSync(path.join(parent, 'example-'));
     this.folder = path.join(home, name);
     const source = path.join(ROOT, 'examples', name);
-    fs.cpSync(source, this.folder, { recursive: true, filter: (file) => !/^(cdktf\.out|\.gen)$|\.tfstate/.test(path.basename(file)) });
+    fs.cpSync(source, this.folder, { recursive: true, filter: (file) => !/^(cdktf\.out|\.gen|apps)$|\.tfstate/.test(path.basename(file)) });
     fs.copyFileSync(path.join(ROOT, 'examples/tsconfig.json'), path.join(home, 'tsconfig.json'));
     fs.symlinkSync(path.join(ROOT, 'node_modules'), path.join(home, 'node_modules'));
     fs.mkdirSync(path.join(this.folder, 'node_modules'));
