@@ -32,8 +32,7 @@ async function synthesize() {
 
 /** The lines of the watcher and of Terraform's result, from the output of `cdktf deploy`. */
 function summarize(output: string) {
-  const lines = output.split('\n').flatMap((line) => /\(local-exec\): (?!Executing)(.+)|(Apply complete.*)/.exec(line)?.slice(1).filter(Boolean) ?? []);
-  console.log(lines.join('\n') || output);
+  console.log(output.match(/(?<=\(local-exec\): )(?!Executing).+|Apply complete.*/g)?.join('\n') ?? output);
 }
 
 /** Deploys examples/waiting, and previews an upgrade. Only a real Argo CD can fail a rollout or make a workload. */

@@ -36,7 +36,8 @@ describeCluster('with a wrong cluster', { trimmed: true }, (wrong) => describeCl
       return file;
     };
     const folder = path.join(wrong.folder, 'configs');
-    const clusters = planes.map(([name, { server, caFile }]) => ({ name, cluster: { server, 'certificate-authority': path.relative(folder, caFile) } }));
+    const clusters = planes
+      .map(([name, { server, caFile }]) => ({ name, cluster: { server, 'certificate-authority': path.relative(folder, caFile) } }));
     both = write(path.join(folder, 'both'), {
       clusters,
       'users': planes.map(([name, { token }]) => ({ name, user: { token } })),

@@ -67,7 +67,8 @@ describeCluster('wait', {}, (plane, controller) => {
       for (const version of ['1.0.0', '2.0.0']) {
         workspace.variables = { chart_version: version };
         const { status } = await deployHeld(workspace, name, declare);
-        expect(status.sync.comparedTo.sources).toMatchObject([{ name: 'named' }, { targetRevision: version, helm: { values: `"late": "${version}"\n` } }]);
+        expect(status.sync.comparedTo.sources)
+          .toMatchObject([{ name: 'named' }, { targetRevision: version, helm: { values: `"late": "${version}"\n` } }]);
       }
       await workspace.assertEmptyPlan();
     });

@@ -118,6 +118,7 @@ describeCluster('the watcher', { trimmed: true, rbac: true }, (plane, controller
 
   test('it refuses a duration that a variable got wrong', async () => {
     const { code, output } = await runWatcher(plane, 'web', { grace: '30' });
-    expect({ code, output }).toEqual({ code: 2, output: expect.stringContaining('waitOptions.grace must be a duration such as "90s" or "10m", got "30"') });
+    expect(code).toBe(2);
+    expect(output).toContain('waitOptions.grace must be a duration such as "90s" or "10m", got "30"');
   });
 });

@@ -64,7 +64,8 @@ describeLive('a private repository, a project, an application and a set', (argo)
 
     await heir.run('destroy');
     await until('the workloads to be deleted', async () => (await workloads()).every((map) => !map));
-    const objects = [plane.get('shop'), plane.get('team', 'AppProject'), plane.get('regions', 'ApplicationSet'), plane.get('shop-repository', 'Secret')];
-    expect((await Promise.all(objects)).filter(Boolean)).toEqual([]);
+    for (const [kind, name] of Object.entries({ Application: 'shop', AppProject: 'team', ApplicationSet: 'regions', Secret: 'shop-repository' })) {
+      expect(await plane.get(name, kind)).toBeUndefined();
+    }
   });
 }, { trimmed: true });

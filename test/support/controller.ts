@@ -36,7 +36,8 @@ function omitEmpty(value: any, version: string, key = ''): any {
   const kept = ['enabled', 'revisionHistoryLimit', 'factor', 'repoURL', 'count', 'string', 'array', 'map', 'valuesObject'];
   if (['info', 'env', 'extVars', 'tlas'].includes(key)) kept.push('value');
   if (atLeast(version, '3.4')) kept.push('prune', 'selfHeal', 'allowEmpty');
-  const isEmpty = (name: string, item: any) => !item || item.length === 0 || (/labels|annotations|options/i.test(name) && isDeepStrictEqual(item, {}));
+  const isEmpty = (name: string, item: any) =>
+    !item || item.length === 0 || (/labels|annotations|options/i.test(name) && isDeepStrictEqual(item, {}));
   const entries = Object.entries(value).filter(([name, item]) => kept.includes(name) || !isEmpty(name, item));
   const result = Object.fromEntries(entries.map(([name, item]) => [name, omitEmpty(item, version, name)]));
   return key === 'directory' && !atLeast(version, '3.4') ? { jsonnet: {}, ...result } : result;

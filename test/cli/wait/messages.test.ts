@@ -40,6 +40,7 @@ describe('the conditions of resources', () => {
   });
 
   test('a sensitive object shows only the kind and the reason', () => {
-    expect(complaintsOf([resource('stuck', stuck)], true)).toEqual([expect.stringMatching(/^Deployment: ProgressDeadlineExceeded: \(message hidden/)]);
+    expect(complaintsOf([resource('stuck', stuck)], true))
+      .toEqual([expect.stringMatching(/^Deployment: ProgressDeadlineExceeded: \(message hidden/)]);
   });
 });

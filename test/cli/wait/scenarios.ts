@@ -17,10 +17,12 @@ export interface Scenario {
   changes?: string[];
 }
 
-const healthy = (status: any) => status.operationState?.phase === 'Succeeded' && status.sync.status === 'Synced' && status.health.status === 'Healthy';
+const healthy = (status: any) =>
+  status.operationState?.phase === 'Succeeded' && status.sync.status === 'Synced' && status.health.status === 'Healthy';
 const GOOD: [WebOptions, typeof healthy] = [{}, healthy];
 const failed = (status: any) => status.operationState?.phase === 'Failed';
 const hasCondition = (status: any) => status.conditions;
+const isRetrying = (status: any) => status.operationState?.retryCount;
 const BAD_PORT = { port: 99999 };
 const MANUAL = { syncPolicy: undefined };
 const retrying = (limit: number, duration: string) => ({ syncPolicy: { automated: {}, retry: { limit, backoff: { duration, maxDuration: '1h' } } } });
@@ -29,10 +31,18 @@ export const SCENARIOS: Record<string, Scenario> = {
   'create': { deploy: {} },
   'upgrade': { before: [GOOD], deploy: { version: '2.0.0', values: { message: 'new', unused: { empty: {}, none: null, off: false } } } },
   'already-in-sync': { before: [GOOD], deploy: { values: { message: 'hello' } } },
-  'missing-version': { before: [GOOD], deploy: { version: '9.9.9' }, error: /^helm pull: chart "web" version "9.9.9" not found .*\(ComparisonError\)/ },
+  'missing-version': {
+    before: [GOOD],
+    deploy: { version: '9.9.9' },
+    error: /^helm pull: chart "web" version "9.9.9" not found .*\(ComparisonError\)/,
+  },
   'bad-values': { before: [GOOD], deploy: { values: { message: '' } }, error: /^helm template: .*a message is required \(ComparisonError\)/ },
   'mended-version': { before: [GOOD, [{ version: '9.9.9' }, hasCondition]], deploy: { version: '2.0.0' } },
-  'missing-project': { before: [GOOD], deploy: { spec: { project: 'absent' } }, error: /^Application referencing project absent .*\(InvalidSpecError\)/ },
+  'missing-project': {
+    before: [GOOD],
+    deploy: { spec: { project: 'absent' } },
+    error: /^Application referencing project absent .*\(InvalidSpecError\)/,
+  },
   'one-error-after-another': {
     before: [[{ version: '9.9.9' }, hasCondition]],
     deploy: { spec: { project: 'absent' } },
@@ -48,7 +58,7 @@ export const SCENARIOS: Record<string, Scenario> = {
   'failed-again': { before: [[{ values: BAD_PORT }, failed]], deploy: { values: BAD_PORT }, error: /^Service default\/failed-again: .*99999/ },
   'mended-resource': { before: [[{ values: BAD_PORT }, failed]], deploy: {} },
   'mended-during-retries': {
-    before: [[{ values: BAD_PORT, spec: retrying(5, '30m') }, (status) => status.operationState?.retryCount]],
+    before: [[{ values: BAD_PORT, spec: retrying(5, '30m') }, isRetrying]],
     deploy: { version: '2.0.0' },
     changes: ['terminate'],
   },
@@ -88,7 +98,7 @@ export const SCENARIOS: Record<string, Scenario> = {
     error: /^Service default\/manual-sync-fails: .*99999/,
   },
   'mended-sync-options': {
-    before: [[{ spec: { destination: { name: 'in-cluster', namespace: 'new' }, ...retrying(5, '30m') } }, (status) => status.operationState?.retryCount]],
+    before: [[{ spec: { destination: { name: 'in-cluster', namespace: 'new' }, ...retrying(5, '30m') } }, isRetrying]],
     deploy: { spec: { destination: { name: 'in-cluster', namespace: 'new' }, syncPolicy: { automated: {}, syncOptions: ['CreateNamespace=true'] } } },
     options: { sync: true },
     changes: ['terminate', 'sync'],
