@@ -1,4 +1,5 @@
-// Plays Argo CD's application controller: the same writes in the same order, with nothing rendered and nothing deployed.
+// Plays Argo CD's application controller, for tests that must hold it at one step or run without Argo CD. Its writes follow
+// test/cli/wait/recordings. It renders nothing, so every new source is out of sync, and it never retries.
 import { IncomingMessage } from 'node:http';
 import { createInterface } from 'node:readline';
 import { isDeepStrictEqual } from 'node:util';
@@ -11,6 +12,8 @@ export const HOOK_FINALIZER = 'post-delete-finalizer.argocd.argoproj.io';
 export const NOTIFIED = 'notified.notifications.argoproj.io';
 const REFRESH = 'argocd.argoproj.io/refresh';
 export const REVISION = '0123456789abcdef0123456789abcdef01234567';
+
+const BLANK_STATUS = { health: {}, sync: { status: '', comparedTo: { source: { repoURL: '' }, destination: {} } } };
 
 export interface Behaviour {
   /** Milliseconds before each step. */
@@ -143,13 +146,19 @@ export class Controller {
     const comparedTo = JSON.parse(JSON.stringify({ source: source ?? { repoURL: '' }, sources, destination, ignoreDifferences }));
     const revision = sources ? { revisions: sources.map(() => REVISION) } : { revision: REVISION };
     const synced = { ...revision, ...(sources ? { sources } : { source }) };
+    // The CRD requires a revision here, even beside several sources.
+    const syncResult = { revision: '', ...synced };
     const compared = isDeepStrictEqual(status.sync?.comparedTo, comparedTo);
     const automated = spec.syncPolicy?.automated && spec.syncPolicy.automated.enabled !== false;
+    const isOutOfSync = !behaviour.inSync && (!compared || status.sync.status === 'OutOfSync');
+    const last = status.operationState;
+    // The same sources are synced again only with selfHeal, even to a new destination, and never after a failure.
+    const isAttempted = isDeepStrictEqual(last?.syncResult, syncResult) && !(spec.syncPolicy?.automated?.selfHeal && last.phase === 'Succeeded');
 
-    // A sync starts with a rewrite of the whole object, while the status still describes the spec before.
-    if (automated && !app.operation && !behaviour.inSync && (!compared || (status.sync.status === 'OutOfSync' && !status.operationState))) {
-      const operation = { initiatedBy: { automated: true }, sync: synced };
-      return update({ spec, operation, status: { ...status, operationState: undefined } });
+    // A sync starts with a rewrite of the whole object, while the status is blank or still describes the spec before.
+    if (automated && !app.operation && isOutOfSync && !isAttempted) {
+      const operation = { initiatedBy: { automated: true }, retry: spec.syncPolicy.retry ?? { limit: 5 }, sync: synced };
+      return update({ spec, operation, status: { ...BLANK_STATUS, ...status, operationState: undefined } });
     }
     if (behaviour.hooks !== false && !finalizers.includes(HOOK_FINALIZER)) {
       return update({ metadata: { ...metadata, finalizers: [...finalizers, HOOK_FINALIZER] } });
@@ -164,7 +173,7 @@ export class Controller {
     }
     if (!app.operation) return false;
 
-    const operationState = (phase: string) => ({ phase, startedAt: now, operation: app.operation, syncResult: synced });
+    const operationState = (phase: string) => ({ phase, startedAt: now, operation: app.operation, syncResult });
     if (status.operationState?.phase !== 'Running') return update({ status: { ...status, operationState: operationState('Running') } });
     if (behaviour.failSync) return update({ operation: undefined, status: { ...status, operationState: operationState('Failed') } });
     // Synced and Healthy show while hooks still run, and the notifications controller writes as soon as they do.

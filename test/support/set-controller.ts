@@ -35,13 +35,8 @@ function marshalled(generators: any[], outermost = true): any[] {
   })));
 }
 
-/** After a pass, the applications match the sets. Needs the CRDs of Application and ApplicationSet. */
+/** A pass creates the applications that the sets lack, and deletes those that no set has. Needs the CRDs of Application and ApplicationSet. */
 export class SetController extends PollingController {
-  /** Milliseconds from when a set is gone until its applications are deleted. */
-  collectAfter = 0;
-  private readonly ownerGoneAt = new Map<string, number>();
-  private readonly applied = new Map<string, string>();
-
   /** Writes a set back from Go's structs, as Argo CD does after a webhook. */
   async rewrite(name: string) {
     const set = await this.plane.get(name, 'ApplicationSet');
@@ -55,18 +50,11 @@ export class SetController extends PollingController {
     const wanted = new Map<string, object>(sets.flatMap(applicationsOf).map((app) => [url(app), app]));
 
     for (const [at, app] of wanted) {
-      if (live.some((other) => url(other) === at) && this.applied.get(at) === JSON.stringify(app)) continue;
-      await this.plane.request('PATCH', `${at}?fieldManager=${MANAGER}&force=true`, app, 'application/apply-patch+yaml');
-      this.applied.set(at, JSON.stringify(app));
+      if (!live.some((other) => url(other) === at)) await this.plane.create(app, MANAGER);
     }
     for (const app of live) {
-      const owner = app.metadata.ownerReferences?.find(({ kind }: any) => kind === 'ApplicationSet')?.uid;
-      if (!owner || wanted.has(url(app)) || app.metadata.deletionTimestamp) continue;
-      if (!sets.some(({ metadata }) => metadata.uid === owner)) {
-        if (!this.ownerGoneAt.has(owner)) this.ownerGoneAt.set(owner, Date.now());
-        if (Date.now() - this.ownerGoneAt.get(owner)! < this.collectAfter) continue;
-      }
-      await this.plane.request('DELETE', url(app)).catch((error) => error.status === 404 || Promise.reject(error));
+      const isGenerated = app.metadata.ownerReferences?.some(({ kind }: any) => kind === 'ApplicationSet');
+      if (isGenerated && !wanted.has(url(app)) && !app.metadata.deletionTimestamp) await this.plane.request('DELETE', url(app));
     }
   }
 }
