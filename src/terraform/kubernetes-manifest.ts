@@ -25,11 +25,11 @@ export const kubernetesManifest: Backend = {
 
   createResource: (scope, id, provider) => new Resource(scope, id, { provider, manifest: {} }),
 
-  adapt: (manifest, { wait, importExisting }) => {
-    if (manifest.kind === 'ApplicationSet') return adaptSet(manifest, importExisting);
+  adapt: (manifest, settings) => {
+    if (manifest.kind === 'ApplicationSet') return adaptSet(manifest, settings);
     // The provider lets a computed field change during an apply only if the configuration of that field changes too. With this
     // annotation, and `metadata` computed, any update leaves the controller free to write annotations and finalizers in the wait.
-    const providerWaits = wait && !wait.failFast;
+    const providerWaits = settings.wait && !settings.wait.failFast;
     return { manifest: providerWaits ? annotate(manifest, { 'cdktf-argocd/hash': evaluate(hash(manifest)) }) : manifest, findings: [] };
   },
 

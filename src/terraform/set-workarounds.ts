@@ -1,4 +1,5 @@
 // What `kubernetes_manifest` cannot do with a set as it is written, and what is written instead. None of it changes a row.
+import { Settings } from './backend';
 import { adaptFreeForm } from './free-form';
 import { generatorsOf, isCombination, MAX_NESTING } from '../manifest/application-set';
 import { CONSTRUCT_RULES } from '../manifest/construct-rules';
@@ -15,7 +16,7 @@ const BLANK_TEMPLATE = { metadata: {}, spec: { destination: {}, project: '' } };
 /** The generators for which a webhook makes Argo CD write to the set. */
 const REFRESHED = ['git', 'pullRequest', 'plugin'];
 
-export function adaptSet(checked: Manifest, importExisting?: boolean): { manifest: Manifest; findings: Finding[] } {
+export function adaptSet(checked: Manifest, { importExisting, wait }: Settings): { manifest: Manifest; findings: Finding[] } {
   const { manifest: adapted, findings } = adaptFreeForm(checked);
   const manifest = crashes(adapted.spec) ? withValue(adapted, ['spec', 'generators', '-'], PADDING) : adapted;
   if (importExisting && crashes(checked.spec)) {
@@ -29,7 +30,8 @@ export function adaptSet(checked: Manifest, importExisting?: boolean): { manifes
         + `kubectl patch applicationsets.argoproj.io ${name} -n ${namespace} --type json -p '${patch}'`,
     });
   }
-  return { manifest: importExisting || isRewritten(manifest.spec) ? withBlankTemplates(manifest) : manifest, findings };
+  // The wait asks for a refresh, which Argo CD ends by writing the whole set back.
+  return { manifest: importExisting || wait || isRewritten(manifest.spec) ? withBlankTemplates(manifest) : manifest, findings };
 }
 
 /**

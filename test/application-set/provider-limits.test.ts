@@ -52,6 +52,7 @@ describe('blank templates are added', () => {
     ['for an import', { importExisting: true }, true],
     ['on request', { generators: [Generator.clusters({ template: {} })] }, true],
     ['not to a plain list', {}, false],
+    ['for a wait, whose refresh has Argo CD write the set back', { wait: true }, true],
   ])('%s', (_, props, added) => expect(Object.values<any>(written(props)[0])[0].template).toEqual(added ? BLANK : undefined));
 });
 
