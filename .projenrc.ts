@@ -113,7 +113,10 @@ project.testTask.spawn(project.compileTask);
 project.testTask.exec(`${jest} --testPathIgnorePatterns='/test/(live|packages|corpus)/'`, { receiveArgs: true });
 project.addTask('test:unit', {
   description: 'Build, then run the tests that need no other program',
-  steps: [{ spawn: 'compile' }, { exec: `${jest} --globalSetup='' --testPathIgnorePatterns='/test/(cluster|live|packages|corpus)/'`, receiveArgs: true }],
+  steps: [
+    { spawn: 'compile' },
+    { exec: `${jest} --globalSetup='' --testPathIgnorePatterns='/test/(cluster|live|packages|corpus)/'`, receiveArgs: true },
+  ],
 });
 project.addTask('test:live', {
   description: 'Build, then run the tests against a real Argo CD',

@@ -14,7 +14,8 @@ function record(types: object): string {
   const lean = JSON.parse(JSON.stringify(types), (key, value) => (['docs', 'locationInModule', 'symbolId'].includes(key) ? undefined : value));
   const entry = ([key, value]: [string, unknown]) =>
     `    "${key}": ${Array.isArray(value) ? `[\n${value.map((item) => `      ${JSON.stringify(item)}`).join(',\n')}\n    ]` : JSON.stringify(value)}`;
-  return `{\n${Object.entries<object>(lean).map(([name, type]) => `  "${name}": {\n${Object.entries(type).map(entry).join(',\n')}\n  }`).join(',\n')}\n}\n`;
+  return `{\n${Object.entries<object>(lean).map(([name, type]) => `  "${name}": {\n${Object.entries(type).map(entry).join(',\n')}\n  }`)
+    .join(',\n')}\n}\n`;
 }
 
 const assembly = read(path.join(ROOT, '.jsii'));

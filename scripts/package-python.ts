@@ -21,7 +21,8 @@ export function convertDicts(source: string, assembly: Assembly): string {
 
     const functions: [string, Slot[]][] = type.datatype
       ? [['__init__', fieldsOf(type, assembly)]]
-      : [type.initializer ?? {}, ...(type.methods ?? [])].map((callable) => [callable.name ? snakeCase(callable.name) : '__init__', positional(callable)]);
+      : [type.initializer ?? {}, ...(type.methods ?? [])].map((callable) =>
+        [callable.name ? snakeCase(callable.name) : '__init__', positional(callable)]);
     for (const [name, slots] of functions) {
       const converted = slots.filter(holdsStruct);
       if (converted.length) result = addConversions(result, type, name, converted, assembly);
@@ -35,7 +36,9 @@ function addConversions(source: string, owner: Type, name: string, slots: Slot[]
   const lines = slots.map(({ name: field, type, variadic }) => {
     const variable = snakeCase(field);
     const struct = assembly.types[elementOf(type).fqn!].name;
-    if (!new RegExp(`[ *]${variable}: [^\\n]*\\b${struct}\\b`).test(signature)) throw unexpected(`the parameter ${variable} of ${owner.name}.${name}`);
+    if (!new RegExp(`[ *]${variable}: [^\\n]*\\b${struct}\\b`).test(signature)) {
+      throw unexpected(`the parameter ${variable} of ${owner.name}.${name}`);
+    }
     const layers = variadic ? ['array'] : [];
     for (let layer = type.collection; layer; layer = layer.elementtype.collection) layers.push(layer.kind);
     const call = `_convert(${variable}, ${struct}, ${JSON.stringify(layers)}, "${variable}")`;

@@ -43,7 +43,8 @@ test('the TypeScript in the docs and in the examples compiles', () => {
 });
 
 test.each(PAGES)('the links in %s lead somewhere', (page) => {
-  const anchorsOf = (text: string) => [...text.matchAll(/^#+ (.*)/gm)].map(([, title]) => title.toLowerCase().replace(/[^\w -]/g, '').replace(/ /g, '-'));
+  const anchorsOf = (text: string) =>
+    [...text.matchAll(/^#+ (.*)/gm)].map(([, title]) => title.toLowerCase().replace(/[^\w -]/g, '').replace(/ /g, '-'));
   const prose = read(page).replace(/^```[^]*?^```|`[^`\n]*`/gm, '');
   const broken = [...prose.matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].filter(([, file, anchor]) => {
     const target = file ? path.join(path.dirname(page), file) : page;

@@ -78,5 +78,8 @@ function renderStep(step: RollingSyncStep): unknown {
   if (step?.matchExpressions == null) return new Fault('has no matchExpressions', 'give some, or [] for every application');
   const { maxUpdatePercent, ...same } = step;
   if (maxUpdatePercent == null) return same;
-  return { ...same, maxUpdate: same.maxUpdate == null ? text(maxUpdatePercent, '%') : new Fault('is given together with maxUpdatePercent', 'keep one of them') };
+  return {
+    ...same,
+    maxUpdate: same.maxUpdate == null ? text(maxUpdatePercent, '%') : new Fault('is given together with maxUpdatePercent', 'keep one of them'),
+  };
 }

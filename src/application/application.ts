@@ -133,7 +133,8 @@ export class ArgoApplication extends ArgoObject {
     throwAll([[this.node.path, findings]]);
     const values = readHelmValues(found!.source, built.writtenValues);
     const problem = 'cannot be read at synth, since it is one token, text with a token, or no YAML map';
-    throwAll([[this.node.path, values ? [] : invalid(['spec', ...found!.path, 'helm', 'values'], undefined, problem, 'give the values as an object')]]);
+    const unreadable = invalid(['spec', ...found!.path, 'helm', 'values'], undefined, problem, 'give the values as an object');
+    throwAll([[this.node.path, values ? [] : unreadable]]);
     return values!;
   }
 

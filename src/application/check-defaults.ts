@@ -55,7 +55,8 @@ function checkDestination(destination: DefaultDestination | undefined): Finding[
   const path = ['defaults', 'destination'];
   const { server, name } = destination;
   const [other] = Object.entries(destination).filter(([key, value]) => value !== undefined && !(key in DESTINATION_PROPS));
-  if (other) return invalid([...path, other[0]], other[1], 'cannot have a default', 'give only server or name here, and a namespace in each application');
+  const fix = 'give only server or name here, and a namespace in each application';
+  if (other) return invalid([...path, other[0]], other[1], 'cannot have a default', fix);
   const namesOne = (server == null) !== (name == null) && (server ?? name) !== '';
   return namesOne ? [] : invalid(path, destination, 'must have either a server or a name', 'give one of them, or leave destination out');
 }

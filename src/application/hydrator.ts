@@ -45,5 +45,6 @@ export function renderHydrator(hydrator: SourceHydrator | undefined): object | u
 
 function drySource(source: Value): Value {
   if (!isTree(source) || source.chart === undefined) return source;
-  return { ...source, chart: new Fault('cannot be hydrated, since a dry source is a folder in Git', 'give the path of a chart that depends on this one') };
+  const fix = 'give the path of a chart that depends on this one';
+  return { ...source, chart: new Fault('cannot be hydrated, since a dry source is a folder in Git', fix) };
 }

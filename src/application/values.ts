@@ -29,10 +29,14 @@ function mayBeChart(source: Tree): boolean {
 
 export function addLayer(draft: Draft, { source, path }: LocatedSource, layer: unknown): void {
   const [values, valuesObject] = [valueAt(source, ['helm', 'values']), valueAt(source, ['helm', 'valuesObject'])];
-  const below = values === undefined ? {} : objectBehind(values);
-  const set = (field: string, value: unknown): void => draft.set(['spec', ...path, 'helm', field], value);
   // Argo CD ignores `values` beside a `valuesObject`.
-  if (valuesObject !== undefined) {set('valuesObject', layers(valuesObject, layer));} else if (below !== undefined) {set('values', yaml(layers(below, layer)));} else if (!(values instanceof Fault)) {
-    set('values', new Fault('is text, to which addHelmValues cannot add', 'give the values as an object, or add parameters with addOverride'));
-  }
+  if (valuesObject !== undefined) draft.set(['spec', ...path, 'helm', 'valuesObject'], layers(valuesObject, layer));
+  else draft.set(['spec', ...path, 'helm', 'values'], withLayer(values, layer));
+}
+
+function withLayer(values: Value | undefined, layer: unknown): unknown {
+  if (values instanceof Fault) return values;
+  const below = values === undefined ? {} : objectBehind(values);
+  if (below !== undefined) return yaml(layers(below, layer));
+  return new Fault('is text, to which addHelmValues cannot add', 'give the values as an object, or add parameters with addOverride');
 }

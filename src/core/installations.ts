@@ -8,7 +8,7 @@ import { ScopeSettings } from './scope';
 import { Catalog } from '../checks/catalog';
 import { KINDS } from '../manifest/kinds';
 import { identity, Manifest, Value } from '../manifest/value';
-import { bindTokens } from '../terraform/tokens';
+import { bindLazies, bindTokens } from '../terraform/tokens';
 
 export interface Installation<T> extends Catalogs {
   readonly objects: Map<Manifest, T>;
@@ -29,7 +29,7 @@ export function groupByInstallation<T extends PlacedObject>(builds: Built<T>[], 
     const { object, object: { kind, scope, construct }, manifest: { metadata } } = built;
     // An application may live outside Argo CD's namespace. Without an `ArgoCd`, projects or credentials beside it show that it does not.
     const isInOwn = configured.has(keyFor(object, metadata.namespace)) && (KINDS[kind].isConfiguration || scope.namespace === undefined);
-    const namespace = isInOwn ? metadata.namespace : object.resources ? bindTokens(construct, scope.namespace ?? 'argocd') : scope.namespace ?? 'argocd';
+    const namespace = isInOwn ? metadata.namespace : (object.resources ? bindTokens : bindLazies)(construct, scope.namespace ?? 'argocd');
     const key = keyFor(object, namespace);
     if (!groups.has(key)) groups.set(key, { namespace, members: [] });
     groups.get(key)!.members.push(built);

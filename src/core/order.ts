@@ -89,7 +89,8 @@ export function declaredDependencies(stack: TerraformStack): (dependent: Depende
 /** The other stacks that hold what a construct depends on. */
 export function otherStacksOf({ element, dependsOn }: Dependent, stack: TerraformStack): TerraformStack[] {
   const targets = [...(dependsOn as unknown[]).filter(Construct.isConstruct), ...nodeDependencies(element, stack)];
-  return targets.flatMap((target) => enclosingStack(target) ?? target.node.findAll().filter(TerraformStack.isStack)).filter((other) => other !== stack);
+  return targets.flatMap((target) => enclosingStack(target) ?? target.node.findAll().filter(TerraformStack.isStack))
+    .filter((other) => other !== stack);
 }
 
 function isGroup(target: ITerraformDependable): target is ITerraformDependable & IConstruct {

@@ -18,7 +18,12 @@ import { resourceTypeIn } from '../terraform/resources';
 import { withTokens } from '../terraform/tokens';
 
 const TIMEOUT_PROPS: PropNames<ArgoTimeouts> = { create: true, update: true, delete: true };
-const TERRAFORM_PROPS = [...Object.keys(OBJECT_PROPS), 'wait', 'waitOptions', 'validate'].filter((name) => name !== 'name' && !(name in MANIFEST_PROPS));
+const TERRAFORM_PROPS = [
+  ...Object.keys(OBJECT_PROPS),
+  'wait',
+  'waitOptions',
+  'validate',
+].filter((name) => name !== 'name' && !(name in MANIFEST_PROPS));
 
 /** The finding for a prop with a value that cannot be used, as a list of one. */
 export function invalid(path: Path, value: unknown, problem: string, fix: string): Finding[] {

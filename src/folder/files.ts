@@ -35,11 +35,12 @@ function checkWritable(manifest: Manifest, fileName: string): Finding[] {
   const { kind, metadata: { name } } = manifest;
   const refuse = (path: string[], value: Value, problem: string, fix: string): Finding[] =>
     [{ rule: CONSTRUCT_RULES.unsupported, path, value, problem, fix }];
-  if (kind === 'Secret') return refuse(['kind'], kind, 'is never written to a file for Git', 'move it out of the ArgoManifests, for Terraform to deploy');
+  if (kind === 'Secret') return refuse(['kind'], kind, 'is never written to a file for Git', 'move it out of the ArgoManifests');
   const isSafe = !isKnown(name) || (/^[a-z0-9.-]+$/.test(fileName) && fileName.length <= MAX_FILE_NAME);
+  const fix = 'use at most 230 lowercase letters, digits, dashes and dots';
   return [
     ...tokensIn(manifest, 'give a literal value, or move the object out of the ArgoManifests'),
-    ...(isSafe ? [] : refuse(['metadata', 'name'], name, "cannot be part of a file's name", 'use at most 230 lowercase letters, digits, dashes and dots')),
+    ...(isSafe ? [] : refuse(['metadata', 'name'], name, "cannot be part of a file's name", fix)),
   ];
 }
 

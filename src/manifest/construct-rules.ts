@@ -33,7 +33,11 @@ export const CONSTRUCT_RULES = {
     fatal: true,
     summary: "Writing an `ArgoManifests` would overwrite someone else's file, or empty its folder.",
   },
-  lateProject: { id: 'project-wave-too-late', level: 'warning', summary: "In an `ArgoManifests`, a project's own sync wave is not before that of its users." },
+  lateProject: {
+    id: 'project-wave-too-late',
+    level: 'warning',
+    summary: "In an `ArgoManifests`, a project's own sync wave is not before that of its users.",
+  },
   provider: { id: 'missing-provider', level: 'error', summary: 'The stack has no provider for the object.' },
   unsupported: { id: 'unsupported-prop', level: 'error', fatal: true, summary: 'The back end, or a file, cannot honour a prop.' },
   importBlindSpot: { id: 'import-blind-spot', level: 'warning', summary: 'With `importExisting`, the plan cannot see all that the live object has.' },

@@ -83,7 +83,10 @@ export class SyncWindow {
 
   private constructor(kind: string, options: SyncWindowOptions) {
     const contradicts = ((options as { kind?: string })?.kind ?? kind) !== kind;
-    this.fields = capture({ ...options, kind: contradicts ? new Fault(`contradicts SyncWindow.${kind}`, 'leave it out, and choose the factory') : kind });
+    this.fields = capture({
+      ...options,
+      kind: contradicts ? new Fault(`contradicts SyncWindow.${kind}`, 'leave it out, and choose the factory') : kind,
+    });
   }
 }
 

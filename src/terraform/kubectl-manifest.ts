@@ -25,7 +25,11 @@ export const kubectlManifest: Backend = {
   upserts: true,
 
   createResource: (scope, id, provider) =>
-    new Resource(scope, id, { terraformResourceType: 'kubectl_manifest', terraformGeneratorMetadata: provider?.terraformGeneratorMetadata, provider }),
+    new Resource(scope, id, {
+      terraformResourceType: 'kubectl_manifest',
+      terraformGeneratorMetadata: provider?.terraformGeneratorMetadata,
+      provider,
+    }),
 
   // The provider saves an update to state even if the API server rejects it. It plans the update again only if a key that it
   // wrote is missing from the live object, so the hash goes in a key.

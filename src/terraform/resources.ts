@@ -75,7 +75,13 @@ export class TerraformResources {
     const { manifest, waitFor, findings } = this.adapt(built);
     const { wait } = this.settings;
     const [timeouts, controlPlaneNamespace, grace] = this.settingsWithTokens.map((value) => bindTokens(this.main, value) ?? undefined);
-    const settings = { ...this.settings, importExisting: this.imports, timeouts: timeouts as Tree, controlPlaneNamespace, wait: wait && { ...wait, grace } };
+    const settings = {
+      ...this.settings,
+      importExisting: this.imports,
+      timeouts: timeouts as Tree,
+      controlPlaneNamespace,
+      wait: wait && { ...wait, grace },
+    };
     const spec = { ...facts, manifest, waitFor, settings, behavior: factsOf(built).behavior?.(built) ?? {} };
     return { spec, findings: [...findings, ...this.backend.check(spec), ...this.checkCount(), ...this.checkGates(spec)] };
   }

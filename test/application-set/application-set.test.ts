@@ -80,9 +80,14 @@ describe('a generator', () => {
       { plugin: { configMapRef: { name: 'p' }, input: { parameters: { on: false, none: '' } }, requeueAfterSeconds: 0 } }],
     ['CodeCommit with no option', Generator.scmProvider({ provider: ScmProvider.awsCodeCommit() }), { scmProvider: { awsCodeCommit: {} } }],
     ['GitLab without shared projects, for any labelled repository',
-      Generator.scmProvider({ provider: ScmProvider.gitlab({ group: '7', includeSharedProjects: false, insecure: false }), filters: [{ labelMatch: '' }] }),
+      Generator.scmProvider({
+        provider: ScmProvider.gitlab({ group: '7', includeSharedProjects: false, insecure: false }),
+        filters: [{ labelMatch: '' }],
+      }),
       { scmProvider: { gitlab: { group: '7', includeSharedProjects: false }, filters: [{ labelMatch: '' }] } }],
-    ['Bitbucket with a token', Generator.pullRequest({ provider: PullRequestProvider.bitbucket({ owner: 'o', repo: 'r', auth: BitbucketAuth.bearerToken(tokenRef) }) }),
+    ['Bitbucket with a token', Generator.pullRequest({
+      provider: PullRequestProvider.bitbucket({ owner: 'o', repo: 'r', auth: BitbucketAuth.bearerToken(tokenRef) }),
+    }),
       { pullRequest: { bitbucket: { owner: 'o', repo: 'r', bearerToken: { tokenRef } } } }],
   ])('renders %s', (_, generator, expected) => expect(rendered(generator)).toEqual(expected));
 
@@ -102,13 +107,16 @@ describe('a generator', () => {
     [{ template: undefined }, "'spec.template' is required"],
     [{ generators: [Generator.scmProvider({ provider: {} as any })] }, "'spec.generators[0].scmProvider' has no ScmProvider"],
     [{ generators: [Generator.pullRequest({} as any)] }, "'spec.generators[0].pullRequest' has no PullRequestProvider"],
-    [{ generators: [Generator.scmProvider({ provider: ScmProvider.bitbucketServer({ project: 'p', api: 'a', auth: {} as any }) })] }, 'is not a BitbucketAuth'],
-    [{ generators: [Generator.git({ repoUrl: REPO, files: [{ path: 'a' }], branch: 'x' } as any)] }, "'spec.generators[0].git.branch' is not a known field"],
+    [{ generators: [Generator.scmProvider({ provider: ScmProvider.bitbucketServer({ project: 'p', api: 'a', auth: {} as any }) })] },
+      'is not a BitbucketAuth'],
+    [{ generators: [Generator.git({ repoUrl: REPO, files: [{ path: 'a' }], branch: 'x' } as any)] },
+      "'spec.generators[0].git.branch' is not a known field"],
     [{ generators: [Generator.matrix({ generators: [folders(), overriding({})] })] }, "generators[1].list.template' is ignored inside a matrix"],
     [{ template: { ...TEMPLATE, namespace: 'web' } as any }, "'spec.template.namespace' is not a known field"],
     [{ strategy: { type: 'RollingSync' } as any }, "'spec.strategy' is not an ApplicationSetStrategy"],
     [{ strategy: ApplicationSetStrategy.rollingSync({ steps: [{} as any] }) }, "steps[0]' has no matchExpressions"],
-    [{ strategy: ApplicationSetStrategy.rollingSync({ steps: [{ matchExpressions: [], maxUpdate: 1, maxUpdatePercent: 1 }] }) }, 'together with maxUpdatePercent'],
+    [{ strategy: ApplicationSetStrategy.rollingSync({ steps: [{ matchExpressions: [], maxUpdate: 1, maxUpdatePercent: 1 }] }) },
+      'together with maxUpdatePercent'],
   ])('bad props are refused: %#', (props, message) => expect(errorsFor(props)).toEqual([expect.stringContaining(message)]));
 });
 
@@ -188,16 +196,22 @@ describe('a set depends on', () => {
     addSet(stack, props);
     for (const name of ['team', 'ops']) new ArgoProject(stack, name, { sourceRepos: ['*'], destinations: [{ server: '*', namespace: '*' }] });
     new ArgoRepository(stack, 'other', { url: OTHER });
-    new ArgoCluster(stack, 'prod', { server: 'https://prod.example.com', auth: ClusterAuth.bearerToken({ bearerToken: new TerraformVariable(stack, 't', {}).stringValue }) });
+    new ArgoCluster(stack, 'prod', {
+      server: 'https://prod.example.com',
+      auth: ClusterAuth.bearerToken({ bearerToken: new TerraformVariable(stack, 't', {}).stringValue }),
+    });
     return (synth(stack).resource.kubernetes_manifest.applicationset_web.depends_on ?? []).map((address: string) => address.split('_').pop()).sort();
   };
 
   test.each<[string, Partial<ArgoApplicationSetProps>, string[]]>([
     ['its project', { template: { ...TEMPLATE, project: 'team' } }, ['team']],
-    ["a generator's project", { template: { ...TEMPLATE, project: 'team' }, generators: [envs('dev'), overriding({ project: 'ops' })] }, ['ops', 'team']],
-    ['its cluster, whatever the namespace', { template: { ...TEMPLATE, destination: { server: 'https://prod.example.com', namespace: '{{.env}}' } } }, ['prod']],
+    ["a generator's project", { template: { ...TEMPLATE, project: 'team' }, generators: [envs('dev'), overriding({ project: 'ops' })] },
+      ['ops', 'team']],
+    ['its cluster, whatever the namespace', { template: { ...TEMPLATE, destination: { server: 'https://prod.example.com', namespace: '{{.env}}' } } },
+      ['prod']],
     ['the repository of a nested Git generator',
       { generators: [Generator.matrix({ generators: [envs('dev'), Generator.git({ repoUrl: OTHER, files: [{ path: '*' }] })] })] }, ['other']],
-    ['nothing that a placeholder names', { template: { ...TEMPLATE, project: '{{.env}}', source: Source.git({ repoUrl: `${OTHER}{{.env}}`, path: '.' }) } }, []],
+    ['nothing that a placeholder names',
+      { template: { ...TEMPLATE, project: '{{.env}}', source: Source.git({ repoUrl: `${OTHER}{{.env}}`, path: '.' }) } }, []],
   ])('%s', (_, props, expected) => expect(dependencies(props)).toEqual(expected));
 });

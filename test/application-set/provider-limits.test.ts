@@ -48,7 +48,8 @@ describe('blank templates are added', () => {
   });
 
   test.each<[string, Props, boolean]>([
-    ['for reverse deletion', { strategy: ApplicationSetStrategy.rollingSync({ steps: [{ matchExpressions: [] }], deletionOrder: DeletionOrder.REVERSE }) }, true],
+    ['for reverse deletion',
+      { strategy: ApplicationSetStrategy.rollingSync({ steps: [{ matchExpressions: [] }], deletionOrder: DeletionOrder.REVERSE }) }, true],
     ['for an import', { importExisting: true }, true],
     ['on request', { generators: [Generator.clusters({ template: {} })] }, true],
     ['not to a plain list', {}, false],
@@ -58,7 +59,8 @@ describe('blank templates are added', () => {
 
 describe('free-form data', () => {
   test('with a null goes as text under Go templates', () => {
-    expect(written({ generators: [list({ env: 'dev', size: null })] })).toEqual([{ list: { elements: [], elementsYaml: '[{"env":"dev","size":null}]' } }, PADDING]);
+    expect(written({ generators: [list({ env: 'dev', size: null })] }))
+      .toEqual([{ list: { elements: [], elementsYaml: '[{"env":"dev","size":null}]' } }, PADDING]);
   });
 
   test('with a token that may be a list or a map goes as text, or else through JSON', () => {

@@ -137,9 +137,12 @@ describe('errors in props', () => {
     ['source and sources', { sources: [git('a')] }, /'spec.source' is given together with sources; give only one/],
     ['source and a hydrator', { sourceHydrator: hydrator }, /'spec.source' is given together with sourceHydrator/],
     ['a plain object as a source', { source: { repoURL: REPO } }, /'spec.source' is not a Source; make it with a factory/],
-    ['values twice', { source: Source.helm({ ...CHART, values: {}, valuesYaml: 'a: 1' }) }, /'spec.source.helm.values' is given as both values and valuesYaml/],
-    ['values as text', { source: Source.helm({ ...CHART, values: 'a: 1' as any }) }, /'spec.source.helm.values' is text, and the prop values takes an object; give YAML text as valuesYaml/],
-    ['parameters as a list', { source: Source.helm({ ...CHART, parameters: [] as any }) }, /'spec.source.helm.parameters' must be given as a map, got a list/],
+    ['values twice', { source: Source.helm({ ...CHART, values: {}, valuesYaml: 'a: 1' }) },
+      /'spec.source.helm.values' is given as both values and valuesYaml/],
+    ['values as text', { source: Source.helm({ ...CHART, values: 'a: 1' as any }) },
+      /'spec.source.helm.values' is text, and the prop values takes an object; give YAML text as valuesYaml/],
+    ['parameters as a list', { source: Source.helm({ ...CHART, parameters: [] as any }) },
+      /'spec.source.helm.parameters' must be given as a map, got a list/],
     ['sync options as a list', { syncPolicy: { syncOptions: ['Replace=true'] } }, /'spec.syncPolicy.syncOptions' is a list; write it as/],
     ['retry without a limit', { syncPolicy: { retry: {} } }, /'spec.syncPolicy.retry.limit' is missing/],
     ['nothing to ignore', { ignoreDifferences: [{ kind: 'Secret' }] }, /'spec.ignoreDifferences\[0\]' has nothing to ignore.*give jsonPointers/],
@@ -164,13 +167,15 @@ describe('render', () => {
     const tag = new TerraformVariable(stack, 'tag', {}).stringValue;
     const child = ArgoApplication.render({ ...options, source: Source.helm({ ...CHART, values: { tag, text: '${X}' } }) });
     withApp({ source: Source.helm({ ...CHART, values: { values: child.spec.source.helm.values } }) }, stack);
-    expect(resourceOf(stack).manifest.spec.source.helm.values).toBe('${yamlencode({"values" = yamlencode({"tag" = var.tag, "text" = "\\u0024{X}"})})}');
+    expect(resourceOf(stack).manifest.spec.source.helm.values)
+      .toBe('${yamlencode({"values" = yamlencode({"tag" = var.tag, "text" = "\\u0024{X}"})})}');
   });
 
   test('renderYaml refuses a token, but takes Token.nullValue()', () => {
     const withValue = (a: unknown) => ArgoApplication.renderYaml({ ...options, source: Source.helm({ ...CHART, values: { a } }) });
     expect(parse(withValue(Token.nullValue())).spec.source.helm.values).toBe('a: null\n');
-    expect(() => withValue(new TerraformVariable(newStack(), 'a', {}).numberValue)).toThrow(/\[Application web\] 'spec.source.helm.values' holds a token/);
+    expect(() => withValue(new TerraformVariable(newStack(), 'a', {}).numberValue))
+      .toThrow(/\[Application web\] 'spec.source.helm.values' holds a token/);
   });
 
   test('throws all errors at once', () => {

@@ -35,7 +35,10 @@ const TOOLS = [
     replicas: { web: 2 },
     patches: [
       { path: 'patch.yaml', options: { allowNameChange: true } },
-      { patch: '[]', target: { group: 'apps', version: 'v1', kind: 'Deployment', name: 'a', namespace: 'b', labelSelector: 'c', annotationSelector: 'd' } },
+      {
+        patch: '[]',
+        target: { group: 'apps', version: 'v1', kind: 'Deployment', name: 'a', namespace: 'b', labelSelector: 'c', annotationSelector: 'd' },
+      },
     ],
     components: ['../extra'],
     ignoreMissingComponents: true,
@@ -77,7 +80,15 @@ const REST = {
       extra: ['Future=true'],
     },
   },
-  ignoreDifferences: [{ group: 'a', kind: 'B', name: 'c', namespace: 'd', jsonPointers: ['/e'], jqPathExpressions: ['.f'], managedFieldsManagers: ['g'] }],
+  ignoreDifferences: [{
+    group: 'a',
+    kind: 'B',
+    name: 'c',
+    namespace: 'd',
+    jsonPointers: ['/e'],
+    jqPathExpressions: ['.f'],
+    managedFieldsManagers: ['g'],
+  }],
   info: [{ name: 'a', value: 'b' }],
   revisionHistoryLimit: 3,
 };

@@ -48,7 +48,8 @@ describe('wait', () => {
   test.each<[ArgoApplicationProps, string]>([
     [{ source: git({ name: 'named' }) }, 'every source has a name already'],
     [{ ignoreChanges: ['/spec/source'] }, 'ignoreChanges leaves /spec/source to others'],
-    [{ source: undefined, sourceHydrator: { drySource: git({ targetRevision: 'main' }), syncSource: { targetBranch: 'a', path: 'b' } } }, 'sourceHydrator'],
+    [{ source: undefined, sourceHydrator: { drySource: git({ targetRevision: 'main' }), syncSource: { targetBranch: 'a', path: 'b' } } },
+      'sourceHydrator'],
     [{ wait: undefined, waitOptions: {} }, "'waitOptions' is given without wait"],
     [{ waitOptions: { health: [] } }, "'waitOptions.health' is empty"],
   ])('is an error where it cannot work: %#', (props, message) => {
@@ -83,7 +84,9 @@ describe('ArgoApplicationStatus', () => {
   test("names the provider's limit for an application with several sources", () => {
     const { stack } = withApp({ source: undefined, sources: [git(), git({ path: 'b' })] });
     new ArgoApplicationStatus(stack, 'status', { name: 'web' });
-    expect(errorsOf(stack)).toEqual([expect.stringMatching(/^\[stack\/status\] 'name' names an application with several sources.*data sources crash/)]);
+    expect(errorsOf(stack)).toEqual([
+      expect.stringMatching(/^\[stack\/status\] 'name' names an application with several sources.*data sources crash/),
+    ]);
   });
 
   test('needs a Kubernetes provider', () => {

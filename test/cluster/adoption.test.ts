@@ -125,7 +125,8 @@ describeCluster('importExisting', { trimmed: true }, (plane, controller) => {
     await workspace.deploy((stack) => new ArgoInclude(stack, 'files', { yaml: JSON.stringify(object), importExisting: true }));
 
     const source = chart('1.0.0', { values: { replicas: 2 } });
-    expect(await workspace.synth(oneApp('typed', { source })).fail('apply')).toContain('helm.valuesObject, which overrides the values in the code. Set importExisting');
+    expect(await workspace.synth(oneApp('typed', { source })).fail('apply'))
+      .toContain('helm.valuesObject, which overrides the values in the code. Set importExisting');
     await planAndFix(plane, workspace.synth(oneApp('typed', { source, importExisting: true })));
     await workspace.deploy(oneApp('typed', { source }));
     expect((await plane.get('typed')).spec.source.helm).toEqual({ values: 'replicas: 2\n' });
@@ -150,7 +151,11 @@ describeCluster('importExisting', { trimmed: true }, (plane, controller) => {
 describeCluster('importExisting of several sources', {}, (plane, controller) => {
   test('looks into each', async () => {
     const source = { repoURL: GIT.repoUrl, path: GIT.path };
-    await plane.create(liveApp('several', { source: undefined, sources: [source, { ...source, kustomize: { namePrefix: 'x-' } }], syncPolicy: AUTOMATED }));
+    await plane.create(liveApp('several', {
+      source: undefined,
+      sources: [source, { ...source, kustomize: { namePrefix: 'x-' } }],
+      syncPolicy: AUTOMATED,
+    }));
     await controller.idle();
     const sources = [Source.git(GIT), Source.git(GIT)];
     const workspace = new Workspace(plane).synth(oneApp('several', { importExisting: true, sources, syncPolicy: AUTOMATED }));

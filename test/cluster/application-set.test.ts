@@ -18,7 +18,8 @@ describeCluster('an application set', { kinds: ['ApplicationSet'], trimmed: true
 
     await deploy({ generators: matrix('dev'), syncPolicy: { applicationsSync: ApplicationsSync.CREATE_ONLY } });
     const first = await live(name);
-    expect(first.spec.generators[0]).toMatchObject({ matrix: { generators: [{ git: { repoURL: REPO } }, { list: { elements: [{ env: 'dev' }] } }] } });
+    expect(first.spec.generators[0])
+      .toMatchObject({ matrix: { generators: [{ git: { repoURL: REPO } }, { list: { elements: [{ env: 'dev' }] } }] } });
     await new SetController(plane).rewrite(name);
     await workspace.assertEmptyPlan();
 
@@ -46,7 +47,10 @@ describeCluster('an application set', { kinds: ['ApplicationSet'], trimmed: true
       const rows = variable('rows', 'list(object({env = string, size = optional(string)}))', [{ env: 'dev' }, { env: 'prod', size: 'big' }]);
       const values = variable('values', 'map(string)', { a: 'b' });
       const later = new TerraformResource(stack, 'later', { terraformResourceType: 'terraform_data' }).getStringAttribute('id');
-      const inner = Generator.merge({ mergeKeys: ['env'], generators: [Generator.clusters({ values }), Generator.list({ elements: [{ env: later }] })] });
+      const inner = Generator.merge({
+        mergeKeys: ['env'],
+        generators: [Generator.clusters({ values }), Generator.list({ elements: [{ env: later }] })],
+      });
       const plugin = Generator.plugin({ configMapRef: 'p', parameters: { zones: variable('zones', 'list(string)', ['a', 'b']) } });
       const templated = Generator.list({ elements: [{ env: '{{.env}}', values }] });
       const pairs = [[Generator.list({ elements: rows }), inner], [plugin, templated]];
@@ -54,30 +58,45 @@ describeCluster('an application set', { kinds: ['ApplicationSet'], trimmed: true
     });
     const [[rows, inner], [plugin, templated]] = (await live('tokens')).spec.generators.map(({ matrix }: any) => matrix.generators);
     expect(JSON.parse(rows.list.elementsYaml)).toEqual([{ env: 'dev', size: null }, { env: 'prod', size: 'big' }]);
-    expect(inner.merge.generators).toEqual([{ clusters: { values: { a: 'b' } } }, { list: { elements: [{ env: expect.stringMatching(/^[\da-f-]{36}$/) }] } }]);
+    expect(inner.merge.generators).toEqual([
+      { clusters: { values: { a: 'b' } } },
+      { list: { elements: [{ env: expect.stringMatching(/^[\da-f-]{36}$/) }] } },
+    ]);
     expect(plugin.plugin.input.parameters).toEqual({ zones: ['a', 'b'] });
     expect(templated.list.elements).toEqual([{ env: '{{.env}}', values: { a: 'b' } }]);
     await workspace.assertEmptyPlan();
   });
 
   test('on kubernetes: a lone list that kubectl made is imported in place, after the command in the warning', async () => {
-    const spec = { project: 'default', source: { repoURL: REPO, path: 'web' }, destination: { server: 'https://kubernetes.default.svc', namespace: 'web' } };
+    const spec = {
+      project: 'default',
+      source: { repoURL: REPO, path: 'web' },
+      destination: { server: 'https://kubernetes.default.svc', namespace: 'web' },
+    };
     await plane.kubectl(['apply', '-f', '-'], JSON.stringify({
       apiVersion: 'argoproj.io/v1alpha1',
       kind: 'ApplicationSet',
       metadata: { name: 'old', namespace: 'argocd' },
-      spec: { goTemplate: true, generators: [{ list: { elements: [{ env: 'a' }, { env: 'b' }] } }], template: { metadata: { name: TEMPLATE.name }, spec } },
+      spec: {
+        goTemplate: true,
+        generators: [{ list: { elements: [{ env: 'a' }, { env: 'b' }] } }],
+        template: { metadata: { name: TEMPLATE.name }, spec },
+      },
     }));
     const { uid } = (await live('old')).metadata;
     let set!: ArgoApplicationSet;
-    const workspace = new Workspace(plane).synth((stack) => (set = addSet(stack, { name: 'old', importExisting: true, generators: [envs('a', 'b', 'c')] })));
+    const workspace = new Workspace(plane).synth((stack) =>
+      (set = addSet(stack, { name: 'old', importExisting: true, generators: [envs('a', 'b', 'c')] })));
     // Which of the two errors a crash gives, and whether its stack trace is printed, is a race.
     expect(await workspace.fail('plan')).toMatch(/(Plugin did not respond|Request cancelled) .*ImportResourceState/);
 
     const [, command, patch] = /kubectl (.*) '(.*)'/.exec(set.node.metadata.find(({ type }) => type === '@cdktf/warn')!.data)!;
     await plane.kubectl([...command.split(' '), patch]);
     expect(await workspace.run('apply')).toContain('1 imported, 0 added, 1 changed, 0 destroyed');
-    expect(await live('old')).toMatchObject({ metadata: { uid }, spec: { generators: [{ list: { elements: [{ env: 'a' }, { env: 'b' }, { env: 'c' }] } }, {}] } });
+    expect(await live('old')).toMatchObject({
+      metadata: { uid },
+      spec: { generators: [{ list: { elements: [{ env: 'a' }, { env: 'b' }, { env: 'c' }] } }, {}] },
+    });
   });
 });
 

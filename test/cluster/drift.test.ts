@@ -40,7 +40,8 @@ for (const version of ['2.14', '3.0', '3.5']) {
       await controller.idle();
       for (const [kind] of specs) {
         const { metadata, status } = await plane.get(`${backend}-${kind}`);
-        expect([status.operationState.phase, metadata.finalizers, NOTIFIED in metadata.annotations]).toEqual(['Succeeded', [CASCADE, HOOK_FINALIZER], true]);
+        expect([status.operationState.phase, metadata.finalizers, NOTIFIED in metadata.annotations])
+          .toEqual(['Succeeded', [CASCADE, HOOK_FINALIZER], true]);
       }
       await workspace.assertEmptyPlan();
     });
@@ -61,7 +62,8 @@ describeCluster('edits by others', { trimmed: true }, (plane, controller) => {
     expect((await plane.get(name)).spec.source.targetRevision).toBe('1.0.0');
 
     await controller.idle();
-    const changed = (await workspace.synth(app('third')).run('plan')).split('\n').filter((line) => /^\s+[-+~] .*(first|second|third|forceString)/.test(line));
+    const changed = (await workspace.synth(app('third')).run('plan')).split('\n')
+      .filter((line) => /^\s+[-+~] .*(first|second|third|forceString)/.test(line));
     expect(changed.join('\n')).toMatch(/second[^]*third/);
     expect(changed.join('\n')).not.toMatch(/first|forceString/);
   });

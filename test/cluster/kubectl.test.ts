@@ -29,8 +29,10 @@ describeCluster('the kubectl back end', {}, (plane, controller) => {
       matchConstraints: { resourceRules: [{ apiGroups: ['argoproj.io'], apiVersions: ['*'], operations: ['UPDATE'], resources: ['applications'] }] },
       validations: [{ expression: "object.spec.project != 'frozen'", message: 'the project is frozen' }],
     }));
-    await plane.request('POST', `${policy}ybindings`, object('ValidatingAdmissionPolicyBinding', { policyName: 'freeze', validationActions: ['Deny'] }));
-    const isRefused = () => plane.request('PATCH', `${urlOf('Application', 'rejected')}?dryRun=All`, { spec: { project: 'frozen' } }, 'application/merge-patch+json')
+    await plane.request('POST', `${policy}ybindings`,
+      object('ValidatingAdmissionPolicyBinding', { policyName: 'freeze', validationActions: ['Deny'] }));
+    const isRefused = () => plane.request('PATCH', `${urlOf('Application', 'rejected')}?dryRun=All`, { spec: { project: 'frozen' } },
+      'application/merge-patch+json')
       .then(() => false, () => true);
     await until('the policy to apply', isRefused);
 

@@ -37,7 +37,8 @@ describeCluster('text and tokens', { trimmed: true }, (plane, controller) => {
   describe.each(MODES)('on $backend, with HCL output $hcl', ({ backend, hcl }) => {
     const name = `${backend}-${hcl}`;
     // The kubectl provider writes the manifest as YAML again: it cannot carry the key `<<`, and sorts odd keys with digits at random.
-    const keys = [...new Set(applicable(texts))].filter((key) => key.length < 1000 && (backend === 'kubernetes' || /^(?!<<$)[^\d\P{ASCII}]*$/u.test(key)));
+    const keys = [...new Set(applicable(texts))].filter((key) =>
+      key.length < 1000 && (backend === 'kubernetes' || /^(?!<<$)[^\d\P{ASCII}]*$/u.test(key)));
     let sources: any[];
     let live: any;
 
@@ -99,7 +100,8 @@ describeCluster('text and tokens', { trimmed: true }, (plane, controller) => {
       expect(live.metadata.annotations).toMatchObject({ a: VARIABLE, b: '2', own: 'n-3' });
       expect(live.spec.revisionHistoryLimit).toBe(3);
       expect(sources[1].helm.valueFiles).toEqual(['a.yaml', 'b.yaml']);
-      expect(sources[1].helm.parameters).toEqual([{ name: 'a', value: VARIABLE }, { name: 'b', value: '2' }, { name: 'count', value: '3', forceString: true }]);
+      expect(sources[1].helm.parameters)
+        .toEqual([{ name: 'a', value: VARIABLE }, { name: 'b', value: '2' }, { name: 'count', value: '3', forceString: true }]);
       expect(sources[2].kustomize.replicas).toEqual([{ name: 'web', count: 3 }, { name: 'worker', count: 0 }]);
       expect(sources[3].directory).toEqual({ include: '{a.yaml,b.yaml}', exclude: '{3.yaml,x.yaml}' });
     });
@@ -113,7 +115,15 @@ describeCluster('text and tokens', { trimmed: true }, (plane, controller) => {
         ...COMMON,
         kept: 'default',
         mixed,
-        tokens: { 'word': VARIABLE, 'amount': 3, 'flag': true, 'files': ['a.yaml', 'b.yaml'], 'settings': { a: VARIABLE, b: '2' }, 'amountAsText': '3', 'key-3': 'x' },
+        tokens: {
+          'word': VARIABLE,
+          'amount': 3,
+          'flag': true,
+          'files': ['a.yaml', 'b.yaml'],
+          'settings': { a: VARIABLE, b: '2' },
+          'amountAsText': '3',
+          'key-3': 'x',
+        },
         computed: [VARIABLE.toUpperCase(), VARIABLE, 2, 'a "b"\n${c}'],
         lazy: { text: VARIABLE, word: VARIABLE },
       });

@@ -19,7 +19,14 @@ const MODULE_MANIFEST = liveApp('podinfo', {
   ignoreDifferences: [],
   syncPolicy: {
     automated: { prune: true, selfHeal: true, allowEmpty: false },
-    syncOptions: ['Validate=false', 'CreateNamespace=true', 'ServerSideApply=false', 'ApplyOutOfSyncOnly=false', 'Replace=false', 'FailOnSharedResource=false'],
+    syncOptions: [
+      'Validate=false',
+      'CreateNamespace=true',
+      'ServerSideApply=false',
+      'ApplyOutOfSyncOnly=false',
+      'Replace=false',
+      'FailOnSharedResource=false',
+    ],
     retry: { limit: 5, backoff: { duration: '5s', factor: 2, maxDuration: '3m' } },
   },
 }, { labels: {}, annotations: {}, finalizers: [CASCADE] });
@@ -43,7 +50,10 @@ describeCluster('examples/from-module', { trimmed: true }, (plane, controller) =
     await controller.idle();
     const after = await plane.get('podinfo');
     expect(after.metadata.uid).toBe(before.metadata.uid);
-    expect(after.spec).toEqual({ ...before.spec, syncPolicy: { ...before.spec.syncPolicy, syncOptions: ['CreateNamespace=true', 'Validate=false'] } });
+    expect(after.spec).toEqual({
+      ...before.spec,
+      syncPolicy: { ...before.spec.syncPolicy, syncOptions: ['CreateNamespace=true', 'Validate=false'] },
+    });
     expect(await example.cdktf('diff', '--skip-synth')).toContain('No changes.');
   });
 });

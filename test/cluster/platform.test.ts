@@ -72,7 +72,12 @@ describeCluster('projects, repositories and clusters', { kinds: ['Application', 
           namespaces: second ? undefined : ['web', `shop-${id}`],
           tlsClientConfig: { caData: 'UEVN', serverName: 'a<b>' },
           auth: second
-            ? ClusterAuth.exec({ command: 'login', apiVersion: 'client.authentication.k8s.io/v1', args, env: { TOKEN: `Bearer ${secret}`, ID: `${id}` } })
+            ? ClusterAuth.exec({
+              command: 'login',
+              apiVersion: 'client.authentication.k8s.io/v1',
+              args,
+              env: { TOKEN: `Bearer ${secret}`, ID: `${id}` },
+            })
             : ClusterAuth.bearerToken({ bearerToken: secret }),
         });
       };

@@ -11,7 +11,8 @@ import { addProvider, BackendName, BACKENDS, Declare, Workspace } from '../suppo
 
 describeCluster('refactoring', { trimmed: true }, (plane, controller) => {
   const uidOf = async (name: string) => (await plane.get(name)).metadata.uid;
-  const bothProviders = (stack: TerraformStack) => ({ kubernetes: addProvider(stack, plane, 'kubernetes'), kubectl: addProvider(stack, plane, 'kubectl') });
+  const bothProviders = (stack: TerraformStack) =>
+    ({ kubernetes: addProvider(stack, plane, 'kubernetes'), kubectl: addProvider(stack, plane, 'kubectl') });
 
   test.each(BACKENDS)('on %s, a new parent, a new id and an alias for the provider plan nothing', async (backend) => {
     const name = `${backend}-moving`;
@@ -69,7 +70,8 @@ describeCluster('refactoring', { trimmed: true }, (plane, controller) => {
     await controller.idle();
     const uid = await uidOf(name);
 
-    const output = await workspace.deploy((stack) => oneApp(name, { movedFrom, source: chart('2.0.0', { values: { a: 1 } }) })(stack, bothProviders(stack)[backend]));
+    const output = await workspace.deploy((stack) =>
+      oneApp(name, { movedFrom, source: chart('2.0.0', { values: { a: 1 } }) })(stack, bothProviders(stack)[backend]));
     expect(output).toContain('0 destroyed');
     const { metadata, spec: { source } } = await plane.get(name);
     expect([metadata.uid, source.targetRevision, source.helm]).toEqual([uid, '2.0.0', { values: 'a: 1\n' }]);

@@ -15,7 +15,11 @@ describeCluster('sensitive', { trimmed: true }, (plane, controller) => {
         const viaLocal = new TerraformLocal(stack, 'local', password.stringValue).asString;
         oneApp(asked, { sensitive: true, annotations: { note: secret }, source: chart('1.0.0', { values: { secret } }) })(stack, provider);
         oneApp(`${backend}-url`, { source: Source.git({ repoUrl: `https://me:${secret}@git.example.com/a.git`, path: '.' }) })(stack, provider);
-        oneApp(found, { source: chart('1.0.0', { values: { viaLocal }, parameters: { viaLocal } }), syncPolicy: AUTOMATED, wait: true })(stack, provider);
+        oneApp(found, {
+          source: chart('1.0.0', { values: { viaLocal }, parameters: { viaLocal } }),
+          syncPolicy: AUTOMATED,
+          wait: true,
+        })(stack, provider);
       });
       await controller.idle();
       return output;

@@ -30,7 +30,8 @@ const { map } = fc.letrec<{ map: Record<string, unknown>; value: unknown }>((tie
 
   test("give a chart what helm's own merge of the same files does", async () => {
     // Each case stands under a key of its own, so that one run of Helm takes them all.
-    const [defaults, ...layers] = [0, 1, 2, 3, 4].map((offset) => Object.fromEntries(sample(map, 1000, offset).map((one, index) => [`k${index}`, one])));
+    const [defaults, ...layers] = [0, 1, 2, 3, 4].map((offset) =>
+      Object.fromEntries(sample(map, 1000, offset).map((one, index) => [`k${index}`, one])));
     fs.mkdirSync(path.join(chart, 'templates'));
     fs.writeFileSync(path.join(chart, 'Chart.yaml'), 'apiVersion: v2\nname: echo\nversion: 1.0.0\n');
     fs.writeFileSync(path.join(chart, 'values.yaml'), JSON.stringify(defaults));

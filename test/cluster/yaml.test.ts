@@ -13,7 +13,8 @@ const WRITTEN = [
 
 (obstacle() ? describe.skip : describe)('ArgoInclude', () => {
   test('reads values as kubectl does', async () => {
-    const numberLike = fc.string({ unit: fc.constantFrom(...'0011789_.+-exXob:'), minLength: 1, maxLength: 6 }).filter((text) => !/^-$|:$|e\+?[\d_]{2}/.test(text));
+    const numberLike = fc.string({ unit: fc.constantFrom(...'0011789_.+-exXob:'), minLength: 1, maxLength: 6 })
+      .filter((text) => !/^-$|:$|e\+?[\d_]{2}/.test(text));
     const texts = [...WRITTEN, ...fc.sample(numberLike, { seed: SEED, numRuns: 3000 })];
     const yaml = withValues(texts.map((text, index) => `k${index}: ${text}`).join('\n'));
 

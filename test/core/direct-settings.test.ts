@@ -19,7 +19,11 @@ test('attributes are merged, as an aspect that labels every Secret needs', () =>
   const { secret, written } = withSecret();
   secret.metadata.labels = { ...secret.metadata.labelsInput, team: 'shop' };
   secret.data = { ...secret.dataInput, insecure: 'true' };
-  expect(written().metadata).toEqual({ name: 'git', namespace: 'argocd', labels: { 'argocd.argoproj.io/secret-type': 'repository', 'team': 'shop' } });
+  expect(written().metadata).toEqual({
+    name: 'git',
+    namespace: 'argocd',
+    labels: { 'argocd.argoproj.io/secret-type': 'repository', 'team': 'shop' },
+  });
   expect(written().data).toEqual({ url: REPO, insecure: 'true' });
 
   const { stack, app } = withApp();
@@ -48,7 +52,8 @@ describe('is refused with the way out', () => {
   test('an override into an expression', () => {
     const { stack, app } = withApp({ sensitive: true });
     app.resource.addOverride('manifest.spec.revisionHistoryLimit', 3);
-    expect(() => synth(stack)).toThrow(`[stack/web] 'manifest.spec' is set on the Terraform resource, but is an expression there, which the override would replace; ${FIX}`);
+    const problem = 'is set on the Terraform resource, but is an expression there, which the override would replace';
+    expect(() => synth(stack)).toThrow(`[stack/web] 'manifest.spec' ${problem}; ${FIX}`);
   });
 
   test("the stack's override into an expression", () => {

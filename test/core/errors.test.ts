@@ -60,7 +60,9 @@ describe('props outside the manifest', () => {
   test.each(['latest', '2.9', '3'])('the version %s is refused', (version) => {
     const stack = newStack();
     new ArgoCd(stack, 'argo', { version });
-    expect(errorsOf(stack)).toEqual([expect.stringContaining(`[stack/argo] 'version' must be a version of Argo CD from 2.10 on, known at synth, got "${version}"`)]);
+    expect(errorsOf(stack)).toEqual([
+      expect.stringContaining(`[stack/argo] 'version' must be a version of Argo CD from 2.10 on, known at synth, got "${version}"`),
+    ]);
   });
 });
 

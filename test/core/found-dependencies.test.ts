@@ -83,15 +83,24 @@ describe('credential templates', () => {
     const stack = newStack();
     const [host, name] = ['domain', 'name'].map((id) => new TerraformVariable(stack, id, {}).stringValue);
     templates(stack);
-    for (const [id, path] of [['root', ''], ['ops', '/ops/'], ['dev', '/dev/']]) new ArgoRepositoryCredentials(stack, id, { url: `https://${host}${path}`, auth });
-    const urls = { a: `https://git.example.com/team/${name}`, b: `https://${host}/ops/${name}.git`, c: `https://${host}/web`, d: `https://${name}/ops/` };
+    for (const [id, path] of [['root', ''], ['ops', '/ops/'], ['dev', '/dev/']]) new ArgoRepositoryCredentials(stack, id,
+      { url: `https://${host}${path}`, auth });
+    const urls = {
+      a: `https://git.example.com/team/${name}`,
+      b: `https://${host}/ops/${name}.git`,
+      c: `https://${host}/web`,
+      d: `https://${name}/ops/`,
+    };
     for (const [id, url] of Object.entries(urls)) new ArgoApplication(stack, id, { ...WEB, ...from(url) });
     expect(Object.keys(urls).map((id) => dependenciesOf(stack, `application_${id}`))).toEqual([['team'], ['ops'], ['root'], []]);
   });
 });
 
 test("a hydrator's application depends on the credentials that it pushes with", () => {
-  const sourceHydrator = { drySource: Source.git({ repoUrl: REPO, path: '.', targetRevision: 'main' }), syncSource: { targetBranch: 'prod', path: 'web' } };
+  const sourceHydrator = {
+    drySource: Source.git({ repoUrl: REPO, path: '.', targetRevision: 'main' }),
+    syncSource: { targetBranch: 'prod', path: 'web' },
+  };
   expect(found({ source: undefined, sourceHydrator }, (stack) => {
     new ArgoRepository(stack, 'read', { url: REPO, auth });
     new ArgoRepository(stack, 'push', { url: REPO, auth, write: true });
@@ -122,7 +131,8 @@ test('a set depends on what its template names', () => {
 
 test('objects from YAML find and are found', () => {
   const stack = newStack();
-  const document = (kind: string, name: string, spec: object) => JSON.stringify({ apiVersion: 'argoproj.io/v1alpha1', kind, metadata: { name }, spec });
+  const document = (kind: string, name: string, spec: object) =>
+    JSON.stringify({ apiVersion: 'argoproj.io/v1alpha1', kind, metadata: { name }, spec });
   const spec = { project: 'team', source: { repoURL: REPO, path: '.' }, destination: { name: 'prod' } };
   new ArgoInclude(stack, 'files', { yaml: `${document('Application', 'old', spec)}\n---\n${document('AppProject', 'legacy', {})}` });
   withApp({ project: 'legacy' }, stack);

@@ -163,7 +163,8 @@ describe('dependencies', () => {
     const app = new ArgoApplication(argo, 'web', { ...WEB, dependsOn: [first, data(stack, 'plain')] });
     app.node.addDependency(first, app);
     argo.node.addDependency(group);
-    expect(resourceOf(stack).depends_on).toEqual(['kubernetes_manifest.application_first', 'terraform_data.plain', 'terraform_data.inner', 'module.module']);
+    expect(resourceOf(stack).depends_on)
+      .toEqual(['kubernetes_manifest.application_first', 'terraform_data.plain', 'terraform_data.inner', 'module.module']);
   });
 
   test('other resources can depend on an application', () => {

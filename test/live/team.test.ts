@@ -27,13 +27,19 @@ describeLive('for a team', (argo) => {
   ])('on %s, forget moves objects with the %s stack deployed first (failFast: %s, HCL: %s)', async (backend, first, failFast, hcl) => {
     const name = `${backend}-${first}`;
     const declare = (importExisting: boolean): Declare => (stack, provider) => {
-      const scope = new ArgoCd(stack, 'argo', { provider, defaults: { project: name, syncPolicy: AUTOMATED, wait: true, waitOptions: { failFast } } });
+      const scope = new ArgoCd(stack, 'argo', {
+        provider,
+        defaults: { project: name, syncPolicy: AUTOMATED, wait: true, waitOptions: { failFast } },
+      });
       new ArgoProject(scope, 'project', { name, importExisting, ...ANYWHERE });
       new ArgoRepository(scope, 'repository', { name, importExisting, url: argo.repositories.gitUrl(name) });
       new ArgoApplication(scope, 'application', { name, importExisting, source: chart('moved'), destination: { namespace: 'default' } });
     };
     const forget: Declare = (stack) => [ArgoProject, ArgoRepository, ArgoApplication].forEach((kind) => kind.forget(stack, name));
-    const uids = async () => [await workload(name), ...await Promise.all(['Application', 'AppProject', 'Secret'].map((kind) => argo.plane.get(name, kind)))]
+    const uids = async () => [
+      await workload(name),
+      ...await Promise.all(['Application', 'AppProject', 'Secret'].map((kind) => argo.plane.get(name, kind))),
+    ]
       .map(({ metadata }) => [metadata.uid, metadata.deletionTimestamp]);
 
     const stacks = { old: new Workspace(argo.plane, { backend, hcl }), new: new Workspace(argo.plane, { backend }) };
@@ -72,7 +78,10 @@ describeLive('for a team', (argo) => {
         waitOptions: { failFast: true, children: true },
       });
     });
-    await argo.repositories.commit(Object.fromEntries(fs.readdirSync(old).map((name) => [`apps/${name}`, fs.readFileSync(path.join(old, name), 'utf8')])));
+    await argo.repositories.commit(Object.fromEntries(fs.readdirSync(old).map((name) => [
+      `apps/${name}`,
+      fs.readFileSync(path.join(old, name), 'utf8'),
+    ])));
     await workspace.run('apply');
     expect((await Promise.all(['cart', 'web-a', 'web-b'].map(workload))).map((found) => found?.data.text)).toEqual(['say "${hi}"', 'in a', 'in b']);
     await argo.refresh('root');

@@ -21,7 +21,8 @@ describe('the tarball', () => {
     const files = (await project.tool('tar', '-tzf', built('js', '.tgz'))).stdout.trim().split('\n').map((file) => file.replace('package/', ''));
     expect(files).toEqual(expect.arrayContaining(['lib/index.js', 'lib/index.d.ts', 'node_modules/yaml/package.json']));
 
-    const compiled = (file: string) => file.startsWith('lib/') && fs.existsSync(path.join(ROOT, file.replace('lib/', 'src/').replace(/\.(js|d\.ts)$/, '.ts')));
+    const compiled = (file: string) =>
+      file.startsWith('lib/') && fs.existsSync(path.join(ROOT, file.replace('lib/', 'src/').replace(/\.(js|d\.ts)$/, '.ts')));
     expect(files.filter((file) => !compiled(file) && !file.startsWith('node_modules/yaml/')).sort())
       .toEqual(['.jsii', 'LICENSE', 'README.md', 'lib/bin/cdktf-argocd.cjs', 'package.json']);
   });

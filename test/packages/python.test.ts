@@ -135,10 +135,12 @@ sys.path.insert(0, "library/dist/python/src")
 from shapes import Echo
 item = {"first_name": "a"}
 print(json.dumps([json.loads(text) for text in [
-    Echo([item]).text, Echo.fields(inherited_list=[item], by_name={"my_key": item}, nested_lists=[[item]]), Echo.first(item, "b"), Echo([]).each([item], [item]),
+    Echo([item]).text, Echo.fields(inherited_list=[item], by_name={"my_key": item}, nested_lists=[[item]]), Echo.first(item, "b"),
+    Echo([]).each([item], [item]),
 ]]))`;
     const evaluate = async (...flags: string[]) => JSON.parse((await project.synth(python, '-B', ...flags, '-c', program)).stdout);
-    const expected = (item: object) => [[item], { inheritedList: [item], byName: { my_key: item }, nestedLists: [[item]] }, [item, 'b'], [[item], [item]]];
+    const expected = (item: object) =>
+      [[item], { inheritedList: [item], byName: { my_key: item }, nestedLists: [[item]] }, [item, 'b'], [[item], [item]]];
     // Without jsii's type checks, which catch the dicts of a variadic parameter and no others.
     expect(await evaluate('-O')).toEqual(expected({}));
 

@@ -42,7 +42,8 @@ test('the props reach every field of the CRD but the tokens that Argo CD issues'
     destinationServiceAccounts: [{ server: '*', namespace: 'web', defaultServiceAccount: 'deployer' }],
     roles: [{ name: 'ci', description: 'Pipelines', groups: ['bots'], policies: [RolePolicy.allow(GET)] }],
     syncWindows: [SyncWindow.deny({
-      ...NIGHT, timeZone: 'Asia/Tokyo', namespaces: ['web'], clusters: ['prod'], andOperator: true, manualSync: true, syncOverrun: true, description: 'Night',
+      ...NIGHT, timeZone: 'Asia/Tokyo', namespaces: ['web'], clusters: ['prod'], andOperator: true,
+      manualSync: true, syncOverrun: true, description: 'Night',
     })],
     orphanedResources: { warn: true, ignore: [{ ...kind, name: 'old' }] },
     signatureKeys: [{ keyId: KEY }],
@@ -74,7 +75,10 @@ describe('policies', () => {
     const raw = 'p, proj:my-team:ci, logs, get, my-team/*, allow';
     const { spec } = new ArgoProject(newStack(), 'MyTeam', {
       roles: [
-        { name: 'ci', policies: [shared, RolePolicy.deny({ resource: PolicyResource.EXEC, action: 'create', object: 'my-team/db' }), RolePolicy.raw(raw)] },
+        {
+          name: 'ci',
+          policies: [shared, RolePolicy.deny({ resource: PolicyResource.EXEC, action: 'create', object: 'my-team/db' }), RolePolicy.raw(raw)],
+        },
         { name: 'guest', policies: [shared] },
       ],
     }).toManifest();

@@ -76,7 +76,9 @@ describe('an application', () => {
   test('keeps tokens on both sides', () => {
     const stack = newStack();
     const [team, more] = [new TerraformVariable(stack, 'team', {}), new TerraformVariable(stack, 'more', { type: 'map(string)' })];
-    const argo = new ArgoCd(stack, 'argo', { defaults: { project: Lazy.stringValue({ produce: () => 'late' }), labels: { team: team.stringValue } } });
+    const argo = new ArgoCd(stack, 'argo', {
+      defaults: { project: Lazy.stringValue({ produce: () => 'late' }), labels: { team: team.stringValue } },
+    });
     new ArgoApplication(argo, 'web', { ...WEB, labels: Token.asStringMap(more.value) });
     const { manifest } = synth(stack).resource.kubernetes_manifest.application_web;
     expect([manifest.spec.project, manifest.metadata.labels]).toEqual(['late', '${merge({"team" = var.team}, var.more)}']);
@@ -137,7 +139,11 @@ describe('a set', () => {
     expect(metadata.labels).toBeUndefined();
     expect(spec.template.metadata).toMatchObject({ labels: { 'env': '{{env}}', 'app.kubernetes.io/part-of': 'shop' } });
     expect(spec.template.metadata.annotations).toEqual({ owner: 'platform', [SLACK]: 'ops;{{env}}' });
-    expect(spec.template.spec).toMatchObject({ project: 'shop', destination: app.toManifest().spec.destination, syncPolicy: { retry: { limit: 3 } } });
+    expect(spec.template.spec).toMatchObject({
+      project: 'shop',
+      destination: app.toManifest().spec.destination,
+      syncPolicy: { retry: { limit: 3 } },
+    });
     expect(spec.syncPolicy.preserveResourcesOnDeletion).toBe(true);
     expect(Object.keys(synth(stack).resource.terraform_data)).toEqual(['wait_applicationset_set']);
   });

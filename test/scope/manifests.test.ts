@@ -49,7 +49,8 @@ test('each object becomes a file after defaults, aspects and overrides, and gets
   expect([synth(stack).resource, warningsOf(stack)]).toEqual([undefined, []]);
   expect(Object.keys(contents())).toEqual(['application-old.yaml', 'application-web.yaml', 'applicationset-envs.yaml', 'appproject-shop.yaml']);
   const metadata = { argocdNamespace: 'cd', labels: { team: 'shop' }, annotations: { late: 'yes' } };
-  expect(read('application-web.yaml')).toEqual(ArgoApplication.render({ name: 'web', ...props, ...metadata, project: 'shop', revisionHistoryLimit: 2 }));
+  expect(read('application-web.yaml'))
+    .toEqual(ArgoApplication.render({ name: 'web', ...props, ...metadata, project: 'shop', revisionHistoryLimit: 2 }));
   expect(read('application-web.yaml')).toEqual(web.toManifest());
   expect(read('application-web.yaml').spec.syncPolicy).toEqual({ automated: {} });
   expect(read('applicationset-envs.yaml').spec.generators).toEqual([{ list: { elements: [{ env: 'a' }] } }]);
@@ -128,7 +129,8 @@ describe('files that are there', () => {
   });
 
   test.each<[string, (gitops: ArgoManifests, token: string) => unknown, RegExp]>([
-    ['a token', (gitops, tag) => new ArgoApplication(gitops, 'bad', { source: Source.helm({ ...CHART, values: { tag } }) }), /helm.values' holds a token/],
+    ['a token', (gitops, tag) => new ArgoApplication(gitops, 'bad', { source: Source.helm({ ...CHART, values: { tag } }) }),
+      /helm.values' holds a token/],
     ['a token as a name', (gitops, name) => new ArgoProject(gitops, 'bad', { name }), /'metadata.name' holds a token/],
     ['a token from a Lazy', (gitops, token) =>
       new ArgoProject(gitops, 'bad', { description: Lazy.stringValue({ produce: () => token }) }), /'spec.description' holds a token/],
@@ -178,6 +180,9 @@ describe('files that are there', () => {
   });
 });
 
-test.each([['', 'must be a path that is known at synth'], [__filename, 'cannot be read as a folder (ENOTDIR)']])('the outdir "%s" is refused', (bad, problem) => {
+test.each([
+  ['', 'must be a path that is known at synth'],
+  [__filename, 'cannot be read as a folder (ENOTDIR)'],
+])('the outdir "%s" is refused', (bad, problem) => {
   expect(errorsOf(folderWith(['web'], { outdir: bad }).stack)).toEqual([expect.stringContaining(`[stack/gitops] 'outdir' ${problem}`)]);
 });

@@ -2,7 +2,8 @@ import { Aspects, TerraformVariable, Token } from 'cdktf';
 import { Construct } from 'constructs';
 import { parse } from 'yaml';
 import {
-  ArgoApplication, ArgoApplicationSet, ArgoCd, ArgoCdProps, ArgoInclude, ArgoObject, ArgoProject, ArgoRepository, ArgoTesting, FindingLevel, Generator,
+  ArgoApplication, ArgoApplicationSet, ArgoCd, ArgoCdProps, ArgoInclude, ArgoObject,
+  ArgoProject, ArgoRepository, ArgoTesting, FindingLevel, Generator,
   IRule, RuleSubject, Source,
 } from '../../src';
 import { bareStack, CHART, errorsOf, newStack, REPO, synth, warningsOf, WEB } from '../support/synth';

@@ -86,7 +86,10 @@ export function standInCrd(kind: Kind, version: string) {
   const spec = schemaOf(specType(kind)!, version);
   const plural = `${kind.toLowerCase()}s`;
   const rest = kind === 'Application' ? controllerFields(spec.properties) : { status: OPEN };
-  const openAPIV3Schema = { ...struct({ apiVersion: string, kind: string, metadata: { type: 'object' }, spec, ...rest }), required: ['metadata', 'spec'] };
+  const openAPIV3Schema = {
+    ...struct({ apiVersion: string, kind: string, metadata: { type: 'object' }, spec, ...rest }),
+    required: ['metadata', 'spec'],
+  };
   return {
     apiVersion: 'apiextensions.k8s.io/v1',
     kind: 'CustomResourceDefinition',

@@ -46,7 +46,8 @@ export function errorsOf(stack: TerraformStack): string[] {
 /** The warnings of a synth, in the same form. */
 export function warningsOf(stack: TerraformStack): string[] {
   errorsOf(stack);
-  return stack.node.findAll().flatMap(({ node }) => node.metadata.filter(({ type }) => type === '@cdktf/warn').map(({ data }) => `[${node.path}] ${data}`));
+  return stack.node.findAll().flatMap(({ node }) =>
+    node.metadata.filter(({ type }) => type === '@cdktf/warn').map(({ data }) => `[${node.path}] ${data}`));
 }
 
 /** A stack with one application, `web`, whose props are `WEB` and these. */
