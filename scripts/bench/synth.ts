@@ -13,10 +13,10 @@ function applications(folder: string) {
   const { resource } = JSON.parse(fs.readFileSync(path.join(folder, 'stacks/bench/cdk.tf.json'), 'utf8'));
   return Object.values<any>(resource.kubernetes_manifest).map(({ manifest }) => manifest).filter(({ kind }) => kind === 'Application')
     .map((manifest) => {
-    const { helm } = manifest.spec.source;
-    manifest.spec.source.helm = helm.valuesObject ?? parse(helm.values);
-    return manifest;
-  });
+      const { helm } = manifest.spec.source;
+      manifest.spec.source.helm = helm.valuesObject ?? parse(helm.values);
+      return manifest;
+    });
 }
 
 /** Runs a contender, named as `library 1000`. It writes to the subfolder of that name. */
@@ -28,8 +28,10 @@ export async function benchSynth(folder: string) {
   const names = (count: number) => ['raw', 'library', 'platform'].map((contender) => `${contender} ${count}`);
   // A short run varies more.
   const costs = { ...await interleave(15, names(1000), measureIn(folder)), ...await interleave(5, names(10000), measureIn(folder)) };
-  for (const name of Object.keys(costs)) deepStrictEqual(applications(path.join(folder, name)),
-    applications(path.join(folder, name.replace(/\w+/, 'raw'))));
+  for (const name of Object.keys(costs)) {
+    deepStrictEqual(applications(path.join(folder, name)),
+      applications(path.join(folder, name.replace(/\w+/, 'raw'))));
+  }
 
   const ratio = (a: string, b: string, unit: keyof Cost = 'seconds') => costs[a][unit] / costs[b][unit];
   atMost('CPU time against raw, 1,000', ratio('library 1000', 'raw 1000'), 1.25);

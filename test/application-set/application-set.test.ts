@@ -88,7 +88,7 @@ describe('a generator', () => {
     ['Bitbucket with a token', Generator.pullRequest({
       provider: PullRequestProvider.bitbucket({ owner: 'o', repo: 'r', auth: BitbucketAuth.bearerToken(tokenRef) }),
     }),
-      { pullRequest: { bitbucket: { owner: 'o', repo: 'r', bearerToken: { tokenRef } } } }],
+    { pullRequest: { bitbucket: { owner: 'o', repo: 'r', bearerToken: { tokenRef } } } }],
   ])('renders %s', (_, generator, expected) => expect(rendered(generator)).toEqual(expected));
 
   test('is pruned inside a nested merge too, but for its elements', () => {

@@ -31,8 +31,16 @@ export function plainGenerators(common: GeneratorOptions) {
   const scmProviders = [
     ScmProvider.github({ organization: 'team', api, tokenRef, appSecretName: 'app', allBranches, excludeArchivedRepos }),
     ScmProvider.gitlab({
-      group: '7', api, tokenRef, allBranches, insecure, caRef, topic: 'web', includeSubgroups: true,
-      includeSharedProjects: false, includeArchivedRepos: true,
+      group: '7',
+      api,
+      tokenRef,
+      allBranches,
+      insecure,
+      caRef,
+      topic: 'web',
+      includeSubgroups: true,
+      includeSharedProjects: false,
+      includeArchivedRepos: true,
     }),
     ScmProvider.gitea({ owner: 'team', api, tokenRef, allBranches, insecure, excludeArchivedRepos }),
     ScmProvider.bitbucket({ owner: 'team', user: 'robot', appPasswordRef: tokenRef, allBranches }),
@@ -64,7 +72,9 @@ export function plainGenerators(common: GeneratorOptions) {
       filters: [{ repositoryMatch: '^web', branchMatch: 'main', labelMatch: 'deploy', pathsExist: ['chart'], pathsDoNotExist: ['skip'] }],
     })),
     ...pullRequestProviders.map((provider) => Generator.pullRequest({
-      ...polled, provider, continueOnRepoNotFoundError: true,
+      ...polled,
+      provider,
+      continueOnRepoNotFoundError: true,
       filters: [{ branchMatch: '^feature', targetBranchMatch: 'main', titleMatch: 'preview' }],
     })),
   ];

@@ -83,8 +83,10 @@ describe('credential templates', () => {
     const stack = newStack();
     const [host, name] = ['domain', 'name'].map((id) => new TerraformVariable(stack, id, {}).stringValue);
     templates(stack);
-    for (const [id, path] of [['root', ''], ['ops', '/ops/'], ['dev', '/dev/']]) new ArgoRepositoryCredentials(stack, id,
-      { url: `https://${host}${path}`, auth });
+    for (const [id, path] of [['root', ''], ['ops', '/ops/'], ['dev', '/dev/']]) {
+      new ArgoRepositoryCredentials(stack, id,
+        { url: `https://${host}${path}`, auth });
+    }
     const urls = {
       a: `https://git.example.com/team/${name}`,
       b: `https://${host}/ops/${name}.git`,
