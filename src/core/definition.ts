@@ -17,8 +17,6 @@ export interface Definition {
   readonly kind: Kind;
   /** The names of the kind's own props. */
   readonly props: object;
-  /** Not called for an object that comes from a document. */
-  content(): Content;
   /** The labels and annotations that the object has unless it sets the same keys. */
   readonly defaultMetadata?: MetadataOptions;
   /** What is wrong with the kind's props that are not part of the manifest. */
@@ -27,6 +25,8 @@ export interface Definition {
   readonly wait?: WaitSettings;
   /** Whether the deploy renders the object before it writes it. */
   readonly validate?: boolean;
+  /** Not called for an object that comes from a document. */
+  content(): Content;
 }
 
 /** A manifest that was read from a file, which takes the place of a construct's own props. */

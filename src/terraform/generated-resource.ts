@@ -107,7 +107,8 @@ export function generatedResource(Base: Class<TerraformResource>): Class<Generat
     protected synthesizeHclAttributes(): Record<string, any> {
       const [own, ownAsHcl, { body }] = [super.synthesizeAttributes(), super.synthesizeHclAttributes(), this.blocks!];
       const names = Object.keys(own).filter((name) => isSet(own[name]));
-      const overridden = Object.keys(this.rawOverrides).filter((name) => typeof this.rawOverrides[name] === 'object' && isSet(this.rawOverrides[name]));
+      const overridden = Object.keys(this.rawOverrides).filter((name) =>
+        typeof this.rawOverrides[name] === 'object' && isSet(this.rawOverrides[name]));
       const clash = [...names, ...overridden].find((name) => body[name] !== undefined);
       if (clash) throw refusal(this, [clash], 'and HCL output cannot merge it into what the construct has there');
       return { ...hclBody(body), ...Object.fromEntries(names.map((name) => [name, ownAsHcl[name]])) };

@@ -45,7 +45,7 @@ describeLive('for a team', (argo) => {
     const stacks = { old: new Workspace(argo.plane, { backend, hcl }), new: new Workspace(argo.plane, { backend }) };
     await stacks.old.deploy(declare(false));
     const before = await uids();
-    const steps = [() => stacks.old.deploy(forget), () => stacks.new.deploy(declare(true))];
+    const steps = [() => stacks.old.deploy(forget), () => stacks.new.deploy(declare(backend === 'kubernetes'))];
     for (const step of first === 'old' ? steps : steps.reverse()) await step();
 
     expect((await stacks.old.run('show')).trim()).toMatch(/The state file is empty/);
