@@ -24,8 +24,9 @@ describeLive('a private repository, a project, an application and a set', (argo)
 
     const platform = (targetRevision: string, version: string, rows: string[], importExisting = false): Declare => (stack, provider) => {
       const scope = new ArgoCd(stack, 'argo', { provider });
-      const { username, password } = repositories;
-      new ArgoRepository(scope, 'shop-repository', { url: repoUrl, auth: RepositoryAuth.password({ username, password }), importExisting });
+      const auth = RepositoryAuth.password({ username: repositories.username, password: repositories.password });
+      // The kubectl back end takes over a Secret by itself, and refuses to import one.
+      new ArgoRepository(scope, 'shop-repository', { url: repoUrl, auth, importExisting: importExisting && backend === 'kubernetes' });
       const project = new ArgoProject(scope, 'team', {
         description: `release ${version}`,
         sourceRepos: [repoUrl, repositories.helmUrl()],

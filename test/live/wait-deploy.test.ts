@@ -78,6 +78,20 @@ describeLive('a deploy with failFast', (argo) => {
     await workspace.assertEmptyPlan();
   });
 
+  test('a change to an application that someone is deleting fails, and the deploy after its end creates it anew', async () => {
+    const workspace = new Workspace(plane, { backend: 'kubectl' });
+    await workspace.deploy(web('doomed', FAIL_FAST));
+    await plane.patch('doomed', [{ op: 'add', path: '/metadata/finalizers/-', value: 'example.com/hold' }]);
+    await plane.delete('doomed');
+    await argo.until('doomed', ({ metadata }) => metadata.finalizers.length === 1);
+
+    workspace.synth(web('doomed', { ...FAIL_FAST, source: chart('2.0.0') }));
+    expect(await workspace.fail('apply')).toMatch(/being deleted/);
+    await plane.patch('doomed', { metadata: { finalizers: null } });
+    await workspace.run('apply');
+    expect((await workload('doomed')).data.version).toBe('2.0.0');
+  });
+
   describe.each(BACKENDS)('on %s', (backend) => {
     test('going from no wait to failFast, to the plain wait and back destroys nothing, and each second plan is empty', async () => {
       const name = `switch-${backend}`;
