@@ -49,6 +49,7 @@ async function tour(plane: ControlPlane, repositories: RepositoryServer, isLive:
   }
   heading('cdktf deploy of examples/waiting, with version 1.0.0');
   summarize(await deploy('1.0.0'));
+  if (isLive) console.log('What was destroyed is the failed wait, which is nothing in the cluster.');
   heading('The live Application');
   const { apiVersion, kind, metadata: { name, namespace, finalizers }, spec } = await plane.get('web');
   show({ apiVersion, kind, metadata: { name, namespace, finalizers }, spec });
