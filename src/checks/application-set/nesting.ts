@@ -67,5 +67,10 @@ function checkEntry(entry: Tree, path: Path, depth: number, subject: Subject): F
   const fieldFindings = (depth === 1 ? kinds.filter(isCombination) : [])
     .flatMap((kind) => checkFields(entry[kind], generatorType(kind), [...path, kind], subject))
     .filter((found) => found.rule !== FIELD_RULES.missing || !mayBeMissing(found));
-  return [...findings, ...fieldFindings];
+  return [...findings, ...fieldFindings.map(unknownAsIgnored)];
+}
+
+/** Nor does Kubernetes refuse an unknown field there. */
+function unknownAsIgnored(found: Finding): Finding {
+  return found.rule === FIELD_RULES.unknown ? ignored(found.path, `since it ${found.problem}`, found.fix) : found;
 }

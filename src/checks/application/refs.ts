@@ -15,7 +15,11 @@ export const REF_RULES = {
   },
   unknown: { id: 'unknown-ref', level: 'error', summary: 'In `sources`, a file starts with a `$name` that is no `ref`.' },
   notGit: { id: 'ref-not-git', level: 'error', summary: 'A file comes from the `ref` of a chart or an OCI artifact.' },
-  revisions: { id: 'ref-revision-conflict', level: 'error', summary: 'A source takes files from two revisions of one repository.' },
+  revisions: {
+    id: 'ref-revision-conflict',
+    level: 'warning',
+    summary: 'A source takes files from two revisions of one repository, and Argo CD reads them all from the first, or fails.',
+  },
   ownRevision: {
     id: 'ref-other-revision',
     level: 'warning',
@@ -79,7 +83,7 @@ export function checkRefUses(uses: RefUse[], { subject, source, siblings }: Sour
     const earlier = revisionByRepository.get(repository);
     if (earlier === targetRevision) return [];
     if (earlier !== undefined) {
-      const problem = 'needs another revision of a repository than an earlier file does';
+      const problem = 'needs another revision of a repository than an earlier file does, so Argo CD reads it from that one, or fails';
       return [finding(REF_RULES.revisions, path, file, problem, 'give both refs the same targetRevision')];
     }
     revisionByRepository.set(repository, targetRevision);

@@ -8,7 +8,11 @@ import { checkAnnotations, checkLabels } from '../metadata';
 import { Finding, Rule, Subject } from '../rule';
 
 export const SYNC_POLICY_RULES = {
-  duration: { id: 'invalid-backoff', level: 'error', summary: "A retry's `duration` or `maxDuration` is neither seconds nor a Go duration." },
+  duration: {
+    id: 'invalid-backoff',
+    level: 'warning',
+    summary: "A retry's `duration` or `maxDuration` is neither seconds nor a Go duration, so a failed sync is not tried again.",
+  },
   factor: { id: 'backoff-factor', level: 'warning', summary: "A retry's `factor` is below 1, so there is no delay." },
   noLimit: { id: 'retry-without-limit', level: 'warning', summary: '`retry` has options but no `limit`, which means no retry at all.' },
   namespaceMetadata: {
@@ -46,7 +50,7 @@ function checkRetry({ limit, backoff, refresh }: Tree): Finding[] {
     // A bare number is seconds.
     if (typeof value !== 'string' || /^[-+]?\d+$/.test(value) || parseDuration(value) !== undefined) continue;
     const fix = 'write it as "30s", "2m" or "1h30m"; the largest unit is h';
-    findings.push(finding(SYNC_POLICY_RULES.duration, ['backoff', field], value, 'is not a duration', fix));
+    findings.push(finding(SYNC_POLICY_RULES.duration, ['backoff', field], value, 'is not a duration, so a failed sync is not tried again', fix));
   }
   if (typeof backoff.factor === 'number' && backoff.factor < 1) {
     const fix = 'give 1 for a steady delay, or more';

@@ -31,7 +31,7 @@ export const SET_CASES: SetCase[] = [
   ['invalid-nesting generators[0].matrix.generators[1]', gen(matrix(git(), { ...git(), clusters: {} })), gen({ ...git(), clusters: {} })],
   ['invalid-nesting generators[0].matrix.generators[1].matrix.generators[1].merge',
     gen(matrix(git(), matrix(git(), merge(['a'], git(), git())))), gen(matrix(git(), merge(['a'], git(), git())))],
-  ['unknown-field generators[0].matrix.generators[1].matrix.generators[0].git.branch',
+  ['ignored-set-field generators[0].matrix.generators[1].matrix.generators[0].git.branch',
     gen(matrix(git(), matrix(git({ branch: 'a', files: [{ path: 'a' }] }), git()))),
     gen(matrix(git(), matrix({ git: { repoURL, files: [{ path: 'a' }] } }, git())))],
   ['invalid-element generators[0].list.elements[0]', gen(list('dev')), gen(list(TOKEN))],

@@ -46,7 +46,7 @@ export const TOOL_CASES: Case[] = [
   ['needs-newer-argocd', 'needs Argo CD 3.5', on('3.4', helm({ version: 'v4' })), helm({ version: 'v4' })],
   ['values-and-values-object', 'is ignored whole', helm({ values: 'not a map', valuesObject: {} }), helm({ values: '', valuesObject: { a: 1 } })],
   ['empty-value-file', 'is empty', files(''), files('a')],
-  ['stray-whitespace', 'valueFiles[0]\' has a line break', files('a.yaml\r'), files('a b.yaml')],
+  ['stray-whitespace', 'valueFiles[0]\' has a space', files('a.yaml '), files('a b.yaml')],
   ['object-too-large', 'holds 2049 KiB, and Kubernetes by default refuses more than 1536 KiB', bulk(2048), bulk(100)],
   ['object-too-large', 'up to 13 copies of it', bulk(200), app({ ...bulk(200).manifest.spec, revisionHistoryLimit: 2 })],
   ['value-file-scheme', 'helm.valuesFileSchemes', files('secrets://a.yaml'), files('HTTPS://example.com/../../../a.yaml?b')],
