@@ -40,7 +40,7 @@ describeCluster('diff --plan', { kinds: ['Application', 'ApplicationSet'], trimm
       app('late', { source: source(late.getStringAttribute('output')) });
       app(step === 1 ? 'removed' : 'added');
       if (step === 1) app('forgotten');
-      else stack.addOverride('removed', [{ from: `${backend}_manifest.application_forgotten`, lifecycle: { destroy: false } }]);
+      else ArgoApplication.forget(argo, 'forgotten');
       if (step === 2) app('adopted', { source: source('2.0.0'), importExisting: true });
       const elements = [{ name: 'row-a' }, ...(step === 1 ? [{ name: 'row-b' }] : [])];
       new ArgoApplicationSet(argo, 'rows', { generators: [Generator.list({ elements })], template: { ...common, name: '{{name}}' } });

@@ -99,9 +99,9 @@ export class Comparison {
   }
 
   private async render(pair: Pair<Entry>): Promise<Outcome> {
-    await onBoth(pair, async ({ manifest }) => checkRenderable(manifest));
-    const [before, after] = pair.map((entry) => entry && renderInputs(entry.manifest));
-    const hasSameSpec = isDeepStrictEqual(before, after);
+    const isSame = isDeepStrictEqual(pair[0]?.manifest, pair[1]?.manifest);
+    await onBoth(isSame ? [undefined, pair[1]] : pair, async ({ manifest }) => checkRenderable(manifest));
+    const hasSameSpec = isSame || isDeepStrictEqual(...pair.map((entry) => entry && renderInputs(entry.manifest)) as Pair<Tree>);
     const isSearching = this.apps.some((app) => ![...this.sides[1].entries.values()].some((entry) => this.isChosen([entry, entry], [app])));
     if (hasSameSpec && !this.sidesDiffer && !isSearching) return {};
 

@@ -14,15 +14,12 @@ export class Checkout {
 
   /** `revision` is the commit, the chart's version or the digest. A folder that is no Git repository has none. */
   constructor(root: string, public readonly revision?: string) {
-    this.root = fs.realpathSync(root);
+    this.root = fs.realpathSync.native(root);
   }
 
   /** The place that `name` stands for in `folder`. An absolute name starts at the root. The place need not exist. */
   public resolve(folder: string, name: string): string {
-    const file = path.join(name.startsWith('/') ? this.root : folder, name, '.');
-    if (!this.holds(file)) throw new Error(`${JSON.stringify(name)} is outside the repository's files`);
-    if (fs.existsSync(file) && !this.holds(fs.realpathSync(file))) throw new Error(`${this.nameOf(file)} is a link that leads out of the repository`);
-    return file;
+    return this.checked(path.join(name.startsWith('/') ? this.root : folder, name, '.'), name);
   }
 
   /** A path as the repository names it. */
@@ -32,9 +29,9 @@ export class Checkout {
 
   /** The text of a file. */
   public read(file: string): string {
-    const checked = this.resolve(this.root, this.nameOf(file));
-    if (fs.statSync(checked).size > MAX_FILE_MB * 2 ** 20) throw new Error(`${this.nameOf(file)} is larger than the limit of ${MAX_FILE_MB} MB`);
-    return decode(fs.readFileSync(checked)).text;
+    const { size } = fs.statSync(this.checked(file));
+    if (size > MAX_FILE_MB * 2 ** 20) throw new Error(`${this.nameOf(file)} is larger than the limit of ${MAX_FILE_MB} MB`);
+    return decode(fs.readFileSync(file)).text;
   }
 
   /** The first document of a YAML or JSON file. */
@@ -48,7 +45,7 @@ export class Checkout {
     let visited = 0;
     const visit = (file: string): void => {
       if (++visited > MAX_FILES) throw new Error(`${this.nameOf(start)} has more than the limit of ${MAX_FILES.toLocaleString('en')} files`);
-      const stats = fs.statSync(this.resolve(this.root, this.nameOf(file)), { throwIfNoEntry: false });
+      const stats = fs.statSync(this.checked(file), { throwIfNoEntry: false });
       if (stats?.isDirectory()) entriesOf(file).forEach(({ name }) => visit(path.join(file, name)));
       else if (stats?.isFile()) files.push(file);
     };
@@ -65,9 +62,16 @@ export class Checkout {
     }
   }
 
+  private checked(file: string, name?: string): string {
+    if (!this.holds(file)) throw new Error(`${JSON.stringify(name ?? this.nameOf(file))} is outside the repository's files`);
+    const real = fs.existsSync(file) ? fs.realpathSync.native(file) : file;
+    if (real !== file && !this.holds(real)) throw new Error(`${this.nameOf(file)} is a link that leads out of the repository`);
+    return file;
+  }
+
   private holds(file: string): boolean {
-    const relative = path.relative(this.root, file);
-    return !path.isAbsolute(relative) && !relative.split(path.sep).some((part) => part === '..' || part.toLowerCase() === '.git');
+    const [root, inner] = [this.root, file].map((place) => path.join(place, path.sep));
+    return inner.startsWith(root) && !inner.slice(root.length).toLowerCase().split(path.sep).includes('.git');
   }
 }
 

@@ -36,7 +36,7 @@ export class Progress {
   public step(name: string, total: number): void {
     const text = `${++this.done}/${total} ${oneLine(name)}`;
     if (process.stderr.isTTY) {
-      process.stderr.write(`\r\x1b[K${text.slice(0, process.stderr.columns - 1)}`);
+      process.stderr.write(`\r\x1b[K${text.slice(0, (process.stderr.columns || 80) - 1)}`);
     } else if (Date.now() - this.lastLine > 3000) {
       this.lastLine = Date.now();
       note(text);

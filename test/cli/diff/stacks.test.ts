@@ -110,11 +110,10 @@ describePreview('a stack', (preview) => {
     expect((await diff(side('a'), side('b'))).stdout.match(/^===.*/gm)).toEqual(['=== Application web (prod): changed']);
   });
 
-  test('takes a forgotten application for no deletion', async () => {
+  test.each(['JSON', 'HCL'])('takes a forgotten application for no deletion, in %s', async (syntax) => {
     const before = synth((scope) => web(scope));
     expect((await diff(before, synth(() => {}))).stdout).toContain('! Application web is removed');
-    const removed = [{ from: 'kubernetes_manifest.application_web', lifecycle: { destroy: false } }];
-    const { stdout } = await diff(before, synth((_, stack) => stack.addOverride('removed', removed)));
+    const { stdout } = await diff(before, synth((scope) => ArgoApplication.forget(scope, 'web'), ['kubernetes', syntax]));
     expect(stdout).toMatch(/^[^!]*=== Application web: removed, left in the cluster/);
   });
 });

@@ -32,16 +32,17 @@ export class InputLoader {
 
   private loadYaml(start: string): Input {
     if (!isFolder(start)) return this.loadFile(decode(fs.readFileSync(start)).text, start, path.basename(start));
-    const folder = fs.realpathSync(start);
+    const folder = fs.realpathSync.native(start);
     const repository = new Checkout(repositoryOf(folder));
     // A chart's templates and a kustomization's patches are no objects. The application that names them renders them.
     const isTemplates = (inner: string): boolean => /^(templates|charts)$/.test(path.basename(inner)) && isFile(path.join(inner, '../Chart.yaml'));
     const files = listFiles(folder, (inner) => !SKIPPED_FOLDER.test(path.basename(inner)) && !isTemplates(inner));
+    const kustomized = new Set([...new Set(files.map((file) => path.dirname(file)))].filter(kustomizationIn));
     const inputs = files.filter((file) => /^[^.].*\.(ya?ml|json)$/i.test(path.basename(file))).flatMap((file) => {
       const name = path.relative(folder, file);
       const text = repository.read(file);
       if (!MENTIONS_ARGO.test(text) || (TOOL_FILE.test(path.basename(file)) && !/^kind: *App/m.test(text))) return [];
-      return [this.loadFile(text, path.join(start, name), name, kustomizationIn(path.dirname(file)) !== undefined)];
+      return [this.loadFile(text, path.join(start, name), name, kustomized.has(path.dirname(file)))];
     });
     const links = files.filter(isFolder).map((link) => `${path.join(start, path.relative(folder, link))} is a link to a folder, and is not followed`);
     return joinInputs([...inputs, { objects: [], forgotten: [], notes: links }]);
