@@ -221,7 +221,7 @@ export class ArgoApplicationSet extends ArgoObject {
       ...define({ ...props, template: props.template && templateWithDefaults(defaults, props) }, defaults.destination !== undefined),
       props: PROPS,
       wait,
-      findings: [...findings, ...checkSkipDefaults(props.skipDefaults)],
+      findings: [...findings, ...checkSkipDefaults(this, props.skipDefaults)],
     };
   }
 }

@@ -5,7 +5,7 @@ import { SkipDefaultsOptions } from './defaults';
 import { Source } from './source';
 import { ApplicationOptions, IgnoreDifferences, renderFinalizers, renderIgnoreDifferences, renderSpec } from './spec';
 import { addSubscription } from './subscribe';
-import { addLayer, findHelmSource } from './values';
+import { findHelmSource } from './values';
 import { readWait, WaitOptions } from './wait';
 import { ArgoObject } from '../core/argo-object';
 import { Definition } from '../core/definition';
@@ -120,7 +120,7 @@ export class ArgoApplication extends ArgoObject {
     const draft = this._edit();
     const { found, findings } = findHelmSource(draft.get(['spec']), sourceIndex);
     throwAll([[this.node.path, findings]]);
-    addLayer(draft, found!, values);
+    draft.addValueLayer(found!.index, values);
   }
 
   /**
@@ -130,7 +130,7 @@ export class ArgoApplication extends ArgoObject {
   public helmValues(sourceIndex?: number): Record<string, any> {
     const built = this._build();
     const { found, findings } = findHelmSource(built.manifest.spec, sourceIndex);
-    throwAll([[this.node.path, findings]]);
+    throwAll([[this.node.path, [...built.findings.filter(({ rule }) => rule.fatal), ...findings]]]);
     const values = readHelmValues(found!.source, built.writtenValues);
     const problem = 'cannot be read at synth, since it is one token, text with a token, or no YAML map';
     const unreadable = invalid(['spec', ...found!.path, 'helm', 'values'], undefined, problem, 'give the values as an object');
@@ -166,7 +166,7 @@ export class ArgoApplication extends ArgoObject {
       defaultMetadata: defaults,
       wait,
       validate: props.validate ?? defaults.validate,
-      findings: [...findings, ...checkSkipDefaults(props.skipDefaults)],
+      findings: [...findings, ...checkSkipDefaults(this, props.skipDefaults)],
     };
   }
 }

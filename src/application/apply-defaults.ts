@@ -1,4 +1,5 @@
 // How the defaults of an `ArgoCd` go below the values of an application, of a set's template, or of an inner `ArgoCd`.
+import { Token } from 'cdktf';
 import { IConstruct } from 'constructs';
 import { ApplicationDefaults, Subscription } from './defaults';
 import { Destination } from './spec';
@@ -8,26 +9,36 @@ import { MetadataOptions } from '../core/props';
 import { scopeOf } from '../core/scope';
 import { subscriptionKey } from '../manifest/application';
 import { Marker } from '../manifest/marker';
-import { merge } from '../manifest/operations';
+import { concat, merge } from '../manifest/operations';
 import { isTree } from '../manifest/value';
 
-/** Is on every `ArgoCd`, with those of the scopes around it worked in. */
+/** Marks every `ArgoCd`, with those of the scopes around it worked in. */
 export const DEFAULTS = new Marker<ApplicationDefaults>('Defaults');
 
 /** The defaults of the nearest `ArgoCd` above a construct, less those that it skips. */
 export function inheritedDefaults(construct: IConstruct, skipped: string[] | undefined): ApplicationDefaults {
   const defaults = construct.node.scopes.slice(0, -1).map((scope) => DEFAULTS.get(scope)).filter(Boolean).at(-1) ?? {};
-  return (Array.isArray(skipped) ? skipped : []).reduce<ApplicationDefaults>((rest, name) => without(rest, pathOfDefault(name)), defaults);
+  return (Array.isArray(skipped) ? skipped : []).map(pathOfDefault).reduce(withoutDefault, defaults);
+}
+
+function withoutDefault(defaults: ApplicationDefaults, path: string[]): ApplicationDefaults {
+  const { syncPolicy, subscriptions, ...rest } = without(defaults, path);
+  // A sync option may also be text in `extra`, and a subscription is also an annotation.
+  const extra = syncPolicy?.syncOptions?.extra?.filter((option) => path[1] !== 'syncOptions' || nameOf(option) !== nameOf(path[2]));
+  return {
+    ...rest,
+    syncPolicy: extra ? { ...syncPolicy, syncOptions: { ...syncPolicy!.syncOptions, extra } } : syncPolicy,
+    subscriptions: subscriptions?.filter(({ trigger, service }) => path[0] !== 'annotations' || path[1] !== subscriptionKey(trigger, service)),
+  };
 }
 
 /** The defaults for an application or a set, with each subscription as the annotation that it is. */
 export function defaultsFor(construct: IConstruct, props: { readonly skipDefaults?: string[] }): ApplicationDefaults {
   if (DOCUMENT.get(props)) return {};
   const { subscriptions = [], wait, waitOptions, validate, ...defaults } = inheritedDefaults(construct, props.skipDefaults);
-  const wanted = subscriptions.filter(({ trigger, service }) => !props.skipDefaults?.includes(`annotations.${subscriptionKey(trigger, service)}`));
   return {
     ...defaults,
-    annotations: wanted.length ? withSubscriptions(defaults.annotations, wanted) : defaults.annotations,
+    annotations: subscriptions.length ? withSubscriptions(defaults.annotations, subscriptions) : defaults.annotations,
     ...(!scopeOf(construct).folder && { wait, waitOptions, validate }),
   };
 }
@@ -84,11 +95,16 @@ function mergeSyncPolicy(below: SyncPolicy, above: SyncPolicy): SyncPolicy {
 function mergeSyncOptions(below: SyncOptions, above: SyncOptions): SyncOptions {
   // A list in the place of the flags is reported when it is rendered.
   if (Array.isArray(above)) return above;
-  const nameOf = (option: string): string => String(option).split('=', 1)[0].toLowerCase();
   const own = new Set([...Object.keys(given(above)), ...Array.from(above.extra ?? [])].map(nameOf));
   const flags = Object.entries(below).filter(([flag]) => !own.has(nameOf(flag)));
   const extra = below.extra?.filter((option) => !own.has(nameOf(option)));
-  return { ...Object.fromEntries(flags), ...given(above), extra: both(extra, above.extra, (first, second) => first.concat(second)) };
+  const join = (first: string[], second: string[]): any => (Token.isUnresolved(second) ? concat(first, second) : first.concat(second));
+  return { ...Object.fromEntries(flags), ...given(above), extra: both(extra, above.extra, join) };
+}
+
+/** The name of a sync option, from its flag or from its text. */
+function nameOf(option: string): string {
+  return String(option).split('=', 1)[0].toLowerCase();
 }
 
 function withSubscriptions(annotations: Record<string, string> | undefined, subscriptions: Subscription[]): Record<string, string> {

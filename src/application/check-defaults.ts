@@ -1,10 +1,11 @@
 // What can be wrong with the props `defaults` and `skipDefaults`. The values inside are checked on each object that gets them.
-import { pathOfDefault } from './apply-defaults';
+import { IConstruct } from 'constructs';
+import { inheritedDefaults, pathOfDefault } from './apply-defaults';
 import { ApplicationDefaults, DefaultDestination, Subscription } from './defaults';
 import { SYNC_FLAGS, SyncPolicy } from './sync-policy';
 import { checkWaitOptions } from './wait';
 import { PropNames, unknownProps } from '../core/prop-names';
-import { invalid, unknownName } from '../core/settings';
+import { invalid, nearMiss, unknownName } from '../core/settings';
 import { capture } from '../manifest/capture';
 import { faultsIn } from '../manifest/faults';
 import { Finding } from '../manifest/finding';
@@ -73,9 +74,14 @@ const SKIPPABLE = [
 ];
 
 /** A misspelled name would leave the default on, in silence. */
-export function checkSkipDefaults(names: string[] | undefined): Finding[] {
+export function checkSkipDefaults(construct: IConstruct, names: string[] | undefined): Finding[] {
   if (names != null && !Array.isArray(names)) return invalid(['skipDefaults'], names, 'must be a list', 'write it as ["syncPolicy.automated"]');
-  return (names ?? [])
-    .filter((name) => !SKIPPABLE.includes(name) && !['labels', 'annotations'].includes(pathOfDefault(name)[0]))
-    .flatMap((name) => unknownName('skipDefaults', String(name), 'default', SKIPPABLE, 'write it as "syncPolicy.automated" or "labels.env"'));
+  return (names ?? []).filter((name) => !SKIPPABLE.includes(name)).flatMap((name) => {
+    const [field] = pathOfDefault(name);
+    if (field !== 'labels' && field !== 'annotations') {
+      return unknownName('skipDefaults', String(name), 'default', SKIPPABLE, 'write it as "syncPolicy.automated" or "labels.env"');
+    }
+    // A reusable construct may skip a key that only some scopes have, so only a near miss counts.
+    return nearMiss('skipDefaults', name, 'default', Object.keys(inheritedDefaults(construct, [])[field] ?? {}).map((key) => `${field}.${key}`));
+  });
 }

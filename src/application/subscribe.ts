@@ -7,5 +7,7 @@ import { Path } from '../manifest/value';
 export function addSubscription(draft: Draft, annotations: Path, trigger: string, service: string, recipients: string[]): void {
   const key = subscriptionKey(trigger, service);
   const before = draft.entry(annotations, key);
-  draft.assign(annotations, { [key]: join(before ? [before, ...recipients] : recipients, ';') });
+  const known = typeof before === 'string' ? before.split(';') : [];
+  const added = recipients.filter((recipient) => !known.includes(recipient));
+  draft.assign(annotations, { [key]: join(before ? [before, ...added] : added, ';') });
 }

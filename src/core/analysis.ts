@@ -7,6 +7,7 @@ import { build, Built, hasTokens } from './build';
 import { checkObject, forUser } from './check';
 import { Analysis, withOwnFindings } from './findings';
 import { analyseFolder } from './folder-analysis';
+import { withAddedValues } from './helm-values';
 import { groupByInstallation } from './installations';
 import { ManagedObject, OBJECT } from './managed-object';
 import { orderObjects, otherStacksOf } from './order';
@@ -64,7 +65,7 @@ export function referToOtherStacks(stack: TerraformStack): void {
   for (const construct of constructsOf(stack)) {
     const [object, reader] = [OBJECT.get(construct), READER.get(construct)];
     const values = object
-      ? [object.draft.manifest, ...object.draft.overrides.map(({ value }) => value), ...object.resources.settingsWithTokens]
+      ? [withAddedValues(object.draft), ...object.draft.overrides.map(({ value }) => value), ...object.resources.settingsWithTokens]
       : [reader?.target ?? null];
     // Binding a token from another stack adds the output and the dependency that it needs.
     for (const value of values.filter(hasTokens)) bindTokens(stack, value);

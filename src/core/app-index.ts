@@ -1,6 +1,7 @@
 // What the other stacks and folders of an app have. It is made once for a synthesis, however many stacks ask.
 import { TerraformProvider, TerraformStack } from 'cdktf';
 import { IConstruct } from 'constructs';
+import { ASPECTS_RAN, aspectsOf } from './aspects';
 import { build } from './build';
 import { ManagedObject, OBJECT, PlacedObject } from './managed-object';
 import { folderOf, OutputFolder } from './scope';
@@ -45,10 +46,13 @@ export class AppIndex {
   }
 
   /** The projects and Secrets in a namespace of an object's cluster that are deployed apart from it. */
-  public configurationElsewhere(object: PlacedObject, namespace: Value): Manifest[] {
+  public projectsAndSecretsElsewhere(object: PlacedObject, namespace: Value): Manifest[] {
     const stack = object.resources && enclosingStack(object.construct);
     const others = typeof namespace === 'string' ? this.configuration.get(this.placeOf(object, namespace) ?? '') ?? [] : [];
-    return others.filter(({ construct }) => enclosingStack(construct) !== stack).map((other) => {
+    const elsewhere = others.filter(({ construct }) => enclosingStack(construct) !== stack);
+    // cdktf runs a stack's aspects only when that stack's turn comes, and they may still widen a project.
+    const mayChange = ({ construct }: ManagedObject): boolean => !ASPECTS_RAN.get(enclosingStack(construct)) && aspectsOf(construct).length > 0;
+    return (elsewhere.some(mayChange) ? [] : elsewhere).map((other) => {
       if (!this.manifests.has(other)) this.manifests.set(other, build(other).manifest);
       return this.manifests.get(other)!;
     });

@@ -1,5 +1,5 @@
 // The first stage: from one object's draft to its manifest.
-import { writeHelmValues } from './helm-values';
+import { withAddedValues, writeHelmValues } from './helm-values';
 import { DeclaredObject } from './managed-object';
 import { faultsIn } from '../manifest/faults';
 import { Finding } from '../manifest/finding';
@@ -11,7 +11,7 @@ import { bindLazies, bindTokens } from '../terraform/tokens';
 
 export interface Built<T extends DeclaredObject = DeclaredObject> {
   readonly object: T;
-  /** Without anything that only a back end needs. */
+  /** It has no stamps or workarounds for a provider yet. */
   readonly manifest: Manifest;
   readonly findings: Finding[];
   /** Each text of Helm values that was written here, with the object that it was written from. */
@@ -25,7 +25,7 @@ export function build<T extends DeclaredObject>(object: T): Built<T> {
   const { construct, draft, resources } = object;
   const bind = (value: Value): Value => (construct && hasTokens(value) ? (resources ? bindTokens : bindLazies)(construct, value) : value);
   const overrides = draft.overrides.map(({ pointer, value }) => ({ pointer, value: bind(value) }));
-  const overridden = applyOverrides(bind(draft.manifest) as Manifest, overrides);
+  const overridden = applyOverrides(bind(withAddedValues(draft)) as Manifest, overrides);
   const pruned = prune(overridden.manifest);
   const manifest = factsOf(pruned).normalize?.(pruned) ?? pruned;
   const { writtenValues, findings } = writeHelmValues(manifest);

@@ -39,7 +39,7 @@ function checkWithin({ object: { scope, resources }, manifest, writtenValues }: 
 
 /** The findings that count, each with its place in a file, and without its value if the object is hidden. */
 export function forUser({ object: { scope, skipChecks, document } }: Built, findings: Finding[], hidden = false): Finding[] {
-  return weighed(findings, scope, skipChecks).map((finding) => {
+  return applySkipsAndLevels(findings, scope, skipChecks).map((finding) => {
     const [root, field] = finding.path;
     const isSecret = hidden && (root === 'spec' || root === 'stringData' || root === 'data' || field === 'annotations' || field === 'labels');
     return { ...finding, value: isSecret ? undefined : finding.value, location: finding.location ?? document?.locate(finding.path) };
@@ -47,7 +47,7 @@ export function forUser({ object: { scope, skipChecks, document } }: Built, find
 }
 
 /** The findings that are not skipped, at the level that the scope gives them. */
-export function weighed(findings: Finding[], scope: ScopeSettings, skipChecks: string[] = []): Finding[] {
+export function applySkipsAndLevels(findings: Finding[], scope: ScopeSettings, skipChecks: string[] = []): Finding[] {
   const kept = findings.filter(({ rule }) => rule.fatal || !(scope.skipChecks.includes(rule.id) || skipChecks.includes(rule.id)));
   return scope.warningsAsErrors ? kept.map((finding) => withLevel(finding, 'error')) : kept;
 }

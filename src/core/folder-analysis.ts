@@ -39,7 +39,13 @@ export function analyseFolder(folder: OutputFolder): Analysis[] {
 
   if (outdir === undefined) return results;
   const findings = [...checkShared(folder, app), ...checkFolder(outdir, [...owners.keys()], allowEmpty)];
-  const writeFiles = (): void => writeFolder(outdir, new Map(files.map(({ name, text }) => [name, text()])));
+  const writeFiles = (): void => {
+    try {
+      writeFolder(outdir, new Map(files.map(({ name, text }) => [name, text()])));
+    } catch (error) {
+      throw new Error(`[${construct.node.path}] cannot write to ${outdir}, which stays as it was: ${(error as Error).message}`);
+    }
+  };
   return [{ construct, findings, writeFiles }, ...results];
 }
 

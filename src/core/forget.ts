@@ -13,9 +13,10 @@ import { Removal } from '../terraform/removal';
 
 const PROPS: PropNames<ForgetOptions> = { logicalId: true };
 
-export function forgetObject(scope: Construct, kind: Kind, name: string, options: ForgetOptions = {}): void {
+export function forgetObject(scope: Construct, kind: Kind, name: string, given: ForgetOptions | undefined): void {
+  const options = given ?? {};
   const isUsable = options.logicalId !== undefined || (typeof name === 'string' && name !== '' && !Token.isUnresolved(name));
-  // A construct id in the place of the name gives the name that the construct had.
+  // This also accepts the old construct's id.
   const logicalId = options.logicalId ?? defaultLogicalId(scopeOf(scope).logicalIdPrefix, kind, defaultName(String(name)));
   const removal = new Removal(scope, `forget-${logicalId}`, kind, logicalId);
   Synthesis.include(removal, stackOf(scope));

@@ -1,11 +1,15 @@
 // How the Helm values that a construct was given as an object are written into its manifest, and read back.
 import { readYamlMap } from '../checks/yaml-text';
+import { sourcesOf } from '../manifest/application';
 import { isTemplated } from '../manifest/application-set';
+import { capture } from '../manifest/capture';
 import { CONSTRUCT_RULES } from '../manifest/construct-rules';
+import { Draft } from '../manifest/draft';
 import { Finding } from '../manifest/finding';
 import { factsOf } from '../manifest/kinds';
-import { objectBehind } from '../manifest/operations';
-import { contains, isKnown, isTree, Manifest, mayBeCollection, Path, Tree, Value, valueAt } from '../manifest/value';
+import { layers, objectBehind, yaml } from '../manifest/operations';
+import { withValue } from '../manifest/pointer';
+import { contains, Fault, isKnown, isTree, Manifest, mayBeCollection, Path, Tree, Value, valueAt } from '../manifest/value';
 import { withTokens } from '../terraform/tokens';
 import { quoteGoTemplate } from '../yaml/go-template';
 import { writeYaml } from '../yaml/writer';
@@ -15,6 +19,24 @@ interface HelmBlock {
   readonly path: Path;
   /** The values, if they were given as an object. */
   readonly object?: Value;
+}
+
+/** The manifest of a draft, with what `addHelmValues` has added merged into its sources. */
+export function withAddedValues({ manifest, valueLayers }: Draft): Manifest {
+  return [...valueLayers].reduce((result, [index, added]) => {
+    const { source, path } = sourcesOf(manifest.spec)[index];
+    const [values, valuesObject] = [valueAt(source, ['helm', 'values']), valueAt(source, ['helm', 'valuesObject'])];
+    // Argo CD ignores `values` beside a `valuesObject`.
+    const [field, merged] = valuesObject === undefined ? ['values', textWith(values, added)] : ['valuesObject', layers(valuesObject, ...added)];
+    return withValue(result, ['spec', ...path, 'helm', field], capture(merged)) as Manifest;
+  }, manifest);
+}
+
+function textWith(values: Value | undefined, added: Value[]): Value {
+  if (values instanceof Fault) return values;
+  const below = values === undefined ? {} : objectBehind(values);
+  if (below !== undefined) return yaml(layers(below, ...added));
+  return new Fault('is text, to which addHelmValues cannot add', 'give the values as an object, or add parameters with addOverride');
 }
 
 /**

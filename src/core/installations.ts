@@ -37,7 +37,7 @@ export function groupByInstallation<T extends PlacedObject>(builds: Built<T>[], 
   return new Map([...groups.values()].flatMap(({ namespace, members }) => {
     const objects = new Map(members.map(({ manifest, object }) => [manifest, object]));
     const own = { catalog: new Catalog([...objects.keys()]), objects };
-    const elsewhere = app.configurationElsewhere(members[0].object, namespace);
+    const elsewhere = app.projectsAndSecretsElsewhere(members[0].object, namespace);
     const wide = elsewhere.length ? { ...own, wideCatalog: new Catalog([...objects.keys(), ...elsewhere]) } : own;
     return members.map((built) => [built, KINDS[built.object.kind].isConfiguration ? own : wide] as const);
   }));

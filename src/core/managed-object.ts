@@ -41,7 +41,7 @@ export interface ManagedObject extends PlacedObject {
 
 export const OBJECT = new Marker<ManagedObject>('ManagedObject');
 
-/** Is on an object that an `ArgoManifests` writes to a file. */
+/** Marks an object that an `ArgoManifests` writes to a file. */
 export const FILE_OBJECT = new Marker<PlacedObject>('FileObject');
 
 /** Copies the props into a draft of the manifest. */

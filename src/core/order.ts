@@ -12,7 +12,7 @@ import { Manifest } from '../manifest/value';
 import { addressOf } from '../terraform/generated-resource';
 import { addressesIn, addressIn, codeIn, referenceTo, StackIndex } from '../terraform/stack-index';
 
-/** Is on a construct that stands in `dependsOn` for all the resources below it, as one without an `fqn` does. */
+/** Marks a construct that stands in `dependsOn` for all the resources below it, as one without an `fqn` does. */
 export const GROUP = new Marker<true>('Group');
 
 /** The `dependsOn` of a construct of this library, and the child that gets it as `depends_on`. */

@@ -84,6 +84,7 @@ export function checkLogicalId(prop: string, id: string | undefined): Finding[] 
 }
 
 export function checkSkipChecks(ids: string[] | undefined, ownRules: IRule[]): Finding[] {
+  if (ids != null && !Array.isArray(ids)) return invalid(['skipChecks'], ids, 'must be a list', 'write it as ["generic-name"]');
   return (ids ?? []).flatMap((id) => {
     const isFatal = allRules().some((rule) => rule.id === id && rule.fatal);
     if (isFatal) return invalid(['skipChecks'], id, 'names a rule that cannot be skipped', 'remove it, and mend what the rule reports');
@@ -96,6 +97,12 @@ export function checkSkipChecks(ids: string[] | undefined, ownRules: IRule[]): F
 /** The finding for a prop that names a `what` that does not exist. */
 export function unknownName(prop: string, name: string, what: string, known: string[], fix: string): Finding[] {
   return invalid([prop], name, `names no ${what}`, didYouMean(closest(name, known), fix));
+}
+
+/** A warning for a name that is not known, if it is close to one that is. */
+export function nearMiss(prop: string, name: string, what: string, known: string[]): Finding[] {
+  const guess = known.includes(name) ? undefined : closest(name, known, 2);
+  return guess ? [{ rule: CONSTRUCT_RULES.unknownProp, path: [prop], value: name, problem: `names no ${what}`, fix: didYouMean(guess, '') }] : [];
 }
 
 /** A pointer that leads nowhere would ignore nothing, in silence. */

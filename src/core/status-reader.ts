@@ -1,7 +1,7 @@
 // Reads the status of one live application, after whatever in the stack manages it.
 import { Construct } from 'constructs';
 import { Built } from './build';
-import { weighed } from './check';
+import { applySkipsAndLevels } from './check';
 import { Analysis } from './findings';
 import { clusterOf } from './installations';
 import { ManagedObject } from './managed-object';
@@ -39,7 +39,7 @@ export function addReader(construct: Construct, options: ReaderOptions, findings
   const element = new LiveObject(construct, options.provider ?? shared);
   const metadata = { name: options.name, namespace: options.argocdNamespace ?? scope.namespace ?? 'argocd' };
   const target = capture({ apiVersion: API_VERSION, kind: 'Application', metadata }) as Manifest;
-  READER.set(construct, { element, target, findings: weighed(findings, scope), dependsOn: [...(options.dependsOn ?? [])] });
+  READER.set(construct, { element, target, findings: applySkipsAndLevels(findings, scope), dependsOn: [...(options.dependsOn ?? [])] });
   return element;
 }
 

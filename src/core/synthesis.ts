@@ -1,10 +1,11 @@
 // Connects the analysis of a stack to the steps of cdktf's synthesis: prepare, aspects, validate, write.
-import { AnnotationMetadataEntryType, App, Aspects, IResolveContext, TerraformElement, TerraformStack } from 'cdktf';
+import { App, Aspects, IResolveContext, TerraformElement, TerraformStack } from 'cdktf';
 import { addCustomSynthesis } from 'cdktf/lib/synthesize/synthesizer';
 import { IConstruct } from 'constructs';
 import { analyseStack, referToOtherStacks } from './analysis';
 import { AppIndex } from './app-index';
-import { weighed } from './check';
+import { ASPECTS_RAN, errorAnnotations } from './aspects';
+import { applySkipsAndLevels } from './check';
 import { addWarnings, Analysis, isError, OWN_FINDINGS, throwAll } from './findings';
 import { scopeOf } from './scope';
 import { enclosingStack } from './stack';
@@ -29,12 +30,20 @@ export class Synthesis extends TerraformElement {
   private readonly included = new Set<IConstruct>();
   /** Kept from validation until the stack is written, so that one synthesis analyses the stack once. */
   private current?: Map<IConstruct, Analysis>;
+  private unwrittenFolders: Analysis[] = [];
 
   private constructor(stack: TerraformStack) {
     super(stack, ID);
     // Every synthesis runs the aspects before it validates.
-    Aspects.of(this).add({ visit: () => this.reset() });
-    addCustomSynthesis(this, { onSynthesize: () => this.writeFolders() });
+    Aspects.of(this).add({
+      visit: () => {
+        ASPECTS_RAN.set(stack, true);
+        this.reset();
+      },
+    });
+    addCustomSynthesis(this, { onSynthesize: ({ skipValidation }) => this.prepareFolders(skipValidation) });
+    // The app's own validation is the one step that comes after every stack has been written.
+    this.node.root.node.addValidation({ validate: () => this.writeFolders() });
   }
 
   /** Drops the analysis, after a change to the stack. */
@@ -63,16 +72,20 @@ export class Synthesis extends TerraformElement {
     return {};
   }
 
-  /** cdktf calls this after validation, and only in a synthesis that writes files. */
-  private writeFolders(): void {
-    const folders = this.writableResults().filter(({ writeFiles }) => writeFiles);
-    // An error that an aspect has added fails the synthesis only after this step.
-    const hasError = ({ node }: IConstruct): boolean => node.metadata.some(({ type }) => type === AnnotationMetadataEntryType.ERROR);
-    if (folders.length === 0 || this.cdktfStack.node.findAll().some(hasError)) return;
-    for (const { writeFiles } of folders) writeFiles!();
+  /** cdktf calls this after it has validated the stack, and only in a synthesis that writes files. */
+  private prepareFolders(skipValidation: boolean | undefined): void {
+    this.unwrittenFolders = this.writableResults().filter(({ writeFiles }) => writeFiles);
+    if (skipValidation) this.writeFolders();
   }
 
-  /** Validation does not run in `Testing.synth`, or with `skipValidation`. The latter lets through all that can be written. */
+  private writeFolders(): string[] {
+    const folders = this.unwrittenFolders.splice(0);
+    // The cdktf CLI lets a synthesis with error annotations finish, and fails afterwards.
+    if (folders.length && errorAnnotations(this.node.root).length === 0) for (const { writeFiles } of folders) writeFiles!();
+    return [];
+  }
+
+  /** Validation does not run in `Testing.synth`, or with `skipValidation`. With `skipValidation`, only fatal errors stop the write. */
   private writableResults(): Analysis[] {
     const results = [...this.analysis().values()];
     const stops = (finding: Finding): boolean => isError(finding) && (finding.rule.fatal || !(this.node.root as App).skipValidation);
@@ -91,7 +104,7 @@ export class Synthesis extends TerraformElement {
 
 /** Reports findings that belong to no one object, such as those about an `ArgoCd` or a file. Call it once for a construct. */
 export function addFindings(construct: IConstruct, all: Finding[], skipChecks: string[] = []): void {
-  const findings = weighed(all, scopeOf(construct), skipChecks);
+  const findings = applySkipsAndLevels(all, scopeOf(construct), skipChecks);
   if (findings.length === 0) return;
   OWN_FINDINGS.set(construct, findings);
   addWarnings(construct, findings);

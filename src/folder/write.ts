@@ -41,8 +41,10 @@ export function writeFolder(outdir: string, files: Map<string, string>): void {
 
   deferSignals();
   const created = fs.mkdirSync(outdir, { recursive: true });
+  // A process that was killed has left it.
+  fs.rmSync(staging, { recursive: true, force: true });
   if (changed.length + outdated.length === 0) return;
-  fs.mkdirSync(staging, { recursive: true });
+  fs.mkdirSync(staging);
   try {
     changed.forEach(([, text], index) => fs.writeFileSync(path.join(staging, `new-${index}`), text));
     outdated.forEach((name, index) => move(path.join(outdir, name), path.join(staging, `old-${index}`)));

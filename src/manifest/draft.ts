@@ -11,6 +11,8 @@ export class Draft {
   /** It shares nothing with the user's objects, so the methods below change it in place. */
   public readonly manifest: Manifest;
   public readonly overrides: Override[] = [];
+  /** The Helm values that were added, by the index of their source. */
+  public readonly valueLayers = new Map<number, Value[]>();
   /** The labels and annotations that still have their default, as `field key`. */
   private readonly defaultKeys = new Set<string>();
 
@@ -43,6 +45,7 @@ export class Draft {
   /** Sets keys of the map at a path, whatever values they have. */
   public assign(path: Path, input: unknown): void {
     const [map, added] = [lastPart(this.get(path), 'merge'), capture(input)];
+    for (const key of isTree(added) ? Object.keys(added) : []) this.defaultKeys.delete(`${path[1]} ${key}`);
     if (isTree(map) && isTree(added)) for (const key of Object.keys(added)) put(map, key, added[key]);
     else this.set(path, map == null ? added : evaluate(merge(this.get(path), added)));
   }
@@ -54,8 +57,8 @@ export class Draft {
 
   /** Adds labels or annotations that `addMetadata` may set again. */
   public addDefaults(field: MapField, defaults: Record<string, string>): void {
-    for (const key of Object.keys(defaults)) this.defaultKeys.add(`${field} ${key}`);
     this.assign(['metadata', field], defaults);
+    for (const key of Object.keys(defaults)) this.defaultKeys.add(`${field} ${key}`);
   }
 
   /** Adds labels or annotations. A key that has another value already, other than its default, is a fault. */
@@ -63,10 +66,15 @@ export class Draft {
     const added = capture(input);
     for (const key of isTree(added) ? Object.keys(added) : []) {
       const before = this.entry(['metadata', field], key);
-      if (this.defaultKeys.delete(`${field} ${key}`) || before == null || isSameScalar(before, valueAt(added, [key]))) continue;
+      if (this.defaultKeys.has(`${field} ${key}`) || before == null || isSameScalar(before, valueAt(added, [key]))) continue;
       put(added as Tree, key, new Fault('is set twice, to different values', 'set it once, or change it with addOverride'));
     }
     this.assign(['metadata', field], added);
+  }
+
+  public addValueLayer(sourceIndex: number, input: unknown): void {
+    if (!this.valueLayers.has(sourceIndex)) this.valueLayers.set(sourceIndex, []);
+    this.valueLayers.get(sourceIndex)!.push(capture(input));
   }
 
   public addOverride(pointer: string, input: unknown): void {

@@ -1,5 +1,5 @@
 // Layers of Helm values, merged as Helm merges the files of `-f`: maps by key, and anything else, a null too, in place of what was there.
-import { Call, contains, Expression, Fault, isTree, Opaque, put, TokenValue, Tree, Value, valueAt } from './value';
+import { Call, contains, copyOf, Expression, Fault, isTree, Opaque, put, TokenValue, Value, valueAt } from './value';
 
 /** cdktf gives the results of these functions as string tokens. */
 const GIVES_MAP = /^(?:jsondecode|yamldecode|merge|tomap|zipmap|transpose)\(/;
@@ -12,9 +12,8 @@ export function mergeLayers(layers: readonly Value[]): Value | undefined {
   function merged(below: Value | undefined, above: Value, areMaps = false): Value {
     if (below instanceof Fault) return below;
     if (isTree(below) && isTree(above)) {
-      const result: Tree = { ...below };
-      for (const key of Object.keys(above)) put(result, key, merged(valueAt(below, [key]), above[key]));
-      return result;
+      for (const key of Object.keys(above)) put(below, key, merged(valueAt(below, [key]), above[key]));
+      return below;
     }
     if (below === undefined || isEmpty(below) || above instanceof Fault) return above;
     isPending ||= [below, above].some(isUnbound);
@@ -27,7 +26,7 @@ export function mergeLayers(layers: readonly Value[]): Value | undefined {
   if (layers.some((layer) => !isTree(layer) && !(layer instanceof Opaque))) {
     return new Fault('has a layer that is not an object', 'give each layer as an object, such as { replicas: 2 }');
   }
-  const result = layers.reduce((below, above) => merged(below, above, true), {});
+  const result = layers.reduce((below, above) => merged(below, copyOf(above), true), {});
   return isPending ? undefined : result;
 }
 

@@ -97,7 +97,7 @@ export class ArgoCd extends Construct {
     super(scope, id);
     const outer = scopeOf(scope);
     this.namespace = props.namespace ?? outer.namespace ?? 'argocd';
-    const ownRules = props.rules ?? [];
+    const ownRules = [props.rules ?? []].flat();
     const ruleFindings = ownRules.map(checkRule);
     const rules = [...new Set([...outer.rules, ...ownRules.filter((_, index) => ruleFindings[index].length === 0)])];
     SCOPE.set(this, {
@@ -119,7 +119,7 @@ export class ArgoCd extends Construct {
       ...unknownProps(props, [PROPS]),
       ...checkVersion('version', props.version),
       ...checkSkipChecks(props.skipChecks, rules),
-      ...checkSkipDefaults(props.skipDefaults),
+      ...checkSkipDefaults(this, props.skipDefaults),
       ...defaultsFindings,
       ...ruleFindings.flat(),
       ...checkLogicalId('logicalIdPrefix', props.logicalIdPrefix || undefined),

@@ -24,7 +24,9 @@ export interface ReportedFinding {
 /** Helpers for the tests of your own constructs and rules. */
 export class ArgoTesting {
   /**
-   * All that a synth would report at and below a scope. It runs the aspects first, writes nothing, and throws for no finding.
+   * The findings of all rules at and below a scope. It writes nothing, and throws for no finding.
+   *
+   * It runs the aspects first. A synth afterwards runs them again, as it does after `Testing.synth`.
    * @param scope - an app, a stack, or any construct
    */
   public static findings(scope: IConstruct): ReportedFinding[] {

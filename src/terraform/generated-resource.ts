@@ -19,7 +19,7 @@ export interface ResourceBlocks {
   /** Addresses that Terraform should forget without destroying anything. */
   readonly removed?: string[];
   /** Why the manifest must not be overridden on the resource, if it must not. */
-  readonly noOverride?: string;
+  readonly whyNoOverride?: string;
   /** A data source that only this resource refers to. */
   readonly data?: { readonly type: string; readonly name: string; readonly body: Body };
 }
@@ -35,7 +35,7 @@ export interface GeneratedResource extends TerraformResource {
 
 type Class<T> = new (scope: Construct, id: string, config: any) => T;
 
-/** Is on each resource that this library writes. */
+/** Marks each resource that this library writes. */
 export const GENERATED = new Marker<true>('GeneratedResource');
 
 /** Subclasses a resource or a data source. What users set on it, by its own properties or overrides, is merged into its `blocks`. */
@@ -98,7 +98,7 @@ export function generatedResource(Base: Class<TerraformResource>): Class<Generat
         attributes[name] = mergeAttribute(this, attributes[name], own, [name]);
       }
       for (const overrides of [this.rawOverrides, stackOverridesAt(this, ['resource', this.terraformResourceType, this.friendlyUniqueId])]) {
-        if (this.blocks?.noOverride && 'manifest' in overrides) throw refusal(this, ['manifest'], this.blocks.noOverride);
+        if (this.blocks?.whyNoOverride && 'manifest' in overrides) throw refusal(this, ['manifest'], this.blocks.whyNoOverride);
         checkOverrides(this, attributes, overrides);
       }
       return attributes;

@@ -90,14 +90,14 @@ export class TerraformResources {
   public write(spec: ResourceSpec, built: Manifest): void {
     const { movedFrom, preventDestroy, importExisting, provider } = spec.settings;
     const address = addressOf(this.main);
-    const removed = new Set(this.changesType ? [movedFrom!.replace(INSTANCE_KEY, '')] : []);
+    const removed = new Set(this.movesBetweenTypes ? [movedFrom!.replace(INSTANCE_KEY, '')] : []);
     if (spec.stackHasKubectl) removed.add(`${this.otherBackend.resourceType}.${this.main.friendlyUniqueId}`);
     const { lifecycle, ...blocks } = this.backend.blocks(spec, this.main.friendlyUniqueId);
     // A name or a namespace that is unknown at plan replaces the object. Creating first makes that stop at "already exists".
     const mayBeReplaced = !this.backend.upserts && mayBeUnknownAtPlan(spec.manifest);
     this.main.blocks = {
       ...blocks,
-      noOverride: spec.waitFor ? 'where wait cannot see it, so the wait would end on the last rollout'
+      whyNoOverride: spec.waitFor ? 'where wait cannot see it, so the wait would end on the last rollout'
         : this.validateGate && 'where validate cannot see it, so another manifest would be checked',
       dependsOn: [...spec.dependsOn, ...(this.validateGate ? [addressOf(this.validateGate)] : [])],
       lifecycle: {
@@ -107,7 +107,7 @@ export class TerraformResources {
         create_before_destroy: spec.behavior.deletionWaitsForUsers || lifecycle.create_before_destroy || mayBeReplaced || undefined,
       },
       import: importExisting ? { id: this.backend.importId(spec.manifest), provider: providerArgument(provider) } : undefined,
-      movedFrom: this.changesType || movedFrom === address ? undefined : movedFrom,
+      movedFrom: this.movesBetweenTypes || movedFrom === address ? undefined : movedFrom,
       removed: [...removed],
     };
     if (this.validateGate) this.validateGate.blocks = { ...this.validateGate.validate(spec, built), dependsOn: spec.dependsOn, lifecycle: {} };
@@ -118,14 +118,14 @@ export class TerraformResources {
   }
 
   /** Whether `movedFrom` names a resource of another type. */
-  private get changesType(): boolean {
+  private get movesBetweenTypes(): boolean {
     const { movedFrom } = this.settings;
     return movedFrom !== undefined && resourceTypeIn(movedFrom) !== this.backend.resourceType;
   }
 
   /** Terraform cannot move between resource types, but it can forget one address and import at the other. */
   private get imports(): boolean {
-    return Boolean(this.settings.importExisting) || (this.changesType && !this.backend.upserts);
+    return Boolean(this.settings.importExisting) || (this.movesBetweenTypes && !this.backend.upserts);
   }
 
   private checkGates({ manifest, settings: { wait }, provider }: ResourceSpec): Finding[] {

@@ -1,4 +1,4 @@
-import { Fn, Lazy, TerraformVariable, Token } from 'cdktf';
+import { Fn, Lazy, TerraformStack, TerraformVariable, Token } from 'cdktf';
 import { parse } from 'yaml';
 import { ArgoApplication, Source } from '../../src';
 import { CHART, errorsOf, newStack, REPO, resourceOf, withApp } from '../support/synth';
@@ -47,6 +47,13 @@ test('a token that is no map takes the place of a map, or of another token', () 
   expect(resourceOf(stack).manifest.spec.source.helm.values).toBe('${yamlencode({"map" = tostring(var.b), "text" = var.b})}');
 });
 
+test('an added token from another stack is wired up', () => {
+  const { app, stack } = withValues({ values: { a: 1 } });
+  app.addHelmValues({ tag: new TerraformVariable(new TerraformStack(stack.node.root, 'other'), 'tag', {}).stringValue });
+  expect(resourceOf(stack).manifest.spec.source.helm.values).toContain('"tag" = data.terraform_remote_state.');
+  expect(stack.dependencies.map(({ node }) => node.id)).toEqual(['other']);
+});
+
 test('a Lazy is merged as the data that it gives', () => {
   const lazy = (value: unknown) => Lazy.anyValue({ produce: () => value }) as any;
   const { app } = withValues({ valueLayers: [{ a: { b: 1 } }, lazy({ a: { c: 2 } }), lazy(undefined)], values: { a: lazy({ d: 3 }) } });
@@ -75,7 +82,8 @@ test.each<[string, (token: any) => object, RegExp]>([
   ['layers beside valuesYaml', () => ({ valueLayers: [{ a: 1 }], valuesYaml: 'b: 1' }), /both valueLayers and valuesYaml/],
 ])('%s is an error', (_, options, message) => {
   const stack = newStack();
-  withValues(options(new TerraformVariable(stack, 'v', {}).value), stack);
+  const { app } = withValues(options(new TerraformVariable(stack, 'v', {}).value), stack);
+  expect(() => app.helmValues()).toThrow(message);
   expect(errorsOf(stack)).toEqual([expect.stringMatching(message)]);
 });
 

@@ -1,10 +1,10 @@
 import { KubernetesProvider, KubernetesProviderConfig } from '@cdktf/provider-kubernetes/lib/provider';
-import { TerraformStack, TerraformVariable } from 'cdktf';
+import { Aspects, TerraformStack, TerraformVariable } from 'cdktf';
 import {
   ArgoApplication, ArgoApplicationSet, ArgoCd, ArgoCluster, ArgoManifests, ArgoProject, ArgoRepository, ArgoRepositoryCredentials, ArgoTesting,
   KubectlProvider,
 } from '../../src';
-import { bareStack, errorsOf, newStack, REPO, synth, WEB, withApp } from '../support/synth';
+import { bareStack, errorsOf, newStack, REPO, synth, warningsOf, WEB, withApp } from '../support/synth';
 
 const PROD = { configPath: '~/.kube/config', configContext: 'prod' };
 const ids = (stack: TerraformStack) => ArgoTesting.findings(stack).map(({ level, ruleId }) => `${level} ${ruleId}`);
@@ -68,6 +68,14 @@ describe('an application whose project is in another stack', () => {
     for (const stack of [other, prod]) new ArgoProject(stack, 'shop', PROJECT);
     new ArgoRepository(other, 'git', { url: REPO, project: 'shop' });
     expect([ids(one), ids(stage)]).toEqual([[], []]);
+  });
+
+  test.each([0, 1])('is not checked against what an aspect there has yet to change, with the project in stack %i', (at) => {
+    const stacks = twoStacks();
+    withApp({ project: 'shop' }, stacks[1 - at]);
+    const project = new ArgoProject(stacks[at], 'shop', PROJECT);
+    Aspects.of(stacks[at]).add({ visit: (node) => node === project && project.addSourceRepo(REPO) });
+    expect(warningsOf(stacks[1 - at])).toEqual([]);
   });
 
   test('is checked too if it is written to a file', () => {

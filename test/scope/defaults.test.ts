@@ -58,6 +58,20 @@ describe('an application', () => {
     expect(options({ replace: true, extra: ['PruneLast=true'] }, { extra: ['Replace=false'] })).toEqual(['PruneLast=true', 'Replace=false']);
   });
 
+  test('takes a token for its extra sync options, and can skip a default one by its flag', () => {
+    const stack = newStack();
+    const argo = new ArgoCd(stack, 'argo', { defaults: { syncPolicy: { syncOptions: { extra: ['Replace=true', 'PruneLast=true'] } } } });
+    const syncPolicy = { syncOptions: { extra: new TerraformVariable(stack, 'more', {}).listValue } };
+    new ArgoApplication(argo, 'web', { ...WEB, syncPolicy, skipDefaults: ['syncPolicy.syncOptions.replace'] });
+    const { spec } = synth(stack).resource.kubernetes_manifest.application_web.manifest;
+    expect(spec.syncPolicy.syncOptions).toBe('${concat([], concat(["PruneLast=true"], var.more))}');
+  });
+
+  test('is warned of a misspelled key in skipDefaults, and not of one that this scope lacks', () => {
+    expect(warningsOf(under(DEFAULTS, { skipDefaults: ['labels.evn', 'labels.tier'] }).stack))
+      .toEqual([expect.stringContaining('did you mean "labels.env"')]);
+  });
+
   test("merges the namespace's labels by key", () => {
     const policy = (labels: Record<string, string>) => ({ syncOptions: { createNamespace: true }, managedNamespaceMetadata: { labels } });
     const { spec } = manifestOf({ syncPolicy: policy({ a: '1', b: '1' }) }, { syncPolicy: policy({ b: '2' }) });
@@ -67,10 +81,11 @@ describe('an application', () => {
   test('may replace a default label once with addLabel, and adds its recipients to a subscription', () => {
     const { stack, app } = under(DEFAULTS);
     app.addLabel('env', 'stage');
-    app.subscribe('on-sync-failed', 'slack', 'web');
+    app.subscribe('on-sync-failed', 'slack', 'ops', 'web');
     expect(app.toManifest().metadata).toMatchObject({ labels: { env: 'stage' }, annotations: { [SLACK]: 'ops;web' } });
     app.addLabel('env', 'dev');
-    expect(errorsOf(stack)).toEqual([expect.stringContaining('is set twice')]);
+    app.addAnnotation(SLACK, 'other');
+    expect(errorsOf(stack)).toEqual(Array(2).fill(expect.stringContaining('is set twice')));
   });
 
   test('keeps tokens on both sides', () => {

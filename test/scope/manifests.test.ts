@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
-import { Annotations, App, Aspects, Lazy, TerraformVariable, Testing } from 'cdktf';
+import { Annotations, App, Aspects, Lazy, TerraformStack, TerraformVariable, Testing } from 'cdktf';
 import { Construct } from 'constructs';
 import { parse } from 'yaml';
 import {
@@ -80,6 +80,8 @@ test('a program with no stack calls write, which runs the aspects and prints the
   app.synth();
   expect(read('application-app.yaml').metadata.labels).toEqual({ team: 'shop' });
   expect(warn.mock.calls).toEqual([[expect.stringContaining('[gitops/App]')]]);
+  new ArgoApplication(gitops, 'late', WEB);
+  expect(() => app.synth()).toThrow('call its write() after the last object');
 });
 
 test('write throws all errors at once, and a test writes nothing', () => {
@@ -89,6 +91,22 @@ test('write throws all errors at once, and a test writes nothing', () => {
   expect(() => gitops.write()).toThrow(/found 2 errors:\n {2}\[gitops\/old\].*\n {2}\[gitops\/web\] 'wait' needs Terraform/);
   Testing.synth(folderWith(['web']).stack);
   expect(fs.existsSync(outdir)).toBe(false);
+});
+
+test("write stops at an aspect's error, and leaves a folder in a stack to the synth", () => {
+  const gitops = new ArgoManifests(new Construct(undefined as never, ''), 'gitops', { outdir });
+  new ArgoApplication(gitops, 'web', WEB);
+  Aspects.of(gitops).add({ visit: (node) => ArgoObject.isArgoObject(node) && Annotations.of(node).addError('not today') });
+  expect(() => gitops.write()).toThrow('[gitops/web] not today');
+  expect(() => folderWith(['web']).gitops.write()).toThrow('[stack/gitops] is in a stack, whose synth writes it');
+  expect(fs.existsSync(outdir)).toBe(false);
+});
+
+test('a synth that skips validation writes the folder too', () => {
+  const stack = bareStack({ skipValidation: true });
+  new ArgoApplication(new ArgoManifests(stack, 'gitops', { outdir }), 'web', WEB);
+  synth(stack);
+  expect(Object.keys(contents())).toEqual(['application-web.yaml']);
 });
 
 describe("a project's sync wave", () => {
@@ -146,6 +164,15 @@ describe('files that are there', () => {
     ['a link', () => fs.symlinkSync('application-kept.yaml', inFolder('application-new.yaml')), /has a file application-new.yaml/],
     ['a second writer', (gitops) => new ArgoProject(new ArgoManifests(gitops, 'twin', { outdir: `${outdir}/.` }), 'a'), /is also that of/],
     ['an error in the stack', (gitops) => new ArgoApplication(gitops.node.scope!, 'root', WEB), /'provider' is not set/],
+    ['a second writer behind a link', (gitops) => {
+      fs.symlinkSync(outdir, `${outdir}-link`);
+      new ArgoProject(new ArgoManifests(gitops, 'twin', { outdir: `${outdir}-link` }), 'a');
+    }, /is also that of/],
+    ['an error in a later stack', (gitops) => new ArgoProject(new TerraformStack(gitops.node.root, 'later'), 'a'), /'provider' is not set/],
+    ['an error while the stack is written', (gitops) => {
+      const produce = () => { throw new Error('too late'); };
+      TerraformStack.of(gitops).addOverride('locals.a', Lazy.stringValue({ produce }));
+    }, /too late/],
     ["an aspect's error", (gitops) => Annotations.of(gitops).addError('not today'), /not today/],
   ])('stay as they were after %s', (_, add, message) => {
     const { stack, gitops } = folderWith(['new']);
@@ -164,7 +191,7 @@ describe('files that are there', () => {
       if (++count === failing) throw new Error('EIO');
       renameSync(...args);
     });
-    expect(() => synth(folderWith(['kept', 'new', 'newer']).stack)).toThrow('EIO');
+    expect(() => synth(folderWith(['kept', 'new', 'newer']).stack)).toThrow(/^\[stack\/gitops\] cannot write to .*EIO/);
     expect(contents()).toEqual(before);
   });
 

@@ -117,6 +117,12 @@ describe('ArgoTesting.findings', () => {
     Aspects.of(stack).add({ visit });
     expect(ArgoTesting.findings(web)).toEqual([]);
   });
+
+  test('runs no aspect twice', () => {
+    const { stack, web } = scope({});
+    Aspects.of(stack).add({ visit: (node) => node === web && web.addIgnoreDifferences({ kind: 'Service', jsonPointers: ['/spec'] }) });
+    expect([ArgoTesting.findings(stack), ArgoTesting.findings(web), web.toManifest().spec.ignoreDifferences.length]).toEqual([[], [], 1]);
+  });
 });
 
 test('ArgoCd.of gives the nearest scope, and isArgoObject knows only objects', () => {

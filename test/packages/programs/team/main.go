@@ -54,7 +54,7 @@ func main() {
 	argocd.NewArgoProject(argo, jsii.String("other"), nil)
 	argocd.ArgoApplication_Forget(stack, jsii.String("old"), nil)
 
-	folder := argocd.NewArgoManifests(stack, jsii.String("gitops"), &argocd.ArgoManifestsProps{Outdir: jsii.String("apps")})
+	folder := argocd.NewArgoManifests(cdktf.NewApp(nil), jsii.String("gitops"), &argocd.ArgoManifestsProps{Outdir: jsii.String("apps")})
 	argocd.NewArgoApplication(folder, jsii.String("cart"), &argocd.ArgoApplicationProps{Source: source})
 	folder.Write()
 

@@ -34,7 +34,7 @@ web.add_helm_values({"replicas": TerraformVariable(stack, "replicas").number_val
 ArgoProject(argo, "other")
 ArgoApplication.forget(stack, "old")
 
-folder = ArgoManifests(stack, "gitops", outdir="apps")
+folder = ArgoManifests(App(), "gitops", outdir="apps")
 ArgoApplication(folder, "cart", source=source)
 folder.write()
 
