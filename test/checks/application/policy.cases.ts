@@ -12,7 +12,7 @@ const ignoring = (entry: object) => app({ ignoreDifferences: [{ group: 'apps', k
 const pointer = (text: string) => ignoring({ jsonPointers: [text] });
 const jq = (text: string) => ignoring({ jqPathExpressions: [text] });
 const home = (input: Input, ...before: Input[]) => ({ ...input, controlPlaneNamespace: 'argocd', before });
-const wave = (value: string) => annotated(`${ARGO}/sync-wave`, value);
+const wave = (value: string): Input => ({ ...annotated(`${ARGO}/sync-wave`, value), ignoreChanges: [] });
 const updated = (annotations: object, ...ignoreChanges: string[][]) => ({
   ...app({ source: { ...GIT, kustomize: { images: ['a:1'] } } }, { annotations: { [`${UPDATER}/image-list`]: 'a', ...annotations } }),
   ignoreChanges,
@@ -115,6 +115,9 @@ export const POLICY_CASES: Case[] = [
   ['skip-reconcile', 'never ends', annotated(`${ARGO}/skip-reconcile`, 'true'), annotated(`${ARGO}/skip-reconcile`, 'false')],
   ['sync-wave-between-applications', 'order them with dependsOn', { ...wave('1'), after: [wave('2')] }, { ...wave('1'), after: [wave('1')] }],
   ['sync-wave-between-applications', 'on the others that have it', { ...wave('1'), after: [wave('2')] }, { ...wave('2'), before: [wave('1')] }],
+  // An application that gets no resource is deployed by a parent.
+  ['sync-wave-between-applications', 'only when a parent application deploys them',
+    { ...wave('1'), after: [wave('2')] }, { ...wave('1'), ignoreChanges: undefined, after: [wave('2')] }],
   ['image-updater-conflict', 'add "/spec/source/kustomize/images" to ignoreChanges', updated({}), updated({}, ['spec', 'source', 'kustomize'])],
   ['image-updater-conflict', 'each deploy puts back',
     updated({ [`${UPDATER}/write-back-method`]: 'argocd' }), updated({ [`${UPDATER}/write-back-method`]: 'git' })],
