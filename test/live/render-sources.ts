@@ -234,6 +234,10 @@ export const REFUSED: Record<string, [Shapes[string], RegExp]> = {
   'no-revision': [inGit('tagged', { targetRevision: 'none' }), /no revision "none"/],
   'no-path': [inGit('none'), /no folder "none"/],
   'no-values-file': [helm({ valueFiles: ['none.yaml'] }), /"none.yaml" does not exist/],
+  'two-revisions': [
+    (places) => [helm({ valueFiles: ['$old/tagged/map.yaml'] })(places), { repoURL: places.git, ref: 'old', targetRevision: 'v1.0.0' }],
+    /\$old is a second revision/,
+  ],
   'no-match': [helm({ valueFiles: ['none/*.yaml'] }), /matches nothing/],
   'outside': [helm({ valueFiles: ['../../outside.yaml'] }), /outside the repository/],
   'bad-values': [helm({ values: 'replicas: many' }, 'with-schema'), /replicas.*want integer/s],

@@ -1,7 +1,7 @@
 // From an Application to its resources: fetches each source, picks its tool, and joins the results.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { listAt, mergePatch, textAt, treeAt } from './data';
+import { listAt, textAt, treeAt } from './data';
 import { NotRendered } from './errors';
 import { Checkout, isFile, isFolder } from './files';
 import { checkKnown, checkTypes } from './input/spec';
@@ -13,6 +13,8 @@ import { kustomizationIn, kustomizeBuild } from './sources/kustomize';
 import { Build, FetchedSource } from './sources/source';
 import { substitution } from './sources/variables';
 import { ToolFailure } from './tools';
+import { normaliseGitUrl } from '../../manifest/git-url';
+import { mergePatch } from '../../manifest/merge-patch';
 import { contains, isTree, Tree, Value } from '../../manifest/value';
 
 const TOOLS = ['helm', 'kustomize', 'directory', 'plugin'];
@@ -25,7 +27,9 @@ export interface PreparedApplication {
 
 /** The sources that Argo CD renders. With the hydrator, that is the dry source. */
 export function renderedSources(spec: Value | undefined): Tree[] {
-  const sources = spec && listAt(spec, 'sources').length ? listAt(spec, 'sources') : [treeAt(spec).source ?? treeAt(spec, 'sourceHydrator').drySource];
+  const sources = spec && listAt(spec, 'sources').length
+    ? listAt(spec, 'sources')
+    : [treeAt(spec).source ?? treeAt(spec, 'sourceHydrator').drySource];
   return sources.filter(isTree);
 }
 
@@ -57,6 +61,23 @@ export function checkRenderable(manifest: Tree): void {
   renderedSources(spec).forEach(checkNoPlugin);
 }
 
+/** Fetches the source behind a `$ref`, for one source that takes files from others. */
+function referencesOf(own: Tree, checkout: Checkout, sources: Tree[], context: Context): (ref: string) => Promise<Checkout> | undefined {
+  const urlOf = (source: Tree): string => normaliseGitUrl(textAt(source, 'repoURL'));
+  const revisions = new Map(own.chart ? [] : [[urlOf(own), checkout.revision]]);
+  return (ref) => {
+    const source = sources.find((other) => other.ref === ref);
+    return source && fetchSource(source, context).then((found) => {
+      // Argo CD has one working copy of each repository. It fails here, or reads every file from the first revision.
+      if (found.revision !== (revisions.get(urlOf(source)) ?? found.revision)) {
+        throw new Error(`$${ref} is a second revision of ${source.repoURL}, and Argo CD can read only one for a source; give both the same`);
+      }
+      revisions.set(urlOf(source), found.revision);
+      return found;
+    });
+  };
+}
+
 export async function prepareApplication(manifest: Tree, context: Context): Promise<PreparedApplication> {
   checkRenderable(manifest);
   const spec = treeAt(manifest, 'spec');
@@ -64,10 +85,6 @@ export async function prepareApplication(manifest: Tree, context: Context): Prom
   const [name, home] = [textAt(manifest, 'metadata', 'name'), textAt(manifest, 'metadata', 'namespace')];
   const instance = home && home !== context.settings.argoNamespace ? `${home}_${name}` : name;
   const namespace = textAt(spec, 'destination', 'namespace');
-  const referenced = (ref: string): Promise<Checkout> | undefined => {
-    const source = sources.find((other) => other.ref === ref);
-    return source && fetchSource(source, context);
-  };
 
   const builds: PreparedApplication['builds'] = [];
   for (const written of sources) {
@@ -77,6 +94,7 @@ export async function prepareApplication(manifest: Tree, context: Context): Prom
     const folder = sourceFolder(checkout, written);
     const source = withOverrides(written, checkout, folder, instance);
     const substitute = substitution(instance, spec, source, checkout.revision);
+    const referenced = referencesOf(written, checkout, sources, context);
     const build = await buildOf({ context, source, checkout, folder, name, namespace, substitute, referenced });
     // Listing the files finds every link that leads out of the repository, before a tool follows it.
     build.inputs.forEach((input) => context.repositories.inspect(input));

@@ -1,5 +1,5 @@
 // Helpers for the plain data that manifests and tools give.
-import { isTree, itemsOf, mapChildren, Path, put, Tree, Value, valueAt } from '../../manifest/value';
+import { isTree, itemsOf, mapChildren, Path, Tree, Value, valueAt } from '../../manifest/value';
 import { parseYaml } from '../../yaml';
 
 /** The text at a path, or the empty string. */
@@ -29,17 +29,6 @@ export function mapLeaves(value: Value, change: (leaf: Value, path: Path) => Val
 export function stringsIn(value: Value | undefined): string[] {
   if (typeof value === 'string') return [value];
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
-}
-
-/** Applies a JSON merge patch: maps are merged, anything else is replaced, and a null deletes. */
-export function mergePatch(target: Value | undefined, patch: Value): Value {
-  if (!isTree(patch)) return patch;
-  const result = isTree(target) ? { ...target } : {};
-  for (const [key, value] of Object.entries(patch)) {
-    if (value === null) delete result[key];
-    else put(result, key, mergePatch(valueAt(result, [key]), value));
-  }
-  return result;
 }
 
 /** The documents in YAML or JSON text. `name` stands for the text in an error. */

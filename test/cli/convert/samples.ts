@@ -69,7 +69,7 @@ function arbitraryOf(type: Type, name: string, mistakes: boolean, depth: number)
     const make = () => (isCombination(key) ? arbitraryOf(generatorType(key), key, mistakes, depth + 1) : inner(field.type, key));
     let made: fc.Arbitrary<unknown> | undefined;
     const chance = field.required ? (mistakes ? 95 : 100) : key === 'template' ? 15 : name === 'generators' ? 20 : 40;
-    return fc.noBias(fc.nat(99)).chain((roll) => (roll < chance ? (made ??= make()).map((value) => [[key, value]]) : fc.constant([])));
+    return fc.noBias(fc.nat(99)).chain((roll) => (roll < chance ? (made ??= make()).map((value) => [[key, value]]) : fc.constant<unknown[][]>([])));
   });
   // These are the names of props that are no fields.
   const unknown = often(fc.constant([]), fc.constantFrom('wait', 'repoUrl', 'valuesYaml', 'a/b~').map((key) => [[key, 'x']]), 20);

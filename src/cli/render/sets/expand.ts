@@ -3,9 +3,10 @@ import { fillForRows, SetContext } from './fill';
 import { rowsOf } from './rows';
 import { API_VERSION, RESOURCES_FINALIZER } from '../../../manifest/application';
 import { templatesOf } from '../../../manifest/application-set';
+import { mergePatch } from '../../../manifest/merge-patch';
 import { withValue } from '../../../manifest/pointer';
 import { isTree, mapChildren, Tree, Value } from '../../../manifest/value';
-import { documentsIn, listAt, mergePatch, textAt, treeAt } from '../data';
+import { documentsIn, listAt, textAt, treeAt } from '../data';
 import { checkKnown, checkTypes } from '../input/spec';
 import { Context } from '../session';
 

@@ -2,8 +2,9 @@
 import * as path from 'node:path/posix';
 import { minimatch } from 'minimatch';
 import { SetContext } from './fill';
-import { flatten, normalizeName } from './parameters';
+import { flatten } from './parameters';
 import { compileGlob } from '../../../checks/project/glob';
+import { normalizeName } from '../../../manifest/set-parameters';
 import { isTree, Tree, Value } from '../../../manifest/value';
 import { listAt, textAt, treeAt } from '../data';
 

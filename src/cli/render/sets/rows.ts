@@ -1,9 +1,10 @@
 // The rows that a generator gives.
 import { fillForRows, SetContext } from './fill';
 import { gitRows } from './git-rows';
-import { flatten, isSelected, normalizeName } from './parameters';
+import { flatten, isSelected } from './parameters';
 import { LOCAL_CLUSTER } from '../../../manifest/application';
 import { GENERATOR_KINDS, MAX_NESTING } from '../../../manifest/application-set';
+import { normalizeName } from '../../../manifest/set-parameters';
 import { isTree, put, Tree, Value, valueAt } from '../../../manifest/value';
 import { documentsIn, listAt, stringsIn, textAt, treeAt } from '../data';
 import { NotRendered } from '../errors';
