@@ -25,12 +25,13 @@ function applications(argo: LiveArgoCd, names: string[], targetRevision: string)
 
 /** The seconds from when the Application first shows the outcome until Terraform has ended. */
 async function measureDelays(argo: LiveArgoCd, backend: BackendName) {
+  const name = `web-${backend}`;
   const workspace = new Workspace(argo.plane, { backend });
-  await workspace.deploy(applications(argo, [backend], '1.0.0'));
+  await workspace.deploy(applications(argo, [name], '1.0.0'));
 
   async function delay(version: string, code: number, hasOutcome: (status: any) => unknown) {
-    workspace.synth(applications(argo, [backend], version));
-    const shown = argo.until(backend, ({ status }) => status.sync.comparedTo.source.targetRevision === version && hasOutcome(status));
+    workspace.synth(applications(argo, [name], version));
+    const shown = argo.until(name, ({ status }) => status.sync.comparedTo.source.targetRevision === version && hasOutcome(status));
     const [shownAt, result] = await Promise.all([shown.then(() => performance.now()), workspace.attempt('apply')]);
     if (result.code !== code) throw new Error(`the deploy of ${version} ended with ${result.code}:\n${result.output}`);
     return (performance.now() - shownAt) / 1000;
