@@ -7,6 +7,9 @@ import { until } from '../support/run';
 import { publishWebChart } from '../support/web-chart';
 import { BACKENDS, Declare, Workspace } from '../support/workspace';
 
+/** Argo CD can miss that a project's last application is gone. It then frees the project at its next pass, by default minutes later. */
+const RESYNC = { ARGOCD_RECONCILIATION_TIMEOUT: '10s', ARGOCD_RECONCILIATION_JITTER: '0s' };
+
 const configMap = (name: string, version: string) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data: { version } });
 
 describeLive('a private repository, a project, an application and a set', (argo) => {
@@ -69,4 +72,4 @@ describeLive('a private repository, a project, an application and a set', (argo)
       expect(await plane.get(name, kind)).toBeUndefined();
     }
   });
-}, { trimmed: true });
+}, { trimmed: true, env: RESYNC });
