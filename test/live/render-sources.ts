@@ -188,7 +188,8 @@ export const RENDERED: Shapes = {
   'kustomize-names': kustomize({ namePrefix: 'a-', nameSuffix: '-z', namespace: 'edited' }),
   'kustomize-images': kustomize({ images: ['registry.example.com:5000/web:$ARGOCD_APP_REVISION_SHORT', `worker=*@sha256:${'a'.repeat(64)}`] }),
   'kustomize-image-names': kustomize({ images: ['registry.example.com:5000/web=other/web', 'worker:3'] }),
-  'kustomize-replicas': kustomize({ replicas: [{ name: 'web', count: 5 }, { name: 'worker', count: '3' }] }),
+  // With replicas alone, Argo CD edits the working copy while other applications render from it. The suffix makes it take a lock.
+  'kustomize-replicas': kustomize({ nameSuffix: '-z', replicas: [{ name: 'web', count: 5 }, { name: 'worker', count: '3' }] }),
   'kustomize-labels': kustomize({ commonLabels: { team: 'forced', name: '$ARGOCD_APP_NAME' }, forceCommonLabels: true }),
   'kustomize-plain-labels': kustomize({ commonLabels: { added: 'yes' }, labelWithoutSelector: true }),
   'kustomize-template-labels': kustomize({ commonLabels: { tier: 'added' }, labelWithoutSelector: true, labelIncludeTemplates: true }),

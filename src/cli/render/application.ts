@@ -153,5 +153,6 @@ function buildOf(fetched: FetchedSource): Build | Promise<Build> {
 }
 
 function checkNoPlugin({ plugin }: Tree): void {
-  if (isTree(plugin)) throw new NotRendered(`it uses ${plugin.name ? `the plugin ${JSON.stringify(plugin.name)}` : 'a plugin'}, which only Argo CD has`);
+  if (!isTree(plugin)) return;
+  throw new NotRendered(`it uses ${plugin.name ? `the plugin ${JSON.stringify(plugin.name)}` : 'a plugin'}, which only Argo CD has`);
 }

@@ -9,7 +9,8 @@ import { isTree, Tree, Value } from '../../../manifest/value';
 import { listAt, textAt, treeAt } from '../data';
 
 export async function gitRows(generator: Tree, { repositories, spec }: SetContext): Promise<Tree[]> {
-  const checkout = await repositories.revision({ url: textAt(generator, 'repoURL'), revision: textAt(generator, 'revision') || 'HEAD', tagPrefix: '' });
+  const revision = textAt(generator, 'revision') || 'HEAD';
+  const checkout = await repositories.revision({ url: textAt(generator, 'repoURL'), revision, tagPrefix: '' });
   const files = await repositories.fileNames(checkout);
   const withPath = (content: Tree, folder: string, filename?: string): Tree => {
     const parameters = pathParameters(folder, filename, textAt(generator, 'pathParamPrefix'), spec.goTemplate === true);
