@@ -81,7 +81,7 @@ function markSensitive({ metadata, spec, ...rest }: Manifest): Value {
 /** The value with each text that holds a URL with credentials marked as sensitive. */
 function markCredentials(value: Value): Value {
   if (typeof value !== 'string' && !(value instanceof Call)) return mapChildren(value, markCredentials);
-  return hasCredentials(value as unknown as Manifest) ? expression`sensitive(${value})` : value;
+  return hasCredentials(value) ? expression`sensitive(${value})` : value;
 }
 
 /**
