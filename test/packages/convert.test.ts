@@ -105,7 +105,7 @@ beforeAll(() => {
 
 /** Runs the installed program from a shell. The sample breaks rules, so convert ends with 1. */
 async function convertWith(script: string) {
-  const { output } = await project.tool('sh', '-c', `mkdir -p .tmp; export TMPDIR=$PWD/.tmp\n${script}\ntest $? = 1`);
+  const { output } = await project.tool('sh', '-c', `${script}\ntest $? = 1`);
   expect(output.split('\n').filter((line) => !/^(?:error: |warning: |$)/.test(line))).toEqual([]);
 }
 
@@ -130,7 +130,8 @@ test('converted Go is formatted, and synthesizes what converted TypeScript does'
   project.copy(built('go', 'cdktfargocd'), '.library');
   const replacements = ['github.com/cdktf-argocd/cdktf-argocd-go/cdktfargocd=./.library', `${PROVIDER_MODULE}=${await providerModule(project)}`];
   await project.tool('go', 'mod', 'edit', ...replacements.flatMap((replacement) => ['-replace', replacement]));
-  await convertWith(snippets('sh').find(({ page, code }) => page === 'docs/convert.md' && code.includes('go list'))!.code);
+  await project.tool('sh', '-ec', snippets('sh').find(({ code }) => code.includes('go list'))!.code);
+  await convertWith('node cdktf-argocd.cjs convert argocd/ --language go > imported.go');
   expect((await project.tool('gofmt', '-l', 'imported.go')).output).toBe('');
   await project.tool('go', 'mod', 'tidy');
   await project.tool('go', 'build', '-o', 'bin/imported', '.');

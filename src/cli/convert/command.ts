@@ -1,5 +1,3 @@
-import * as fs from 'node:fs';
-import * as path from 'node:path';
 import { parseArgs } from 'node:util';
 import { convert, isError, Language, PRINTERS } from './convert';
 import { escapeInvisible } from './layout';
@@ -16,8 +14,8 @@ PATH is a YAML or JSON file, a folder with such files, or - for standard input.
 Mistakes in the YAML, and documents that are left out, are named on standard error.
 The exit code is 0 for no errors, 1 if the code was printed but the input has errors, and 2 if nothing was printed.`;
 
-/** The program is bundled as lib/bin/cdktf-argocd.cjs. */
-const ASSEMBLY = path.join(__dirname, '../../.jsii');
+/** The library's jsii assembly, which scripts/bundle.js puts in. */
+declare const ASSEMBLY_JSON: string;
 
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({ args, allowPositionals: true, options: { language: { type: 'string', default: 'typescript' } } });
@@ -25,12 +23,9 @@ export async function run(args: string[]): Promise<number> {
   const [input] = positionals;
   if (positionals.length !== 1 || !input) throw new Error('convert takes one PATH: a file, a folder, or - for standard input');
   if (!Object.hasOwn(PRINTERS, language)) throw new Error(`--language must be typescript, python or go, got ${JSON.stringify(language)}`);
-  if (!fs.existsSync(ASSEMBLY)) {
-    throw new Error(`convert needs the library's types in ${ASSEMBLY}, which is missing; unpack the whole package, and run the program inside it`);
-  }
 
   const loaded = input === '-' ? loadBytes(await readStandardInput()) : loadPath(input);
-  const { code, findings } = convert(loaded, language as Language, JSON.parse(fs.readFileSync(ASSEMBLY, 'utf8')));
+  const { code, findings } = convert(loaded, language as Language, JSON.parse(ASSEMBLY_JSON));
   for (const finding of findings) console.error(`${finding.rule.level}: ${escapeInvisible(describeFinding(finding))}`);
   if (code === undefined) throw new Error('there is no Application, AppProject or ApplicationSet to convert');
   process.stdout.write(code);

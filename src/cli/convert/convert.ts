@@ -23,7 +23,12 @@ export interface Converted {
   readonly findings: Finding[];
 }
 
-export function convert({ objects, findings: aboutFiles }: Loaded, language: Language, assembly: Assembly): Converted {
+/** More comments of one rule than this would bury the code. */
+const MAX_COMMENTS = 3;
+
+export function convert({ objects, findings: loaded }: Loaded, language: Language, assembly: Assembly): Converted {
+  const fix = 'to apply it, run "kustomize build" and convert the output';
+  const aboutFiles = loaded.map((finding) => (finding.rule === INCLUDE_RULES.kustomization ? { ...finding, fix } : finding));
   const manifests = objects.map(({ manifest }) =>
     withSpacedPolicies(prune({ ...manifest, metadata: { ...manifest.metadata, namespace: manifest.metadata.namespace || 'argocd' } })));
   const catalog = new Catalog(manifests);
@@ -37,7 +42,7 @@ export function convert({ objects, findings: aboutFiles }: Loaded, language: Lan
   const findings = [...aboutFiles, ...checked.flatMap((object) => object.findings)];
   if (objects.length === 0) return { findings };
 
-  const comments = aboutFiles.filter((finding) => isError(finding) || finding.rule === INCLUDE_RULES.skipped).map(toComment);
+  const comments = summarize(aboutFiles.filter((finding) => isError(finding) || finding.rule === INCLUDE_RULES.skipped));
   return { code: PRINTERS[language]({ comments, declarations: declare(checked, new Api(assembly)) }, assembly), findings };
 }
 
@@ -50,6 +55,14 @@ function withValuesObjects(value: Value): Value {
 
 export function isError({ rule }: Finding): boolean {
   return rule.level === 'error';
+}
+
+function summarize(findings: Finding[]): string[] {
+  return [...new Set(findings.map(({ rule }) => rule))].flatMap((rule) => {
+    const same = findings.filter((finding) => finding.rule === rule);
+    const problem = `documents are left out in ${same.length} places, such as ${same[0].location}`;
+    return same.length <= MAX_COMMENTS ? same : [{ rule, path: [], problem, fix: 'convert has named each on standard error' }];
+  }).map(toComment);
 }
 
 function toComment(finding: Finding): string {

@@ -42,11 +42,19 @@ test('a Secret is named and left out, and its data is printed nowhere', async ()
   expect(output).not.toContain('opensesame');
 });
 
-test('a copy of the program outside its package says what it lacks', async () => {
+test('a copy of the program outside its package works too', async () => {
   const folder = folderWith({ 'lib/bin/copy.cjs': fs.readFileSync(path.join(ROOT, 'lib/bin/cdktf-argocd.cjs')), 'web.yaml': app() });
   const { code, output } = await attempt(process.execPath, ['lib/bin/copy.cjs', 'convert', 'web.yaml'], { cwd: folder });
-  expect(code).toBe(2);
-  expect(output).toContain('.jsii, which is missing; unpack the whole package');
+  expect([code, output]).toEqual([0, expect.stringContaining("new ArgoApplication(this, 'web'")]);
+});
+
+test('many files that are left out get one comment, and each is named on standard error', async () => {
+  const others = Object.fromEntries([1, 2, 3, 4, 5, 6].map((index) => [`${index}.yaml`, 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\n']));
+  const folder = folderWith({ ...others, 'web.yaml': app(), 'kustomization.yaml': 'resources: [web.yaml]\n' });
+  const { stdout, output } = await attempt(process.execPath, [path.join(ROOT, 'lib/bin/cdktf-argocd.cjs'), 'convert', '.'], { cwd: folder });
+  expect(stdout.match(/NOTE.*/g)).toEqual([expect.stringContaining('6 places')]);
+  expect(output.match(/^warning: .*\[skipped-document\]$/gm)).toHaveLength(6);
+  expect(output).toMatch(/^error: .*Kustomize file.*convert the output \[/m);
 });
 
 test.each<[string, string[], string, string]>([
