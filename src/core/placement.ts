@@ -26,7 +26,8 @@ export function checkPlacement(builds: Built<ManagedObject>[], index: StackIndex
     if (rival) {
       const { id } = object.construct.node;
       const fix = rival.node.id === id && object.name === defaultName(id)
-        ? `both are named after their construct id "${id}", so pass each its own name, as in { name: id } with the id of the construct around it`
+        ? `remove one if they are the same object; else both are named after their construct id "${id}", so pass each its own name, `
+          + 'as in { name: id } with the id of the construct around it'
         : 'remove one if they are the same object; else give one another name or a logicalId, or put each under an ArgoCd with a logicalIdPrefix';
       const problem = `gives the same Terraform address as that of ${rival.node.path}`;
       return [{ rule: CONSTRUCT_RULES.duplicateAddress, path: ['logicalId'], value: addressOf(main), problem, fix }];

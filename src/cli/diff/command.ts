@@ -17,7 +17,7 @@ export const HELP = `Usage: cdktf-argocd diff OLD NEW [OPTIONS]
        cdktf-argocd diff --plan PLAN [OPTIONS]
 
 Shows what a change does to the resources that Argo CD deploys. OLD and NEW are each a cdktf.out, a stack's folder, or YAML files.
-PLAN is a stack's folder, in which the plan is run, or the output of "terraform show -json" in a file or as "-".
+PLAN is a cdktf.out or a stack's folder, in which the plan is run, or the output of "terraform show -json" in a file or as "-".
 
 ${OPTIONS_HELP}
   --old-repo URL=DIR        the folder for the old side (default: the commits of the --repo clone)

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { differenceOf, Pair, withPlainData } from './difference';
 import { cascades, fateOfObject, fateOfResource } from './fates';
 import { ObjectChange, ResourceChange } from './report';
-import { describeResource, pairResources, renderPair } from './resource-changes';
+import { describeResource, OLD_SIDE, onOldSide, pairResources, renderPair } from './resource-changes';
 import { LOCAL_CLUSTER } from '../../manifest/application';
 import { Tree } from '../../manifest/value';
 import { checkRenderable, PreparedApplication, prepareApplication, renderInputs } from '../render/application';
@@ -88,12 +88,19 @@ export class Comparison {
       return kind === 'Application' ? await this.render(pair) : {};
     } catch (error) {
       const { status, reason } = problemOf(error);
-      return { problem: { status, reason: pair.reduce((text, entry) => (entry ? concealIn(text, entry) : text), reason) } };
+      const problem = { status, reason: pair.reduce((text, entry) => (entry ? concealIn(text, entry) : text), reason) };
+      if (status !== 'failed' || !reason.startsWith(OLD_SIDE)) return { problem };
+      // A change that mends a broken object has not failed, if its own side is sound.
+      const alone = pair[1] && await this.examine([undefined, pair[1]]);
+      return { problem: alone?.problem ?? { ...problem, status: 'not-rendered' } };
     }
   }
 
   private async expand(pair: Pair<Entry>): Promise<Pair<Tree[]>> {
-    if (this.sidesDiffer || !isDeepStrictEqual(pair[0]?.manifest, pair[1]?.manifest)) return onBoth(pair, (set, side) => this.sides[side].expand(set));
+    if (this.sidesDiffer || !isDeepStrictEqual(pair[0]?.manifest, pair[1]?.manifest)) {
+      return onBoth(pair, (set, side) =>
+        this.sides[side].expand(set));
+    }
     const applications = await this.sides[1].expand(pair[1]!);
     return [applications, applications];
   }
@@ -117,7 +124,8 @@ export class Comparison {
   private async compareResources(pair: Pair<Entry>, prepared: Pair<PreparedApplication>): Promise<Outcome> {
     const rendered = await renderPair(prepared);
     const differing = pairResources(rendered);
-    const secrets = await onBoth(differing.length ? pair : [undefined, undefined], (entry, side) => secretsInResources(entry, this.sides[side].context));
+    const secrets = await onBoth(differing.length ? pair : [undefined, undefined], (entry, side) =>
+      secretsInResources(entry, this.sides[side].context));
     return {
       given: rendered.map((resources) => resources?.map(({ plain }) => plain)) as Pair<Tree[]>,
       changes: differing.map((resources) => ({ pair: resources, change: describeResource(resources, secrets) })),
@@ -164,10 +172,7 @@ function either(pair: Pair<Entry>): Entry {
 /** Runs a step on each side that has the object. The new side is first, since its error is the one to mend. */
 async function onBoth<T>(pair: Pair<Entry>, step: (entry: Entry, side: number) => Promise<T>): Promise<Pair<T>> {
   const after = pair[1] && await step(pair[1], 1);
-  const before = pair[0] && await step(pair[0], 0).catch((error: Error) => {
-    error.message = `before the change: ${error.message.replace(/^before the change: /, '')}`;
-    throw error;
-  });
+  const before = pair[0] && await step(pair[0], 0).catch(onOldSide);
   return [before, after];
 }
 

@@ -7,17 +7,25 @@ import { withValue } from '../../manifest/pointer';
 import { Tree } from '../../manifest/value';
 import { PreparedApplication } from '../render/application';
 import { treeAt } from '../render/data';
+import { NotRendered } from '../render/errors';
 import { isFollowed } from '../render/inventory';
 import { idOf } from '../render/resources';
 import { IsSecret } from '../render/secrets';
 
 const VERSION_LABELS = ['helm.sh/chart', 'app.kubernetes.io/version', 'chart'];
 
+export const OLD_SIDE = 'before the change: ';
+
+/** Throws an error like this one, marked as one of the old side. */
+export function onOldSide(error: Error): never {
+  throw new (error instanceof NotRendered ? NotRendered : Error)(OLD_SIDE + error.message);
+}
+
 /** Renders both sides. If they differ and Helm is involved, it renders them again to find what is random. */
 export async function renderPair(applications: Pair<PreparedApplication>): Promise<Pair<Marked[]>> {
   const render = async (): Promise<Pair<Tree[]>> => (
     // One after the other, so that the two renderings which are compared are the closest in time.
-    [(await applications[0]?.render())?.map(withPlainData), (await applications[1]?.render())?.map(withPlainData)]);
+    [(await applications[0]?.render().catch(onOldSide))?.map(withPlainData), (await applications[1]?.render())?.map(withPlainData)]);
   const mark = (resources: Tree[], again: Tree[]): Marked[] => (
     resources.map((plain, index) => ({ plain, marked: again.length === resources.length ? markRandom(plain, again[index]) as Tree : plain })));
 

@@ -36,7 +36,8 @@ export const run = withSafeErrors(async (args) => {
 });
 
 const WRITERS: Record<Format, (results: Rendered[]) => string> = {
-  text: (results) => results.map((result) => `# ${oneLine(titleOf(result))}\n${result.reason ? `${indented(result.reason, '#   ')}\n` : yamlOf(result)}`).join(''),
+  text: (results) =>
+    results.map((result) => `# ${oneLine(titleOf(result))}\n${result.reason ? `${indented(result.reason, '#   ')}\n` : yamlOf(result)}`).join(''),
   markdown: (results) => results.map((result) => `${fold(titleOf(result), codeBlock(result.reason ?? yamlOf(result), 'yaml'))}\n\n`).join(''),
   json: (results) => `${printable(JSON.stringify({ applications: results }, null, 2))}\n`,
 };

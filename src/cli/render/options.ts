@@ -24,7 +24,7 @@ export const OPTIONS = {
   'jobs': { type: 'string' },
 } as const;
 
-export const OPTIONS_HELP = `  --app NAME                only this application; can be repeated
+export const OPTIONS_HELP = `  --app NAME                only this application, or those of this set; can be repeated
   --repo URL=DIR            read a repository from a local folder; can be repeated
   --branch NAME             the branch that a clone's working files stand for (default: the default branch)
   --format FORMAT           text, markdown or json (default: text)

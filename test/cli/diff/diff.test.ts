@@ -73,7 +73,10 @@ Resources: 0 added, 2 changed, 0 removed
   test('takes key order, comments and the way that values are written for no change', async () => {
     const { apiVersion, ...rest } = configMap('a', { a: '1', b: '2' });
     const side = (helm: object, map: object | string) => (
-      { objects: [application('web', { path: 'web', helm }), application('plain', { path: 'plain' })], files: { ...chart('web', WEB), 'plain/a.yaml': map } });
+      {
+        objects: [application('web', { path: 'web', helm }), application('plain', { path: 'plain' })],
+        files: { ...chart('web', WEB), 'plain/a.yaml': map },
+      });
     const before = side({ values: '# Why\ntag: 1\nother: 2\n' }, `# A header\n${documents({ apiVersion, ...rest })}`);
     const after = side({ valuesObject: { other: 2, tag: 1 } }, { ...rest, data: { b: '2', a: '1' }, apiVersion });
     expect(await diff(before, after)).toMatchObject({ code: 0, output: 'No changes.\n' });
@@ -81,7 +84,10 @@ Resources: 0 added, 2 changed, 0 removed
 
   describe('with random values', () => {
     const side = (values: object, note = '') => (
-      { objects: [application('web', { path: 'web' })], files: chart('web', RANDOM + note, { password: 'hunter22', host: 'a', size: 1, ...values }) });
+      {
+        objects: [application('web', { path: 'web' })],
+        files: chart('web', RANDOM + note, { password: 'hunter22', host: 'a', size: 1, ...values }),
+      });
 
     test('finds no change', async () => {
       expect(await diff(side({}), side({}, '# A comment'))).toMatchObject({ code: 0, output: 'No changes.\n' });
@@ -99,7 +105,10 @@ Resources: 0 added, 2 changed, 0 removed
   test('hides a Helm value that ends up in a Secret, and a password in a URL', async () => {
     const template = 'apiVersion: v1\nkind: Secret\nmetadata: { name: a }\nstringData: { a: {{ .Values.login }} }\n';
     const side = (login: string) => (
-      { objects: [application('web', { path: 'web', helm: { valuesObject: { login, db: `https://me:${login}@db` } } })], files: chart('web', template) });
+      {
+        objects: [application('web', { path: 'web', helm: { valuesObject: { login, db: `https://me:${login}@db` } } })],
+        files: chart('web', template),
+      });
     for (const format of ['text', 'markdown', 'json']) {
       const { output } = await diff(side('hunter22'), side('hunter23'), [`--format=${format}`]);
       expect(output).not.toContain('hunter');
@@ -187,7 +196,10 @@ Resources: 0 added, 2 changed, 0 removed
 
   test('never takes what it cannot render for no change', async () => {
     const side = { objects: [application('web', { path: 'web', plugin: {} })], files: {} };
-    expect(await diff(side, side)).toMatchObject({ code: 1, stdout: expect.stringContaining('? Application web is not rendered\n    it uses a plugin') });
+    expect(await diff(side, side)).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('? Application web is not rendered\n    it uses a plugin'),
+    });
   });
 
   test('goes on after a failure, and does not take it for a deletion', async () => {
@@ -199,8 +211,22 @@ Resources: 0 added, 2 changed, 0 removed
     expect([code, json().summary]).toMatchObject([2, { failed: 1, applications: { changed: 2, removed: 0 }, resources: { changed: 1, removed: 0 } }]);
   });
 
+  test.each([['no folder', 'none'], ['bad YAML', 'broken']])('does not fail a change that mends %s, unless that is broken too', async (_, old) => {
+    const broken = 'apiVersion: v1\nkind: ConfigMap\nmetadata: [';
+    const side = (folder: string) => ({
+      objects: [application('web', { path: folder })],
+      files: { 'good/a.yaml': configMap('a', {}), 'broken/a.yaml': broken, 'also/a.yaml': broken },
+    });
+    const { code, json } = await diff(side(old), side('good'), ['--format=json']);
+    const problem = { status: 'not-rendered', reason: expect.stringMatching(/^before the change: /) };
+    expect([code, json().objects]).toMatchObject([1, [{ change: 'changed', problem, diff: expect.stringContaining('+    path: good') }]]);
+    const both = await diff(side(old), side('also'), ['--format=json']);
+    expect([both.code, both.json().objects[0].problem]).toEqual([2, { status: 'failed', reason: expect.stringMatching(/^(?!before).*also/) }]);
+  });
+
   test('limits itself to --app', async () => {
-    const side = (text: string) => ({ objects: ['a', 'b'].map((name) => application(name, { path: '.' })), files: { 'a.yaml': configMap('a', { text }) } });
+    const side = (text: string) =>
+      ({ objects: ['a', 'b'].map((name) => application(name, { path: '.' })), files: { 'a.yaml': configMap('a', { text }) } });
     expect((await diff(side('x'), side('y'), ['--format=json', '--app=b'])).json().objects.map(({ name }: any) => name)).toEqual(['b']);
     expect((await diff(side('x'), side('y'), ['--app=c'])).code).toBe(2);
   });
