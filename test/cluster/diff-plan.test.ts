@@ -44,7 +44,10 @@ describeCluster('diff --plan', { kinds: ['Application', 'ApplicationSet'], trimm
       if (step === 2) app('adopted', { source: source('2.0.0'), importExisting: true });
       const elements = [{ name: 'row-a' }, ...(step === 1 ? [{ name: 'row-b' }] : [])];
       new ArgoApplicationSet(argo, 'rows', { generators: [Generator.list({ elements })], template: { ...common, name: '{{name}}' } });
-      new ArgoRepository(argo, 'private', { url: 'https://git.example.com/private.git', auth: RepositoryAuth.password({ username: 'deploy', password }) });
+      new ArgoRepository(argo, 'private', {
+        url: 'https://git.example.com/private.git',
+        auth: RepositoryAuth.password({ username: 'deploy', password }),
+      });
     };
 
     let workspace: Workspace;

@@ -65,7 +65,8 @@ function sectionOf({ title, diff }: Section, room: number): string {
   const whole = diff ? `${title}\n\n${codeBlock(diff, 'diff')}` : title;
   if (whole.length <= room || !diff) return whole;
   const lines = diff.split('\n').slice(0, -1);
-  const write = (count: number): string => `${title}\n\n${codeBlock([...lines.slice(0, count), `... ${lines.length - count} more lines`].join('\n'), 'diff')}`;
+  const write = (count: number): string =>
+    `${title}\n\n${codeBlock([...lines.slice(0, count), `... ${lines.length - count} more lines`].join('\n'), 'diff')}`;
   let length = write(0).length;
   let count = lines.findIndex((line) => (length += line.length + 1) > room);
   // Escapes and a longer fence take room too.

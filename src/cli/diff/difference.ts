@@ -29,7 +29,8 @@ export function differenceOf(pair: Pair<Tree>, secrets: Pair<IsSecret>): Differe
     if (leaf === undefined || leaf === RANDOM || (typeof leaf === 'object' && leaf !== null)) return false;
     return isSecretData(pair[side], path) || Boolean(secrets[side]?.(leaf, path));
   };
-  const shown = pair.map((document) => document && conceal(document, (leaf, path) => leaf !== RANDOM && (isSecretOn(0, path) || isSecretOn(1, path))));
+  const shown = pair.map((document) =>
+    document && conceal(document, (leaf, path) => leaf !== RANDOM && (isSecretOn(0, path) || isSecretOn(1, path))));
 
   const hiddenFields = new Set<string>();
   const marked = shown.map((document, side) => document && mapLeaves(document, (leaf, path) => {

@@ -118,6 +118,7 @@ function markedPaths(marks: Value | undefined): Path[] {
 /** The provider gives every field of the schema, with null for those that are not set. */
 function withoutNulls(value: Value = null, key?: string | number): Value {
   if (!isTree(value) || key === 'valuesObject') return Array.isArray(value) ? value.map((item) => withoutNulls(item)) : value;
-  const isSet = ([name, child]: [string, Value]): boolean => child !== null && (name === 'automated' || !isTree(child) || Object.keys(child).length > 0);
+  const isSet = ([name, child]: [string, Value]): boolean =>
+    child !== null && (name === 'automated' || !isTree(child) || Object.keys(child).length > 0);
   return Object.fromEntries(Object.entries(mapChildren(value, withoutNulls) as Tree).filter(isSet));
 }

@@ -39,7 +39,8 @@ function markWord(first: string, second: string): string {
   const start = parts.findIndex((part, at) => part !== others[at]);
   const end = [...parts].reverse().findIndex((part, at) => part !== others.at(-1 - at));
   if (start < 0 || end < 0) return RANDOM;
-  return [parts.slice(0, start), parts.slice(parts.length - end)].map((same) => (same.some((part) => /\w/.test(part)) ? same.join('') : '')).join(RANDOM);
+  return [parts.slice(0, start), parts.slice(parts.length - end)].map((same) => (same.some((part) => /\w/.test(part)) ? same.join('') : ''))
+    .join(RANDOM);
 }
 
 /** A generated key may have a line more or less. */

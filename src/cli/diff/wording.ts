@@ -30,7 +30,8 @@ export function warnings({ objects }: Report, quote: Quote): string[] {
     if (object.replaced) return [`${subject} is destroyed by Terraform${withResources}, although it stays in the code`];
     if (object.change === 'removed') {
       const cause = object.parent ? `is no longer in ${quote(object.parent)}` : 'is removed';
-      if (object.fate === 'kept' || (object.kind === 'Application' ? !object.cascades && !object.parent : object.kind !== 'ApplicationSet')) return [];
+      const isHarmless = object.kind === 'Application' ? !object.cascades && !object.parent : object.kind !== 'ApplicationSet';
+      if (object.fate === 'kept' || isHarmless) return [];
       if (object.kind === 'ApplicationSet') return [`${subject} ${cause}, and its applications are ${FATES[object.fate!]}`];
       const resources = object.cascades ? ` with its resources${(deleted || prunable) && `: ${deleted || prunable}`}` : ', but its resources stay';
       return [`${subject} ${cause}, and is ${FATES[object.fate!]}${resources}`];

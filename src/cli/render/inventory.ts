@@ -36,7 +36,8 @@ export class Inventory {
       const unique = this.entries.has(qualified.key) ? this.toEntry(object, object.address ?? `${object.origin} ${this.entries.size}`) : qualified;
       this.entries.set(unique.key, unique);
     }
-    this.clusters = input.objects.map(({ manifest }) => manifest).filter((secret) => textAt(secret, 'metadata', 'labels', SECRET_TYPE_LABEL) === 'cluster');
+    this.clusters = input.objects.map(({ manifest }) => manifest)
+      .filter((secret) => textAt(secret, 'metadata', 'labels', SECRET_TYPE_LABEL) === 'cluster');
   }
 
   /** The applications of a set. */

@@ -35,7 +35,10 @@ export class ToolFailure extends Error {}
 export class Tools {
   private readonly running = new Set<ChildProcess>();
   /** A gate's own variables hold the cluster's credentials. */
-  private readonly env = { ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('CDKTF_ARGOCD_'))), ...GIT_SETTINGS };
+  private readonly env = {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('CDKTF_ARGOCD_'))),
+    ...GIT_SETTINGS,
+  };
 
   /** `timeout` is in milliseconds, for each run. */
   constructor(private readonly timeout: number) {}

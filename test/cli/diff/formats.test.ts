@@ -37,11 +37,13 @@ describe('Markdown', () => {
   });
 
   test('fits a comment with its counts and its first deletion, whatever the change', () => {
-    const diff = fc.tuple(fc.nat(3000), fc.constantFrom('+a', '+```', '+\u202e\u202e', `+${'x'.repeat(300)}`)).map(([count, line]) => lines(count, line));
+    const diff = fc.tuple(fc.nat(3000), fc.constantFrom('+a', '+```', '+\u202e\u202e', `+${'x'.repeat(300)}`))
+      .map(([count, line]) => lines(count, line));
     const sizes = fc.tuple(fc.constantFrom(1, 7, 900), fc.array(diff, { maxLength: 3 }), fc.constantFrom(1, 250), fc.boolean());
     fc.assert(fc.property(sizes, ([count, diffs, nameLength, fails]) => {
       const problem = fails ? { status: 'failed' as const, reason: lines(200) } : undefined;
-      const objects = Array.from({ length: count }, (_, index) => changed('n'.repeat(nameLength), index < 5 ? diffs : ['+a\n'], { ...REMOVED, problem }));
+      const objects = Array.from({ length: count }, (_, index) =>
+        changed('n'.repeat(nameLength), index < 5 ? diffs : ['+a\n'], { ...REMOVED, problem }));
       const comment = toComment(toReport(objects));
       expect(comment.length).toBeLessThanOrEqual(65_000);
       expect(comment).toMatch(new RegExp(`0 changed, ${count} removed[^]*is deleted from the cluster`));

@@ -27,7 +27,8 @@ data:
 
 describePreview('a stack', (preview) => {
   type Declare = (scope: ArgoCd, stack: TerraformStack) => void;
-  const charts = () => `--repo=${LOCAL_URL}=${preview.write({ ...chart('web', TEMPLATE), ...chart('next', TEMPLATE, {}, { name: 'web', version: '2.0.0' }) })}`;
+  const charts = () =>
+    `--repo=${LOCAL_URL}=${preview.write({ ...chart('web', TEMPLATE), ...chart('next', TEMPLATE, {}, { name: 'web', version: '2.0.0' }) })}`;
 
   function synth(declare: Declare, [backend, syntax] = FORMS[0], names = ['test']) {
     const outdir = fs.mkdtempSync(preview.path('out-'));
@@ -45,7 +46,12 @@ describePreview('a stack', (preview) => {
 
   const source = (values: object, targetRevision = '1.0.0') => Source.helm({ repoUrl: LOCAL_URL, chart: 'web', targetRevision, values });
   const web = (scope: ArgoCd, props: ArgoApplicationProps = {}, name = 'web') => (
-    new ArgoApplication(scope, name, { source: source({ login: 'a' }), destination: { namespace: 'shop' }, syncPolicy: { automated: {} }, ...props }));
+    new ArgoApplication(scope, name, {
+      source: source({ login: 'a' }),
+      destination: { namespace: 'shop' },
+      syncPolicy: { automated: {} },
+      ...props,
+    }));
   const diff = (before: string, after: string) => preview.run(['diff', before, after, charts()]);
 
   describe.each(FORMS)('for %s in %s', (...form) => {
@@ -89,7 +95,8 @@ describePreview('a stack', (preview) => {
       const { output } = await diff(side('hunter22', 1, '1.0.0'), side('hunter23', 2, '2.0.0'));
       expect(output).not.toMatch(new RegExp(`hunter|${btoa('hunter')}`, 'i'));
       expect(output.match(/(?<=^\+ +(- )?)\w.*/gm)).toEqual([
-        'login: (hidden) new', 'replicas: 2', 'targetRevision: 2.0.0', 'encoded: (hidden) new', 'replicas: "2"', 'url: (hidden) new', 'image: web:2.0.0',
+        'login: (hidden) new', 'replicas: 2', 'targetRevision: 2.0.0', 'encoded: (hidden) new',
+        'replicas: "2"', 'url: (hidden) new', 'image: web:2.0.0',
       ]);
       expect(output).toContain('(hidden values changed: spec.source.helm.values.login)');
     });
@@ -106,7 +113,8 @@ describePreview('a stack', (preview) => {
   });
 
   test('tells applications of one name in two stacks apart', async () => {
-    const side = (prod: string) => synth((scope, { node }) => web(scope, { source: source({ login: node.id === 'prod' ? prod : 'a' }) }), FORMS[0], ['dev', 'prod']);
+    const side = (prod: string) =>
+      synth((scope, { node }) => web(scope, { source: source({ login: node.id === 'prod' ? prod : 'a' }) }), FORMS[0], ['dev', 'prod']);
     expect((await diff(side('a'), side('b'))).stdout.match(/^===.*/gm)).toEqual(['=== Application web (prod): changed']);
   });
 

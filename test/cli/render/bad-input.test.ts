@@ -5,7 +5,8 @@ import { application, chart, configMap, describePreview, documents, LOCAL_URL } 
 import { until } from '../../support/run';
 
 const OUTSIDE = 'text from outside';
-const ECHO = 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: echo }\ndata: { all: {{ list .Values (.Files.Get ".git/config") | toJson | quote }} }\n';
+const ECHO = 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: echo }\n'
+  + 'data: { all: {{ list .Values (.Files.Get ".git/config") | toJson | quote }} }\n';
 
 describePreview('bad input', (preview, server) => {
   const marker = preview.path('ran');
@@ -71,7 +72,8 @@ describePreview('bad input', (preview, server) => {
     fs.chmodSync(path.join(repository, 'generated/plugin.sh'), 0o755);
     const links = { 'link': outside, 'linked-file/map.yaml': `${outside}/map.yaml`, 'linked-chart/files': outside, 'loop/self': '.' };
     for (const [name, target] of Object.entries(links)) fs.symlinkSync(target, path.join(repository, name));
-    const input = preview.objects(application('good', { path: 'good' }), ...Object.entries(CASES).map(([name, [source]]) => application(name, source())));
+    const input = preview.objects(application('good', { path: 'good' }),
+      ...Object.entries(CASES).map(([name, [source]]) => application(name, source())));
     result = await preview.render(input, [`--repo=${LOCAL_URL}=${repository}`]);
   });
 

@@ -40,18 +40,25 @@ describePreview('render', (preview, server) => {
   describe('an app of apps', () => {
     const files = {
       'root/all.yaml': documents(application('root', { path: 'root' }), application('middle', { path: 'middle' })),
-      'middle/all.yaml': documents(application('root', { path: 'root' }), applicationSet('set', [{ list: { elements: [{ n: 'a' }] } }], '{{n}}', { path: 'a' })),
+      'middle/all.yaml': documents(application('root', { path: 'root' }),
+        applicationSet('set', [{ list: { elements: [{ n: 'a' }] } }], '{{n}}', { path: 'a' })),
       'a/all.yaml': configMap('leaf'),
     };
 
     test('is followed down through sets, and a cycle ends', async () => {
       const { code, apps } = await preview.render(preview.objects(application('root', { path: 'root' })), local(preview.write(files)));
-      expect([code, ...Object.values(apps).map(({ name, parent }) => [name, parent])]).toEqual([0, ['root', undefined], ['middle', 'root'], ['a', 'set']]);
+      expect([code, ...Object.values(apps).map(({ name, parent }) => [name, parent])])
+        .toEqual([0, ['root', undefined], ['middle', 'root'], ['a', 'set']]);
     });
 
     test('is searched for --app', async () => {
-      const args = ['render', preview.objects(application('root', { path: 'root' }), application('bad', { path: 'none' })), ...local(preview.write(files))];
-      expect(await preview.run([...args, '--app=a'])).toMatchObject({ code: 0, stdout: expect.stringMatching(/^# Application a, from set\n[^#]*leaf[^#]*$/) });
+      const args = [
+        'render',
+        preview.objects(application('root', { path: 'root' }), application('bad', { path: 'none' })),
+        ...local(preview.write(files)),
+      ];
+      expect(await preview.run([...args, '--app=a']))
+        .toMatchObject({ code: 0, stdout: expect.stringMatching(/^# Application a, from set\n[^#]*leaf[^#]*$/) });
       expect(await preview.run([...args, '--app=z'])).toMatchObject({ code: 2, output: expect.stringContaining('there is no application "z"') });
     });
 
@@ -64,7 +71,10 @@ describePreview('render', (preview, server) => {
   });
 
   test('hides the values of Secrets unless asked', async () => {
-    const args = [preview.objects(application('web', { path: 'web' })), local(preview.write(chart('web', SECRET, { password: 'hunter22' })))] as const;
+    const args = [
+      preview.objects(application('web', { path: 'web' })),
+      local(preview.write(chart('web', SECRET, { password: 'hunter22' }))),
+    ] as const;
     expect((await preview.render(...args)).apps.web.resources[0].data).toEqual({ password: '(hidden)' });
     expect((await preview.render(args[0], [...args[1], '--show-secrets'])).apps.web.resources[0].data).toEqual({ password: btoa('hunter22') });
   });
@@ -174,7 +184,8 @@ describePreview('render', (preview, server) => {
 
   test('reads the charts of a Helm repository from folders', async () => {
     const repository = preview.write({ ...chart('echo', ECHO, { v: '1' }), ...chart('next', ECHO, { v: '2' }, { name: 'echo', version: '2.0.0' }) });
-    const input = preview.objects(...['1.0.0', '*', '3.0.0'].map((targetRevision, index) => application(`a${index}`, { chart: 'echo', targetRevision })));
+    const input = preview.objects(...['1.0.0', '*', '3.0.0'].map((targetRevision, index) =>
+      application(`a${index}`, { chart: 'echo', targetRevision })));
     const { apps } = await preview.render(input, local(repository));
     expect([apps.a0.resources[0].data, apps.a1.resources[0].data]).toEqual([{ v: '1' }, { v: '2' }]);
     expect(apps.a2.reason).toContain('holds the chart "echo" at version "3.0.0"');

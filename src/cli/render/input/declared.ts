@@ -47,7 +47,8 @@ export function isArgoObject(document: Value | undefined): document is Tree {
 export function withoutStamps({ status: _status, operation: _operation, ...written }: Tree): Tree {
   const { name, namespace, labels, finalizers, annotations } = treeAt(written, 'metadata');
   const kept = isTree(annotations) ? Object.fromEntries(Object.entries(annotations).filter(([key]) => !STAMPED_ANNOTATION.test(key))) : annotations;
-  const metadata = Object.entries({ name, namespace, labels, finalizers, annotations: kept }).filter(([, value]) => value && Object.keys(value).length);
+  const metadata = Object.entries({ name, namespace, labels, finalizers, annotations: kept })
+    .filter(([, value]) => value && Object.keys(value).length);
   let manifest: Tree = { ...written, metadata: Object.fromEntries(metadata) };
   const remove = (...path: (string | number)[]): void => {
     manifest = withValue(manifest, path, undefined);

@@ -19,7 +19,9 @@ export function isUnknown(value: Value | undefined): boolean {
 /** Throws if any of these fields, which have their places in the manifest, is unknown. */
 export function checkKnown(fields: Record<string, Value | undefined>): void {
   mapLeaves(fields as Tree, (leaf, path) => {
-    if (isUnknown(leaf) || path.some(isUnknown)) throw new NotRendered(`${formatPath(path.filter((key) => !isUnknown(key)))} is not known until apply`);
+    if (isUnknown(leaf) || path.some(isUnknown)) {
+      throw new NotRendered(`${formatPath(path.filter((key) => !isUnknown(key)))} is not known until apply`);
+    }
     return leaf;
   });
 }

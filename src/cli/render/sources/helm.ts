@@ -128,7 +128,9 @@ async function locate({ context, checkout, folder, substitute, referenced }: Fet
   const [, ref, rest] = /^\$([^/]*)(.*)$/s.exec(written) ?? [];
   const other = ref === undefined ? undefined : await referenced(ref);
   if (other) return { checkout: other, path: other.resolve(other.root, substitute(rest)) };
-  if (ref !== undefined && !/^(\$|\{?ARGOCD_)/.test(ref)) throw new Error(`${JSON.stringify(written)} needs a source with the ref ${JSON.stringify(ref)}`);
+  if (ref !== undefined && !/^(\$|\{?ARGOCD_)/.test(ref)) {
+    throw new Error(`${JSON.stringify(written)} needs a source with the ref ${JSON.stringify(ref)}`);
+  }
 
   const name = substitute(written);
   if (!/^[a-z][a-z\d+.-]*:/i.test(name)) return { checkout, path: checkout.resolve(folder, name) };
