@@ -95,7 +95,7 @@ export function contains(value: Value | undefined, test: (value: Value) => boole
   if (value === undefined) return false;
   if (test(value)) return true;
   if (typeof value !== 'object' || value === null) return false;
-  const inner = value instanceof Call ? value.args : value instanceof Opaque ? [] : Object.values(value);
+  const inner = !(value instanceof Opaque) ? Object.values(value) : value instanceof Call ? value.args : [];
   return inner.some((child) => contains(child, test));
 }
 

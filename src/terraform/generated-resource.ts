@@ -1,5 +1,5 @@
 // A Terraform resource whose content the library sets just before cdktf writes the stack, when every construct exists.
-import { TerraformResource, Tokenization } from 'cdktf';
+import { IResolveContext, TerraformResource, Tokenization } from 'cdktf';
 import { Construct } from 'constructs';
 import { Bare, Body, hclBody, hclRemoved, jsonBody, jsonRemoved } from './block';
 import { checkOverrides, isSet, mergeAttribute, mergeLifecycle, refusal, stackOverridesAt } from './direct-settings';
@@ -70,7 +70,7 @@ export function generatedResource(Base: Class<TerraformResource>): Class<Generat
         if (blocks.localExec) attributes.provisioner = [{ 'local-exec': jsonBody(blocks.localExec) }];
       }
       if (blocks.removed?.length) fragment.removed = jsonRemoved(blocks.removed);
-      return this.withOtherBlocks(fragment, blocks, jsonBody);
+      return resolvedWithStack(this.withOtherBlocks(fragment, blocks, jsonBody));
     }
 
     public toHclTerraform(): any {
@@ -131,6 +131,17 @@ export function generatedResource(Base: Class<TerraformResource>): Class<Generat
 
 export function addressOf(resource: TerraformResource): string {
   return `${resource.terraformResourceType}.${resource.friendlyUniqueId}`;
+}
+
+/** cdktf resolves each element's part, merges the parts, and resolves the whole stack again. This leaves a part to the second time. */
+function resolvedWithStack(fragment: unknown): unknown {
+  return {
+    resolve: (context: IResolveContext): unknown => {
+      if (context.preparing) return fragment;
+      context.registerPostProcessor({ postProcess: () => fragment });
+      return undefined;
+    },
+  };
 }
 
 function frozen(value: Value): Value {
