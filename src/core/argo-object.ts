@@ -43,7 +43,7 @@ export abstract class ArgoObject extends Construct implements ITerraformDependab
     const given = (document?.manifest.metadata.name as string | undefined) ?? props.name;
     this.name = given ?? defaultName(this.node.id);
 
-    const object = { ...declareObject(definition, this.name, props, settings, document), construct: this };
+    const object = { construct: this, ...declareObject(definition, this.name, props, settings, document) };
     object.findings.push(
       ...(document ? [] : unknownProps(props, [OBJECT_PROPS, definition.props])),
       ...(given == null ? checkGenericId(this.node.id) : []),
@@ -132,9 +132,9 @@ export abstract class ArgoObject extends Construct implements ITerraformDependab
         ? invalid(['name'], undefined, 'holds a token, so the Terraform address cannot be made from it', 'give a logicalId as well') : []),
     );
     const logicalId = props.logicalId ?? defaultLogicalId(scope.logicalIdPrefix, kind, String(this.name));
-    const resources = new TerraformResources(this, kind, logicalId, { ...settings, wait, validate });
+    const resources = new TerraformResources(this, kind, logicalId, { wait, validate, ...settings });
     resources.main.readManifest = (): Record<string, any> => this.preview().manifest;
-    const managed = { ...object, resources, dependsOn: [...(props.dependsOn ?? [])] };
+    const managed = { dependsOn: [...(props.dependsOn ?? [])], ...object, resources };
     OBJECT.set(this, managed);
     return managed;
   }

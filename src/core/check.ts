@@ -28,11 +28,13 @@ export function checkObject(built: Built, catalogs: Catalogs): Finding[] {
 }
 
 function checkWithin({ object: { scope, resources }, manifest, writtenValues }: Built, { catalog, wideCatalog }: Catalogs): Finding[] {
-  const subject = { manifest, version: scope.version, controlPlaneNamespace: scope.namespace, ignoreChanges: resources?.settings.ignoreChanges };
-  const findings = check({ ...subject, writtenValues, catalog: wideCatalog ?? catalog });
+  const { version, namespace: controlPlaneNamespace } = scope;
+  const checkWith = (others: Catalog): Finding[] =>
+    check({ manifest, version, controlPlaneNamespace, ignoreChanges: resources?.settings.ignoreChanges, writtenValues, catalog: others });
+  const findings = checkWith(wideCatalog ?? catalog);
   if (!wideCatalog || !findings.some(isError)) return findings;
   // That another stack reaches the same cluster is likely but not certain, so what follows from it is a warning.
-  const certain = check({ ...subject, writtenValues, catalog }).filter(isError);
+  const certain = checkWith(catalog).filter(isError);
   const isCertain = ({ rule, problem }: Finding): boolean => certain.some((other) => other.rule === rule && other.problem === problem);
   return [...certain, ...findings.filter((finding) => !isCertain(finding)).map((finding) => withLevel(finding, 'warning'))];
 }

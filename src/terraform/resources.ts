@@ -82,7 +82,7 @@ export class TerraformResources {
       controlPlaneNamespace,
       wait: wait && { ...wait, grace },
     };
-    const spec = { ...facts, manifest, waitFor, settings, behavior: factsOf(built).behavior?.(built) ?? {} };
+    const spec = { manifest, waitFor, settings, behavior: factsOf(built).behavior?.(built) ?? {}, ...facts };
     return { spec, findings: [...findings, ...this.backend.check(spec), ...this.checkCount(), ...this.checkGates(spec)] };
   }
 
@@ -92,11 +92,12 @@ export class TerraformResources {
     const address = addressOf(this.main);
     const removed = new Set(this.movesBetweenTypes ? [movedFrom!.replace(INSTANCE_KEY, '')] : []);
     if (spec.stackHasKubectl) removed.add(`${this.otherBackend.resourceType}.${this.main.friendlyUniqueId}`);
-    const { lifecycle, ...blocks } = this.backend.blocks(spec, this.main.friendlyUniqueId);
+    const { body, data, lifecycle } = this.backend.blocks(spec, this.main.friendlyUniqueId);
     // A name or a namespace that is unknown at plan replaces the object. Creating first makes that stop at "already exists".
     const mayBeReplaced = !this.backend.upserts && mayBeUnknownAtPlan(spec.manifest);
     this.main.blocks = {
-      ...blocks,
+      body,
+      data,
       whyNoOverride: spec.waitFor ? 'where wait cannot see it, so the wait would end on the last rollout'
         : this.validateGate && 'where validate cannot see it, so another manifest would be checked',
       dependsOn: [...spec.dependsOn, ...(this.validateGate ? [addressOf(this.validateGate)] : [])],
