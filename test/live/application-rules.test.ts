@@ -2,6 +2,7 @@
 // What the API server refuses by itself is tried in test/cluster/checks.test.ts.
 import { errorsOf, lazily } from './application-rules.support';
 import { APPLICATION } from '../../src/checks/application';
+import { prune } from '../../src/manifest/prune';
 import { POLICY_CASES } from '../checks/application/policy.cases';
 import { SOURCE_CASES } from '../checks/application/sources.cases';
 import { TOOL_CASES } from '../checks/application/tools.cases';
@@ -173,7 +174,8 @@ describeLive('the rules about applications', (argo) => {
 
   const outcomes = lazily(() => ({
     bad: Promise.allSettled(CASES.map(([, , trips], index) => trySync(trips, `bad-${index}`))),
-    good: Promise.allSettled(Object.values(CONTROLS).map((input, index) => trySync(input, `good-${index}`))),
+    // As the library writes them. Argo CD drops an empty block too, but a first sync may still see it.
+    good: Promise.allSettled(Object.values(CONTROLS).map((input, index) => trySync({ ...input, manifest: prune(input.manifest) }, `good-${index}`))),
   }));
   const textOf = (result: PromiseSettledResult<string>) => (result.status === 'fulfilled' ? result.value : Promise.reject(result.reason));
 

@@ -9,11 +9,18 @@ const types = Object.values(assembly.types);
 
 /** What really is free-form. */
 const FREE_FORM = [
+  'ArgoApplication.addHelmValues(values)',
   'ArgoObject.addOverride(value)',
+  'ArgoObject.isArgoObject(x)',
   'ClusterExecOptions.config',
+  'HelmSourceOptions.valueLayers',
   'HelmSourceOptions.values',
+  'HelmSourceOptions.valuesObject',
   'ListGeneratorOptions.elements',
   'PluginGeneratorOptions.parameters',
+  'RuleSubject.helmValues',
+  'RuleSubject.helmValuesBySource',
+  'RuleSubject.manifest',
 ];
 
 const PYTHON_RESERVED = ('and as assert async await break class continue def del elif else except finally for from global if import in is '

@@ -49,6 +49,7 @@ func main() {
 		ValueLayers:    &[]*object{{"image": object{"repository": "web", "tag": "1"}, "gone": cdktf.Token_NullValue()}, {"image": object{"tag": "latest"}}},
 	})
 	web := argocd.NewArgoApplication(argo, jsii.String("web"), &argocd.ArgoApplicationProps{Source: source})
+	annotations := (*web.ToManifest())["metadata"].(object)["annotations"]
 	replicas := cdktf.NewTerraformVariable(stack, jsii.String("replicas"), &cdktf.TerraformVariableConfig{})
 	web.AddHelmValues(&object{"replicas": replicas.NumberValue()}, nil)
 	argocd.NewArgoProject(argo, jsii.String("other"), nil)
@@ -62,6 +63,5 @@ func main() {
 	for _, found := range *argocd.ArgoTesting_Findings(stack) {
 		findings = append(findings, []any{found.Path, found.RuleId, found.Level, found.Message})
 	}
-	annotations := (*web.ToManifest())["metadata"].(object)["annotations"]
 	json.NewEncoder(os.Stdout).Encode(object{"findings": findings, "image": (*web.HelmValues(nil))["image"], "annotations": annotations})
 }

@@ -30,6 +30,7 @@ argo = ArgoCd(
 layers = [{"image": {"repository": "web", "tag": "1"}, "gone": Token.null_value()}, {"image": {"tag": "latest"}}]
 source = Source.helm(repo_url="https://charts.example.com", chart="web", target_revision="1.0.0", value_layers=layers)
 web = ArgoApplication(argo, "web", source=source)
+annotations = web.to_manifest()["metadata"]["annotations"]
 web.add_helm_values({"replicas": TerraformVariable(stack, "replicas").number_value})
 ArgoProject(argo, "other")
 ArgoApplication.forget(stack, "old")
@@ -39,4 +40,4 @@ ArgoApplication(folder, "cart", source=source)
 folder.write()
 
 findings = [[found.path, found.rule_id, found.level.name, found.message] for found in ArgoTesting.findings(stack)]
-print(json.dumps({"findings": findings, "image": web.helm_values()["image"], "annotations": web.to_manifest()["metadata"]["annotations"]}))
+print(json.dumps({"findings": findings, "image": web.helm_values()["image"], "annotations": annotations}))
