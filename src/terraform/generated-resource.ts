@@ -114,7 +114,7 @@ export function generatedResource(Base: Class<TerraformResource>): Class<Generat
       return { ...hclBody(body), ...Object.fromEntries(names.map((name) => [name, ownAsHcl[name]])) };
     }
 
-    private withOtherBlocks(fragment: any, blocks: ResourceBlocks, write: (body: Body) => unknown): unknown {
+    private withOtherBlocks(fragment: any, blocks: ResourceBlocks, write: (body: Body) => unknown): object {
       const to = new Bare(addressOf(this));
       if (blocks.data) fragment.data = { [blocks.data.type]: { [blocks.data.name]: write(blocks.data.body) } };
       if (blocks.import) fragment.import = [...(fragment.import ?? []), write({ to, ...blocks.import })];
@@ -134,7 +134,9 @@ export function addressOf(resource: TerraformResource): string {
 }
 
 /** cdktf resolves each element's part, merges the parts, and resolves the whole stack again. This leaves a part to the second time. */
-function resolvedWithStack(fragment: unknown): unknown {
+function resolvedWithStack(part: object): unknown {
+  // In the merge, a key that is undefined would remove the other elements' blocks of that name.
+  const fragment = Object.fromEntries(Object.entries(part).filter(([, blocks]) => blocks !== undefined));
   return {
     resolve: (context: IResolveContext): unknown => {
       if (context.preparing) return fragment;

@@ -258,3 +258,21 @@ describe('providers', () => {
     expect(warningsOf(onKubectl({ importExisting: true }))).toEqual([expect.stringContaining('[import-blind-spot]')]);
   });
 });
+
+test("no resource takes away another's import, moved or removed block, or the stack's other resources", () => {
+  const stack = newStack();
+  const props = { ...WEB, syncPolicy: { automated: {} }, wait: true, waitOptions: { failFast: true } };
+  new ArgoApplication(stack, 'imported', { ...props, importExisting: true });
+  new ArgoApplication(stack, 'moved', { ...props, movedFrom: 'kubernetes_manifest.old' });
+  new ArgoApplication(stack, 'retyped', { ...props, movedFrom: 'kubectl_manifest.old' });
+  new ArgoApplication(stack, 'away', WEB).resource.moveToId('kubernetes_manifest.elsewhere');
+  new ArgoApplication(stack, 'plain', WEB);
+  const written = synth(stack);
+  expect([written.import.map(({ to }: any) => to), written.moved.map(({ from }: any) => from), written.removed.map(({ from }: any) => from)])
+    .toEqual([
+    ['kubernetes_manifest.application_imported', 'kubernetes_manifest.application_retyped'],
+    ['kubernetes_manifest.old', 'kubernetes_manifest.application_away'],
+    ['kubectl_manifest.old'],
+  ]);
+  expect(Object.keys(written.resource.kubernetes_manifest)).toEqual(['imported', 'moved', 'plain', 'retyped'].map((name) => `application_${name}`));
+});
