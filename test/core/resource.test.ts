@@ -270,9 +270,9 @@ test("no resource takes away another's import, moved or removed block, or the st
   const written = synth(stack);
   expect([written.import.map(({ to }: any) => to), written.moved.map(({ from }: any) => from), written.removed.map(({ from }: any) => from)])
     .toEqual([
-    ['kubernetes_manifest.application_imported', 'kubernetes_manifest.application_retyped'],
-    ['kubernetes_manifest.old', 'kubernetes_manifest.application_away'],
-    ['kubectl_manifest.old'],
-  ]);
+      ['kubernetes_manifest.application_imported', 'kubernetes_manifest.application_retyped'],
+      ['kubernetes_manifest.old', 'kubernetes_manifest.application_away'],
+      ['kubectl_manifest.old'],
+    ]);
   expect(Object.keys(written.resource.kubernetes_manifest)).toEqual(['imported', 'moved', 'plain', 'retyped'].map((name) => `application_${name}`));
 });
