@@ -1,4 +1,5 @@
 // From manifests to the files of a folder for Git.
+import { SYNC_WAVE } from '../manifest/application';
 import { isTemplated } from '../manifest/application-set';
 import { CONSTRUCT_RULES } from '../manifest/construct-rules';
 import { tokensIn } from '../manifest/faults';
@@ -10,7 +11,6 @@ import { writeYaml } from '../yaml/writer';
 /** Files that start with this line are ours to change and to remove. Users have it in Git, so it must never change. */
 export const HEADER = '# Written by cdktf-argocd. Change the code, not this file.';
 
-const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
 const WAVE_PATH = ['metadata', 'annotations', SYNC_WAVE];
 const MAX_FILE_NAME = 255;
 

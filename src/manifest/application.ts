@@ -13,6 +13,9 @@ export const RESOURCES_FINALIZER = 'resources-finalizer.argocd.argoproj.io';
 /** Each spelling of the finalizer that deletes an application's workloads. */
 export const CASCADE_FINALIZERS = [RESOURCES_FINALIZER, `${RESOURCES_FINALIZER}/foreground`, `${RESOURCES_FINALIZER}/background`];
 
+/** The annotation that orders the resources of one sync. */
+export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
+
 /** The annotation that subscribes to a notification. Its value is the recipients, with `;` between them. */
 export function subscriptionKey(trigger: string, service: string): string {
   return `notifications.argoproj.io/subscribe.${trigger}.${service}`;

@@ -1,6 +1,6 @@
 // The annotations that Argo CD and its Image Updater read on an application.
 import { lacksSyncOption } from './sync-options';
-import { sourcesOf } from '../../manifest/application';
+import { sourcesOf, SYNC_WAVE } from '../../manifest/application';
 import { formatPointer, startsWith } from '../../manifest/pointer';
 import { isTree, Manifest, Path, Value, valueAt } from '../../manifest/value';
 import { Catalog } from '../catalog';
@@ -35,7 +35,6 @@ export const ANNOTATION_RULES = {
 
 const ARGO_CD = 'argocd.argoproj.io/';
 const IMAGE_UPDATER = 'argocd-image-updater.argoproj.io/';
-const SYNC_WAVE = `${ARGO_CD}sync-wave`;
 
 const KEYS = new Set([
   ...[
