@@ -50,6 +50,7 @@ export function checkPlacement(builds: Built<ManagedObject>[], index: StackIndex
 
 /** An object that is forgotten must have left the stack's code. */
 export function analyseRemovals(removals: Removal[], builds: Built<ManagedObject>[], stackHasKubectl: boolean): Analysis[] {
+  if (removals.length === 0) return [];
   const declared = new Map(builds.map(({ object }) => [addressKey(object.kind, object.resources.main.friendlyUniqueId), object.construct]));
   return removals.map((removal) => {
     const twin = declared.get(addressKey(removal.kind, removal.logicalId));
