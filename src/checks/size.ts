@@ -1,7 +1,7 @@
 // Objects that are too large to store.
 import { finding } from './helpers';
 import { Finding, Rule, Subject } from './rule';
-import { Call, isTree, Opaque, Value } from '../manifest/value';
+import { Call, isTree, Opaque, Tree, Value } from '../manifest/value';
 
 export const SIZE_RULES = {
   tooLarge: {
@@ -48,8 +48,9 @@ export function checkSize({ manifest }: Subject): Finding[] {
 /** The bytes of a value's keys and text, and one for each other value. As JSON it is no smaller. */
 export function sizeOf(value: Value | undefined): number {
   if (typeof value === 'string') return Buffer.byteLength(value);
-  if (value instanceof Call) return sizeOf([...value.args]);
-  if (typeof value !== 'object' || value === null || value instanceof Opaque) return 1;
-  if (Array.isArray(value)) return value.reduce<number>((sum, item) => sum + sizeOf(item), 1);
-  return Object.keys(value).reduce((sum, key) => sum + key.length + sizeOf(value[key]), 1);
+  if (typeof value !== 'object' || value === null) return 1;
+  if (value instanceof Opaque) return value instanceof Call ? sizeOf([...value.args]) : 1;
+  let size = 1;
+  for (const key of Object.keys(value)) size += (Array.isArray(value) ? 0 : key.length) + sizeOf((value as Tree)[key]);
+  return size;
 }

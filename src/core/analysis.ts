@@ -3,8 +3,8 @@ import { TerraformStack } from 'cdktf';
 import { IConstruct } from 'constructs';
 import { AppIndex } from './app-index';
 import { runAspects } from './aspects';
-import { build, Built, hasTokens } from './build';
-import { checkObject, forUser } from './check';
+import { build, Built } from './build';
+import { Catalogs, checkObject, forUser } from './check';
 import { Analysis, withOwnFindings } from './findings';
 import { analyseFolder } from './folder-analysis';
 import { withAddedValues } from './helm-values';
@@ -15,9 +15,13 @@ import { analyseRemovals, checkPlacement } from './placement';
 import { folderOf, scopeOf } from './scope';
 import { enclosingStack } from './stack';
 import { analyseReaders, READER } from './status-reader';
+import { Draft } from '../manifest/draft';
+import { Finding } from '../manifest/finding';
 import { hasCredentials } from '../manifest/mask';
+import { isKnown, Value } from '../manifest/value';
 import { Removal } from '../terraform/removal';
-import { codeIn, constructsOf, StackIndex } from '../terraform/stack-index';
+import { StackFacts } from '../terraform/resources';
+import { constructsOf, StackIndex } from '../terraform/stack-index';
 import { bindTokens } from '../terraform/tokens';
 
 /** A result for each construct that has findings or something to write, in the order of the tree. */
@@ -32,17 +36,21 @@ export function analyseStack(stack: TerraformStack): Analysis[] {
   const stackHasKubectl = index.providers.some((provider) => provider.terraformResourceType === 'kubectl');
 
   const objects = builds.map((built) => {
-    const { construct, resources } = built.object;
-    const hidden = isHidden(built, index);
-    const provider = resources.settings.provider ?? index.defaultProvider;
-    const { spec, findings } = resources.specFor(built.manifest, { provider, hidden, stackHasKubectl, dependsOn: order.get(built)! });
     const ofStack = [...misplaced.get(built)!, ...app.checkOtherStacks(built.object)];
-    const all = [...built.findings, ...ofStack, ...findings, ...checkObject(built, installations.get(built)!)];
-    return { construct, findings: forUser(built, all, hidden), writeBlocks: () => resources.write(spec, built.manifest) };
+    const provider = built.object.resources.settings.provider ?? index.defaultProvider;
+    const facts = { provider, hidden: isHidden(built, index), stackHasKubectl, dependsOn: order.get(built)! };
+    return analyseObject(built, ofStack, facts, installations.get(built)!);
   });
   const removals = analyseRemovals(constructs.filter((construct) => construct instanceof Removal), builds, stackHasKubectl);
   const folders = constructs.flatMap((construct) => folderOf(construct) ?? []).flatMap(analyseFolder);
   return withOwnFindings(constructs, [...objects, ...readers, ...removals, ...folders]);
+}
+
+function analyseObject(built: Built<ManagedObject>, ofStack: Finding[], facts: StackFacts, catalogs: Catalogs): Analysis {
+  const { construct, resources } = built.object;
+  const { spec, findings } = resources.specFor(built.manifest, facts);
+  const all = built.findings.concat(ofStack, findings, checkObject(built, catalogs));
+  return { construct, findings: forUser(built, all, facts.hidden), writeBlocks: () => resources.write(spec, built.manifest) };
 }
 
 /** The results at and below a scope, after its aspects, for work that is done without a synthesis. */
@@ -64,16 +72,19 @@ export function analyseNow(scope: IConstruct): Analysis[] {
 export function referToOtherStacks(stack: TerraformStack): void {
   for (const construct of constructsOf(stack)) {
     const [object, reader] = [OBJECT.get(construct), READER.get(construct)];
-    const values = object
-      ? [withAddedValues(object.draft), ...object.draft.overrides.map(({ value }) => value), ...object.resources.settingsWithTokens]
-      : [reader?.target ?? null];
+    if (!object && !reader) continue;
+    const values = object ? [...tokenHolders(object.draft), ...object.resources.settingsWithTokens] : [reader!.target];
     // Binding a token from another stack adds the output and the dependency that it needs.
-    for (const value of values.filter(hasTokens)) bindTokens(stack, value);
-    const dependent = object ? { dependsOn: object.dependsOn, element: object.resources.main } : reader;
-    for (const other of dependent ? otherStacksOf(dependent, stack) : []) stack.addDependency(other);
+    for (const value of values) if (!isKnown(value)) bindTokens(stack, value);
+    const dependent = object ? { dependsOn: object.dependsOn, element: object.resources.main } : reader!;
+    for (const other of otherStacksOf(dependent, stack)) stack.addDependency(other);
   }
 }
 
-function isHidden({ object, manifest }: Built<ManagedObject>, index: StackIndex): boolean {
-  return object.kind === 'Secret' || (object.resources.settings.sensitive ?? (hasCredentials(manifest) || index.isSensitive(codeIn(manifest))));
+function tokenHolders(draft: Draft): Value[] {
+  return draft.hasTokens ? [withAddedValues(draft), ...draft.overrides.map(({ value }) => value)] : [];
+}
+
+function isHidden({ object, manifest, code }: Built<ManagedObject>, index: StackIndex): boolean {
+  return object.kind === 'Secret' || (object.resources.settings.sensitive ?? (hasCredentials(manifest) || index.isSensitive(code)));
 }

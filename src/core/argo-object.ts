@@ -4,16 +4,15 @@ import { build, Built } from './build';
 import { Definition, DOCUMENT } from './definition';
 import { throwAll } from './findings';
 import { declareObject, FILE_OBJECT, OBJECT, PlacedObject } from './managed-object';
-import { checkGenericId, defaultLogicalId, defaultName } from './names';
+import { checkGenericId, defaultName } from './names';
 import { OBJECT_PROPS, unknownProps } from './prop-names';
 import { ArgoObjectProps } from './props';
 import { scopeOf } from './scope';
-import { checkLogicalId, checkNoTerraformProps, invalid, readSettings } from './settings';
+import { checkNoTerraformProps, checkSettings, readSettings } from './settings';
 import { enclosingStack, stackOf } from './stack';
 import { Synthesis } from './synthesis';
 import { Draft } from '../manifest/draft';
 import { Finding } from '../manifest/finding';
-import { Opaque } from '../manifest/value';
 import { TerraformResources } from '../terraform/resources';
 import { withTokens } from '../terraform/tokens';
 
@@ -35,22 +34,31 @@ export abstract class ArgoObject extends Construct implements ITerraformDependab
 
   protected constructor(scope: Construct, id: string, props: ArgoObjectProps) {
     super(scope, id);
-    const settings = scopeOf(this);
-    const stack = settings.folder ? enclosingStack(this) : stackOf(this);
+    const outer = scopeOf(this);
+    const stack = outer.folder ? enclosingStack(this) : stackOf(this);
     this.synthesis = stack && Synthesis.include(this, stack);
     const definition = this._define(props);
     const document = DOCUMENT.get(props);
     const given = (document?.manifest.metadata.name as string | undefined) ?? props.name;
     this.name = given ?? defaultName(this.node.id);
 
-    const object = { construct: this, ...declareObject(definition, this.name, props, settings, document) };
+    const object = { construct: this, ...declareObject(definition, this.name, props, outer, document) };
     object.findings.push(
       ...(document ? [] : unknownProps(props, [OBJECT_PROPS, definition.props])),
       ...(given == null ? checkGenericId(this.node.id) : []),
-      ...(settings.folder ? checkNoTerraformProps(props) : []),
+      ...(outer.folder ? checkNoTerraformProps(props) : []),
     );
-    if (settings.folder) FILE_OBJECT.set(this, object);
-    this.object = settings.folder ? object : this.addResources(object, props, definition);
+    if (outer.folder) {
+      this.object = object;
+      FILE_OBJECT.set(this, object);
+      return;
+    }
+    object.findings.push(...checkSettings(object, props));
+    const resources = new TerraformResources(this, object.kind, readSettings(object, props, definition));
+    resources.main.readManifest = (): Record<string, any> => this.preview().manifest;
+    const managed = { dependsOn: [...(props.dependsOn ?? [])], ...object, resources };
+    this.object = managed;
+    OBJECT.set(this, managed);
   }
 
   /** The Terraform resource that manages the object. It is also `node.defaultChild`. An object below an `ArgoManifests` has none. */
@@ -121,23 +129,6 @@ export abstract class ArgoObject extends Construct implements ITerraformDependab
    * @internal
    */
   protected abstract _define(props: ArgoObjectProps): Definition;
-
-  private addResources(object: PlacedObject, props: ArgoObjectProps, { wait, validate }: Definition): PlacedObject {
-    const { kind, scope, draft } = object;
-    const { settings, findings } = readSettings(kind, props, scope);
-    object.findings.push(
-      ...findings,
-      ...checkLogicalId('logicalId', props.logicalId),
-      ...(props.logicalId === undefined && draft.get(['metadata', 'name']) instanceof Opaque
-        ? invalid(['name'], undefined, 'holds a token, so the Terraform address cannot be made from it', 'give a logicalId as well') : []),
-    );
-    const logicalId = props.logicalId ?? defaultLogicalId(scope.logicalIdPrefix, kind, String(this.name));
-    const resources = new TerraformResources(this, kind, logicalId, { wait, validate, ...settings });
-    resources.main.readManifest = (): Record<string, any> => this.preview().manifest;
-    const managed = { dependsOn: [...(props.dependsOn ?? [])], ...object, resources };
-    OBJECT.set(this, managed);
-    return managed;
-  }
 
   private resources(): TerraformResources {
     if (this.object.resources) return this.object.resources;

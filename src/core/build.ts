@@ -6,13 +6,16 @@ import { Finding } from '../manifest/finding';
 import { factsOf } from '../manifest/kinds';
 import { applyOverrides } from '../manifest/overrides';
 import { prune } from '../manifest/prune';
-import { contains, Fault, Manifest, Path, TokenValue, Tree, Value } from '../manifest/value';
+import { isKnown, Manifest, Path, Tree, Value } from '../manifest/value';
+import { codeIn } from '../terraform/stack-index';
 import { bindLazies, bindTokens } from '../terraform/tokens';
 
 export interface Built<T extends DeclaredObject = DeclaredObject> {
   readonly object: T;
   /** It has no stamps or workarounds for a provider yet. */
   readonly manifest: Manifest;
+  /** The HCL of the manifest's tokens. */
+  readonly code: string;
   readonly findings: Finding[];
   /** Each text of Helm values that was written here, with the object that it was written from. */
   readonly writtenValues: Map<string, Tree>;
@@ -23,17 +26,14 @@ export interface Built<T extends DeclaredObject = DeclaredObject> {
 /** Binds the tokens, applies the overrides, leaves out the zero values, and writes the Helm values as text. */
 export function build<T extends DeclaredObject>(object: T): Built<T> {
   const { construct, draft, resources } = object;
-  const bind = (value: Value): Value => (construct && hasTokens(value) ? (resources ? bindTokens : bindLazies)(construct, value) : value);
+  const bind = (value: Value): Value => (construct && draft.hasTokens ? (resources ? bindTokens : bindLazies)(construct, value) : value);
   const overrides = draft.overrides.map(({ pointer, value }) => ({ pointer, value: bind(value) }));
   const overridden = applyOverrides(bind(withAddedValues(draft)) as Manifest, overrides);
   const pruned = prune(overridden.manifest);
   const manifest = factsOf(pruned).normalize?.(pruned) ?? pruned;
   const { writtenValues, findings } = writeHelmValues(manifest);
-  const faults = contains(manifest, (value) => value instanceof Fault) ? faultsIn(manifest) : [];
+  const isPlain = isKnown(manifest);
+  const faults = isPlain ? [] : faultsIn(manifest);
   const all = [...object.findings, ...overridden.findings, ...faults, ...findings];
-  return { object, manifest, findings: all, writtenValues, isOverridden: overridden.wrote };
-}
-
-export function hasTokens(value: Value): boolean {
-  return contains(value, (inner) => inner instanceof TokenValue);
+  return { object, manifest, code: isPlain ? '' : codeIn(manifest), findings: all, writtenValues, isOverridden: overridden.wrote };
 }

@@ -2,7 +2,7 @@
 import { ITerraformDependable } from 'cdktf';
 import { IConstruct } from 'constructs';
 import { Content, Definition, Document } from './definition';
-import { ManifestOptions } from './props';
+import { ManifestOptions, MetadataOptions } from './props';
 import { ScopeSettings } from './scope';
 import { checkSkipChecks } from './settings';
 import { Draft } from '../manifest/draft';
@@ -50,13 +50,18 @@ export function declareObject(
 ): DeclaredObject {
   const { kind } = definition;
   const namespace = (document?.manifest.metadata.namespace as string | undefined) || (options.argocdNamespace ?? scope.namespace ?? 'argocd');
-  const { metadata, ...fields } = (document?.manifest as Content | undefined) ?? definition.content();
-  const draft = new Draft({ apiVersion: KINDS[kind].apiVersion, kind, ...fields, metadata: { ...metadata, name, namespace } });
-  for (const field of ['labels', 'annotations'] as const) {
-    const [defaults, own] = [definition.defaultMetadata?.[field], options[field]];
-    if (defaults != null) draft.addDefaults(field, defaults);
-    if (own != null) draft.addMetadata(field, own);
-  }
-  const findings = [...(document?.findings ?? []), ...(definition.findings ?? []), ...checkSkipChecks(options.skipChecks, scope.rules)];
+  const draft = draftOf(kind, (document?.manifest as Content | undefined) ?? definition.content(), name, namespace);
+  addMetadata(draft, 'labels', definition, options);
+  addMetadata(draft, 'annotations', definition, options);
+  const findings = [document?.findings ?? [], definition.findings ?? [], checkSkipChecks(options.skipChecks, scope.rules)].flat();
   return { kind, name, namespace, draft, scope, skipChecks: [...scope.skipChecks, ...(options.skipChecks ?? [])], findings, document };
+}
+
+function draftOf(kind: Kind, { metadata, ...fields }: Content, name: string, namespace: string): Draft {
+  return new Draft({ apiVersion: KINDS[kind].apiVersion, kind, ...fields, metadata: { ...metadata, name, namespace } });
+}
+
+function addMetadata(draft: Draft, field: keyof MetadataOptions, { defaultMetadata }: Definition, options: MetadataOptions): void {
+  if (defaultMetadata?.[field] != null) draft.addDefaults(field, defaultMetadata[field]);
+  if (options[field] != null) draft.addMetadata(field, options[field]);
 }

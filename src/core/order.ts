@@ -10,7 +10,7 @@ import { factsOf } from '../manifest/kinds';
 import { Marker } from '../manifest/marker';
 import { Manifest } from '../manifest/value';
 import { addressOf } from '../terraform/generated-resource';
-import { addressesIn, addressIn, codeIn, referenceTo, StackIndex } from '../terraform/stack-index';
+import { addressesIn, addressIn, referenceTo, StackIndex } from '../terraform/stack-index';
 
 /** Marks a construct that stands in `dependsOn` for all the resources below it, as one without an `fqn` does. */
 export const GROUP = new Marker<true>('Group');
@@ -31,18 +31,26 @@ export function orderObjects(
   const declaredBy = declaredDependencies(index.stack);
   const order = new Map<Built, string[]>();
   const edges = new Map(readers.map(({ address, dependsOn }) => [address, dependsOn]));
+  const byAddress = new Map<string, Built<ManagedObject>>();
   for (const built of builds) {
     const { main, last } = built.object.resources;
-    const declared = declaredBy({ element: main, dependsOn: built.object.dependsOn });
-    order.set(built, declared);
-    const references = [...index.referencesIn(main.metaArguments()), ...index.throughProvider(main), ...addressesIn(codeIn(built.manifest))];
-    edges.set(addressOf(main), [...declared, ...references]);
+    order.set(built, declaredBy({ element: main, dependsOn: built.object.dependsOn }));
+    byAddress.set(addressOf(main), built);
     if (last !== main) edges.set(addressOf(last), [addressOf(main)]);
   }
 
+  const edgesFrom = (address: string): string[] => {
+    const built = byAddress.get(address);
+    if (!built) return edges.get(address) ?? index.referencesOf(address);
+    const { main } = built.object.resources;
+    if (!edges.has(address)) {
+      edges.set(address, [...index.referencesIn(main.metaArguments()), ...index.throughProvider(main), ...addressesIn(built.code)]);
+    }
+    return [...order.get(built)!, ...edges.get(address)!];
+  };
   const leadsTo = (start: string, goal: string): boolean => {
     const seen = new Set([start]);
-    for (const address of seen) for (const next of edges.get(address) ?? index.referencesOf(address)) seen.add(next);
+    for (const address of seen) for (const next of edgesFrom(address)) seen.add(next);
     return seen.has(goal);
   };
   for (const built of builds) {
@@ -51,9 +59,7 @@ export function orderObjects(
     for (const manifest of neededBy(built.manifest, catalog)) {
       const address = addressOf(objects.get(manifest)!.resources.last);
       // A dependency that the user has not asked for must not close a cycle.
-      if (dependsOn.includes(address) || leadsTo(address, own)) continue;
-      dependsOn.push(address);
-      edges.get(own)!.push(address);
+      if (!dependsOn.includes(address) && !leadsTo(address, own)) dependsOn.push(address);
     }
   }
   return order;

@@ -1,8 +1,10 @@
 // The props that are not part of a manifest: their checks, and the form in which the back ends take them.
+import { Definition } from './definition';
+import type { DeclaredObject } from './managed-object';
+import { defaultLogicalId } from './names';
 import { MANIFEST_PROPS, OBJECT_PROPS, PropNames, unknownProps } from './prop-names';
 import { ArgoObjectProps, ArgoTimeouts } from './props';
 import { IRule } from './rule';
-import { ScopeSettings } from './scope';
 import { allRules, RETIRED_RULES } from '../checks';
 import { closest, didYouMean } from '../checks/suggest';
 import { capture } from '../manifest/capture';
@@ -30,24 +32,40 @@ export function invalid(path: Path, value: unknown, problem: string, fix: string
   return [{ rule: CONSTRUCT_RULES.invalidProp, path, value: value === undefined ? undefined : capture(value), problem, fix }];
 }
 
-export function readSettings(kind: string, props: ArgoObjectProps, scope: ScopeSettings): { settings: Settings; findings: Finding[] } {
+export function readSettings({ kind, name, scope }: DeclaredObject, props: ArgoObjectProps, { wait, validate }: Definition): Settings {
   const { preventDestroy, importExisting, movedFrom, sensitive } = props;
-  const timeouts = capture(props.timeouts ?? {}) as Tree;
-  const pointers = (props.ignoreChanges ?? []).map((pointer) => ({ pointer, findings: checkPointer(kind, pointer) }));
-  const ignoreChanges = pointers.filter(({ findings }) => findings.length === 0).map(({ pointer }) => parsePointer(pointer)!);
-  const provider = props.provider ?? scope.provider;
-  const controlPlaneNamespace = capture(scope.namespace ?? null);
-  const { version } = scope;
   return {
-    settings: { provider, version, controlPlaneNamespace, preventDestroy, timeouts, importExisting, movedFrom, ignoreChanges, sensitive },
-    findings: [
-      ...(movedFrom === undefined || resourceTypeIn(movedFrom) ? []
-        : invalid(['movedFrom'], movedFrom, 'is not the address of a resource', 'copy it from "terraform state list"')),
-      ...unknownProps(timeouts, [TIMEOUT_PROPS], ['timeouts']),
-      ...Object.entries(timeouts).flatMap(([step, value]) => checkDuration(['timeouts', step], value)),
-      ...pointers.flatMap(({ findings }) => findings),
-    ],
+    logicalId: props.logicalId ?? defaultLogicalId(scope.logicalIdPrefix, kind, String(name)),
+    provider: props.provider ?? scope.provider,
+    version: scope.version,
+    controlPlaneNamespace: capture(scope.namespace ?? null),
+    timeouts: capture(props.timeouts ?? {}) as Tree,
+    ignoreChanges: (props.ignoreChanges ?? []).filter((pointer) => checkPointer(kind, pointer).length === 0).map((pointer) => parsePointer(pointer)!),
+    preventDestroy,
+    importExisting,
+    movedFrom,
+    sensitive,
+    wait,
+    validate,
   };
+}
+
+/** What is wrong with the props that `readSettings` reads. */
+export function checkSettings({ kind, draft }: DeclaredObject, { movedFrom, timeouts, ignoreChanges, logicalId }: ArgoObjectProps): Finding[] {
+  const lacksAddress = logicalId === undefined && draft.get(['metadata', 'name']) instanceof Opaque;
+  return [
+    movedFrom === undefined || resourceTypeIn(movedFrom) ? []
+      : invalid(['movedFrom'], movedFrom, 'is not the address of a resource', 'copy it from "terraform state list"'),
+    timeouts == null ? [] : checkTimeouts(capture(timeouts) as Tree),
+    (ignoreChanges ?? []).flatMap((pointer) => checkPointer(kind, pointer)),
+    checkLogicalId('logicalId', logicalId),
+    lacksAddress ? invalid(['name'], undefined, 'holds a token, so the Terraform address cannot be made from it', 'give a logicalId as well') : [],
+  ].flat();
+}
+
+function checkTimeouts(timeouts: Tree): Finding[] {
+  const durations = Object.entries(timeouts).flatMap(([step, value]) => checkDuration(['timeouts', step], value));
+  return [...unknownProps(timeouts, [TIMEOUT_PROPS], ['timeouts']), ...durations];
 }
 
 /** A deep copy with the same tokens, so that later changes to the user's objects have no effect. */

@@ -1,5 +1,5 @@
 // Facts about an Application's manifest.
-import type { ClusterBehavior, References } from './kinds';
+import type { ClusterBehavior, ImportFacts, References } from './kinds';
 import { isKnown, isTree, itemsOf, Manifest, Path, Tree, Value, valueAt } from './value';
 
 export const API_VERSION = 'argoproj.io/v1alpha1';
@@ -29,8 +29,13 @@ export interface LocatedSource {
 
 /** Every source of an application's spec, the hydrator's dry source included. */
 export function sourcesOf(spec: Value | undefined): LocatedSource[] {
-  const paths = [['source'], ...itemsOf(valueAt(spec, ['sources'])).map((_, index) => ['sources', index]), ['sourceHydrator', 'drySource']];
-  return paths.map((path) => ({ source: valueAt(spec, path), path })).filter((found) => isTree(found.source)) as LocatedSource[];
+  if (!isTree(spec)) return [];
+  const found: LocatedSource[] = [];
+  const add = (source: Value | undefined, path: Path): unknown => isTree(source) && found.push({ source, path });
+  add(spec.source, ['source']);
+  itemsOf(spec.sources).forEach((source, index) => add(source, ['sources', index]));
+  add(valueAt(spec.sourceHydrator, ['drySource']), ['sourceHydrator', 'drySource']);
+  return found;
 }
 
 /** Whether an application's spec turns automated sync on. */
@@ -48,6 +53,20 @@ export function applicationReferences(spec: Value | undefined): References {
   };
 }
 
+export function applicationBehavior({ metadata: { finalizers }, spec }: Manifest): ClusterBehavior {
+  const orphans = isKnown(finalizers) && !itemsOf(finalizers).some((name) => CASCADE_FINALIZERS.includes(name as string));
+  const hasTextValues = ({ source: { helm } }: LocatedSource): unknown => isTree(helm) && helm.values && !helm.valuesObject;
+  return {
+    forbiddenFields: {
+      paths: sourcesOf(spec).filter(hasTextValues).map(({ path }) => ['spec', ...path, 'helm', 'valuesObject']),
+      reason: 'The live Application has a helm.valuesObject, which overrides the values in the code.',
+    },
+    forbiddenFinalizers: orphans
+      ? { names: CASCADE_FINALIZERS, reason: 'With it, a destroy would delete the workloads that the code says to keep (ORPHAN).' }
+      : undefined,
+  };
+}
+
 const MEANINGFUL_IF_EMPTY = [
   ['spec', 'syncPolicy', 'automated'],
   ['spec', 'syncPolicy', 'retry'],
@@ -57,15 +76,8 @@ const MEANINGFUL_IF_EMPTY = [
 
 const DEFAULT_BACKOFF = { duration: '5s', factor: 2, maxDuration: '3m' };
 
-export function applicationBehavior(manifest: Manifest): ClusterBehavior {
-  const { finalizers } = manifest.metadata;
-  const orphans = isKnown(finalizers) && !itemsOf(finalizers).some((name) => CASCADE_FINALIZERS.includes(name as string));
-  const hasTextValues = ({ source }: LocatedSource): unknown => valueAt(source, ['helm', 'values']) && !valueAt(source, ['helm', 'valuesObject']);
+export function applicationImportFacts(manifest: Manifest): ImportFacts {
   return {
-    forbiddenFields: {
-      paths: sourcesOf(manifest.spec).filter(hasTextValues).map(({ path }) => ['spec', ...path, 'helm', 'valuesObject']),
-      reason: 'The live Application has a helm.valuesObject, which overrides the values in the code.',
-    },
     meaningfulIfEmpty: MEANINGFUL_IF_EMPTY.filter((path) => valueAt(manifest, path) === undefined),
     defaults: [
       { path: ['spec', 'revisionHistoryLimit'], value: 10 },
@@ -78,8 +90,5 @@ export function applicationBehavior(manifest: Manifest): ClusterBehavior {
       ]),
     ],
     pause: { spec: { syncPolicy: { automated: null } } },
-    forbiddenFinalizers: orphans
-      ? { names: CASCADE_FINALIZERS, reason: 'With it, a destroy would delete the workloads that the code says to keep (ORPHAN).' }
-      : undefined,
   };
 }

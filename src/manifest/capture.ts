@@ -21,76 +21,83 @@ const NOTHING = new Fault('has a Lazy that produces nothing in the middle of a s
  * evaluated where they can be, and whatever has no JSON form becomes a `Fault`. Keys whose value is `undefined` are left out.
  */
 export function capture(input: unknown, bind: Binder = (token) => token): Value {
-  const parents = new Set<object>();
-  let count = 0;
-
-  function bound(found: TokenValue): Value {
-    const value = bind(found);
-    return value === undefined ? NOTHING : value;
+  const copier = new Copier(bind);
+  try {
+    const value = copier.visit(input, 0);
+    return value === NOTHING ? null : value;
+  } catch (error) {
+    if (copier.count <= MAX_VALUES) throw error;
+    return unwritable(`holds more than ${MAX_VALUES.toLocaleString('en')} values`, 'move the bulk into a file in Git');
   }
+}
 
-  const token = (resolvable: IResolvable, original: unknown): Value => (isNull(resolvable) ? null : bound(new TokenValue(resolvable, original)));
+/** One walk over the user's input. */
+class Copier {
+  public count = 0;
+  private readonly parents: object[] = [];
 
-  function visit(value: unknown, depth: number): Value {
-    if (++count > MAX_VALUES) throw new RangeError();
+  constructor(private readonly bind: Binder) {}
+
+  public visit(value: unknown, depth: number): Value {
+    if (++this.count > MAX_VALUES) throw new RangeError();
     switch (typeof value) {
-      case 'string': return visitText(value);
-      case 'number': return visitNumber(value);
+      case 'string': return this.visitText(value);
+      case 'number': return this.visitNumber(value);
       case 'boolean': return value;
-      case 'object': return value === null ? null : visitObject(value, depth);
+      case 'object': return value === null ? null : this.visitObject(value, depth);
       default: return withoutJsonForm(value);
     }
   }
 
-  function visitNumber(value: number): Value {
+  private visitNumber(value: number): Value {
     if (!Number.isFinite(value)) return unwritable(`is ${value}`, 'pass a finite number');
     if (mayBeRounded(value)) return unwritable(`is about ${value}, too large for every digit to be kept`, 'pass it as a string');
     const found = value < -1e298 ? lookUp(() => Tokenization.reverseNumber(value)) : undefined;
-    return found ? token(found, value) : value;
+    return found ? this.token(found, value) : value;
   }
 
-  function visitText(value: string): Value {
+  private visitText(value: string): Value {
     if (!TOKEN_OR_SURROGATE.test(value)) return value;
     if (/\p{Surrogate}/u.test(value)) return unwritable('has half of a UTF-16 surrogate pair', 'cut text between whole characters');
     const pieces = value.split(TOKEN_IN_TEXT);
-    const parts = pieces.map((piece, index) => (index % 2 ? visitMarker(piece) : piece)).filter((part) => part !== '');
+    const parts = pieces.map((piece, index) => (index % 2 ? this.visitMarker(piece) : piece)).filter((part) => part !== '');
     // A string token alone keeps the type of what it stands for.
     if (parts.length === 1 && value.startsWith('$')) return parts[0];
     return withOriginal(evaluate(new Call('text', parts)), value);
   }
 
-  function visitMarker(marker: string): Value {
-    if (marker.startsWith('-')) return visitNumber(Number(marker));
+  private visitMarker(marker: string): Value {
+    if (marker.startsWith('-')) return this.visitNumber(Number(marker));
     const found = lookUp(() => Tokenization.reverseString(`$${marker.slice(1)}`).firstToken);
     if (!found) return marker;
-    if (marker.startsWith('$')) return token(found, marker);
+    if (marker.startsWith('$')) return this.token(found, marker);
     return unwritable('has a list or map token in the place of a string', 'use Fn.element, Fn.lookup or Fn.join on it, or Fn.concat to add items');
   }
 
-  function visitObject(value: object, depth: number): Value {
-    if (value instanceof Opaque) return value instanceof Call ? visitCall(value) : value instanceof TokenValue ? bound(value) : value;
-    if (Tokenization.isResolvable(value)) return token(value as IResolvable, value);
-    if (parents.has(value)) return unwritable('refers to an object that holds it', 'break the cycle');
+  private visitObject(value: object, depth: number): Value {
+    if (value instanceof Opaque) return value instanceof Call ? this.visitCall(value) : value instanceof TokenValue ? this.bound(value) : value;
+    if (Tokenization.isResolvable(value)) return this.token(value as IResolvable, value);
+    if (this.parents.includes(value)) return unwritable('refers to an object that holds it', 'break the cycle');
     if (depth > MAX_DEPTH) return unwritable(`is nested more than ${MAX_DEPTH} levels deep`, 'flatten it');
-    parents.add(value);
-    const result = Array.isArray(value) ? visitList(value, depth) : visitMap(value as Record<string, unknown>, depth);
-    parents.delete(value);
+    this.parents.push(value);
+    const result = Array.isArray(value) ? this.visitList(value, depth) : this.visitMap(value as Record<string, unknown>, depth);
+    this.parents.pop();
     return result;
   }
 
-  function visitCall({ operation, args, original }: Call): Value {
-    const visited = args.map((arg) => visit(arg, 0));
+  private visitCall({ operation, args, original }: Call): Value {
+    const visited = args.map((arg) => this.visit(arg, 0));
     const takesAnyNumber = ['merge', 'layers', 'concat'].includes(operation);
     if (!takesAnyNumber && operation !== 'text' && visited.includes(NOTHING)) return NOTHING;
     return withOriginal(evaluate(new Call(operation, takesAnyNumber ? visited.filter((arg) => arg !== NOTHING) : visited)), original);
   }
 
-  function visitList(list: unknown[], depth: number): Value {
+  private visitList(list: unknown[], depth: number): Value {
     const found = list.length === 1 ? listToken(list[0]) : undefined;
-    return found ? token(found, list) : Array.from(list, (item) => visit(item, depth + 1)).filter((item) => item !== NOTHING);
+    return found ? this.token(found, list) : Array.from(list, (item) => this.visit(item, depth + 1)).filter((item) => item !== NOTHING);
   }
 
-  function visitMap(map: Record<string, unknown>, depth: number): Value {
+  private visitMap(map: Record<string, unknown>, depth: number): Value {
     if (Construct.isConstruct(map)) {
       return unwritable(`is the construct ${map.node.path}`, 'pass one of its attributes, such as stringValue or name');
     }
@@ -102,27 +109,28 @@ export function capture(input: unknown, bind: Binder = (token) => token): Value 
     for (const key of keys) {
       // jsii's Go runtime writes every key that is not a string this way.
       if (key.endsWith(' Value>') && key.startsWith('<')) return unwritable('is a Go map whose keys are not strings', 'use a map[string]any');
-      if (TOKEN_OR_SURROGATE.test(key)) return visitMapWithTokenKeys(map, keys, depth);
-      const child = map[key] === undefined ? NOTHING : visit(map[key], depth + 1);
+      if (TOKEN_OR_SURROGATE.test(key)) return this.visitMapWithTokenKeys(map, keys, depth);
+      const child = map[key] === undefined ? NOTHING : this.visit(map[key], depth + 1);
       if (child !== NOTHING) put(result, key, child);
     }
     return result;
   }
 
-  function visitMapWithTokenKeys(map: Record<string, unknown>, keys: string[], depth: number): Value {
+  private visitMapWithTokenKeys(map: Record<string, unknown>, keys: string[], depth: number): Value {
     const maps = keys.filter((key) => map[key] !== undefined).map((key) => {
       const found = key.startsWith('&') ? lookUp(() => Tokenization.reverseMap({ [key]: map[key] })) : undefined;
-      return found ? token(found, { [key]: map[key] }) : evaluate(new Call('object', [visit(key, depth), visit(map[key], depth + 1)]));
+      return found ? this.token(found, { [key]: map[key] }) : evaluate(new Call('object', [this.visit(key, depth), this.visit(map[key], depth + 1)]));
     });
     return maps.length === 1 ? maps[0] : evaluate(new Call('merge', maps));
   }
 
-  try {
-    const value = visit(input, 0);
-    return value === NOTHING ? null : value;
-  } catch (error) {
-    if (count <= MAX_VALUES) throw error;
-    return unwritable(`holds more than ${MAX_VALUES.toLocaleString('en')} values`, 'move the bulk into a file in Git');
+  private bound(found: TokenValue): Value {
+    const value = this.bind(found);
+    return value === undefined ? NOTHING : value;
+  }
+
+  private token(resolvable: IResolvable, original: unknown): Value {
+    return isNull(resolvable) ? null : this.bound(new TokenValue(resolvable, original));
   }
 }
 

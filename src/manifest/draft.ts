@@ -13,11 +13,13 @@ export class Draft {
   public readonly overrides: Override[] = [];
   /** The Helm values that were added, by the index of their source. */
   public readonly valueLayers = new Map<number, Value[]>();
+  /** Whether a token was in any input. */
+  public hasTokens = false;
   /** The labels and annotations that still have their default, as `field key`. */
   private readonly defaultKeys = new Set<string>();
 
-  constructor({ metadata, ...fields }: { readonly metadata: object; readonly [field: string]: unknown }) {
-    this.manifest = { ...captureEach(fields), metadata: captureEach(metadata) } as Manifest;
+  constructor({ metadata, ...fields }: { readonly metadata: Record<string, unknown>; readonly [field: string]: unknown }) {
+    this.manifest = Object.assign(this.captureEach(fields), { metadata: this.captureEach(metadata) }) as Manifest;
   }
 
   /** The value at a path, before overrides. */
@@ -28,7 +30,7 @@ export class Draft {
   /** Replaces the value at a path with the user's input, or removes it. */
   public set(path: Path, input: unknown): void {
     try {
-      setValue(this.manifest, path, input === undefined ? undefined : capture(input));
+      setValue(this.manifest, path, input === undefined ? undefined : this.capture(input));
     } catch (error) {
       if (!(error instanceof PathError)) throw error;
       this.set(path.slice(0, -1), new Fault(`cannot be added to, since ${error.message}`, 'give all of it in the props'));
@@ -37,14 +39,14 @@ export class Draft {
 
   /** Adds items to the end of the list at a path. */
   public append(path: Path, input: unknown): void {
-    const [list, items] = [lastPart(this.get(path), 'concat'), capture(input)];
+    const [list, items] = [lastPart(this.get(path), 'concat'), this.capture(input)];
     if (Array.isArray(list) && Array.isArray(items)) list.push(...items);
     else this.set(path, concat(this.get(path), items));
   }
 
   /** Sets keys of the map at a path, whatever values they have. */
   public assign(path: Path, input: unknown): void {
-    const [map, added] = [lastPart(this.get(path), 'merge'), capture(input)];
+    const [map, added] = [lastPart(this.get(path), 'merge'), this.capture(input)];
     for (const key of isTree(added) ? Object.keys(added) : []) this.defaultKeys.delete(`${path[1]} ${key}`);
     if (isTree(map) && isTree(added)) for (const key of Object.keys(added)) put(map, key, added[key]);
     else this.set(path, map == null ? added : evaluate(merge(this.get(path), added)));
@@ -63,7 +65,7 @@ export class Draft {
 
   /** Adds labels or annotations. A key that has another value already, other than its default, is a fault. */
   public addMetadata(field: MapField, input: unknown): void {
-    const added = capture(input);
+    const added = this.capture(input);
     for (const key of isTree(added) ? Object.keys(added) : []) {
       const before = this.entry(['metadata', field], key);
       if (this.defaultKeys.has(`${field} ${key}`) || before == null || isSameScalar(before, valueAt(added, [key]))) continue;
@@ -74,19 +76,26 @@ export class Draft {
 
   public addValueLayer(sourceIndex: number, input: unknown): void {
     if (!this.valueLayers.has(sourceIndex)) this.valueLayers.set(sourceIndex, []);
-    this.valueLayers.get(sourceIndex)!.push(capture(input));
+    this.valueLayers.get(sourceIndex)!.push(this.capture(input));
   }
 
   public addOverride(pointer: string, input: unknown): void {
-    this.overrides.push({ pointer, value: capture(input ?? null) });
+    this.overrides.push({ pointer, value: this.capture(input ?? null) });
   }
-}
 
-/** Captures each field alone, so that one that is too large or too deep leaves the rest readable. */
-function captureEach(fields: object): Tree {
-  const result: Tree = {};
-  for (const [key, value] of Object.entries(fields)) if (value !== undefined) put(result, key, capture(value));
-  return result;
+  private capture(input: unknown): Value {
+    return capture(input, (token) => {
+      this.hasTokens = true;
+      return token;
+    });
+  }
+
+  /** Captures each field alone, so that one that is too large or too deep leaves the rest readable. */
+  private captureEach(fields: Record<string, unknown>): Tree {
+    const result: Tree = {};
+    for (const key of Object.keys(fields)) if (fields[key] !== undefined) put(result, key, this.capture(fields[key]));
+    return result;
+  }
 }
 
 /** Where more can be added to a list or a map that is joined from tokens and literal parts. */

@@ -1,5 +1,5 @@
 // The table of kinds: all that the stages need to know about each kind of object.
-import { API_VERSION, applicationBehavior, applicationReferences, LocatedSource, sourcesOf } from './application';
+import { API_VERSION, applicationBehavior, applicationImportFacts, applicationReferences, LocatedSource, sourcesOf } from './application';
 import { setReferences, setSources } from './application-set';
 import { normalizeProject, projectBehavior } from './project';
 import { secretBehavior } from './secret';
@@ -22,14 +22,18 @@ export interface ClusterBehavior {
   readonly forbiddenFinalizers?: { readonly names: string[]; readonly reason: string };
   /** Fields that the manifest lacks and that would override one that it has, and what they do. */
   readonly forbiddenFields?: { readonly paths: Path[]; readonly reason: string };
+  /** Whether its deletion waits until nothing uses it, so that its users must be updated first. */
+  readonly deletionWaitsForUsers?: boolean;
+}
+
+/** What it takes to compare a live object with the manifest that imports it. */
+export interface ImportFacts {
   /** Blocks that the manifest lacks and that would have a meaning even if they were empty. */
   readonly meaningfulIfEmpty?: Path[];
   /** Fields with the value that Argo CD takes if they are missing. A live object that has them behaves the same. */
   readonly defaults?: { readonly path: Path; readonly value: Value }[];
   /** A merge patch that stops controllers from acting on the object until the next deploy. */
   readonly pause?: Tree;
-  /** Whether its deletion waits until nothing uses it, so that its users must be updated first. */
-  readonly deletionWaitsForUsers?: boolean;
 }
 
 export interface KindFacts {
@@ -42,10 +46,17 @@ export interface KindFacts {
   /** The manifest in a form that keeps its meaning when Argo CD writes it back. */
   normalize?(manifest: Manifest): Manifest;
   behavior?(manifest: Manifest): ClusterBehavior;
+  importFacts?(manifest: Manifest): ImportFacts;
 }
 
 export const KINDS: Record<Kind, KindFacts> = {
-  Application: { apiVersion: API_VERSION, sources: sourcesOf, references: applicationReferences, behavior: applicationBehavior },
+  Application: {
+    apiVersion: API_VERSION,
+    sources: sourcesOf,
+    references: applicationReferences,
+    behavior: applicationBehavior,
+    importFacts: applicationImportFacts,
+  },
   ApplicationSet: { apiVersion: API_VERSION, sources: setSources, references: setReferences },
   AppProject: { apiVersion: API_VERSION, isConfiguration: true, normalize: normalizeProject, behavior: projectBehavior },
   Secret: { apiVersion: 'v1', isConfiguration: true, behavior: secretBehavior },

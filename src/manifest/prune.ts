@@ -28,8 +28,9 @@ export function keepsZero(parent: string, field: string): boolean {
 /** The manifest without nulls, and without the zero values that mean the same as their absence. */
 export function prune(manifest: Manifest): Manifest {
   const result = withoutNulls(manifest) as Manifest;
-  const isKept = ([key, value]: [string, Value]): boolean => key === 'name' || !isZero(value);
-  if (isTree(result.metadata)) result.metadata = Object.fromEntries(Object.entries(result.metadata).filter(isKept));
+  if (isTree(result.metadata)) {
+    for (const key of Object.keys(result.metadata)) if (key !== 'name' && isZero(result.metadata[key])) delete result.metadata[key];
+  }
   const type = specType(manifest.kind);
   if (type && manifest.spec != null) result.spec = pruneValue(manifest.spec, type, 'spec');
   return result;
@@ -42,8 +43,8 @@ export function pruneSource(source: Tree): Value {
 
 function withoutNulls(manifest: Manifest): Tree {
   const result: Tree = {};
-  for (const [key, value] of Object.entries(manifest)) {
-    if (value !== null) put(result, key, key === 'spec' ? value : dropNullKeys(value));
+  for (const key of Object.keys(manifest)) {
+    if (manifest[key] !== null) put(result, key, key === 'spec' ? manifest[key] : dropNullKeys(manifest[key]));
   }
   return result;
 }
@@ -74,9 +75,10 @@ function pruneValue(value: Value, type: Type, name: string): Value {
 
 /** A null deletes a chart's default, but the Kubernetes provider loses it inside `valuesObject`. As text it arrives. */
 function keepNullValues(helm: Tree): Tree {
+  if (!isTree(helm.valuesObject)) return helm;
   const { valuesObject, ...rest } = helm;
   // Argo CD ignores `values` beside a `valuesObject`, so none that counts is overwritten.
-  return isTree(valuesObject) && contains(valuesObject, (value) => value === null) ? { ...rest, values: yaml(valuesObject) } : helm;
+  return contains(valuesObject, (value) => value === null) ? { ...rest, values: yaml(valuesObject) } : helm;
 }
 
 function isZero(value: Value): boolean {

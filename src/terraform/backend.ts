@@ -1,11 +1,10 @@
 // What core hands to a back end, and what a back end does with it.
 import { TerraformProvider } from 'cdktf';
-import { Construct } from 'constructs';
 import { Body } from './block';
-import { GeneratedResource, ResourceBlocks } from './generated-resource';
+import { ResourceBlocks, ResourceClass } from './generated-resource';
 import { CONSTRUCT_RULES } from '../manifest/construct-rules';
 import { Finding } from '../manifest/finding';
-import { ClusterBehavior } from '../manifest/kinds';
+import { ClusterBehavior, ImportFacts } from '../manifest/kinds';
 import { evaluate, merge } from '../manifest/operations';
 import { Manifest, Path, Value } from '../manifest/value';
 import { Version } from '../manifest/version';
@@ -24,6 +23,7 @@ export interface WaitSettings {
 
 /** The props of an object that are not part of its manifest. */
 export interface Settings {
+  readonly logicalId: string;
   readonly provider?: TerraformProvider;
   readonly version?: Version;
   readonly controlPlaneNamespace?: Value;
@@ -48,6 +48,8 @@ export interface ResourceSpec {
   /** With the back end's stamps and workarounds. */
   readonly manifest: Manifest;
   readonly behavior: ClusterBehavior;
+  /** Set if the object is imported. */
+  readonly imported?: ImportFacts;
   readonly settings: Settings;
   /** What the provider's own wait waits for. */
   readonly waitFor?: WaitField[];
@@ -65,8 +67,10 @@ export interface Backend {
   readonly resourceType: string;
   /** Whether creating an object that exists takes it over. */
   readonly upserts: boolean;
+  readonly resourceClass: ResourceClass;
 
-  createResource(scope: Construct, id: string, provider: TerraformProvider | undefined): GeneratedResource;
+  /** What the resource's constructor takes. Its content comes later, from `blocks`. */
+  resourceConfig(provider: TerraformProvider | undefined): object;
   /** The manifest with the stamps and workarounds that this back end needs, and what has no workaround. */
   adapt?(manifest: Manifest, settings: Settings): { manifest: Manifest; findings: Finding[] };
   /** The props that this back end cannot honour. */

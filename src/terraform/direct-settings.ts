@@ -49,8 +49,9 @@ export function checkOverrides(resource: IConstruct, written: Fields, overrides:
 
 /** One `lifecycle` with the library's and the user's. Their conditions and their lists of paths add up. */
 export function mergeLifecycle(resource: IConstruct, written: Body, own: Fields | undefined, write: (body: Body) => Fields): Fields {
+  if (!own) return write(written);
   const both: Record<string, Bare | Block> = {};
-  for (const [name, items] of Object.entries(own ?? {})) {
+  for (const [name, items] of Object.entries(own)) {
     const entry = written[name];
     if (entry instanceof Block && items) both[name] = new Block(...entry.bodies, ...fromTerraform(resource, [items].flat()) as Body[]);
     if (entry instanceof Bare && Array.isArray(items)) both[name] = new Bare([...entry.text, ...items]);

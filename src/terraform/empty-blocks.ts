@@ -1,8 +1,8 @@
 // Server-side apply turns a block that loses its last field into a null, which the API server refuses: `automated: { prune: true }`
 // could never become `automated: {}`. So both back ends put into each empty block a field that means the same as none.
 import { childType, specType, Type } from '../manifest/field-table';
-import { startsWith } from '../manifest/pointer';
-import { isTree, Manifest, mapChildren, Path, Tree, Value } from '../manifest/value';
+import { startsWith, withValue } from '../manifest/pointer';
+import { isTree, Manifest, Path, Tree, Value } from '../manifest/value';
 
 /** By the name of the block. Argo CD drops a zero value when it rewrites the object, unless the field is a pointer in its Go types. */
 const FILLERS: Record<string, { readonly fields: Tree; readonly isDropped?: boolean }> = {
@@ -21,19 +21,21 @@ const FILLERS: Record<string, { readonly fields: Tree; readonly isDropped?: bool
 };
 
 /** The manifest without empty blocks, and the added fields whose absence from the live object is no drift. */
-export function fillEmptyBlocks(manifest: Manifest, ignoreChanges: Path[]): { manifest: Manifest; mayBeDropped: Path[] } {
+export function fillEmptyBlocks(original: Manifest, ignoreChanges: Path[]): { manifest: Manifest; mayBeDropped: Path[] } {
+  let manifest = original;
   const mayBeDropped: Path[] = [];
-
-  // A list is replaced as a whole, so the blocks inside one need nothing.
-  function fill(value: Value, type: Type | undefined, path: Path): Value {
-    if (type?.kind !== 'struct' || !isTree(value)) return value;
-    if (Object.keys(value).length) return mapChildren(value, (child, key) => fill(child, childType(type, key), [...path, key]));
+  for (const path of emptyBlocksIn(original.spec, specType(original.kind), ['spec'])) {
     const filler = FILLERS[path.at(-1)!];
-    if (!filler || ignoreChanges.some((ignored) => startsWith(path, ignored) || startsWith(ignored, path))) return value;
+    if (!filler || ignoreChanges.some((ignored) => startsWith(path, ignored) || startsWith(ignored, path))) continue;
     if (filler.isDropped) mayBeDropped.push([...path, ...Object.keys(filler.fields)]);
-    return filler.fields;
+    manifest = withValue(manifest, path, filler.fields);
   }
+  return { manifest, mayBeDropped };
+}
 
-  const type = specType(manifest.kind);
-  return { manifest: type ? { ...manifest, spec: fill(manifest.spec, type, ['spec']) } : manifest, mayBeDropped };
+/** A list is replaced as a whole, so the blocks inside one need nothing. */
+function emptyBlocksIn(value: Value, type: Type | undefined, path: Path): Path[] {
+  if (type?.kind !== 'struct' || !isTree(value)) return [];
+  const keys = Object.keys(value);
+  return keys.length ? keys.flatMap((key) => (isTree(value[key]) ? emptyBlocksIn(value[key], childType(type, key), [...path, key]) : [])) : [path];
 }

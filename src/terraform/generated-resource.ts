@@ -35,11 +35,13 @@ export interface GeneratedResource extends TerraformResource {
 
 type Class<T> = new (scope: Construct, id: string, config: any) => T;
 
+export type ResourceClass = Class<GeneratedResource>;
+
 /** Marks each resource that this library writes. */
 export const GENERATED = new Marker<true>('GeneratedResource');
 
 /** Subclasses a resource or a data source. What users set on it, by its own properties or overrides, is merged into its `blocks`. */
-export function generatedResource(Base: Class<TerraformResource>): Class<GeneratedResource> {
+export function generatedResource(Base: Class<TerraformResource>): ResourceClass {
   return class extends Base {
     public blocks?: ResourceBlocks;
     public readManifest?: () => Value;
@@ -60,9 +62,11 @@ export function generatedResource(Base: Class<TerraformResource>): Class<Generat
     }
 
     public toTerraform(): any {
-      const [blocks, fragment] = [this.blocks, super.toTerraform()];
+      const { blocks } = this;
+      // cdktf also calls this while it prepares the stack, to find references to other stacks.
+      if (!blocks) return this.hasOwnSettings() ? super.toTerraform() : {};
+      const fragment = super.toTerraform();
       const attributes = this.attributesIn(fragment);
-      if (!blocks) return fragment;
       if (attributes) {
         const lifecycle = mergeLifecycle(this, blocks.lifecycle, attributes.lifecycle, jsonBody);
         if (Object.keys(lifecycle).length) attributes.lifecycle = lifecycle;
@@ -92,15 +96,8 @@ export function generatedResource(Base: Class<TerraformResource>): Class<Generat
 
     protected synthesizeAttributes(): Record<string, any> {
       const attributes = jsonBody(this.blocks?.body ?? {});
-      for (const [name, own] of Object.entries(super.synthesizeAttributes())) {
-        if (!isSet(own)) continue;
-        if (name === 'manifest') throw refusal(this, [name], "and would take the place of the construct's without its checks and its escaping");
-        attributes[name] = mergeAttribute(this, attributes[name], own, [name]);
-      }
-      for (const overrides of [this.rawOverrides, stackOverridesAt(this, ['resource', this.terraformResourceType, this.friendlyUniqueId])]) {
-        if (this.blocks?.whyNoOverride && 'manifest' in overrides) throw refusal(this, ['manifest'], this.blocks.whyNoOverride);
-        checkOverrides(this, attributes, overrides);
-      }
+      if (this.hasOwnSettings()) this.addOwnAttributes(attributes);
+      this.checkOverrides(attributes, stackOverridesAt(this, ['resource', this.terraformResourceType, this.friendlyUniqueId]));
       return attributes;
     }
 
@@ -114,6 +111,20 @@ export function generatedResource(Base: Class<TerraformResource>): Class<Generat
       return { ...hclBody(body), ...Object.fromEntries(names.map((name) => [name, ownAsHcl[name]])) };
     }
 
+    private addOwnAttributes(attributes: Record<string, any>): void {
+      for (const [name, own] of Object.entries(super.synthesizeAttributes())) {
+        if (!isSet(own)) continue;
+        if (name === 'manifest') throw refusal(this, [name], "and would take the place of the construct's without its checks and its escaping");
+        attributes[name] = mergeAttribute(this, attributes[name], own, [name]);
+      }
+      this.checkOverrides(attributes, this.rawOverrides);
+    }
+
+    private checkOverrides(attributes: Record<string, any>, overrides: Record<string, any>): void {
+      if (this.blocks?.whyNoOverride && 'manifest' in overrides) throw refusal(this, ['manifest'], this.blocks.whyNoOverride);
+      checkOverrides(this, attributes, overrides);
+    }
+
     private withOtherBlocks(fragment: any, blocks: ResourceBlocks, write: (body: Body) => unknown): object {
       const to = new Bare(addressOf(this));
       if (blocks.data) fragment.data = { [blocks.data.type]: { [blocks.data.name]: write(blocks.data.body) } };
@@ -125,6 +136,12 @@ export function generatedResource(Base: Class<TerraformResource>): Class<Generat
     /** Nothing, if the resource has been moved away with `moveTo`. */
     private attributesIn(fragment: any): Record<string, any> | undefined {
       return (fragment.resource ?? fragment.data)?.[this.terraformResourceType][this.friendlyUniqueId];
+    }
+
+    /** Whether the user has set anything on the resource itself. cdktf lists overrides, imports and moves in the metadata. */
+    private hasOwnSettings(): boolean {
+      const { provider: _provider, ...metaArguments } = this.terraformMetaArguments;
+      return [...Object.values(super.synthesizeAttributes()), metaArguments, this.provisioners, this.toMetadata()].some(isSet);
     }
   };
 }

@@ -12,8 +12,6 @@ import { formatPointer } from '../manifest/pointer';
 import { Call, isKnown, isTree, Manifest, mapChildren, Path, Tree, Value } from '../manifest/value';
 import { writeYaml } from '../yaml/writer';
 
-const Resource = generatedResource(TerraformResource);
-
 /** Client-side apply drops the controller's finalizers, fails on large values, and prints values in its errors. */
 const SERVER_SIDE = { server_side_apply: true, force_conflicts: true };
 
@@ -23,13 +21,10 @@ const DELETE_TIMEOUT = '20m';
 export const kubectlManifest: Backend = {
   resourceType: 'kubectl_manifest',
   upserts: true,
+  resourceClass: generatedResource(TerraformResource),
 
-  createResource: (scope, id, provider) =>
-    new Resource(scope, id, {
-      terraformResourceType: 'kubectl_manifest',
-      terraformGeneratorMetadata: provider?.terraformGeneratorMetadata,
-      provider,
-    }),
+  resourceConfig: (provider) =>
+    ({ terraformResourceType: 'kubectl_manifest', terraformGeneratorMetadata: provider?.terraformGeneratorMetadata, provider }),
 
   // The provider saves an update to state even if the API server rejects it. It plans the update again only if a key that it
   // wrote is missing from the live object, so the hash goes in a key.

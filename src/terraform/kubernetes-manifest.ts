@@ -14,16 +14,15 @@ import { evaluate, hash, text } from '../manifest/operations';
 import { formatPath, formatPointer, withValue } from '../manifest/pointer';
 import { Call, isKnown, isTree, Manifest, mapChildren, Path, Value, valueAt } from '../manifest/value';
 
-const Resource = generatedResource(ManifestResource);
-
 /** Controllers write these on any object. The list replaces the provider's default, which is the first two. */
 const SHARED_METADATA = ['metadata.labels', 'metadata.annotations', 'metadata.finalizers'];
 
 export const kubernetesManifest: Backend = {
   resourceType: 'kubernetes_manifest',
   upserts: false,
+  resourceClass: generatedResource(ManifestResource),
 
-  createResource: (scope, id, provider) => new Resource(scope, id, { provider, manifest: {} }),
+  resourceConfig: (provider) => ({ provider, manifest: {} }),
 
   adapt: (manifest, settings) => {
     if (manifest.kind === 'ApplicationSet') return adaptSet(manifest, settings);

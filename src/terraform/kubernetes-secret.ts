@@ -8,16 +8,15 @@ import { evaluate, text } from '../manifest/operations';
 import { formatPointer } from '../manifest/pointer';
 import { Path, Value } from '../manifest/value';
 
-const Resource = generatedResource(SecretV1);
-
 const TOP_FIELDS = ['apiVersion', 'kind', 'metadata', 'stringData', 'type', 'immutable'];
 const METADATA_FIELDS = ['name', 'namespace', 'labels', 'annotations'];
 
 export const kubernetesSecret: Backend = {
   resourceType: 'kubernetes_secret_v1',
   upserts: false,
+  resourceClass: generatedResource(SecretV1),
 
-  createResource: (scope, id, provider) => new Resource(scope, id, { provider, metadata: {} }),
+  resourceConfig: (provider) => ({ provider, metadata: {} }),
 
   check: ({ manifest, settings }) => [
     ...(['update', 'delete'] as const).filter((step) => settings.timeouts[step] !== undefined).map((step) => unsupported(

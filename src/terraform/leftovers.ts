@@ -8,7 +8,7 @@ import { canLookUp, LOOK_UP_TYPE, lookUpArguments } from './look-up';
 import { CONSTRUCT_RULES } from '../manifest/construct-rules';
 import { specType, Type } from '../manifest/field-table';
 import { Finding } from '../manifest/finding';
-import { ClusterBehavior } from '../manifest/kinds';
+import { ImportFacts } from '../manifest/kinds';
 import { evaluate, json, text } from '../manifest/operations';
 import { formatPath, formatPointer, startsWith } from '../manifest/pointer';
 import { keepsZero } from '../manifest/prune';
@@ -26,8 +26,8 @@ export function leftoverConditions(spec: ResourceSpec, logicalId: string): Body[
 }
 
 /** The one leftover that matters and that no condition can see. */
-export function checkBlindSpot({ manifest, behavior, settings }: ResourceSpec): Finding[] {
-  if (!settings.importExisting || canLookUp(manifest) || !behavior.meaningfulIfEmpty?.some((path) => path.at(-1) === 'automated')) return [];
+export function checkBlindSpot({ manifest, imported }: ResourceSpec): Finding[] {
+  if (!imported?.meaningfulIfEmpty?.some((path) => path.at(-1) === 'automated') || canLookUp(manifest)) return [];
   return [{
     rule: CONSTRUCT_RULES.importBlindSpot,
     path: ['importExisting'],
@@ -38,11 +38,11 @@ export function checkBlindSpot({ manifest, behavior, settings }: ResourceSpec): 
 
 /** For an imported object: no spec field is set that the code does not set. */
 function importCondition(spec: ResourceSpec, logicalId: string): Body | undefined {
-  const { manifest, behavior, settings } = spec;
+  const { manifest, behavior, imported, settings } = spec;
   const type = specType(manifest.kind);
-  if (!settings.importExisting || !type) return undefined;
+  if (!imported || !type) return undefined;
   const shared = [...(behavior.writtenByOthers ?? []), ...settings.ignoreChanges];
-  const places = placesIn(manifest.spec, type, ['spec'], shared).map((place) => ({ ...place, defaults: defaultsAt(place.at, behavior) }));
+  const places = placesIn(manifest.spec, type, ['spec'], shared).map((place) => ({ ...place, defaults: defaultsAt(place.at, imported) }));
 
   const filled = (pattern: string): Value => expression`replace(jsonencode(place.live[key]), ${pattern}, "") != ""`;
   const isFilled = expression`contains(place.exact, key) ? ${filled(ONLY_NULLS)} : ${filled(ONLY_ZEROS)}`;
@@ -52,10 +52,10 @@ function importCondition(spec: ResourceSpec, logicalId: string): Body | undefine
   const leftovers = expression`distinct(flatten([[for place in ${places} : ${inPlace}], ${emptyLeftovers(spec, logicalId)}]))`;
 
   // The pause removes these, and a JSON patch fails on a path that is gone.
-  const paused = behavior.pause ? nullPaths(behavior.pause).map(formatPointer) : [];
+  const paused = imported.pause ? nullPaths(imported.pause).map(formatPointer) : [];
   const gone = expression`anytrue([for prefix in ${paused} : startswith(at, prefix)])`;
   const removals = expression`jsonencode([for at in ${leftovers} : {op = "remove", path = at} if !${gone}])`;
-  const remove = message(behavior.pause ? ' &&\n  ' : '', ...patch(manifest, 'json', removals));
+  const remove = message(imported.pause ? ' &&\n  ' : '', ...patch(manifest, 'json', removals));
   return {
     condition: expression`length(${leftovers}) == 0`,
     error_message: message(
@@ -63,8 +63,8 @@ function importCondition(spec: ResourceSpec, logicalId: string): Body | undefine
       ' has fields that the code lacks or leaves false or empty, and Terraform would keep them without showing them: ',
       expression`join(", ", ${leftovers})`,
       '. Add them to the code, list them in ignoreChanges, or remove them with this command and deploy again',
-      behavior.pause ? '. Its first part stops automated sync until that deploy, so that no half-edited spec is synced:\n\n  ' : ':\n\n  ',
-      ...(behavior.pause ? patch(manifest, 'merge', evaluate(json(behavior.pause))) : []),
+      imported.pause ? '. Its first part stops automated sync until that deploy, so that no half-edited spec is synced:\n\n  ' : ':\n\n  ',
+      ...(imported.pause ? patch(manifest, 'merge', evaluate(json(imported.pause))) : []),
       expression`trimsuffix(${remove}, ${message(' &&\n  ', ...patch(manifest, 'json', '[]'))})`,
     ),
   };
@@ -77,8 +77,8 @@ export function ownersSource(spec: ResourceSpec, logicalId: string): ResourceBlo
   return { type: LOOK_UP_TYPE, name: `live_${logicalId}`, body };
 }
 
-function emptyBlocks({ manifest, behavior, settings }: ResourceSpec): Path[] {
-  const paths = settings.importExisting && canLookUp(manifest) ? behavior.meaningfulIfEmpty ?? [] : [];
+function emptyBlocks({ manifest, imported, settings }: ResourceSpec): Path[] {
+  const paths = imported && canLookUp(manifest) ? imported.meaningfulIfEmpty ?? [] : [];
   return paths.filter((path) => !settings.ignoreChanges.some((ignored) => startsWith(path, ignored) || startsWith(ignored, path)));
 }
 
@@ -142,7 +142,7 @@ function placesIn(value: Value | undefined, type: Type, path: Path, shared: Path
 }
 
 /** The JSON of each default in the struct at a pointer, by its key. */
-function defaultsAt(pointer: Value, { defaults = [] }: ClusterBehavior): Tree {
+function defaultsAt(pointer: Value, { defaults = [] }: ImportFacts): Tree {
   const here = defaults.filter(({ path }) => formatPointer(path.slice(0, -1)) === pointer);
   return Object.fromEntries(here.map(({ path, value }) => [path.at(-1), evaluate(json(value))]));
 }

@@ -23,7 +23,7 @@ export class Removal extends TerraformElement {
   }
 
   private get addresses(): string[] {
-    const [kubernetes, kubectl] = backendsFor(this.kind).map(({ resourceType }) => resourceType);
+    const { kubernetes: { resourceType: kubernetes }, kubectl: { resourceType: kubectl } } = backendsFor(this.kind);
     const id = this.logicalId;
     const gates = [`terraform_data.validate_${id}`, `terraform_data.wait_${id}`];
     const onKubectl = [`${kubectl}.${id}`, ...(this.kind === 'Application' ? [`${kubectl}.wait_${id}`] : [])];

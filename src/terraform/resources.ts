@@ -16,7 +16,7 @@ import { isAutomated } from '../manifest/application';
 import { CONSTRUCT_RULES } from '../manifest/construct-rules';
 import { Finding } from '../manifest/finding';
 import { factsOf, Kind } from '../manifest/kinds';
-import { Manifest, Tree, Value } from '../manifest/value';
+import { isKnown, Manifest, Tree, Value } from '../manifest/value';
 
 const INSTANCE_KEY = /\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g;
 const RESOURCE_ADDRESS = /^(?:module\.[\w-]+\.)*(?!module\.|data\.)([A-Za-z][\w-]*)\.[A-Za-z_][\w-]*$/;
@@ -26,9 +26,9 @@ export function resourceTypeIn(address: string): string | undefined {
   return RESOURCE_ADDRESS.exec(address.replace(INSTANCE_KEY, ''))?.[1];
 }
 
-/** The two back ends that can hold a kind, the default first. */
-export function backendsFor(kind: Kind): Backend[] {
-  return [kind === 'Secret' ? kubernetesSecret : kubernetesManifest, kubectlManifest];
+/** The two back ends that can hold a kind, by their provider. */
+export function backendsFor(kind: Kind): { kubernetes: Backend; kubectl: Backend } {
+  return { kubernetes: kind === 'Secret' ? kubernetesSecret : kubernetesManifest, kubectl: kubectlManifest };
 }
 
 /** What the stack's analysis has found out about an object. */
@@ -42,11 +42,13 @@ export class TerraformResources {
   private readonly waitGate?: Gate;
   private readonly validateGate?: ProgramGate;
 
-  constructor(scope: Construct, kind: Kind, logicalId: string, public readonly settings: Settings) {
-    const backends = backendsFor(kind);
-    [this.backend, this.otherBackend] = settings.provider?.terraformResourceType === 'kubectl' ? backends.reverse() : backends;
-    this.main = this.backend.createResource(scope, 'Resource', settings.provider);
-    this.main.overrideLogicalId(logicalId);
+  constructor(scope: Construct, kind: Kind, public readonly settings: Settings) {
+    const { kubernetes, kubectl } = backendsFor(kind);
+    const usesKubectl = settings.provider?.terraformResourceType === 'kubectl';
+    this.backend = usesKubectl ? kubectl : kubernetes;
+    this.otherBackend = usesKubectl ? kubernetes : kubectl;
+    this.main = new this.backend.resourceClass(scope, 'Resource', this.backend.resourceConfig(settings.provider));
+    this.main.overrideLogicalId(settings.logicalId);
     if (settings.validate) this.validateGate = new ProgramGate(scope, 'Validate', this.main);
     if (settings.wait?.failFast) this.waitGate = new ProgramGate(scope, 'Wait', this.main);
     else if (settings.wait && this.backend.waitGate) this.waitGate = new Gate(scope, 'Wait', this.main, this.backend.resourceType, settings.provider);
@@ -73,16 +75,9 @@ export class TerraformResources {
   /** All that `write` needs, and what the back end cannot honour. */
   public specFor(built: Manifest, facts: StackFacts): { spec: ResourceSpec; findings: Finding[] } {
     const { manifest, waitFor, findings } = this.adapt(built);
-    const { wait } = this.settings;
-    const [timeouts, controlPlaneNamespace, grace] = this.settingsWithTokens.map((value) => bindTokens(this.main, value) ?? undefined);
-    const settings = {
-      ...this.settings,
-      importExisting: this.imports,
-      timeouts: timeouts as Tree,
-      controlPlaneNamespace,
-      wait: wait && { ...wait, grace },
-    };
-    const spec = { manifest, waitFor, settings, behavior: factsOf(built).behavior?.(built) ?? {}, ...facts };
+    const { behavior, importFacts } = factsOf(built);
+    const imported = this.imports ? importFacts?.(built) ?? {} : undefined;
+    const spec = { manifest, waitFor, settings: this.boundSettings(), behavior: behavior?.(built) ?? {}, imported, ...facts };
     return { spec, findings: [...findings, ...this.backend.check(spec), ...this.checkCount(), ...this.checkGates(spec)] };
   }
 
@@ -118,6 +113,18 @@ export class TerraformResources {
     }
   }
 
+  private boundSettings(): Settings {
+    const { timeouts, controlPlaneNamespace, wait } = this.settings;
+    const bind = (value: Value | undefined): Value | undefined => (isKnown(value) ? value : bindTokens(this.main, value!)) ?? undefined;
+    return {
+      ...this.settings,
+      importExisting: this.imports,
+      timeouts: bind(timeouts as Tree) as Tree,
+      controlPlaneNamespace: bind(controlPlaneNamespace),
+      wait: wait && { ...wait, grace: bind(wait.grace) },
+    };
+  }
+
   /** Whether `movedFrom` names a resource of another type. */
   private get movesBetweenTypes(): boolean {
     const { movedFrom } = this.settings;
@@ -148,8 +155,9 @@ export class TerraformResources {
   }
 
   private checkCount(): Finding[] {
+    if (!this.waitGate && !this.imports && !this.validateGate) return [];
     const own = this.main.metaArguments();
-    if ((own.count ?? own.for_each) === undefined || !(this.waitGate || this.imports || this.validateGate)) return [];
+    if ((own.count ?? own.for_each) === undefined) return [];
     const prop = this.waitGate ? 'wait' : this.validateGate ? 'validate' : this.settings.importExisting ? 'importExisting' : 'movedFrom';
     const problem = 'needs a block of its own, which count or forEach on the resource does not reach';
     return [unsupported(prop, undefined, problem, 'use a condition or a loop in your code')];
@@ -157,5 +165,6 @@ export class TerraformResources {
 }
 
 function mayBeUnknownAtPlan({ metadata: { name, namespace } }: Manifest): boolean {
+  if (isKnown(name) && isKnown(namespace)) return false;
   return addressesIn(codeIn([name, namespace])).some((address) => !/^(var|each|count|data\.terraform_remote_state)\./.test(address));
 }

@@ -16,29 +16,42 @@ type Quote = (text: string, escape: (literal: string) => string) => string | und
 
 /** An object without tokens as YAML text. An empty object gives no text. */
 export function writeYaml(tree: Tree, quote?: Quote): string {
-  return block(tree, '', (value) => (typeof value === 'string' ? quote?.(value, (literal) => doubleQuoted(literal).slice(1, -1)) : undefined));
+  return block(tree, '', quote);
 }
 
-function block(value: Tree | Value[], indent: string, special: (value: Value) => string | undefined): string {
-  const inner = `${indent}  `;
-  const leaf = (item: Value): string => `${special(item) ?? scalar(item, inner)}\n`;
-  if (Array.isArray(value)) {
-    return value.map((item) => `${indent}- ${isFilled(item) ? block(item, inner, special).slice(inner.length) : leaf(item)}`).join('');
-  }
+function block(value: Tree | Value[], indent: string, quote: Quote | undefined): string {
+  const lines: string[] = [];
+  if (Array.isArray(value)) for (const item of value) lines.push(listItem(item, indent, quote));
   // Sorted, as Terraform's yamlencode does, so that the order in which a language iterates a map changes no plan.
-  return Object.keys(value).sort().map((key) => {
-    const [item, name] = [value[key], special(key) ?? string(key)];
-    const start = key.length > LONG_KEY ? `${indent}? ${name}\n${indent}:` : `${indent}${name}:`;
-    return isFilled(item) ? `${start}\n${block(item, inner, special)}` : `${start} ${leaf(item)}`;
-  }).join('');
+  else for (const key of Object.keys(value).sort()) lines.push(mapEntry(key, value[key], indent, quote));
+  return lines.join('');
+}
+
+function listItem(item: Value, indent: string, quote: Quote | undefined): string {
+  const inner = `${indent}  `;
+  return `${indent}- ${isFilled(item) ? block(item, inner, quote).slice(inner.length) : leaf(item, inner, quote)}`;
+}
+
+function mapEntry(key: string, item: Value, indent: string, quote: Quote | undefined): string {
+  const inner = `${indent}  `;
+  const name = quote?.(key, escape) ?? string(key);
+  const start = key.length > LONG_KEY ? `${indent}? ${name}\n${indent}:` : `${indent}${name}:`;
+  return isFilled(item) ? `${start}\n${block(item, inner, quote)}` : `${start} ${leaf(item, inner, quote)}`;
+}
+
+function leaf(value: Value, indent: string, quote: Quote | undefined): string {
+  return `${typeof value === 'string' ? quote?.(value, escape) ?? text(value, indent) : JSON.stringify(value)}\n`;
+}
+
+function escape(literal: string): string {
+  return doubleQuoted(literal).slice(1, -1);
 }
 
 function isFilled(value: Value): value is Tree | Value[] {
   return Array.isArray(value) ? value.length > 0 : isTree(value) && Object.keys(value).length > 0;
 }
 
-function scalar(value: Value, indent: string): string {
-  if (typeof value !== 'string') return JSON.stringify(value);
+function text(value: string, indent: string): string {
   if (!value.includes('\n') || !BLOCK.test(value) || value.includes(' \n') || value.endsWith(' ') || value.endsWith('\n\n')) return string(value);
   const ended = value.endsWith('\n');
   const lines = (ended ? value.slice(0, -1) : value).split('\n');

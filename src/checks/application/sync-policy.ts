@@ -1,7 +1,7 @@
 // Automated sync, retries and the namespace's metadata.
 import { SHARED_RULES } from './shared';
 import { hasSyncOption, lacksSyncOption } from './sync-options';
-import { parseDuration } from '../../manifest/duration';
+import { isDuration } from '../../manifest/duration';
 import { isTree, Tree, Value } from '../../manifest/value';
 import { below, finding } from '../helpers';
 import { checkAnnotations, checkLabels } from '../metadata';
@@ -48,7 +48,7 @@ function checkRetry({ limit, backoff, refresh }: Tree): Finding[] {
   for (const field of ['duration', 'maxDuration']) {
     const value = backoff[field];
     // A bare number is seconds.
-    if (typeof value !== 'string' || /^[-+]?\d+$/.test(value) || parseDuration(value) !== undefined) continue;
+    if (typeof value !== 'string' || /^[-+]?\d+$/.test(value) || isDuration(value)) continue;
     const fix = 'write it as "30s", "2m" or "1h30m"; the largest unit is h';
     findings.push(finding(SYNC_POLICY_RULES.duration, ['backoff', field], value, 'is not a duration, so a failed sync is not tried again', fix));
   }
