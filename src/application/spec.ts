@@ -162,7 +162,6 @@ export function renderFinalizers(policy: DeletionPolicy | undefined): unknown {
 
 export function renderSpec(options: ApplicationOptions): object {
   const { source, sources, sourceHydrator, destination } = options;
-  const ways = Object.entries({ source, sources: sources?.length, sourceHydrator }).filter(([, way]) => way).map(([name]) => name);
   return {
     project: options.project || 'default',
     source: source && Source._render(source),
@@ -170,16 +169,21 @@ export function renderSpec(options: ApplicationOptions): object {
       ? sources.map(Source._render)
       : sources && new Fault('must be a list that is known at synth', 'write it out, with a Source for each'),
     sourceHydrator: renderHydrator(sourceHydrator),
-    ...(ways.length > 1 && {
-      [ways[0]]: new Fault(`is given together with ${ways.slice(1).join(' and ')}`, 'give only one of source, sources and sourceHydrator'),
-    }),
     // An empty `server` or `name` is left for the checks: it must not fall back to the local cluster.
     destination: destination?.server == null && destination?.name == null ? { ...destination, server: LOCAL_CLUSTER.server } : destination,
     syncPolicy: renderSyncPolicy(options.syncPolicy),
     ignoreDifferences: Array.isArray(options.ignoreDifferences) ? options.ignoreDifferences.map(renderIgnoreDifferences) : options.ignoreDifferences,
     info: options.info,
     revisionHistoryLimit: options.revisionHistoryLimit,
+    ...conflictOfSources(options),
   };
+}
+
+/** A fault for the first of the three props that give the sources, if another is set too. */
+function conflictOfSources({ source, sources, sourceHydrator }: ApplicationOptions): Record<string, Fault> | undefined {
+  const given = [source && 'source', sources?.length && 'sources', sourceHydrator && 'sourceHydrator'].filter(Boolean);
+  if (given.length < 2) return undefined;
+  return { [given[0]!]: new Fault(`is given together with ${given.slice(1).join(' and ')}`, 'give only one of source, sources and sourceHydrator') };
 }
 
 export function renderIgnoreDifferences(entry: IgnoreDifferences): unknown {

@@ -27,7 +27,7 @@ import { bindTokens } from '../terraform/tokens';
 /** A result for each construct that has findings or something to write, in the order of the tree. */
 export function analyseStack(stack: TerraformStack): Analysis[] {
   const constructs = constructsOf(stack);
-  const [index, app] = [new StackIndex(stack), AppIndex.of(stack)];
+  const [index, app] = [new StackIndex(stack, constructs), AppIndex.of(stack)];
   const builds = constructs.flatMap((construct) => OBJECT.get(construct) ?? []).map(build);
   const readers = analyseReaders(constructs.flatMap((construct) => READER.get(construct) ?? []), builds, index);
   const installations = groupByInstallation(builds, app);

@@ -29,6 +29,8 @@ export class AppIndex {
   }
 
   public readonly folders: OutputFolder[];
+  /** Whether the app has more than one place for objects. */
+  private readonly hasOthers: boolean;
   private readonly byName = new Map<string, ManagedObject[]>();
   private readonly configuration = new Map<string, ManagedObject[]>();
   private readonly manifests = new Map<ManagedObject, Manifest>();
@@ -37,6 +39,8 @@ export class AppIndex {
   private constructor(root: IConstruct) {
     const constructs = root.node.findAll();
     this.folders = constructs.flatMap((construct) => folderOf(construct) ?? []);
+    this.hasOthers = this.folders.length > 0 || constructs.filter(TerraformStack.isStack).length > 1;
+    if (!this.hasOthers) return;
     for (const object of constructs.flatMap((construct) => OBJECT.get(construct) ?? [])) {
       const place = this.placeOf(object, object.namespace);
       if (place === undefined) continue;
@@ -59,6 +63,7 @@ export class AppIndex {
   }
 
   public checkOtherStacks(object: ManagedObject): Finding[] {
+    if (!this.hasOthers) return [];
     const stack = enclosingStack(object.construct);
     const twins = this.byName.get(`${this.placeOf(object, object.namespace)} ${object.kind} ${object.name}`);
     const twin = twins?.find(({ construct }) => enclosingStack(construct) !== stack);

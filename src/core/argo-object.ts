@@ -43,17 +43,12 @@ export abstract class ArgoObject extends Construct implements ITerraformDependab
     this.name = given ?? defaultName(this.node.id);
 
     const object = { construct: this, ...declareObject(definition, this.name, props, outer, document) };
-    object.findings.push(
-      ...(document ? [] : unknownProps(props, [OBJECT_PROPS, definition.props])),
-      ...(given == null ? checkGenericId(this.node.id) : []),
-      ...(outer.folder ? checkNoTerraformProps(props) : []),
-    );
+    object.findings.push(...checkProps(object, props, definition, given == null));
     if (outer.folder) {
       this.object = object;
       FILE_OBJECT.set(this, object);
       return;
     }
-    object.findings.push(...checkSettings(object, props));
     const resources = new TerraformResources(this, object.kind, readSettings(object, props, definition));
     resources.main.readManifest = (): Record<string, any> => this.preview().manifest;
     const managed = { dependsOn: [...(props.dependsOn ?? [])], ...object, resources };
@@ -141,4 +136,12 @@ export abstract class ArgoObject extends Construct implements ITerraformDependab
     const { manifest, findings } = this.object.resources?.adapt(built.manifest) ?? { manifest: built.manifest, findings: [] };
     return { manifest: withTokens(manifest), findings: [...built.findings, ...findings] };
   }
+}
+
+function checkProps(object: PlacedObject, props: ArgoObjectProps, definition: Definition, isNamedById: boolean): Finding[] {
+  return [
+    object.document ? [] : unknownProps(props, [OBJECT_PROPS, definition.props]),
+    isNamedById ? checkGenericId(object.construct.node.id) : [],
+    object.scope.folder ? checkNoTerraformProps(props) : checkSettings(object, props),
+  ].flat();
 }

@@ -28,9 +28,7 @@ export function keepsZero(parent: string, field: string): boolean {
 /** The manifest without nulls, and without the zero values that mean the same as their absence. */
 export function prune(manifest: Manifest): Manifest {
   const result = withoutNulls(manifest) as Manifest;
-  if (isTree(result.metadata)) {
-    for (const key of Object.keys(result.metadata)) if (key !== 'name' && isZero(result.metadata[key])) delete result.metadata[key];
-  }
+  if (isTree(result.metadata)) removeZeros(result.metadata);
   const type = specType(manifest.kind);
   if (type && manifest.spec != null) result.spec = pruneValue(manifest.spec, type, 'spec');
   return result;
@@ -47,6 +45,10 @@ function withoutNulls(manifest: Manifest): Tree {
     if (manifest[key] !== null) put(result, key, key === 'spec' ? manifest[key] : dropNullKeys(manifest[key]));
   }
   return result;
+}
+
+function removeZeros(metadata: Tree): void {
+  for (const key of Object.keys(metadata)) if (key !== 'name' && isZero(metadata[key])) delete metadata[key];
 }
 
 function dropNullKeys(value: Value): Value {

@@ -55,8 +55,8 @@ export class StackIndex {
   private readonly providerReferences = new Map<TerraformProvider, string[]>();
   private sensitiveOutputs?: string[];
 
-  constructor(public readonly stack: TerraformStack) {
-    for (const construct of constructsOf(stack)) {
+  constructor(public readonly stack: TerraformStack, constructs = constructsOf(stack)) {
+    for (const construct of constructs) {
       if (TerraformProvider.isTerraformProvider(construct)) this.providers.push(construct);
       else if (TerraformElement.isTerraformElement(construct) && !GENERATED.get(construct)) this.others.push(construct);
     }

@@ -20,11 +20,9 @@ export function writeYaml(tree: Tree, quote?: Quote): string {
 }
 
 function block(value: Tree | Value[], indent: string, quote: Quote | undefined): string {
-  const lines: string[] = [];
-  if (Array.isArray(value)) for (const item of value) lines.push(listItem(item, indent, quote));
+  if (Array.isArray(value)) return value.map((item) => listItem(item, indent, quote)).join('');
   // Sorted, as Terraform's yamlencode does, so that the order in which a language iterates a map changes no plan.
-  else for (const key of Object.keys(value).sort()) lines.push(mapEntry(key, value[key], indent, quote));
-  return lines.join('');
+  return Object.keys(value).sort().map((key) => mapEntry(key, value[key], indent, quote)).join('');
 }
 
 function listItem(item: Value, indent: string, quote: Quote | undefined): string {
