@@ -3,7 +3,7 @@ import { Construct } from 'constructs';
 import { build, Built } from './build';
 import { Definition, DOCUMENT } from './definition';
 import { throwAll } from './findings';
-import { declareObject, FILE_OBJECT, OBJECT, PlacedObject } from './managed-object';
+import { declareObject, FILE_OBJECT, ManagedObject, OBJECT, PlacedObject } from './managed-object';
 import { checkGenericId, defaultName } from './names';
 import { OBJECT_PROPS, unknownProps } from './prop-names';
 import { ArgoObjectProps } from './props';
@@ -34,26 +34,18 @@ export abstract class ArgoObject extends Construct implements ITerraformDependab
 
   protected constructor(scope: Construct, id: string, props: ArgoObjectProps) {
     super(scope, id);
-    const outer = scopeOf(this);
-    const stack = outer.folder ? enclosingStack(this) : stackOf(this);
+    const { folder } = scopeOf(this);
+    const stack = folder ? enclosingStack(this) : stackOf(this);
     this.synthesis = stack && Synthesis.include(this, stack);
     const definition = this._define(props);
-    const document = DOCUMENT.get(props);
-    const given = (document?.manifest.metadata.name as string | undefined) ?? props.name;
-    this.name = given ?? defaultName(this.node.id);
-
-    const object = { construct: this, ...declareObject(definition, this.name, props, outer, document) };
-    object.findings.push(...checkProps(object, props, definition, given == null));
-    if (outer.folder) {
+    const object = declareConstruct(this, definition, props);
+    this.name = object.name;
+    if (folder) {
       this.object = object;
       FILE_OBJECT.set(this, object);
-      return;
+    } else {
+      this.object = this.manage(object, new TerraformResources(this, object.kind, readSettings(object, props, definition)), props);
     }
-    const resources = new TerraformResources(this, object.kind, readSettings(object, props, definition));
-    resources.main.readManifest = (): Record<string, any> => this.preview().manifest;
-    const managed = { dependsOn: [...(props.dependsOn ?? [])], ...object, resources };
-    this.object = managed;
-    OBJECT.set(this, managed);
   }
 
   /** The Terraform resource that manages the object. It is also `node.defaultChild`. An object below an `ArgoManifests` has none. */
@@ -125,6 +117,13 @@ export abstract class ArgoObject extends Construct implements ITerraformDependab
    */
   protected abstract _define(props: ArgoObjectProps): Definition;
 
+  private manage(object: PlacedObject, resources: TerraformResources, props: ArgoObjectProps): ManagedObject {
+    resources.main.readManifest = (): Record<string, any> => this.preview().manifest;
+    const managed = { dependsOn: [...(props.dependsOn ?? [])], ...object, resources };
+    OBJECT.set(this, managed);
+    return managed;
+  }
+
   private resources(): TerraformResources {
     if (this.object.resources) return this.object.resources;
     const fix = 'refer to the root application that syncs the folder, or move the object out of the ArgoManifests';
@@ -138,10 +137,13 @@ export abstract class ArgoObject extends Construct implements ITerraformDependab
   }
 }
 
-function checkProps(object: PlacedObject, props: ArgoObjectProps, definition: Definition, isNamedById: boolean): Finding[] {
-  return [
-    object.document ? [] : unknownProps(props, [OBJECT_PROPS, definition.props]),
-    isNamedById ? checkGenericId(object.construct.node.id) : [],
-    object.scope.folder ? checkNoTerraformProps(props) : checkSettings(object, props),
-  ].flat();
+/** Names the object, and checks the props that all kinds have. */
+function declareConstruct(construct: Construct, definition: Definition, props: ArgoObjectProps): PlacedObject {
+  const document = DOCUMENT.get(props);
+  const name = (document?.manifest.metadata.name as string | undefined) ?? props.name;
+  const object = declareObject(definition, name ?? defaultName(construct.node.id), props, scopeOf(construct), document);
+  if (!document) object.findings.push(...unknownProps(props, [OBJECT_PROPS, definition.props]));
+  if (name == null) object.findings.push(...checkGenericId(construct.node.id));
+  object.findings.push(...(object.scope.folder ? checkNoTerraformProps(props) : checkSettings(object, props)));
+  return { construct, ...object };
 }

@@ -55,7 +55,8 @@ export function orderObjects(
   };
   for (const built of builds) {
     const { catalog, objects } = installations.get(built)!;
-    const [own, dependsOn] = [addressOf(built.object.resources.main), order.get(built)!];
+    const own = addressOf(built.object.resources.main);
+    const dependsOn = order.get(built)!;
     for (const manifest of neededBy(built.manifest, catalog)) {
       const address = addressOf(objects.get(manifest)!.resources.last);
       // A dependency that the user has not asked for must not close a cycle.

@@ -30,12 +30,11 @@ export interface LocatedSource {
 /** Every source of an application's spec, the hydrator's dry source included. */
 export function sourcesOf(spec: Value | undefined): LocatedSource[] {
   if (!isTree(spec)) return [];
-  const found: LocatedSource[] = [];
-  const add = (source: Value | undefined, path: Path): unknown => isTree(source) && found.push({ source, path });
-  add(spec.source, ['source']);
-  itemsOf(spec.sources).forEach((source, index) => add(source, ['sources', index]));
-  add(valueAt(spec.sourceHydrator, ['drySource']), ['sourceHydrator', 'drySource']);
-  return found;
+  return [
+    { source: spec.source, path: ['source'] },
+    ...itemsOf(spec.sources).map((source, index) => ({ source, path: ['sources', index] })),
+    { source: isTree(spec.sourceHydrator) ? spec.sourceHydrator.drySource : null, path: ['sourceHydrator', 'drySource'] },
+  ].filter(({ source }) => isTree(source)) as LocatedSource[];
 }
 
 /** Whether an application's spec turns automated sync on. */

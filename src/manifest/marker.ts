@@ -23,7 +23,7 @@ export function markClass(type: { readonly prototype: object }, name: string): v
   Object.defineProperty(type.prototype, symbol, { value: true });
   Object.defineProperty(type, Symbol.hasInstance, {
     value(this: typeof type, value: unknown): boolean {
-      return typeof value === 'object' && value !== null && (this === type ? symbol in value : this.prototype.isPrototypeOf(value));
+      return this === type ? (value as Record<symbol, unknown> | undefined)?.[symbol] === true : this.prototype.isPrototypeOf(value as object);
     },
   });
 }

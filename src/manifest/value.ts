@@ -117,8 +117,8 @@ export function isSameScalar(a: Value | undefined, b: Value | undefined): boolea
 
 /** A key under which equal values meet, also when they come from the same token. */
 export function identity(value: Value | undefined): string {
-  if (typeof value === 'string') return JSON.stringify(value);
-  return JSON.stringify(value ?? null, (key, inner) => (key === 'original' ? undefined : inner));
+  if (typeof value !== 'object') return JSON.stringify(value ?? null);
+  return JSON.stringify(value, (key, inner) => (key === 'original' ? undefined : inner));
 }
 
 /** The deepest nesting that one value may have. */

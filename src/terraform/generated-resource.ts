@@ -96,7 +96,8 @@ export function generatedResource(Base: Class<TerraformResource>): ResourceClass
 
     protected synthesizeAttributes(): Record<string, any> {
       const attributes = jsonBody(this.blocks?.body ?? {});
-      if (this.hasOwnSettings()) this.addOwnAttributes(attributes);
+      this.addOwnAttributes(attributes);
+      this.checkOverrides(attributes, this.rawOverrides);
       this.checkOverrides(attributes, stackOverridesAt(this, ['resource', this.terraformResourceType, this.friendlyUniqueId]));
       return attributes;
     }
@@ -112,12 +113,11 @@ export function generatedResource(Base: Class<TerraformResource>): ResourceClass
     }
 
     private addOwnAttributes(attributes: Record<string, any>): void {
-      for (const [name, own] of Object.entries(super.synthesizeAttributes())) {
-        if (!isSet(own)) continue;
+      const own = super.synthesizeAttributes();
+      for (const name of Object.keys(own).filter((key) => isSet(own[key]))) {
         if (name === 'manifest') throw refusal(this, [name], "and would take the place of the construct's without its checks and its escaping");
-        attributes[name] = mergeAttribute(this, attributes[name], own, [name]);
+        attributes[name] = mergeAttribute(this, attributes[name], own[name], [name]);
       }
-      this.checkOverrides(attributes, this.rawOverrides);
     }
 
     private checkOverrides(attributes: Record<string, any>, overrides: Record<string, any>): void {

@@ -20,9 +20,11 @@ export function writeYaml(tree: Tree, quote?: Quote): string {
 }
 
 function block(value: Tree | Value[], indent: string, quote: Quote | undefined): string {
-  if (Array.isArray(value)) return value.map((item) => listItem(item, indent, quote)).join('');
+  let lines = '';
+  if (Array.isArray(value)) for (const item of value) lines += listItem(item, indent, quote);
   // Sorted, as Terraform's yamlencode does, so that the order in which a language iterates a map changes no plan.
-  return Object.keys(value).sort().map((key) => mapEntry(key, value[key], indent, quote)).join('');
+  else for (const key of Object.keys(value).sort()) lines += mapEntry(key, value[key], indent, quote);
+  return lines;
 }
 
 function listItem(item: Value, indent: string, quote: Quote | undefined): string {
