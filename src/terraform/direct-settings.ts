@@ -1,5 +1,5 @@
 // What users set on a construct's `resource` directly, beside what the library writes there. cdktf would let one replace the other.
-import { TerraformElement, Tokenization } from 'cdktf';
+import { TerraformElement, Token, Tokenization } from 'cdktf';
 import { IConstruct } from 'constructs';
 import { Bare, Block, Body } from './block';
 import { fromTerraform } from './tokens';
@@ -22,7 +22,7 @@ export function isSet(value: unknown): boolean {
 /** What the library wrote, with an attribute's own value merged in as cdktf merges an override. */
 export function mergeAttribute(resource: IConstruct, written: unknown, own: unknown, path: Path): unknown {
   if (written === undefined || own === undefined) return own ?? written;
-  if (Array.isArray(written) && Array.isArray(own)) return [...written, ...own];
+  if (Array.isArray(written) && Array.isArray(own) && !Token.isUnresolved(own)) return [...written, ...own];
   if (typeof written !== 'object' && typeof own !== 'object') return own;
   if (!isMap(written) || !isMap(own)) {
     throw refusal(resource, path, 'and one of the two values is computed, so it would replace what the construct has there');

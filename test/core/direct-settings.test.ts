@@ -1,10 +1,11 @@
 // What is set on a construct's `resource` directly never costs something that the library wrote there.
 import { Manifest } from '@cdktf/provider-kubernetes/lib/manifest';
+import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
 import { SecretV1 } from '@cdktf/provider-kubernetes/lib/secret-v1';
-import { TerraformIterator, TerraformVariable, Testing, Token } from 'cdktf';
+import { TerraformCount, TerraformIterator, TerraformResource, TerraformStack, TerraformVariable, Testing, Token } from 'cdktf';
 import { ArgoRepository, DeletionPolicy } from '../../src';
 import { KubectlProvider } from '../support/kubectl-provider';
-import { errorsOf, newStack, REPO, resourceOf, synth, withApp } from '../support/synth';
+import { bareStack, errorsOf, newStack, REPO, resourceOf, synth, withApp } from '../support/synth';
 import { withHcl } from '../support/workspace';
 
 const WAIT = { wait: true, syncPolicy: { automated: {} } };
@@ -68,6 +69,12 @@ describe('is refused with the way out', () => {
     expect(() => synth(stack)).toThrow(/\[stack\/git\] 'data' .* one of the two values is computed/);
   });
 
+  test('a computed list in the place of ours', () => {
+    const { stack, app } = withApp();
+    (app.resource as Manifest).computedFields = new TerraformVariable(stack, 'fields', {}).listValue;
+    expect(() => synth(stack)).toThrow(/\[stack\/web\] 'computed_fields' .* one of the two values is computed/);
+  });
+
   test('an override that the stamp of a wait would miss', () => {
     const { stack, app } = withApp(WAIT);
     app.resource.addOverride('manifest.spec.source.targetRevision', 'v2');
@@ -96,5 +103,32 @@ describe('is refused with the way out', () => {
     const { stack: counted, app } = withApp({ importExisting: true });
     app.resource.count = 0;
     expect(errorsOf(counted)).toEqual([expect.stringContaining("'importExisting' needs a block of its own")]);
+  });
+});
+
+describe('a token from another stack, set on the resource itself', () => {
+  test.each<[string, (resource: Manifest, other: TerraformResource) => void]>([
+    ['an attribute', (resource, other) => resource.putTimeouts({ create: other.getStringAttribute('id') })],
+    ['a list', (resource, other) => { resource.computedFields = [other.getStringAttribute('id')]; }],
+    ['count', (resource, other) => { resource.count = other.getNumberAttribute('id'); }],
+    ['count from TerraformCount', (resource, other) => { resource.count = TerraformCount.of(other.getNumberAttribute('id')); }],
+    ['forEach', (resource, other) => { resource.forEach = TerraformIterator.fromList(other.getListAttribute('id')); }],
+    ['a condition', (resource, other) => {
+      resource.lifecycle = { precondition: [{ condition: other.getStringAttribute('id'), errorMessage: 'No.' }] };
+    }],
+    ['a provisioner', (resource, other) => { resource.provisioners = [{ type: 'local-exec', command: other.getStringAttribute('id') }]; }],
+    ['a connection', (resource, other) => { resource.connection = { type: 'ssh', host: other.getStringAttribute('id') }; }],
+    ['an override', (resource, other) => resource.addOverride('timeouts.create', other.interpolationForAttribute('id'))],
+    ['an import', (resource, other) => resource.importFrom(other.getStringAttribute('id'))],
+  ])('is an output there and remote state here: %s', (_, set) => {
+    // The other stack is written first, so its output must be there before either is written.
+    const first = bareStack();
+    const other = new TerraformResource(first, 'other', { terraformResourceType: 'terraform_data' });
+    const second = new TerraformStack(first.node.root, 'second');
+    new KubernetesProvider(second, 'kubernetes');
+    set(withApp({}, second).app.resource as Manifest, other);
+    const [output] = Object.keys(synth(first).output);
+    expect(JSON.stringify(synth(second))).toContain(`data.terraform_remote_state.cross-stack-reference-input-stack.outputs.${output}`);
+    expect(second.dependencies).toEqual([first]);
   });
 });
