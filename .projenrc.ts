@@ -1,6 +1,9 @@
 import { cdk, javascript } from 'projen';
 import { addPackageTasks } from './projenrc/packages';
 
+const LIBRARY = 'lib/bundle/index.cjs';
+const BUNDLE = ['node scripts/bundle-library.js', 'node scripts/bundle-program.js'];
+
 const project = new cdk.JsiiProject({
   name: 'cdktf-argocd',
   description: 'Argo CD applications, projects and credentials as typed CDKTF constructs, checked at synth',
@@ -24,6 +27,8 @@ const project = new cdk.JsiiProject({
   bundledDeps: ['yaml@^2'],
   // What only src/cli imports is built into the program's one file, so it is no runtime dependency.
   devDeps: ['cdktf-cli@0.21.0', 'fast-check@^4', 'esbuild@^0.25', 'diff@^8', 'semver@^7', '@types/semver@^7', 'minimatch@^10'],
+  entrypoint: LIBRARY,
+  entrypointTypes: 'lib/index.d.ts',
   bin: { 'cdktf-argocd': 'lib/bin/cdktf-argocd.cjs' },
   publishToPypi: { distName: 'cdktf-argocd', module: 'cdktf_argocd' },
   publishToGo: { moduleName: 'github.com/cdktf-argocd/cdktf-argocd-go', packageName: 'cdktfargocd' },
@@ -52,15 +57,15 @@ const project = new cdk.JsiiProject({
 project.addDevDeps('jsii-rosetta@6.0.17', 'jsii-pacmak@1.142.0', 'jsii-diff@1.142.0', '@types/node@^20');
 project.npmrc.addConfig('omit-lockfile-registry-resolved', 'true');
 project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20');
-project.package.addField('files', ['lib', '!lib/cli', '.jsii']);
+project.package.addField('files', ['lib/**/*.d.ts', '!lib/cli/**', 'lib/bin', 'lib/bundle', '.jsii']);
 // Keeps the modules under lib/ private, and lets the examples import the package by its name.
-project.package.addField('exports', { '.': { types: './lib/index.d.ts', default: './lib/index.js' }, './package.json': './package.json' });
+project.package.addField('exports', { '.': { types: './lib/index.d.ts', default: `./${LIBRARY}` }, './package.json': './package.json' });
 project.package.addVersion('0.1.0');
 // projen's own patterns take src/application/spec.ts for a test.
 project.package.file.addOverride('jest.testMatch', ['<rootDir>/test/**/*.test.ts']);
 // An install from a git URL builds the package with this script.
-project.setScript('prepare', 'jsii --silence-warnings=reserved-word && node scripts/bundle.js');
-project.compileTask.exec('node scripts/bundle.js');
+project.setScript('prepare', ['jsii --silence-warnings=reserved-word', ...BUNDLE].join(' && '));
+for (const command of BUNDLE) project.compileTask.exec(command);
 for (const unused of ['clobber', 'eject', 'test:update', 'test:watch']) project.removeTask(unused);
 
 /** Each folder of src/, and the folders that it may import. */

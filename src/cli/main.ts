@@ -1,4 +1,4 @@
-// The `cdktf-argocd` program. scripts/bundle.js makes one file of it, which is the package's `bin` and the asset that gates run.
+// The `cdktf-argocd` program. scripts/bundle-program.js makes one file of it, which is the package's `bin` and the asset that gates run.
 import * as convert from './convert/command';
 import * as diff from './diff/command';
 import * as render from './render/command';

@@ -19,12 +19,12 @@ describe('the tarball', () => {
   test('is under 1 MB, and holds only the library and its bundled dependency', async () => {
     expect(fs.statSync(built('js', '.tgz')).size).toBeLessThan(1_000_000);
     const files = (await project.tool('tar', '-tzf', built('js', '.tgz'))).stdout.trim().split('\n').map((file) => file.replace('package/', ''));
-    expect(files).toEqual(expect.arrayContaining(['lib/index.js', 'lib/index.d.ts', 'node_modules/yaml/package.json']));
+    expect(files).toEqual(expect.arrayContaining(['lib/index.d.ts', 'node_modules/yaml/package.json']));
 
-    const compiled = (file: string) =>
-      file.startsWith('lib/') && fs.existsSync(path.join(ROOT, file.replace('lib/', 'src/').replace(/\.(js|d\.ts)$/, '.ts')));
-    expect(files.filter((file) => !compiled(file) && !file.startsWith('node_modules/yaml/')).sort())
-      .toEqual(['.jsii', 'LICENSE', 'README.md', 'lib/bin/cdktf-argocd.cjs', 'package.json']);
+    const isTypes = (file: string) =>
+      /^lib\/(?!cli\/).*\.d\.ts$/.test(file) && fs.existsSync(path.join(ROOT, file.replace('lib/', 'src/').replace(/\.d\.ts$/, '.ts')));
+    expect(files.filter((file) => !isTypes(file) && !file.startsWith('node_modules/yaml/')).sort())
+      .toEqual(['.jsii', 'LICENSE', 'README.md', 'lib/bin/cdktf-argocd.cjs', 'lib/bundle/index.cjs', 'package.json']);
   });
 
   test('has types that the examples compile against', async () => {

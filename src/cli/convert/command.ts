@@ -14,7 +14,7 @@ PATH is a YAML or JSON file, a folder with such files, or - for standard input.
 Mistakes in the YAML, and documents that are left out, are named on standard error.
 The exit code is 0 for no errors, 1 if the code was printed but the input has errors, and 2 if nothing was printed.`;
 
-/** The library's jsii assembly, which scripts/bundle.js puts in. */
+/** The library's jsii assembly, which scripts/bundle-program.js puts in. */
 declare const ASSEMBLY_JSON: string;
 
 export async function run(args: string[]): Promise<number> {
