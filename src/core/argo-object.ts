@@ -13,7 +13,7 @@ import { enclosingStack, stackOf } from './stack';
 import { Synthesis } from './synthesis';
 import { Draft } from '../manifest/draft';
 import { Finding } from '../manifest/finding';
-import { TerraformResources } from '../terraform/resources';
+import { backendFor, TerraformResources } from '../terraform/resources';
 import { withTokens } from '../terraform/tokens';
 
 /** What every Argo CD construct has: one Kubernetes object, checked at synth, and deployed by one Terraform resource or written to a file. */
@@ -44,7 +44,10 @@ export abstract class ArgoObject extends Construct implements ITerraformDependab
       this.object = object;
       FILE_OBJECT.set(this, object);
     } else {
-      this.object = this.manage(object, new TerraformResources(this, object.kind, readSettings(object, props, definition)), props);
+      const settings = readSettings(object, props, definition);
+      const { resourceClass: Resource, resourceConfig } = backendFor(object.kind, settings.provider);
+      const resource = new Resource(this, 'Resource', resourceConfig(settings.provider));
+      this.object = this.manage(object, new TerraformResources(resource, object.kind, settings), props);
     }
   }
 

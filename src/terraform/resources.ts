@@ -1,6 +1,5 @@
 // The Terraform resources of one object, on whichever back end its provider selects.
-import { TerraformResource } from 'cdktf';
-import { Construct } from 'constructs';
+import { TerraformProvider, TerraformResource } from 'cdktf';
 import { Backend, ResourceSpec, Settings, unsupported, WaitField } from './backend';
 import { Bare, providerArgument } from './block';
 import { stackOverridesAt } from './direct-settings';
@@ -31,23 +30,25 @@ export function backendsFor(kind: Kind): { kubernetes: Backend; kubectl: Backend
   return { kubernetes: kind === 'Secret' ? kubernetesSecret : kubernetesManifest, kubectl: kubectlManifest };
 }
 
+/** The back end that an object's provider selects. */
+export function backendFor(kind: Kind, provider: TerraformProvider | undefined): Backend {
+  return backendsFor(kind)[provider?.terraformResourceType === 'kubectl' ? 'kubectl' : 'kubernetes'];
+}
+
 /** What the stack's analysis has found out about an object. */
 export type StackFacts = Pick<ResourceSpec, 'provider' | 'hidden' | 'dependsOn' | 'stackHasKubectl'>;
 
 export class TerraformResources {
-  /** The resource that holds the object. */
-  public readonly main: GeneratedResource;
   private readonly backend: Backend;
   private readonly otherBackend: Backend;
   private readonly waitGate?: Gate;
   private readonly validateGate?: ProgramGate;
 
-  constructor(scope: Construct, kind: Kind, public readonly settings: Settings) {
-    const { kubernetes, kubectl } = backendsFor(kind);
-    const usesKubectl = settings.provider?.terraformResourceType === 'kubectl';
-    this.backend = usesKubectl ? kubectl : kubernetes;
-    this.otherBackend = usesKubectl ? kubernetes : kubectl;
-    this.main = new this.backend.resourceClass(scope, 'Resource', this.backend.resourceConfig(settings.provider));
+  /** `main` is the resource that holds the object. The gates are added beside it. */
+  constructor(public readonly main: GeneratedResource, kind: Kind, public readonly settings: Settings) {
+    const scope = main.node.scope!;
+    this.backend = backendFor(kind, settings.provider);
+    this.otherBackend = this.backend === kubectlManifest ? backendsFor(kind).kubernetes : kubectlManifest;
     this.main.overrideLogicalId(settings.logicalId);
     if (settings.validate) this.validateGate = new ProgramGate(scope, 'Validate', this.main);
     if (settings.wait?.failFast) this.waitGate = new ProgramGate(scope, 'Wait', this.main);
