@@ -30,21 +30,27 @@ export function providerArgument(provider: TerraformProvider | undefined): Bare 
 
 /** A body as `toTerraform` gives it. */
 export function jsonBody(body: Body): Record<string, any> {
-  return mapEntries(body, (entry) => {
-    if (entry instanceof Bare) return entry.text;
-    if (entry instanceof Block) return entry.bodies.length === 1 ? jsonBody(entry.bodies[0]) : entry.bodies.map(jsonBody);
-    return jsonSyntax(entry);
-  });
+  const result: Record<string, unknown> = {};
+  for (const name of Object.keys(body)) if (body[name] !== undefined) result[name] = jsonEntry(body[name]);
+  return result;
+}
+
+function jsonEntry(entry: Value | Bare | Block): unknown {
+  if (entry instanceof Bare) return entry.text;
+  if (!(entry instanceof Block)) return jsonSyntax(entry);
+  return entry.bodies.length === 1 ? jsonBody(entry.bodies[0]) : entry.bodies.map(jsonBody);
 }
 
 /** A body as `toHclTerraform` gives it. */
 export function hclBody(body: Body): Record<string, any> {
-  return mapEntries(body, (entry) => {
-    if (entry instanceof Block) return { isBlock: true, type: 'list', value: entry.bodies.map(hclBody) };
-    const code = !(entry instanceof Bare) ? hcl(entry, '') : Array.isArray(entry.text) ? `[${entry.text.join(', ')}]` : entry.text;
-    // cdktf puts quotes around a string that holds `${`, and prints a list of one string as it is.
-    return { type: 'reference', value: [code] };
-  });
+  return Object.fromEntries(Object.entries(body).flatMap(([name, entry]) => (entry === undefined ? [] : [[name, hclEntry(entry)]])));
+}
+
+function hclEntry(entry: Value | Bare | Block): unknown {
+  if (entry instanceof Block) return { isBlock: true, type: 'list', value: entry.bodies.map(hclBody) };
+  const code = !(entry instanceof Bare) ? hcl(entry, '') : Array.isArray(entry.text) ? `[${entry.text.join(', ')}]` : entry.text;
+  // cdktf puts quotes around a string that holds `${`, and prints a list of one string as it is.
+  return { type: 'reference', value: [code] };
 }
 
 /** The `removed` blocks that make Terraform forget these addresses, for `toTerraform`. */
@@ -60,13 +66,4 @@ export function hclRemoved(addresses: string[]): Record<string, unknown> {
   const name = (address: string): string =>
     `}\n\nremoved {\n  from = ${address}\n  lifecycle {\n    destroy = false\n  }\n}\n\nlocals {\n# removed`;
   return Object.fromEntries(addresses.map((address) => [name(address), { value: true }]));
-}
-
-function mapEntries(body: Body, write: (entry: Value | Bare | Block) => unknown): Record<string, any> {
-  const result: Record<string, unknown> = {};
-  for (const name of Object.keys(body)) {
-    const entry = body[name];
-    if (entry !== undefined) result[name] = write(entry);
-  }
-  return result;
 }

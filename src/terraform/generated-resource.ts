@@ -77,6 +77,11 @@ export function generatedResource(Base: Class<TerraformResource>): ResourceClass
       return resolvedWithStack(this.withOtherBlocks(fragment, blocks, jsonBody));
     }
 
+    /** cdktf would resolve each key, also those that have no value. */
+    public toMetadata(): any {
+      return withoutUndefined(super.toMetadata());
+    }
+
     public toHclTerraform(): any {
       const [blocks, fragment] = [this.blocks!, super.toHclTerraform()];
       const attributes = this.attributesIn(fragment);
@@ -125,7 +130,7 @@ export function generatedResource(Base: Class<TerraformResource>): ResourceClass
       checkOverrides(this, attributes, overrides);
     }
 
-    private withOtherBlocks(fragment: any, blocks: ResourceBlocks, write: (body: Body) => unknown): object {
+    private withOtherBlocks(fragment: any, blocks: ResourceBlocks, write: (body: Body) => unknown): Record<string, unknown> {
       const to = new Bare(addressOf(this));
       if (blocks.data) fragment.data = { [blocks.data.type]: { [blocks.data.name]: write(blocks.data.body) } };
       if (blocks.import) fragment.import = [...(fragment.import ?? []), write({ to, ...blocks.import })];
@@ -151,9 +156,9 @@ export function addressOf(resource: TerraformResource): string {
 }
 
 /** cdktf resolves each element's part, merges the parts, and resolves the whole stack again. This leaves a part to the second time. */
-function resolvedWithStack(part: object): unknown {
+function resolvedWithStack(part: Record<string, unknown>): unknown {
   // In the merge, a key that is undefined would remove the other elements' blocks of that name.
-  const fragment = Object.fromEntries(Object.entries(part).filter(([, blocks]) => blocks !== undefined));
+  const fragment = withoutUndefined(part);
   return {
     resolve: (context: IResolveContext): unknown => {
       if (context.preparing) return fragment;
@@ -161,6 +166,12 @@ function resolvedWithStack(part: object): unknown {
       return undefined;
     },
   };
+}
+
+function withoutUndefined(fields: Record<string, unknown>): object {
+  const result: Record<string, unknown> = {};
+  for (const key of Object.keys(fields)) if (fields[key] !== undefined) result[key] = fields[key];
+  return result;
 }
 
 function frozen(value: Value): Value {
