@@ -2,7 +2,7 @@
 import { finding } from './helpers';
 import { Finding, Rule, Subject } from './rule';
 import { carriesCredentials } from '../manifest/mask';
-import { Call, contains, isTree, Path, Value } from '../manifest/value';
+import { Call, isTree, mayContain, Path, Value } from '../manifest/value';
 
 export const TEXT_RULES = {
   notComposed: { id: 'text-not-nfc', level: 'warning', summary: 'Text is not in Unicode normal form C, to which Terraform converts all text.' },
@@ -28,17 +28,13 @@ interface FoundText {
 }
 
 export function checkText({ manifest }: Subject): Finding[] {
-  if (!contains(manifest, needsALook)) return [];
+  if (!mayContain(manifest, NEEDS_A_LOOK)) return [];
   return textsToCheck(manifest).flatMap(({ text, path, escaped }) => [
     // A Secret's data travels as base64, and is the right place for credentials.
     ...(escaped || path[0] === 'stringData' ? [] : checkControlCharacters(text, path)),
     ...checkComposition(text, path),
     ...(manifest.kind === 'Secret' ? [] : checkCredentials(text, path)),
   ]);
-}
-
-function needsALook(value: Value): boolean {
-  return typeof value === 'string' ? NEEDS_A_LOOK.test(value) : isTree(value) && Object.keys(value).some(needsALook);
 }
 
 /** The keys and strings that need a look. The shape of a call's result is not known, so all that it holds has the path of the call. */

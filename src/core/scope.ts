@@ -32,7 +32,9 @@ export const SCOPE = new Marker<ScopeSettings>('ScopeSettings');
 
 /** The settings at a construct, which may be a scope itself. */
 export function scopeOf(construct: IConstruct | undefined): ScopeSettings {
-  return construct ? SCOPE.get(construct) ?? scopeOf(construct.node.scope) : NO_SCOPE;
+  let scope = construct;
+  while (scope && !SCOPE.get(scope)) scope = scope.node.scope;
+  return SCOPE.get(scope) ?? NO_SCOPE;
 }
 
 /** The folder of a construct that is an `ArgoManifests`. */

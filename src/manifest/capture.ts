@@ -94,7 +94,9 @@ class Copier {
 
   private visitList(list: unknown[], depth: number): Value {
     const found = list.length === 1 ? listToken(list[0]) : undefined;
-    return found ? this.token(found, list) : Array.from(list, (item) => this.visit(item, depth + 1)).filter((item) => item !== NOTHING);
+    if (found) return this.token(found, list);
+    const items = Array.from({ length: list.length }, (_, index) => this.visit(list[index], depth + 1));
+    return items.includes(NOTHING) ? items.filter((item) => item !== NOTHING) : items;
   }
 
   private visitMap(map: Record<string, unknown>, depth: number): Value {

@@ -1,5 +1,5 @@
 // The one place that knows what a secret looks like. Masking hides too much rather than too little; the tests for credentials are stricter.
-import { Call, contains, Value } from './value';
+import { Call, contains, mayContain, Value } from './value';
 
 export const MASK = '***';
 
@@ -95,7 +95,7 @@ export function carriesCredentials(text: string): boolean {
 
 /** Whether a URL anywhere in a value carries credentials, be they literal or from a token. A plan must not print such a value. */
 export function hasCredentials(root: Value): boolean {
-  return contains(root, (value) => {
+  return mayContain(root, /[@?]/) && contains(root, (value) => {
     if (typeof value === 'string') return carriesCredentials(value);
     const isText = value instanceof Call && value.operation === 'text';
     return isText && carriesCredentials(value.args.map((part, index) => (typeof part === 'string' ? part : `token${index}`)).join(''));

@@ -101,7 +101,16 @@ export function contains(value: Value | undefined, test: (value: Value) => boole
 
 /** Whether all of a value is known at synth. */
 export function isKnown(value: Value | undefined): boolean {
-  return typeof value !== 'object' || value === null || (!(value instanceof Opaque) && Object.values(value).every(isKnown));
+  if (typeof value !== 'object' || value === null) return true;
+  if (Array.isArray(value)) return value.every(isKnown);
+  if (value instanceof Opaque) return false;
+  for (const key of Object.keys(value)) if (!isKnown(value[key])) return false;
+  return true;
+}
+
+/** Whether a value has a token, or one of these characters in a key or a text. They must be characters that JSON does not escape. */
+export function mayContain(value: Value, characters: RegExp): boolean {
+  return !isKnown(value) || characters.test(JSON.stringify(value));
 }
 
 /** Whether a value is a token that may stand for a list or a map. One that was given as a string or a number is taken to be one. */
