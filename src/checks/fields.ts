@@ -42,36 +42,49 @@ export function checkObjectFields(subject: Subject): Finding[] {
 
 /** Checks `root`, which stands at `rootPath` in the subject's manifest, and all that it holds against `rootType`. */
 export function checkFields(root: Value, rootType: Type, rootPath: Path, subject: Subject): Finding[] {
-  const findings: Finding[] = [];
+  const walk = { root: { value: root, type: rootType }, depth: rootPath.length, subject, path: [...rootPath], findings: [] };
+  visit(root, rootType, walk);
+  return walk.findings;
+}
+
+interface Walk {
+  readonly root: Typed;
+  /** The length of the root's own path. */
+  readonly depth: number;
+  readonly subject: Subject;
   /** Grows and shrinks with the walk, so a finding gets a copy. */
-  const path = [...rootPath];
+  readonly path: (string | number)[];
+  readonly findings: Finding[];
+}
 
-  function visit(value: Value, type: Type): void {
-    if (value instanceof Opaque) return;
-    if (!fits(value, type)) {
-      findings.push(wrongType(value, type, [...path], isInSecretParameter(root, path.slice(rootPath.length))));
-    } else if (type.kind === 'list') {
-      (value as Value[]).forEach((item, index) => visitChild(index, item, type));
-    } else if (type.kind === 'map' || type.kind === 'struct') {
-      const tree = value as Tree;
-      // The API server takes a key with null as absent.
-      for (const key of Object.keys(tree)) if (tree[key] !== null) visitChild(key, tree[key], type);
-      for (const key of type.kind === 'struct' ? type.required : []) if (tree[key] == null) findings.push(missingField(path, key));
+function visit(value: Value, type: Type, walk: Walk): void {
+  const { root, depth, path, findings } = walk;
+  if (value instanceof Opaque) return;
+  if (!fits(value, type)) {
+    findings.push(wrongType(value, type, [...path], isInSecretParameter(root.value, path.slice(depth))));
+  } else if (type.kind === 'list') {
+    const items = value as Value[];
+    for (let index = 0; index < items.length; index++) {
+      path.push(index);
+      visit(items[index], type.item, walk);
+      path.pop();
     }
+  } else if (type.kind === 'map' || type.kind === 'struct') {
+    const tree = value as Tree;
+    for (const key of Object.keys(tree)) {
+      const child = tree[key];
+      // The API server takes a key with null as absent.
+      if (child === null) continue;
+      path.push(key);
+      const field = type.kind === 'struct' ? type.fields.get(key) : undefined;
+      if (field?.since || field?.oneOf || field?.maxLength) findings.push(...below(path, checkLimits(child, field, walk.subject)));
+      if (type.kind === 'map') visit(child, type.item, walk);
+      else if (field) visit(child, field.type, walk);
+      else if (!(child instanceof Fault)) findings.push(unknownField(root, depth, [...path], child));
+      path.pop();
+    }
+    if (type.kind === 'struct') for (const key of type.required) if (tree[key] == null) findings.push(missingField(path, key));
   }
-
-  function visitChild(key: string | number, value: Value, parent: Type): void {
-    path.push(key);
-    const field = parent.kind === 'struct' ? parent.fields.get(key as string) : undefined;
-    if (field?.since || field?.oneOf || field?.maxLength) findings.push(...below(path, checkLimits(value, field, subject)));
-    const type = field?.type ?? childType(parent, key);
-    if (type) visit(value, type);
-    else if (!(value instanceof Fault)) findings.push(unknownField({ value: root, type: rootType }, rootPath.length, [...path], value));
-    path.pop();
-  }
-
-  visit(root, rootType);
-  return findings;
 }
 
 function checkLimits(value: Value, { since, oneOf, maxLength }: Field, subject: Subject): Finding[] {
@@ -100,7 +113,7 @@ function wrongType(value: Value, type: Type, path: Path, isSecret: boolean): Fin
 }
 
 /** Whether the path leads through an item of a list, such as a Helm parameter, whose `name` suggests a secret. */
-function isInSecretParameter(root: Value, path: Path): boolean {
+function isInSecretParameter(root: Value | undefined, path: Path): boolean {
   return path.some((key, index) => {
     const name = typeof key === 'number' ? valueAt(root, [...path.slice(0, index + 1), 'name']) : undefined;
     return name instanceof Opaque || (typeof name === 'string' && isSecretName(name));

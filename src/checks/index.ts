@@ -34,9 +34,6 @@ export const RETIRED_RULES: string[] = [];
 
 /** All that is wrong with one manifest. */
 export function check(subject: Subject): Finding[] {
-  let findings: Finding[] = [];
-  for (const { checks } of [COMMON, ...SUITES_BY_KIND[subject.manifest.kind as Kind]]) {
-    for (const run of checks) findings = findings.concat(run(subject));
-  }
-  return findings;
+  const suites = [COMMON, ...SUITES_BY_KIND[subject.manifest.kind as Kind]];
+  return suites.flatMap(({ checks }) => checks.flatMap((run) => run(subject)));
 }

@@ -86,7 +86,7 @@ class Copier {
   }
 
   private visitCall({ operation, args, original }: Call): Value {
-    const visited = args.map((arg) => this.visit(arg, 0));
+    const visited = Array.from(args, (arg) => this.visit(arg, 0));
     const takesAnyNumber = ['merge', 'layers', 'concat'].includes(operation);
     if (!takesAnyNumber && operation !== 'text' && visited.includes(NOTHING)) return NOTHING;
     return withOriginal(evaluate(new Call(operation, takesAnyNumber ? visited.filter((arg) => arg !== NOTHING) : visited)), original);
@@ -95,7 +95,7 @@ class Copier {
   private visitList(list: unknown[], depth: number): Value {
     const found = list.length === 1 ? listToken(list[0]) : undefined;
     if (found) return this.token(found, list);
-    const items = Array.from({ length: list.length }, (_, index) => this.visit(list[index], depth + 1));
+    const items = Array.from(list, (item) => this.visit(item, depth + 1));
     return items.includes(NOTHING) ? items.filter((item) => item !== NOTHING) : items;
   }
 

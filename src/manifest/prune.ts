@@ -59,7 +59,7 @@ function dropNullKeys(value: Value): Value {
 }
 
 function pruneValue(value: Value, type: Type, name: string): Value {
-  if (type.kind === 'list' && Array.isArray(value)) return value.map((item) => pruneValue(item, type.item, name));
+  if (type.kind === 'list' && Array.isArray(value)) return Array.from(value, (item) => pruneValue(item, type.item, name));
   if (type.kind === 'map') return type.item.kind === 'any' ? value : dropNullKeys(value);
   if (type.kind !== 'struct' || !isTree(value)) return value;
 

@@ -102,9 +102,8 @@ export function contains(value: Value | undefined, test: (value: Value) => boole
 /** Whether all of a value is known at synth. */
 export function isKnown(value: Value | undefined): boolean {
   if (typeof value !== 'object' || value === null) return true;
-  if (Array.isArray(value)) return value.every(isKnown);
   if (value instanceof Opaque) return false;
-  for (const key of Object.keys(value)) if (!isKnown(value[key])) return false;
+  for (const key of Object.keys(value)) if (!isKnown((value as Tree)[key])) return false;
   return true;
 }
 

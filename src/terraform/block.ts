@@ -31,14 +31,13 @@ export function providerArgument(provider: TerraformProvider | undefined): Bare 
 /** A body as `toTerraform` gives it. */
 export function jsonBody(body: Body): Record<string, any> {
   const result: Record<string, unknown> = {};
-  for (const name of Object.keys(body)) if (body[name] !== undefined) result[name] = jsonEntry(body[name]);
+  for (const name of Object.keys(body)) {
+    const entry = body[name];
+    if (entry instanceof Bare) result[name] = entry.text;
+    else if (entry instanceof Block) result[name] = entry.bodies.length === 1 ? jsonBody(entry.bodies[0]) : entry.bodies.map(jsonBody);
+    else if (entry !== undefined) result[name] = jsonSyntax(entry);
+  }
   return result;
-}
-
-function jsonEntry(entry: Value | Bare | Block): unknown {
-  if (entry instanceof Bare) return entry.text;
-  if (!(entry instanceof Block)) return jsonSyntax(entry);
-  return entry.bodies.length === 1 ? jsonBody(entry.bodies[0]) : entry.bodies.map(jsonBody);
 }
 
 /** A body as `toHclTerraform` gives it. */

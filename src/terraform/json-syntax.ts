@@ -17,7 +17,8 @@ export function jsonSyntax(value: Value): unknown {
   if (typeof value === 'string') return template(value);
   if (value === NUMBER_MAP_TOKEN_VALUE || (typeof value === 'number' && value < -1e298)) return `\${-1 * ${-value}}`;
   if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return value.map(jsonSyntax);
+  // `map` gives lists in two internal forms, and V8 would compile each later walk over the manifest twice.
+  if (Array.isArray(value)) return Array.from(value, jsonSyntax);
   if (value instanceof Call && value.operation === 'text' && value.args.length > 1) return value.args.map(templatePart).join('');
   if (value instanceof Opaque) return interpolation(value);
   const result: Record<string, unknown> = {};

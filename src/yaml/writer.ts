@@ -20,23 +20,20 @@ export function writeYaml(tree: Tree, quote?: Quote): string {
 }
 
 function block(value: Tree | Value[], indent: string, quote: Quote | undefined): string {
+  const inner = `${indent}  `;
   let lines = '';
-  if (Array.isArray(value)) for (const item of value) lines += listItem(item, indent, quote);
+  if (Array.isArray(value)) {
+    for (const item of value) lines += `${indent}- ${isFilled(item) ? block(item, inner, quote).slice(inner.length) : leaf(item, inner, quote)}`;
+    return lines;
+  }
   // Sorted, as Terraform's yamlencode does, so that the order in which a language iterates a map changes no plan.
-  else for (const key of Object.keys(value).sort()) lines += mapEntry(key, value[key], indent, quote);
+  for (const key of Object.keys(value).sort()) {
+    const item = value[key];
+    const name = quote?.(key, escape) ?? string(key);
+    lines += key.length > LONG_KEY ? `${indent}? ${name}\n${indent}:` : `${indent}${name}:`;
+    lines += isFilled(item) ? `\n${block(item, inner, quote)}` : ` ${leaf(item, inner, quote)}`;
+  }
   return lines;
-}
-
-function listItem(item: Value, indent: string, quote: Quote | undefined): string {
-  const inner = `${indent}  `;
-  return `${indent}- ${isFilled(item) ? block(item, inner, quote).slice(inner.length) : leaf(item, inner, quote)}`;
-}
-
-function mapEntry(key: string, item: Value, indent: string, quote: Quote | undefined): string {
-  const inner = `${indent}  `;
-  const name = quote?.(key, escape) ?? string(key);
-  const start = key.length > LONG_KEY ? `${indent}? ${name}\n${indent}:` : `${indent}${name}:`;
-  return isFilled(item) ? `${start}\n${block(item, inner, quote)}` : `${start} ${leaf(item, inner, quote)}`;
 }
 
 function leaf(value: Value, indent: string, quote: Quote | undefined): string {
