@@ -24,9 +24,8 @@ const project = new cdk.JsiiProject({
 
   // cdktn, the fork of cdktf, needs constructs 10.7, so the range must not start above that.
   peerDeps: ['cdktf@^0.21.0', 'constructs@^10.4.2', '@cdktf/provider-kubernetes@^12.1.1'],
-  bundledDeps: ['yaml@^2'],
-  // What only src/cli imports is built into the program's one file, so it is no runtime dependency.
-  devDeps: ['cdktf-cli@0.21.0', 'fast-check@^4', 'esbuild@^0.25', 'diff@^8', 'semver@^7', '@types/semver@^7', 'minimatch@^10'],
+  // What src imports beside the peers is built into the library's and the program's file, so it is no runtime dependency.
+  devDeps: ['cdktf-cli@0.21.0', 'fast-check@^4', 'esbuild@^0.25', 'diff@^8', 'semver@^7', '@types/semver@^7', 'minimatch@^10', 'yaml@^2'],
   entrypoint: LIBRARY,
   entrypointTypes: 'lib/index.d.ts',
   bin: { 'cdktf-argocd': 'lib/bin/cdktf-argocd.cjs' },
@@ -101,7 +100,7 @@ project.eslint!.addRules({
   '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', varsIgnorePattern: '^_' }],
 });
 project.eslint!.addOverride({
-  files: ['src/cli/**/*.ts'],
+  files: ['src/cli/**/*.ts', 'src/yaml/*.ts'],
   rules: { 'import/no-extraneous-dependencies': ['error', { devDependencies: true }] },
 });
 project.eslint!.addOverride({

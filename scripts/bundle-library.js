@@ -1,10 +1,9 @@
-// Joins the compiled library into the one file that users load. Node takes 40 ms longer to load it as 230 modules.
+// Joins the compiled library and `yaml` into the one file that users load. Node takes about 60 ms longer to load them as 300 modules.
 // It starts from jsii's output, since Python and Go need the type information that jsii adds to each class.
-const path = require('node:path');
-const { buildSync } = require('esbuild');
+const { bundle, root } = require('./bundle');
 const library = require('../lib');
+const { peerDependencies } = require('../package.json');
 
-const root = path.join(__dirname, '..');
 const names = Object.keys(library);
 const classes = names.filter((name) => typeof library[name] === 'function');
 
@@ -17,13 +16,9 @@ const entry = [
   ...classes.map((name) => `Object.defineProperty(library.${name}, 'name', { value: '${name}' });`),
 ];
 
-buildSync({
-  absWorkingDir: root,
+bundle({
   stdin: { contents: entry.join('\n'), resolveDir: root },
   // As deep as the modules are, so that their paths to other files hold.
   outfile: 'lib/bundle/index.cjs',
-  bundle: true,
-  packages: 'external',
-  platform: 'node',
-  target: 'node20',
+  external: Object.keys(peerDependencies),
 });

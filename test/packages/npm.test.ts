@@ -16,14 +16,14 @@ describe('the tarball', () => {
     await project.tool('npm', 'install', built('js', '.tgz'), '@types/node@20');
   });
 
-  test('is under 1 MB, and holds only the library and its bundled dependency', async () => {
+  test('is under 1 MB, and holds only the library and the program', async () => {
     expect(fs.statSync(built('js', '.tgz')).size).toBeLessThan(1_000_000);
     const files = (await project.tool('tar', '-tzf', built('js', '.tgz'))).stdout.trim().split('\n').map((file) => file.replace('package/', ''));
-    expect(files).toEqual(expect.arrayContaining(['lib/index.d.ts', 'node_modules/yaml/package.json']));
+    expect(files).toContain('lib/index.d.ts');
 
     const isTypes = (file: string) =>
       /^lib\/(?!cli\/).*\.d\.ts$/.test(file) && fs.existsSync(path.join(ROOT, file.replace('lib/', 'src/').replace(/\.d\.ts$/, '.ts')));
-    expect(files.filter((file) => !isTypes(file) && !file.startsWith('node_modules/yaml/')).sort())
+    expect(files.filter((file) => !isTypes(file)).sort())
       .toEqual(['.jsii', 'LICENSE', 'README.md', 'lib/bin/cdktf-argocd.cjs', 'lib/bundle/index.cjs', 'package.json']);
   });
 
