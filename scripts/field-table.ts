@@ -3,10 +3,10 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { parse } from 'yaml';
-import { Field, FieldEntry, itemType, specType, Type } from '../src/manifest/field-table';
-import { VERSIONS } from '../src/manifest/fields.generated';
+import { Field, FieldEntry, itemType, specType, Type } from '../src/argocd/field-table';
+import { VERSIONS } from '../src/argocd/fields.generated';
 
-const OUTPUT = path.join(__dirname, '../src/manifest/fields.generated.ts');
+const OUTPUT = path.join(__dirname, '../src/argocd/fields.generated.ts');
 
 /** The structs by name. Equal structs are stored once, under the first path at which they were met. */
 const structs = new Map<string, Record<string, FieldEntry>>();

@@ -1,6 +1,6 @@
 import { hasOwnLogin, keyOf, normalServer, secretTypeOf } from './secrets/values';
-import { normaliseGitUrl } from '../manifest/git-url';
-import { Call, identity, Manifest, Opaque, Value, valueAt } from '../manifest/value';
+import { normaliseGitUrl } from '../argocd/git-url';
+import { Call, identity, Manifest, Opaque, Value, valueAt } from '../values/value';
 
 /** The types of a repository's Secret and of a template's, for reading and for the hydrator's writing. */
 const CREDENTIAL_TYPES = [['repository', 'repo-creds'], ['repository-write', 'repo-write-creds']];

@@ -1,8 +1,8 @@
 // What the author of an unknown or mistyped field most likely meant.
 import { closest } from './suggest';
-import { childType, Type } from '../manifest/field-table';
-import { formatPath } from '../manifest/pointer';
-import { isTree, Opaque, Path, Value, valueAt } from '../manifest/value';
+import { childType, Type } from '../argocd/field-table';
+import { formatPath } from '../values/pointer';
+import { isTree, Opaque, Path, Value, valueAt } from '../values/value';
 
 /** What other tools call a field. */
 const SYNONYMS = new Map([

@@ -5,10 +5,10 @@ import { objectType, SERVER_FIELDS } from './object-type';
 import { Finding, Rule, Subject } from './rule';
 import { closest, didYouMean } from './suggest';
 import { hasVersion, tooOld } from './versions';
-import { childType, Field, Type } from '../manifest/field-table';
-import { isSecretName } from '../manifest/mask';
-import { SERVER_METADATA } from '../manifest/server-fields';
-import { Fault, isTree, Opaque, Path, Tree, Value, valueAt } from '../manifest/value';
+import { childType, Field, Type } from '../argocd/field-table';
+import { isSecretName } from '../findings/secrets';
+import { SERVER_METADATA } from '../argocd/server-fields';
+import { Fault, isTree, Opaque, Path, Tree, Value, valueAt } from '../values/value';
 
 export const FIELD_RULES = {
   unknown: { id: 'unknown-field', level: 'error', summary: 'A field is misspelled, is in the wrong place, or does not exist.' },

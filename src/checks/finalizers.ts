@@ -3,9 +3,9 @@ import { checkEachText } from './helpers';
 import { qualifiedNameProblem } from './metadata';
 import { Finding, Rule, Subject } from './rule';
 import { closest, didYouMean } from './suggest';
-import { CASCADE_FINALIZERS, RESOURCES_FINALIZER } from '../manifest/application';
-import { HOOK_FINALIZER } from '../manifest/server-fields';
-import { itemsOf, Value } from '../manifest/value';
+import { CASCADE_FINALIZERS, RESOURCES_FINALIZER } from '../argocd/application';
+import { HOOK_FINALIZER } from '../argocd/server-fields';
+import { itemsOf, Value } from '../values/value';
 
 export const FINALIZER_RULES = {
   invalid: { id: 'invalid-finalizer', level: 'error', summary: "Kubernetes refuses a finalizer's name." },

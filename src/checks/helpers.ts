@@ -1,6 +1,6 @@
 // Small tools that the checks share.
-import { Finding, Rule } from '../manifest/finding';
-import { isTree, itemsOf, Path, Tree, Value } from '../manifest/value';
+import { Finding, Rule } from '../findings/finding';
+import { isTree, itemsOf, Path, Tree, Value } from '../values/value';
 
 /** What is wrong and what to do about it, as in a finding. */
 export type Mistake = readonly [problem: string, fix: string];

@@ -1,7 +1,7 @@
 // Kubernetes' rules for an object's metadata.
 import { finding } from './helpers';
 import { Finding, Rule, Subject } from './rule';
-import { isTree, Path, Value } from '../manifest/value';
+import { isTree, Path, Value } from '../values/value';
 
 export const METADATA_RULES = {
   name: { id: 'invalid-name', level: 'error', summary: 'The name is not a DNS subdomain.' },

@@ -2,7 +2,7 @@
 import { finding } from './helpers';
 import { Finding, Rule, Subject } from './rule';
 import { closest } from './suggest';
-import { isTree, Value } from '../manifest/value';
+import { isTree, Value } from '../values/value';
 
 export const NOTIFICATION_RULES = {
   trigger: { id: 'unknown-trigger', level: 'warning', summary: "A notification trigger is nearly, but not quite, one of Argo CD's catalog." },

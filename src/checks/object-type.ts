@@ -1,6 +1,6 @@
 // The fields around `spec`, which are Kubernetes' and not in the field table.
-import { Field, specType, structType, Type } from '../manifest/field-table';
-import { SERVER_METADATA } from '../manifest/server-fields';
+import { Field, specType, structType, Type } from '../argocd/field-table';
+import { SERVER_METADATA } from '../argocd/server-fields';
 
 /** Top-level fields that the cluster writes. Only an Application has an `operation`. */
 export const SERVER_FIELDS = ['status', 'operation'];

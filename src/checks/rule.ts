@@ -1,7 +1,7 @@
 import type { Catalog } from './catalog';
-import { Finding, Level, Rule } from '../manifest/finding';
-import { Manifest, Path, Tree } from '../manifest/value';
-import { Version } from '../manifest/version';
+import { Finding, Level, Rule } from '../findings/finding';
+import { Manifest, Path, Tree } from '../values/value';
+import { Version } from '../argocd/version';
 
 export type { Finding, Level, Rule };
 

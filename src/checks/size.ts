@@ -1,7 +1,7 @@
 // Objects that are too large to store.
 import { finding } from './helpers';
 import { Finding, Rule, Subject } from './rule';
-import { Call, isTree, Opaque, Tree, Value } from '../manifest/value';
+import { Call, isTree, Opaque, Tree, Value } from '../values/value';
 
 export const SIZE_RULES = {
   tooLarge: {

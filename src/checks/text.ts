@@ -1,8 +1,8 @@
 // Text, anywhere in an object, that would not reach the cluster as it is written or should not be there.
 import { finding } from './helpers';
 import { Finding, Rule, Subject } from './rule';
-import { carriesCredentials } from '../manifest/mask';
-import { Call, isTree, mayContain, Path, Value } from '../manifest/value';
+import { carriesCredentials } from '../findings/secrets';
+import { Call, isTree, mayContain, Path, Value } from '../values/value';
 
 export const TEXT_RULES = {
   notComposed: { id: 'text-not-nfc', level: 'warning', summary: 'Text is not in Unicode normal form C, to which Terraform converts all text.' },

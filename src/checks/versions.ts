@@ -1,7 +1,7 @@
 // What a check does about the version of Argo CD.
 import { Finding, Rule, Subject } from './rule';
-import { Path, Value } from '../manifest/value';
-import { atLeast, Version } from '../manifest/version';
+import { Path, Value } from '../values/value';
+import { atLeast, Version } from '../argocd/version';
 
 export const VERSION_RULES = {
   tooOld: { id: 'needs-newer-argocd', level: 'error', summary: 'The given `version` of Argo CD lacks a field, a sync option or `oci://` URLs.' },

@@ -1,6 +1,6 @@
 // YAML that an object holds as text: Helm values, and a set's `templatePatch`.
 import { Mistake } from './helpers';
-import { isTree, Tree } from '../manifest/value';
+import { isTree, Tree } from '../values/value';
 import { parseYaml } from '../yaml/values';
 
 export interface YamlMap {

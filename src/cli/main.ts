@@ -1,9 +1,9 @@
 // The `cdktf-argocd` program. scripts/bundle-program.js makes one file of it, which is the package's `bin` and the asset that gates run.
-import * as convert from './convert/command';
-import * as diff from './diff/command';
-import * as render from './render/command';
-import * as validate from './validate/command';
-import * as wait from './wait/command';
+import * as convert from './commands/convert';
+import * as diff from './commands/diff';
+import * as render from './commands/render';
+import * as validate from './commands/validate';
+import * as wait from './commands/wait';
 
 interface Command {
   /** What `--help` prints. */

@@ -2,7 +2,7 @@
 import { TerraformProvider } from 'cdktf';
 import { hcl } from './expression';
 import { jsonSyntax } from './json-syntax';
-import { Value } from '../manifest/value';
+import { Value } from '../values/value';
 
 /** Addresses or attribute paths, which HCL writes without quotes. */
 export class Bare {

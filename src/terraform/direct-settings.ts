@@ -3,8 +3,8 @@ import { TerraformElement, Token, Tokenization } from 'cdktf';
 import { IConstruct } from 'constructs';
 import { Bare, Block, Body } from './block';
 import { fromTerraform } from './tokens';
-import { formatPath } from '../manifest/pointer';
-import { Path } from '../manifest/value';
+import { formatPath } from '../values/pointer';
+import { Path } from '../values/value';
 
 type Fields = Record<string, any>;
 

@@ -1,5 +1,5 @@
 // Values as HCL. cdktf's own writers lose quotes, backslashes and `%{`, so none of the user's text goes through them.
-import { Call, Expression, Fault, isKnown, isTree, Opaque, Operation, Tree, Value } from '../manifest/value';
+import { Call, Expression, Fault, isKnown, isTree, Opaque, Operation, Tree, Value } from '../values/value';
 import { writeYaml } from '../yaml/writer';
 
 /**

@@ -3,8 +3,8 @@ import { IResolveContext, TerraformResource, Tokenization } from 'cdktf';
 import { Construct } from 'constructs';
 import { Bare, Body, hclBody, hclRemoved, jsonBody, jsonRemoved } from './block';
 import { checkOverrides, isSet, mergeAttribute, mergeLifecycle, refusal, stackOverridesAt } from './direct-settings';
-import { Marker } from '../manifest/marker';
-import { mapChildren, Value } from '../manifest/value';
+import { Marker } from '../values/marker';
+import { mapChildren, Value } from '../values/value';
 
 /** All that one resource puts into the Terraform configuration. */
 export interface ResourceBlocks {

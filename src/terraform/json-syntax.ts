@@ -1,7 +1,7 @@
 // Values in Terraform's JSON syntax, where every string and every key is a template.
 import { Token } from 'cdktf';
 import { hcl, NUMBER_LIKE_RUN } from './expression';
-import { Call, Opaque, Value } from '../manifest/value';
+import { Call, Opaque, Value } from '../values/value';
 
 /** Text that Terraform's template scanner or cdktf would change even when it is escaped. */
 const CHANGED = /[\0-\x08\x0b-\x1f\ufeff]|[$%]{2}\{|TfToken\[|e\+298/;

@@ -4,9 +4,9 @@ import { Construct } from 'constructs';
 import { Block, Body } from './block';
 import { expression } from './expression';
 import { generatedResource } from './generated-resource';
-import { evaluate, text } from '../manifest/operations';
-import { formatPath } from '../manifest/pointer';
-import { itemsOf, Manifest, Path, valueAt } from '../manifest/value';
+import { evaluate, text } from '../values/operations';
+import { formatPath } from '../values/pointer';
+import { itemsOf, Manifest, Path, valueAt } from '../values/value';
 
 /** The plural data source, because the singular one answers a missing object with an error about the provider. */
 export const LOOK_UP_TYPE = 'kubernetes_resources';

@@ -3,8 +3,8 @@ import { TerraformElement } from 'cdktf';
 import { Construct } from 'constructs';
 import { hclRemoved, jsonRemoved } from './block';
 import { backendsFor } from './resources';
-import { Kind } from '../manifest/kinds';
-import { markClass } from '../manifest/marker';
+import { Kind } from '../argocd/kinds';
+import { markClass } from '../values/marker';
 
 export class Removal extends TerraformElement {
   /** The stack's analysis sets this. A block for that provider's resource would otherwise make Terraform look for it. */

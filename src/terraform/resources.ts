@@ -1,21 +1,21 @@
 // The Terraform resources of one object, on whichever back end its provider selects.
 import { TerraformProvider, TerraformResource } from 'cdktf';
-import { Backend, ResourceSpec, Settings, unsupported, WaitField } from './backend';
+import { Backend, ResourceSpec, Settings, unsupported, WaitField } from './backends/backend';
 import { Bare, providerArgument } from './block';
 import { stackOverridesAt } from './direct-settings';
-import { Gate, ProgramGate } from './gate';
+import { Gate, ProgramGate } from './gates/gate';
 import { addressOf, GeneratedResource } from './generated-resource';
-import { kubectlManifest } from './kubectl-manifest';
-import { kubernetesManifest } from './kubernetes-manifest';
-import { kubernetesSecret } from './kubernetes-secret';
-import { stampForWait } from './plain-wait';
+import { kubectlManifest } from './backends/kubectl-manifest';
+import { kubernetesManifest } from './backends/kubernetes-manifest';
+import { kubernetesSecret } from './backends/kubernetes-secret';
+import { stampForWait } from './gates/provider-wait';
 import { addressesIn, codeIn } from './stack-index';
 import { bindTokens } from './tokens';
-import { isAutomated } from '../manifest/application';
-import { CONSTRUCT_RULES } from '../manifest/construct-rules';
-import { Finding } from '../manifest/finding';
-import { factsOf, Kind } from '../manifest/kinds';
-import { isKnown, Manifest, Tree, Value } from '../manifest/value';
+import { isAutomated } from '../argocd/application';
+import { CONSTRUCT_RULES } from '../findings/construct-rules';
+import { Finding } from '../findings/finding';
+import { factsOf, Kind } from '../argocd/kinds';
+import { isKnown, Manifest, Tree, Value } from '../values/value';
 
 const INSTANCE_KEY = /\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g;
 const RESOURCE_ADDRESS = /^(?:module\.[\w-]+\.)*(?!module\.|data\.)([A-Za-z][\w-]*)\.[A-Za-z_][\w-]*$/;

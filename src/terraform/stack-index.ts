@@ -3,7 +3,7 @@ import { TerraformElement, TerraformLocal, TerraformModule, TerraformProvider, T
 import { IConstruct } from 'constructs';
 import { addressOf, GENERATED } from './generated-resource';
 import { resolveTokens } from './tokens';
-import { contains, Expression, Value } from '../manifest/value';
+import { contains, Expression, Value } from '../values/value';
 
 const REFERENCE = /(?<![\w.-])(?:data\.)?[A-Za-z_][\w-]*\.[A-Za-z_][\w-]*/g;
 

@@ -2,8 +2,8 @@
 import { DefaultTokenResolver, IResolvable, IResolveContext, LazyBase, StringConcat, Token, Tokenization } from 'cdktf';
 import { IConstruct } from 'constructs';
 import { hcl } from './expression';
-import { capture } from '../manifest/capture';
-import { Call, Expression, mapChildren, Opaque, TokenValue, Value } from '../manifest/value';
+import { capture } from '../values/capture';
+import { Call, Expression, mapChildren, Opaque, TokenValue, Value } from '../values/value';
 
 const resolver = new DefaultTokenResolver(new StringConcat());
 

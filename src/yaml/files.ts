@@ -4,7 +4,7 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { attempt, ReadError } from './read-error';
 import { INCLUDE_RULES } from './rules';
-import { Finding } from '../manifest/finding';
+import { Finding } from '../findings/finding';
 
 export const MAX_BYTES = 16 * 1024 * 1024;
 

@@ -1,5 +1,5 @@
-import { Rule } from '../manifest/finding';
-import { Path, Value } from '../manifest/value';
+import { Rule } from '../findings/finding';
+import { Path, Value } from '../values/value';
 
 /** A finding without a path yet. It is reported only if its node ends up in a manifest. */
 export interface Note {

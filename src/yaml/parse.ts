@@ -9,7 +9,7 @@ import { INCLUDE_RULES } from './rules';
 import { keyText, resolvePlain, Scalar } from './scalars';
 import { Chunk } from './split';
 import { syntaxError } from './syntax-errors';
-import { MAX_DEPTH } from '../manifest/value';
+import { MAX_DEPTH } from '../values/value';
 
 /** How much aliases may add to one input. Each value counts as `VALUE_SIZE`, plus its characters. */
 export const ALIAS_ALLOWANCE = 32 * 1024 * 1024;

@@ -1,6 +1,6 @@
 import { INCLUDE_RULES } from './rules';
-import { Finding, Rule } from '../manifest/finding';
-import { MAX_DEPTH } from '../manifest/value';
+import { Finding, Rule } from '../findings/finding';
+import { MAX_DEPTH } from '../values/value';
 
 /** Ends the reading of a file or of one document. It never leaves this folder: callers get it as a finding. */
 export class ReadError extends Error {

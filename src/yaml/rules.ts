@@ -1,5 +1,5 @@
 // The rules about reading YAML, which apply before there is a manifest.
-import { Rule } from '../manifest/finding';
+import { Rule } from '../findings/finding';
 
 // A rule that leaves a document without a construct is fatal: to go on without it would destroy the object.
 export const INCLUDE_RULES = {

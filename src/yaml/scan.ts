@@ -6,7 +6,7 @@ import { ReadError, tooDeep } from './read-error';
 import { INCLUDE_RULES } from './rules';
 import { Chunk, countLines } from './split';
 import { templateIn } from './templates';
-import { MAX_DEPTH } from '../manifest/value';
+import { MAX_DEPTH } from '../values/value';
 
 /** The most lexemes that the parser may hold at once. The largest object that Kubernetes stores has about a third as many. */
 const MAX_LEXEMES = 1_000_000;

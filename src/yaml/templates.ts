@@ -2,9 +2,9 @@
 import { ReadError } from './read-error';
 import { INCLUDE_RULES } from './rules';
 import { Chunk } from './split';
-import { sourcesOf } from '../manifest/application';
-import { Finding } from '../manifest/finding';
-import { itemsOf, Manifest, Path, valueAt } from '../manifest/value';
+import { sourcesOf } from '../argocd/application';
+import { Finding } from '../findings/finding';
+import { itemsOf, Manifest, Path, valueAt } from '../values/value';
 
 /** How a cdktf string token starts. */
 export const TOKEN_START = '${TfToken[';

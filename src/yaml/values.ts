@@ -6,8 +6,8 @@ import { ALIAS_ALLOWANCE, parse } from './parse';
 import { attempt, InvalidYaml, ReadError } from './read-error';
 import { scan } from './scan';
 import { Chunk, split } from './split';
-import { Finding } from '../manifest/finding';
-import { Tree, Value } from '../manifest/value';
+import { Finding } from '../findings/finding';
+import { Tree, Value } from '../values/value';
 
 /** Helm and kubectl end a line at these too, and our parser does not. */
 const UNICODE_LINE_BREAK = /[\u2028\u2029]/;

@@ -1,6 +1,6 @@
 // Helm and kubectl read YAML by rules of their own, which no mode of the `yaml` package writes for.
 // So the writer is ours: it leaves a string bare only if no reader can take it for anything else.
-import { isTree, Tree, Value } from '../manifest/value';
+import { isTree, Tree, Value } from '../values/value';
 
 const BARE = /^[A-Za-z/](?:[\w ./@+=-]|:(?=[\w/]))*(?<! )$/;
 const RETYPED = /^(?:y|n|yes|no|on|off|true|false|null)$/i;

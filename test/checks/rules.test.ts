@@ -5,9 +5,9 @@ import { COMMON_CASES } from './common.cases';
 import { findingsOf, Input, messagesOf } from './support';
 import { APPLICATION } from '../../src/checks/application';
 import { COMMON } from '../../src/checks/common';
-import { formatPath, withValue } from '../../src/manifest/pointer';
-import { prune } from '../../src/manifest/prune';
-import { Expression, isTree, Path, Value, valueAt } from '../../src/manifest/value';
+import { formatPath, withValue } from '../../src/values/pointer';
+import { prune } from '../../src/argocd/zero-values';
+import { Expression, isTree, Path, Value, valueAt } from '../../src/values/value';
 
 const CASES = [...COMMON_CASES, ...SOURCE_CASES, ...TOOL_CASES, ...POLICY_CASES];
 const RULES = [...COMMON.rules, ...APPLICATION.rules];

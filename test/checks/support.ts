@@ -2,8 +2,8 @@
 import { APPLICATION } from '../../src/checks/application';
 import { Catalog } from '../../src/checks/catalog';
 import { COMMON } from '../../src/checks/common';
-import { describeFinding } from '../../src/manifest/message';
-import { prune } from '../../src/manifest/prune';
+import { describeFinding } from '../../src/findings/message';
+import { prune } from '../../src/argocd/zero-values';
 
 export interface Input {
   manifest: any;

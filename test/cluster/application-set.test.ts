@@ -1,6 +1,6 @@
 import { TerraformResource, TerraformVariable } from 'cdktf';
 import { ApplicationSetStrategy, ApplicationsSync, ArgoApplicationSet, ArgoApplicationSetProps, Generator } from '../../src';
-import { addSet, envs, everything, folders, REPO, TEMPLATE } from '../application-set/fixtures';
+import { addSet, envs, everything, folders, REPO, TEMPLATE } from '../constructs/application-set/fixtures';
 import { describeCluster } from '../support/cluster';
 import { SetController } from '../support/set-controller';
 import { BACKENDS, Workspace } from '../support/workspace';

@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { TerraformStack, TerraformVariable } from 'cdktf';
 import { ArgoProject } from '../../src';
-import { KubectlProvider, KubectlProviderProps } from '../../src/terraform/kubectl-provider';
+import { KubectlProvider, KubectlProviderProps } from '../../src/constructs/scope/kubectl-provider';
 import { describeCluster } from '../support/cluster';
 import { Workspace } from '../support/workspace';
 

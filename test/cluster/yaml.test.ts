@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { load, withValues } from '../include/support';
+import { load, withValues } from '../constructs/include/support';
 import { SEED } from '../support/awkward';
 import { obstacle, PATH } from '../support/programs';
 import { run } from '../support/run';

@@ -5,7 +5,7 @@ import { AddressInfo } from 'node:net';
 import { errorsOf, lazily } from './application-rules.support';
 import { allRules } from '../../src/checks';
 import { APPLICATION_SET } from '../../src/checks/application-set';
-import { Opaque } from '../../src/manifest/value';
+import { Opaque } from '../../src/values/value';
 import { parseYaml } from '../../src/yaml/values';
 import { GO_CASES, GO_ROW, YAML_CASES } from '../checks/application-set/rows.cases';
 import { SET_CASES } from '../checks/application-set/set.cases';

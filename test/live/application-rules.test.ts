@@ -2,7 +2,7 @@
 // What the API server refuses by itself is tried in test/cluster/checks.test.ts.
 import { errorsOf, lazily } from './application-rules.support';
 import { APPLICATION } from '../../src/checks/application';
-import { prune } from '../../src/manifest/prune';
+import { prune } from '../../src/argocd/zero-values';
 import { POLICY_CASES } from '../checks/application/policy.cases';
 import { SOURCE_CASES } from '../checks/application/sources.cases';
 import { TOOL_CASES } from '../checks/application/tools.cases';

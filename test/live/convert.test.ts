@@ -1,5 +1,5 @@
 import { importedClass, meaningOfInclude, runConvert, toText } from '../cli/convert/support';
-import { load } from '../include/support';
+import { load } from '../constructs/include/support';
 import { describeLive } from '../support/live';
 import { Workspace } from '../support/workspace';
 

@@ -5,7 +5,7 @@ import * as net from 'node:net';
 import { FILES, objectOf, sourceOf, SYNCED, trySync } from './project-rules.support';
 import { PERMISSIONS } from '../../src/checks/project/permissions';
 import { SECRETS } from '../../src/checks/secrets';
-import { Call, Manifest, Opaque } from '../../src/manifest/value';
+import { Call, Manifest, Opaque } from '../../src/values/value';
 import { messagesOf, secretOf } from '../checks/project/support';
 import { CASES, EXEC, SERVER } from '../checks/secrets/secrets.cases';
 import { describeLive } from '../support/live';

@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import { isDeepStrictEqual } from 'node:util';
 import { ControlPlane, urlOf } from './control-plane';
 import { sleep, until } from './run';
-import { atLeast, NEWEST } from '../../src/manifest/version';
+import { atLeast, NEWEST } from '../../src/argocd/version';
 
 const MANAGER = 'argocd-application-controller';
 export const HOOK_FINALIZER = 'post-delete-finalizer.argocd.argoproj.io';

@@ -1,5 +1,5 @@
 // Compares what props can render with the field table, so that a new field of Argo CD shows as a failing test.
-import { specType, Type } from '../../src/manifest/field-table';
+import { specType, Type } from '../../src/argocd/field-table';
 
 function leaves(type: Type, path: string, children: (value: any, key?: string) => any[], value: any): string[] {
   if (type.kind === 'list' && type.item.kind === 'struct') return children(value).flatMap((item) => leaves(type.item, `${path}[]`, children, item));

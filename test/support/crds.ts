@@ -2,8 +2,8 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { parse } from 'yaml';
-import { specType, Type } from '../../src/manifest/field-table';
-import { atLeast, NEWEST } from '../../src/manifest/version';
+import { specType, Type } from '../../src/argocd/field-table';
+import { atLeast, NEWEST } from '../../src/argocd/version';
 
 export type Kind = 'Application' | 'AppProject' | 'ApplicationSet';
 

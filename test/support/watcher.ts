@@ -5,7 +5,7 @@ import * as path from 'node:path';
 import { ControlPlane } from './control-plane';
 import { ROOT } from './programs';
 import { until } from './run';
-import { REQUEST_VARIABLE, WaitRequest } from '../../src/manifest/gate';
+import { REQUEST_VARIABLE, WaitRequest } from '../../src/values/gate-request';
 
 export const PROGRAM = path.join(ROOT, 'lib/bin/cdktf-argocd.cjs');
 

@@ -1,5 +1,5 @@
 import { Fn, Lazy, Op, TerraformVariable, Token, Tokenization } from 'cdktf';
-import { capture } from '../../src/manifest/capture';
+import { capture } from '../../src/values/capture';
 import { hcl } from '../../src/terraform/expression';
 import { jsonSyntax } from '../../src/terraform/json-syntax';
 import { bindTokens } from '../../src/terraform/tokens';

@@ -4,8 +4,8 @@ import { Row } from './row';
 import { rowsOf, soleGenerator } from './rows';
 import { SET_RULES } from './rules';
 import { GeneratedParameter, withoutPlaceholders } from './unknown';
-import { isTemplated, LocatedGenerator } from '../../manifest/application-set';
-import { contains, identity, isKnown, isTree, itemsOf, Path, Value, valueAt } from '../../manifest/value';
+import { isTemplated, LocatedGenerator } from '../../argocd/application-set/generators';
+import { contains, identity, isKnown, isTree, itemsOf, Path, Value, valueAt } from '../../values/value';
 import { checkEachText, finding } from '../helpers';
 import { Finding } from '../rule';
 

@@ -3,9 +3,9 @@ import { evaluate, isTrue, Missing, Result, Scope } from './go-expression';
 import { Action, BLOCK_OPENERS, GoTemplate, parseGoTemplate } from './go-template';
 import { mayHave, Row } from './row';
 import { GeneratedParameter, Unknown } from './unknown';
-import { isTemplated } from '../../manifest/application-set';
-import { needsExponent } from '../../manifest/set-parameters';
-import { isTree, itemsOf, mapChildren, Opaque, Path, Value, valueAt } from '../../manifest/value';
+import { isTemplated } from '../../argocd/application-set/generators';
+import { needsExponent } from '../../argocd/application-set/parameters';
+import { isTree, itemsOf, mapChildren, Opaque, Path, Value, valueAt } from '../../values/value';
 
 /** A stretch of filled text. */
 export type Piece =

@@ -9,10 +9,10 @@ import { SET_RULES } from './rules';
 import {
   applicationOf, checkAsApplication, emptyProject, isTemplate, mayBeSecret, originInSet, originOf, patchedFieldHider, Template,
 } from './template';
-import { mergePatch } from '../../manifest/merge-patch';
-import { formatPath } from '../../manifest/pointer';
-import { prune } from '../../manifest/prune';
-import { contains, identity, isTree, Opaque, Path, Tree, Value, valueAt } from '../../manifest/value';
+import { mergePatch } from '../../values/merge-patch';
+import { formatPath } from '../../values/pointer';
+import { prune } from '../../argocd/zero-values';
+import { contains, identity, isTree, Opaque, Path, Tree, Value, valueAt } from '../../values/value';
 import { Finding, Subject } from '../rule';
 import { sizeOf } from '../size';
 

@@ -1,8 +1,8 @@
 // The parameters of the generators whose rows only a running Argo CD knows.
 import { Row } from './row';
 import { GeneratedParameter, withoutPlaceholders } from './unknown';
-import { isTemplated } from '../../manifest/application-set';
-import { isTree, Tree, Value } from '../../manifest/value';
+import { isTemplated } from '../../argocd/application-set/generators';
+import { isTree, Tree, Value } from '../../values/value';
 
 const TEXT = new GeneratedParameter('text');
 const MAP = new GeneratedParameter('map');

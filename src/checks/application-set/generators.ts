@@ -2,8 +2,8 @@
 import { checkGitPaths } from './git-paths';
 import { ignored, SET_RULES } from './rules';
 import { checkSelector } from './selectors';
-import { generatorsOf, isTemplated } from '../../manifest/application-set';
-import { isTree, itemsOf, Opaque, Path, Tree, Value, valueAt } from '../../manifest/value';
+import { generatorsOf, isTemplated } from '../../argocd/application-set/generators';
+import { isTree, itemsOf, Opaque, Path, Tree, Value, valueAt } from '../../values/value';
 import { checkWhitespace } from '../application/shared';
 import { below, checkEachTree, finding, findingIf, Mistake } from '../helpers';
 import { Finding, Subject } from '../rule';

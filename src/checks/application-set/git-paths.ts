@@ -1,10 +1,10 @@
 // The paths of a Git generator. One that matches nothing is no error to Argo CD: the set loses its rows, and deletes their applications.
 import { SET_RULES } from './rules';
-import { isTemplated } from '../../manifest/application-set';
-import { isTree, Tree, Value } from '../../manifest/value';
+import { isTemplated } from '../../argocd/application-set/generators';
+import { isTree, Tree, Value } from '../../values/value';
 import { checkWhitespace } from '../application/shared';
 import { below, finding, findingIf, Mistake } from '../helpers';
-import { compileGlob } from '../project/glob';
+import { compileGlob } from '../../argocd/glob';
 import { Finding } from '../rule';
 
 type Field = 'directories' | 'files';

@@ -1,8 +1,8 @@
 // Works out the common actions of a Go template for one row. Whatever else an action uses makes its result unknown.
 import { Row } from './row';
 import { GeneratedParameter, Unknown } from './unknown';
-import { normalizeName } from '../../manifest/set-parameters';
-import { isKnown, isTree, Opaque, Value, valueAt } from '../../manifest/value';
+import { normalizeName } from '../../argocd/application-set/parameters';
+import { isKnown, isTree, Opaque, Value, valueAt } from '../../values/value';
 
 /** The result of asking for a parameter that the row lacks. */
 export class Missing {

@@ -7,7 +7,7 @@ import { checkPlaceholders } from './placeholders';
 import { SET_RULES } from './rules';
 import { checkStrategy } from './strategy';
 import { checkIgnoredDifferences, checkTemplates } from './template';
-import { identity } from '../../manifest/value';
+import { identity } from '../../values/value';
 import { Finding, Subject, Suite } from '../rule';
 
 export const APPLICATION_SET: Suite = {

@@ -6,8 +6,8 @@ import { ignored, SET_RULES } from './rules';
 import { checkSelector } from './selectors';
 import {
   GENERATOR_KINDS, generatorsOf, generatorType, isCombination, LocatedGenerator, MAX_NESTING, saysSomething,
-} from '../../manifest/application-set';
-import { isTree, Path, Tree, Value, valueAt } from '../../manifest/value';
+} from '../../argocd/application-set/generators';
+import { isTree, Path, Tree, Value, valueAt } from '../../values/value';
 import { checkFields, FIELD_RULES } from '../fields';
 import { checkEachTree, finding } from '../helpers';
 import { Finding, Subject } from '../rule';

@@ -5,7 +5,7 @@ import { goTemplateOff, isFreeText, isGoSyntax } from './placeholders';
 import { mayHave, parameterAt, Row } from './row';
 import { SET_RULES } from './rules';
 import { GeneratedParameter } from './unknown';
-import { isTree, Opaque, Path, Tree, Value, valueAt } from '../../manifest/value';
+import { isTree, Opaque, Path, Tree, Value, valueAt } from '../../values/value';
 import { finding } from '../helpers';
 import { Finding } from '../rule';
 import { closest } from '../suggest';

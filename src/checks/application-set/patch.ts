@@ -1,8 +1,8 @@
 // `templatePatch` is text until Argo CD fills it in, so most of what is known of it is which keys it names.
 import { ignored, SET_RULES } from './rules';
-import { isTemplated } from '../../manifest/application-set';
-import { formatPath } from '../../manifest/pointer';
-import { Opaque, Value, valueAt } from '../../manifest/value';
+import { isTemplated } from '../../argocd/application-set/generators';
+import { formatPath } from '../../values/pointer';
+import { Opaque, Value, valueAt } from '../../values/value';
 import { checkFields, FIELD_RULES } from '../fields';
 import { finding, findingIf } from '../helpers';
 import { objectType } from '../object-type';

@@ -3,8 +3,8 @@ import { parseGoTemplate } from './go-template';
 import { PATCH_PATH } from './patch';
 import { ignored, SET_RULES } from './rules';
 import { originOf } from './template';
-import { generatorsOf, isTemplated, templatesOf } from '../../manifest/application-set';
-import { Call, isTree, Opaque, Path, Value, valueAt } from '../../manifest/value';
+import { generatorsOf, isTemplated, templatesOf } from '../../argocd/application-set/generators';
+import { Call, isTree, Opaque, Path, Value, valueAt } from '../../values/value';
 import { below, checkEachText, entriesOf, finding } from '../helpers';
 import { Finding, Subject } from '../rule';
 

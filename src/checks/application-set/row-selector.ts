@@ -1,8 +1,8 @@
 // The selector beside a generator, which filters its rows by their parameters.
 import { mayHave, parameterAt, Row } from './row';
-import { isTemplated } from '../../manifest/application-set';
-import { asGoText, meetsExpression } from '../../manifest/set-parameters';
-import { contains, isKnown, isTree, itemsOf, Value, valueAt } from '../../manifest/value';
+import { isTemplated } from '../../argocd/application-set/generators';
+import { asGoText, meetsExpression } from '../../argocd/application-set/parameters';
+import { contains, isKnown, isTree, itemsOf, Value, valueAt } from '../../values/value';
 
 /** The rows that pass, and those that may. */
 export function select(rows: Row[], selector: Value | undefined): Row[] {

@@ -1,7 +1,7 @@
 // One row of a generator, as far as it is known at synth.
 import { GeneratedParameter } from './unknown';
-import { formatPath } from '../../manifest/pointer';
-import { isTree, Path, Tree, Value } from '../../manifest/value';
+import { formatPath } from '../../values/pointer';
+import { isTree, Path, Tree, Value } from '../../values/value';
 
 /** A generator that reads Git, clusters or a service has one `Row`, with unknown values, that stands for all its rows. */
 export interface Row {

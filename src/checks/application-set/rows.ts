@@ -4,8 +4,8 @@ import { ANY_ROW, typicalRow, withPrefix } from './generator-parameters';
 import { mayHave, Row } from './row';
 import { select } from './row-selector';
 import { Unknown, withoutPlaceholders } from './unknown';
-import { EffectiveTemplate, GENERATOR_KINDS, isCombination, isTemplated, MAX_NESTING, templatesOf } from '../../manifest/application-set';
-import { contains, identity, isKnown, isTree, itemsOf, mapChildren, Opaque, Path, put, Tree, Value, valueAt } from '../../manifest/value';
+import { EffectiveTemplate, GENERATOR_KINDS, isCombination, isTemplated, MAX_NESTING, templatesOf } from '../../argocd/application-set/generators';
+import { contains, identity, isKnown, isTree, itemsOf, mapChildren, Opaque, Path, put, Tree, Value, valueAt } from '../../values/value';
 import { parseYaml } from '../../yaml/values';
 import { sizeOf } from '../size';
 

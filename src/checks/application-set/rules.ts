@@ -1,4 +1,4 @@
-import { Path, Value } from '../../manifest/value';
+import { Path, Value } from '../../values/value';
 import { Finding, Rule } from '../rule';
 
 export const SET_RULES = {

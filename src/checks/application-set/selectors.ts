@@ -1,6 +1,6 @@
 import { SET_RULES } from './rules';
-import { isTemplated } from '../../manifest/application-set';
-import { isTree, Opaque, Path, Tree, Value } from '../../manifest/value';
+import { isTemplated } from '../../argocd/application-set/generators';
+import { isTree, Opaque, Path, Tree, Value } from '../../values/value';
 import { below, checkEachText, checkEachTree, finding } from '../helpers';
 import { isValidLabelValue, qualifiedNameProblem } from '../metadata';
 import { Finding } from '../rule';

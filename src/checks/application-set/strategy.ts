@@ -1,8 +1,8 @@
 // Argo CD takes any strategy, and does without whatever part of it makes no sense.
 import { reachOfPatch } from './patch';
 import { SET_RULES } from './rules';
-import { isTemplated, templatesOf } from '../../manifest/application-set';
-import { isTree, Opaque, Tree, Value, valueAt } from '../../manifest/value';
+import { isTemplated, templatesOf } from '../../argocd/application-set/generators';
+import { isTree, Opaque, Tree, Value, valueAt } from '../../values/value';
 import { below, checkEachTree, finding } from '../helpers';
 import { Finding, Subject } from '../rule';
 

@@ -2,11 +2,11 @@
 import { PATCH_PATH, reachOfPatch } from './patch';
 import { ignored, SET_RULES } from './rules';
 import { Unknown, withoutPlaceholders } from './unknown';
-import { CASCADE_FINALIZERS, RESOURCES_FINALIZER } from '../../manifest/application';
-import { LocatedGenerator, saysSomething, templatesOf } from '../../manifest/application-set';
-import { isSecretName } from '../../manifest/mask';
-import { parsePointer } from '../../manifest/pointer';
-import { contains, isKnown, isTree, Manifest, mapChildren, Opaque, Path, Tree, Value, valueAt } from '../../manifest/value';
+import { CASCADE_FINALIZERS, RESOURCES_FINALIZER } from '../../argocd/application';
+import { LocatedGenerator, saysSomething, templatesOf } from '../../argocd/application-set/generators';
+import { isSecretName } from '../../findings/secrets';
+import { parsePointer } from '../../values/pointer';
+import { contains, isKnown, isTree, Manifest, mapChildren, Opaque, Path, Tree, Value, valueAt } from '../../values/value';
 import { APPLICATION } from '../application';
 import { checkFinalizers } from '../finalizers';
 import { below, checkEachText, checkEachTree, finding } from '../helpers';

@@ -1,6 +1,6 @@
 // Stand-ins for what Argo CD fills in later. Like a token, each is skipped by every check that asks for a type.
-import { isTemplated } from '../../manifest/application-set';
-import { isTree, mapChildren, Opaque, Value } from '../../manifest/value';
+import { isTemplated } from '../../argocd/application-set/generators';
+import { isTree, mapChildren, Opaque, Value } from '../../values/value';
 
 /** A value that cannot be worked out at synth. `text` is the template that will give it, if there is one. */
 export class Unknown extends Opaque {

@@ -1,8 +1,8 @@
 // The annotations that Argo CD and its Image Updater read on an application.
 import { lacksSyncOption } from './sync-options';
-import { sourcesOf, SYNC_WAVE } from '../../manifest/application';
-import { formatPointer, startsWith } from '../../manifest/pointer';
-import { isTree, Manifest, Path, Value, valueAt } from '../../manifest/value';
+import { sourcesOf, SYNC_WAVE } from '../../argocd/application';
+import { formatPointer, startsWith } from '../../values/pointer';
+import { isTree, Manifest, Path, Value, valueAt } from '../../values/value';
 import { Catalog } from '../catalog';
 import { finding, findingIf, Mistake } from '../helpers';
 import { Finding, Rule, Subject } from '../rule';

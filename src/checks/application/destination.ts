@@ -1,8 +1,8 @@
 // The cluster and the namespace that an application deploys to.
 import { checkWhitespace } from './shared';
 import { hasSyncOption } from './sync-options';
-import { LOCAL_CLUSTER } from '../../manifest/application';
-import { isTree, Tree } from '../../manifest/value';
+import { LOCAL_CLUSTER } from '../../argocd/application';
+import { isTree, Tree } from '../../values/value';
 import { below, finding, findingIf, Mistake } from '../helpers';
 import { isValidNamespace, METADATA_RULES, NAMESPACE_PROBLEM } from '../metadata';
 import { Finding, Rule, Subject } from '../rule';

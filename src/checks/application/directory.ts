@@ -1,7 +1,7 @@
 // A source's options for a plain folder and for Jsonnet.
 import { checkRepeatedNames, climbsOut, SHARED_RULES } from './shared';
 import { checkNamedValues } from './variables';
-import { isTree, Tree } from '../../manifest/value';
+import { isTree, Tree } from '../../values/value';
 import { below, checkEachText, finding, findingIf, Mistake } from '../helpers';
 import { Finding, Rule, Subject } from '../rule';
 

@@ -1,8 +1,8 @@
 // Helm parameters, which Argo CD passes to `helm template --set name=value` almost as they are.
 import { checkRepeatedNames } from './shared';
 import { checkVariables } from './variables';
-import { unlessSecret } from '../../manifest/mask';
-import { Path, Tree, Value } from '../../manifest/value';
+import { unlessSecret } from '../../findings/secrets';
+import { Path, Tree, Value } from '../../values/value';
 import { checkEachTree, finding } from '../helpers';
 import { Finding, Rule, Subject } from '../rule';
 

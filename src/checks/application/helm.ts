@@ -2,7 +2,7 @@
 import { checkParameters } from './helm-parameters';
 import { checkKubeVersion, SourceContext } from './shared';
 import { checkValueFiles } from './value-files';
-import { isTree, Tree, Value } from '../../manifest/value';
+import { isTree, Tree, Value } from '../../values/value';
 import { finding, findingIf } from '../helpers';
 import { isValidName } from '../metadata';
 import { Finding, Rule, Subject } from '../rule';

@@ -1,8 +1,8 @@
 // Where the source hydrator writes. Its dry source is checked as any source is.
 import { posix } from 'node:path';
 import { checkWhitespace, climbsOut, SHARED_RULES } from './shared';
-import { repositoryKey } from '../../manifest/git-url';
-import { isTree, Manifest, Value, valueAt } from '../../manifest/value';
+import { repositoryKey } from '../../argocd/git-url';
+import { isTree, Manifest, Value, valueAt } from '../../values/value';
 import { Catalog } from '../catalog';
 import { below, finding } from '../helpers';
 import { Finding, Rule, Subject } from '../rule';

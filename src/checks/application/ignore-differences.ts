@@ -1,7 +1,7 @@
 // Entries of `ignoreDifferences`. One that matches nothing is skipped without a word.
 import { jqMistake } from './jq';
-import { parsePointer } from '../../manifest/pointer';
-import { isTree, Tree } from '../../manifest/value';
+import { parsePointer } from '../../values/pointer';
+import { isTree, Tree } from '../../values/value';
 import { below, checkEachText, checkEachTree, finding, findingIf, Mistake } from '../helpers';
 import { Finding, Rule, Subject } from '../rule';
 import { closest } from '../suggest';

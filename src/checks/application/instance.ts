@@ -1,5 +1,5 @@
 // An application's place in its Argo CD: its name, its namespace, its project and its history.
-import { isTree, Tree } from '../../manifest/value';
+import { isTree, Tree } from '../../values/value';
 import { finding } from '../helpers';
 import { isValidName, isValidNamespace } from '../metadata';
 import { Finding, Rule, Subject } from '../rule';

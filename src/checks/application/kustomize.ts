@@ -1,7 +1,7 @@
 // A source's Kustomize options.
 import { checkKubeVersion, checkRepeatedNames, SHARED_RULES } from './shared';
 import { checkVariables } from './variables';
-import { isTree, Tree, Value } from '../../manifest/value';
+import { isTree, Tree, Value } from '../../values/value';
 import { checkEachText, checkEachTree, finding, findingIf, Mistake } from '../helpers';
 import { checkAnnotationKey, checkLabelKey } from '../metadata';
 import { Finding, Rule, Subject } from '../rule';

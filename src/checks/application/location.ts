@@ -1,6 +1,6 @@
 // Where a source is: its repository, its revision, and its path or chart.
 import { checkWhitespace, climbsOut, isOci, SHARED_RULES, SourceContext } from './shared';
-import { Tree, Value } from '../../manifest/value';
+import { Tree, Value } from '../../values/value';
 import { Catalog } from '../catalog';
 import { finding, findingIf, Mistake } from '../helpers';
 import { Finding, Rule } from '../rule';

@@ -1,7 +1,7 @@
 // A source's options for a config management plugin.
 import { checkRepeatedNames, SHARED_RULES } from './shared';
 import { checkNamedValues } from './variables';
-import { Tree } from '../../manifest/value';
+import { Tree } from '../../values/value';
 import { checkEachTree, finding, repeatsIn } from '../helpers';
 import { Finding, Rule, Subject } from '../rule';
 

@@ -1,7 +1,7 @@
 // Sources that lend their files to the others through a `ref`.
 import { isOci, Siblings, SourceContext } from './shared';
-import { repositoryKey } from '../../manifest/git-url';
-import { isTree, Opaque, Path, Tree, Value } from '../../manifest/value';
+import { repositoryKey } from '../../argocd/git-url';
+import { isTree, Opaque, Path, Tree, Value } from '../../values/value';
 import { checkEachTree, finding, repeatsIn } from '../helpers';
 import { Finding, Rule, Subject } from '../rule';
 import { closest, didYouMean } from '../suggest';

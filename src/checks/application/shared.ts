@@ -1,6 +1,6 @@
 // What the checks of a source's several tools have in common. Their findings have paths that start at the source.
 import { posix } from 'node:path';
-import { Path, Tree, Value, valueAt } from '../../manifest/value';
+import { Path, Tree, Value, valueAt } from '../../values/value';
 import { finding, repeatsIn } from '../helpers';
 import { Finding, Rule, Subject } from '../rule';
 

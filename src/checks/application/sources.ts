@@ -6,7 +6,7 @@ import { checkLocation } from './location';
 import { checkPlugin } from './plugin';
 import { checkRefNames, siblingsOf } from './refs';
 import { SourceContext } from './shared';
-import { isTree, Opaque, Tree, Value } from '../../manifest/value';
+import { isTree, Opaque, Tree, Value } from '../../values/value';
 import { below, checkEachTree, finding, repeatsIn } from '../helpers';
 import { Finding, Rule, Subject } from '../rule';
 

@@ -1,7 +1,7 @@
 // Sync options. Argo CD compares them as exact strings, and ignores the rest without a word.
 import { SHARED_RULES } from './shared';
-import { isKnown, isTree, itemsOf, Tree, Value } from '../../manifest/value';
-import { Version } from '../../manifest/version';
+import { isKnown, isTree, itemsOf, Tree, Value } from '../../values/value';
+import { Version } from '../../argocd/version';
 import { below, checkEachText, finding } from '../helpers';
 import { Finding, Rule, Subject } from '../rule';
 import { closest, didYouMean } from '../suggest';

@@ -1,8 +1,8 @@
 // Automated sync, retries and the namespace's metadata.
 import { SHARED_RULES } from './shared';
 import { hasSyncOption, lacksSyncOption } from './sync-options';
-import { isDuration } from '../../manifest/duration';
-import { isTree, Tree, Value } from '../../manifest/value';
+import { isDuration } from '../../values/duration';
+import { isTree, Tree, Value } from '../../values/value';
 import { below, finding } from '../helpers';
 import { checkAnnotations, checkLabels } from '../metadata';
 import { Finding, Rule, Subject } from '../rule';

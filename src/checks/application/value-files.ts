@@ -2,7 +2,7 @@
 import { checkRefUses } from './refs';
 import { checkWhitespace, climbsOut, isOci, SHARED_RULES, SourceContext } from './shared';
 import { checkVariables } from './variables';
-import { itemsOf, Path, Tree, valueAt } from '../../manifest/value';
+import { itemsOf, Path, Tree, valueAt } from '../../values/value';
 import { below, finding } from '../helpers';
 import { Finding, Rule } from '../rule';
 import { checkVersion, hasVersion, tooOld } from '../versions';

@@ -1,7 +1,7 @@
 // Argo CD expands `$NAME` and `${NAME}` in some fields, and puts nothing for a name that it does not know.
-import { unlessSecret } from '../../manifest/mask';
-import { Path, Value } from '../../manifest/value';
-import { OLDEST, Version } from '../../manifest/version';
+import { unlessSecret } from '../../findings/secrets';
+import { Path, Value } from '../../values/value';
+import { OLDEST, Version } from '../../argocd/version';
 import { checkEachTree, finding } from '../helpers';
 import { Finding, Rule, Subject } from '../rule';
 import { closest } from '../suggest';

@@ -2,8 +2,8 @@
 import { malformedGlob, Mistake } from './dead-patterns';
 import { duplicatesIn } from './duplicates';
 import { notEditable } from './not-editable';
-import { Finding, Rule } from '../../manifest/finding';
-import { isTree, itemsOf, valueAt } from '../../manifest/value';
+import { Finding, Rule } from '../../findings/finding';
+import { isTree, itemsOf, valueAt } from '../../values/value';
 import { Subject } from '../rule';
 
 export const ACCOUNT_RULE: Rule = {

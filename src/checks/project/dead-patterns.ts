@@ -1,6 +1,6 @@
 // Globs that can match nothing.
-import { compileGlob } from './glob';
-import { Finding, Rule } from '../../manifest/finding';
+import { compileGlob } from '../../argocd/glob';
+import { Finding, Rule } from '../../findings/finding';
 
 export const DEAD_PATTERN: Rule = {
   id: 'project-dead-pattern',

@@ -1,6 +1,6 @@
 import { notEditable } from './not-editable';
-import { Finding, Rule } from '../../manifest/finding';
-import { contains, Fault, identity, itemsOf, Path, Value } from '../../manifest/value';
+import { Finding, Rule } from '../../findings/finding';
+import { contains, Fault, identity, itemsOf, Path, Value } from '../../values/value';
 
 export const DUPLICATE: Rule = {
   id: 'project-duplicate',

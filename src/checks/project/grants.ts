@@ -1,6 +1,6 @@
 // What a project permits, decided as Argo CD decides it. Tokens leave some matches open, so only a denial is ever certain.
-import { compileGlob } from './glob';
-import { identity, Manifest, Opaque, Value, valueAt } from '../../manifest/value';
+import { compileGlob } from '../../argocd/glob';
+import { identity, Manifest, Opaque, Value, valueAt } from '../../values/value';
 import { Catalog } from '../catalog';
 import { keyOf, namespacesOf, normalServer, secretTypeOf } from '../secrets/values';
 

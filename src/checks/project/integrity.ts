@@ -1,7 +1,7 @@
 // The keys that a project's commits must be signed with.
 import { DEAD_PATTERN, malformedGlob } from './dead-patterns';
-import { Finding, Rule } from '../../manifest/finding';
-import { itemsOf, Path, Value, valueAt } from '../../manifest/value';
+import { Finding, Rule } from '../../findings/finding';
+import { itemsOf, Path, Value, valueAt } from '../../values/value';
 import { Subject } from '../rule';
 
 export const INTEGRITY_RULES = {

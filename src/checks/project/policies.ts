@@ -1,10 +1,10 @@
 // One policy of a project's role.
 import { Mistake } from './dead-patterns';
 import { notEditable } from './not-editable';
-import { DROPS_ALL_POLICIES, isReadable } from './policy-csv';
-import { Finding, Rule } from '../../manifest/finding';
-import { Call, identity, Opaque, Path, Value } from '../../manifest/value';
-import { Version } from '../../manifest/version';
+import { DROPS_ALL_POLICIES, isReadable } from '../../argocd/policy-csv';
+import { Finding, Rule } from '../../findings/finding';
+import { Call, identity, Opaque, Path, Value } from '../../values/value';
+import { Version } from '../../argocd/version';
 import { Subject } from '../rule';
 import { closest, didYouMean } from '../suggest';
 import { hasVersion } from '../versions';

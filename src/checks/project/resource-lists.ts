@@ -1,9 +1,9 @@
 // The four lists of the kinds that a project's applications may and may not deploy.
-import { BUILT_IN_KINDS, BuiltInKind, isBuiltInGroup } from './built-in-kinds';
+import { BUILT_IN_KINDS, BuiltInKind, isBuiltInGroup } from '../../argocd/built-in-kinds';
 import { Mistake } from './dead-patterns';
-import { compileGlob } from './glob';
-import { Finding, Rule } from '../../manifest/finding';
-import { isTree, itemsOf, Tree, Value, valueAt } from '../../manifest/value';
+import { compileGlob } from '../../argocd/glob';
+import { Finding, Rule } from '../../findings/finding';
+import { isTree, itemsOf, Tree, Value, valueAt } from '../../values/value';
 import { Subject } from '../rule';
 
 export const RESOURCE_RULE: Rule = {

@@ -1,11 +1,11 @@
 // Where a project lives, and its lists of repositories, destinations and namespaces.
 import { DEAD_PATTERN, deadNameGlob, malformedGlob, Mistake } from './dead-patterns';
 import { duplicatesIn } from './duplicates';
-import { compileGlob } from './glob';
+import { compileGlob } from '../../argocd/glob';
 import { notEditable } from './not-editable';
-import { Finding, Rule } from '../../manifest/finding';
-import { normaliseGitUrl } from '../../manifest/git-url';
-import { isTree, itemsOf, Path, Tree, Value } from '../../manifest/value';
+import { Finding, Rule } from '../../findings/finding';
+import { normaliseGitUrl } from '../../argocd/git-url';
+import { isTree, itemsOf, Path, Tree, Value } from '../../values/value';
 import { isValidNamespace } from '../metadata';
 import { Subject } from '../rule';
 import { hasVersion, tooOld } from '../versions';

@@ -3,9 +3,9 @@ import { Mistake } from './dead-patterns';
 import { duplicatesIn } from './duplicates';
 import { notEditable } from './not-editable';
 import { checkPolicy } from './policies';
-import { DROPS_ALL_POLICIES, isReadable } from './policy-csv';
-import { Finding, Rule } from '../../manifest/finding';
-import { isTree, itemsOf, Path, Tree, Value, valueAt } from '../../manifest/value';
+import { DROPS_ALL_POLICIES, isReadable } from '../../argocd/policy-csv';
+import { Finding, Rule } from '../../findings/finding';
+import { isTree, itemsOf, Path, Tree, Value, valueAt } from '../../values/value';
 import { Subject } from '../rule';
 
 export const ROLE_RULES = {

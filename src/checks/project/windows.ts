@@ -1,11 +1,11 @@
 // A project's sync windows.
-import { parseSchedule } from './cron';
+import { parseSchedule } from '../../argocd/cron';
 import { deadNameGlob, malformedGlob, Mistake } from './dead-patterns';
 import { duplicatesIn } from './duplicates';
 import { notEditable } from './not-editable';
-import { parseDuration } from '../../manifest/duration';
-import { Finding, Rule } from '../../manifest/finding';
-import { isTree, itemsOf, Tree, Value, valueAt } from '../../manifest/value';
+import { parseDuration } from '../../values/duration';
+import { Finding, Rule } from '../../findings/finding';
+import { isTree, itemsOf, Tree, Value, valueAt } from '../../values/value';
 import { Subject } from '../rule';
 import { hasVersion } from '../versions';
 

@@ -2,9 +2,9 @@
 import { checkKeys, Form, isLiteral, keyFinding, Keys, literalSecret } from './keys';
 import { SECRET_RULES } from './rules';
 import { namespacesOf, normalServer } from './values';
-import { LOCAL_CLUSTER } from '../../manifest/application';
-import { Finding, Rule } from '../../manifest/finding';
-import { Call, isTree, Opaque, Path, Tree, Value, valueAt } from '../../manifest/value';
+import { LOCAL_CLUSTER } from '../../argocd/application';
+import { Finding, Rule } from '../../findings/finding';
+import { Call, isTree, Opaque, Path, Tree, Value, valueAt } from '../../values/value';
 import { isValidNamespace, NAMESPACE_PROBLEM } from '../metadata';
 import { Subject } from '../rule';
 

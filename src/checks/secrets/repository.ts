@@ -2,9 +2,9 @@
 import { checkKeys, keyFinding, Keys, textForm } from './keys';
 import { SECRET_RULES } from './rules';
 import { outline } from './values';
-import { Finding } from '../../manifest/finding';
-import { isSshUrl } from '../../manifest/git-url';
-import { Tree } from '../../manifest/value';
+import { Finding } from '../../findings/finding';
+import { isSshUrl } from '../../argocd/git-url';
+import { Tree } from '../../values/value';
 import { Subject } from '../rule';
 import { hasVersion, tooOld } from '../versions';
 

@@ -1,4 +1,4 @@
-import { Rule } from '../../manifest/finding';
+import { Rule } from '../../findings/finding';
 
 export const SECRET_RULES = {
   literal: { id: 'literal-secret', level: 'warning', summary: 'A password, token or key is written in the code, so it lands in `cdk.tf.json`.' },

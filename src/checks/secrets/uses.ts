@@ -1,8 +1,8 @@
 // An application against the Secrets of its repositories and of its cluster.
 import { hasOwnLogin, keyOf, namespacesOf, secretName, secretTypeOf } from './values';
-import { sourcesOf } from '../../manifest/application';
-import { Finding, Rule } from '../../manifest/finding';
-import { isKnown, Manifest, Value, valueAt } from '../../manifest/value';
+import { sourcesOf } from '../../argocd/application';
+import { Finding, Rule } from '../../findings/finding';
+import { isKnown, Manifest, Value, valueAt } from '../../values/value';
 import { Catalog } from '../catalog';
 import { Subject } from '../rule';
 

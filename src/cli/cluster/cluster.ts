@@ -7,7 +7,7 @@ import { kubectlError } from './errors';
 import { accessOf, formatKubeconfig } from './kubeconfig';
 import { writePrivateFile } from './private-file';
 import { connectionOf } from './provider-settings';
-import { ProviderSettings } from '../../manifest/gate';
+import { ProviderSettings } from '../../values/gate-request';
 
 /** An object as the API server gives it. */
 export type LiveObject = Record<string, any>;

@@ -1,7 +1,7 @@
 // What a provider takes from its block and from the KUBE_* variables. The two providers differ, most of all in which of those wins.
 import * as os from 'node:os';
 import * as path from 'node:path';
-import { ProviderSettings } from '../../manifest/gate';
+import { ProviderSettings } from '../../values/gate-request';
 
 /** A cluster, a user or a context, with the keys that it has in a kubeconfig. */
 export type Entry = Record<string, any>;

@@ -1,5 +1,5 @@
-import { parseDuration } from '../../manifest/duration';
-import { GateRequest, REQUEST_VARIABLE } from '../../manifest/gate';
+import { parseDuration } from '../../values/duration';
+import { GateRequest, REQUEST_VARIABLE } from '../../values/gate-request';
 
 /** The request that Terraform has put into the environment. */
 export function readRequest<T extends GateRequest>(): T {

@@ -3,9 +3,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { APPLICATION_DEFAULTS, deletionPolicy, specProps } from './application';
 import { Conversion, Field, Mapper, Props, rename, take } from './mapper';
 import { Code, Entry, scalar } from './model';
-import { GENERATOR_KINDS, generatorsOf } from '../../manifest/application-set';
-import { formatPointer } from '../../manifest/pointer';
-import { contains, isTree, Value, valueAt } from '../../manifest/value';
+import { GENERATOR_KINDS, generatorsOf } from '../../argocd/application-set/generators';
+import { formatPointer } from '../../values/pointer';
+import { contains, isTree, Value, valueAt } from '../../values/value';
 
 /** What Argo CD writes into every generator that has no template. */
 const BLANK_TEMPLATE = { metadata: {}, spec: { destination: {}, project: '' } };

@@ -4,8 +4,8 @@ import { Conversion, enumMember, Field, Mapper, Props, take } from './mapper';
 import { Code, scalar, strings } from './model';
 import { capitalise } from './names';
 import { source, withFileReferences } from './source';
-import { CASCADE_FINALIZERS, LOCAL_CLUSTER, RESOURCES_FINALIZER } from '../../manifest/application';
-import { isTree, itemsOf, Path, Value } from '../../manifest/value';
+import { CASCADE_FINALIZERS, LOCAL_CLUSTER, RESOURCES_FINALIZER } from '../../argocd/application';
+import { isTree, itemsOf, Path, Value } from '../../values/value';
 
 /** The library takes one of these. Where YAML has several, Argo CD uses the first. */
 const SOURCE_FIELDS = ['sourceHydrator', 'sources', 'source'];

@@ -6,11 +6,11 @@ import { printPython } from './python';
 import { printTypeScript } from './typescript';
 import { check } from '../../checks';
 import { Catalog } from '../../checks/catalog';
-import { Finding } from '../../manifest/finding';
-import { describeFinding } from '../../manifest/message';
-import { withSpacedPolicies } from '../../manifest/policy';
-import { prune } from '../../manifest/prune';
-import { Call, isTree, Manifest, mapChildren, Value } from '../../manifest/value';
+import { Finding } from '../../findings/finding';
+import { describeFinding } from '../../findings/message';
+import { withSpacedPolicies } from '../../argocd/policy';
+import { prune } from '../../argocd/zero-values';
+import { Call, isTree, Manifest, mapChildren, Value } from '../../values/value';
 import { INCLUDE_RULES, Loaded } from '../../yaml';
 
 export const PRINTERS = { typescript: printTypeScript, python: printPython, go: printGo };

@@ -2,7 +2,7 @@ import { Api, Assembly, typeName, TypeReference } from './api';
 import { call, doubleQuoted, escapeInvisible, Group, INTRODUCTION, Item, Layout, statement, Style, suitsLines, wrap } from './layout';
 import { Code, Declaration, Program, Struct } from './model';
 import { capitalise } from './names';
-import { isTree, Value } from '../../manifest/value';
+import { isTree, Value } from '../../values/value';
 
 const STYLE: Style = { indent: '\t', width: 130, align };
 

@@ -2,11 +2,11 @@
 import { Api, ENUM_MEMBERS, Member, sameName, typeName, TypeReference } from './api';
 import { Code, Entry, Override, scalar, Struct } from './model';
 import { Variables } from './names';
-import { generatorType, isCombination } from '../../manifest/application-set';
-import { childType, Type } from '../../manifest/field-table';
-import { formatPointer } from '../../manifest/pointer';
-import { keepsZero } from '../../manifest/prune';
-import { isTree, Manifest, Path, Value } from '../../manifest/value';
+import { generatorType, isCombination } from '../../argocd/application-set/generators';
+import { childType, Type } from '../../argocd/field-table';
+import { formatPointer } from '../../values/pointer';
+import { keepsZero } from '../../argocd/zero-values';
+import { isTree, Manifest, Path, Value } from '../../values/value';
 
 /** A value of the manifest, with its place and its type in the CRD. */
 export interface Field {

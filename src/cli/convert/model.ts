@@ -1,6 +1,6 @@
 // The generated program, in no language yet. The mappers build it and the printers write it.
 import { TypeReference } from './api';
-import { Value } from '../../manifest/value';
+import { Value } from '../../values/value';
 
 export type Entry = [key: string, value: Code];
 

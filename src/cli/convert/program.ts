@@ -7,7 +7,7 @@ import { Declaration, scalar, Variable, variablesIn } from './model';
 import { UniqueNames, Variables, wordsOf } from './names';
 import { PROJECT_CONVERSIONS, projectProps } from './project';
 import { isValidName } from '../../checks/metadata';
-import { Manifest } from '../../manifest/value';
+import { Manifest } from '../../values/value';
 import { documentType, Kind } from '../../yaml';
 
 interface KindMapping {

@@ -2,7 +2,7 @@
 import { deletionPolicy } from './application';
 import { Conversion, enumMember, Field, Mapper, Props, take } from './mapper';
 import { scalar } from './model';
-import { isTree, valueAt } from '../../manifest/value';
+import { isTree, valueAt } from '../../values/value';
 
 export function projectProps(spec: Field, finalizers: Field | undefined, mapper: Mapper): Props {
   const props: Props = mapper.open(spec);

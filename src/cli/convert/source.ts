@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Conversion, Field, Mapper, Props, rename, take } from './mapper';
 import { Code, Entry, scalar, strings, Variable } from './model';
 import { Variables } from './names';
-import { isTree, Tree, Value } from '../../manifest/value';
+import { isTree, Tree, Value } from '../../values/value';
 import { parseIfPlain } from '../../yaml';
 
 type Fields = Map<string, Field>;

@@ -1,7 +1,7 @@
 import { Assembly } from './api';
 import { call, escapeInvisible, Group, INTRODUCTION, Layout, statement, Style, suitsLines, wrap } from './layout';
 import { Code, Declaration, Entry, Program } from './model';
-import { isTree, Value } from '../../manifest/value';
+import { isTree, Value } from '../../values/value';
 
 const STYLE: Style = { indent: '  ', width: 120 };
 

@@ -1,7 +1,7 @@
 // The diff as Markdown that fits a pull request's comment.
 import { ObjectChange, Report } from './report';
 import { countLines, objectTitle, problemTitle, Section, sectionsOf, warnings } from './wording';
-import { codeBlock, fold, inlineCode } from '../render/markdown';
+import { codeBlock, fold, inlineCode } from '../io/markdown';
 
 const MAX_LENGTH = 65_000;
 /** For each list of the summary. Its counts are always complete. */

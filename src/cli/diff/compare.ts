@@ -4,18 +4,18 @@ import { differenceOf, Pair, withPlainData } from './difference';
 import { cascades, fateOfObject, fateOfResource } from './fates';
 import { ObjectChange, ResourceChange } from './report';
 import { describeResource, OLD_SIDE, onOldSide, pairResources, renderPair } from './resource-changes';
-import { LOCAL_CLUSTER } from '../../manifest/application';
-import { Tree } from '../../manifest/value';
+import { LOCAL_CLUSTER } from '../../argocd/application';
+import { Tree } from '../../values/value';
 import { checkRenderable, PreparedApplication, prepareApplication, renderInputs } from '../render/application';
 import { stringsIn, treeAt } from '../render/data';
 import { Problem, problemOf } from '../render/errors';
 import { Fingerprints } from '../render/fingerprints';
-import { isUnknown } from '../render/input/spec';
+import { isUnknown } from '../input/spec';
 import { Entry, Inventory, nameOf } from '../render/inventory';
 import { isChosen } from '../render/render-all';
 import { concealIn, IsSecret, secretsInManifest, secretsInResources, withParsedValues } from '../render/secrets';
-import { mapInParallel } from '../render/tasks';
-import { Progress } from '../render/terminal';
+import { mapInParallel } from '../io/tasks';
+import { Progress } from '../io/terminal';
 
 /** What rendering or expanding one object on both sides has given. */
 interface Outcome {

@@ -4,8 +4,8 @@ import { structuredPatch } from 'diff';
 import { stringify } from 'yaml';
 import { RANDOM } from './random';
 import { Difference } from './report';
-import { formatPath } from '../../manifest/pointer';
-import { Path, Tree, Value, valueAt } from '../../manifest/value';
+import { formatPath } from '../../values/pointer';
+import { Path, Tree, Value, valueAt } from '../../values/value';
 import { mapLeaves } from '../render/data';
 import { conceal, IsSecret, isSecretData, secretData } from '../render/secrets';
 

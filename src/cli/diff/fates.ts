@@ -1,7 +1,7 @@
 // What Argo CD does with the live copy of something that a change removes.
 import { Fate } from './report';
-import { CASCADE_FINALIZERS, isAutomated } from '../../manifest/application';
-import { Tree } from '../../manifest/value';
+import { CASCADE_FINALIZERS, isAutomated } from '../../argocd/application';
+import { Tree } from '../../values/value';
 import { listAt, stringsIn, textAt, treeAt } from '../render/data';
 import { Entry, Inventory } from '../render/inventory';
 

@@ -1,5 +1,5 @@
 // Helm's random and time-dependent values. They are found by rendering twice, so no real change is hidden for the name of its field.
-import { mapChildren, Tree, Value, valueAt } from '../../manifest/value';
+import { mapChildren, Tree, Value, valueAt } from '../../values/value';
 import { mapLeaves } from '../render/data';
 
 export const RANDOM = '(random)';

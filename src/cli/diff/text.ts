@@ -1,7 +1,7 @@
 // The diff for a terminal.
 import { Report } from './report';
 import { countLines, objectTitle, problemTitle, sectionsOf, warnings } from './wording';
-import { indented, oneLine, printable } from '../render/terminal';
+import { indented, oneLine, printable } from '../io/terminal';
 
 /** The codes that start and end each style. Node's own `styleText` is missing before 20.12. */
 const CODES = { bold: [1, 22], red: [31, 39], green: [32, 39], yellow: [33, 39], cyan: [36, 39] };

@@ -4,7 +4,7 @@ import * as path from 'node:path';
 import { listAt, textAt, treeAt } from './data';
 import { NotRendered } from './errors';
 import { Checkout, isFile, isFolder } from './files';
-import { checkKnown, checkTypes } from './input/spec';
+import { checkKnown, checkTypes } from '../input/spec';
 import { toResources } from './resources';
 import { Context } from './session';
 import { directoryBuild } from './sources/directory';
@@ -12,10 +12,10 @@ import { helmBuild } from './sources/helm';
 import { kustomizationIn, kustomizeBuild } from './sources/kustomize';
 import { Build, FetchedSource } from './sources/source';
 import { substitution } from './sources/variables';
-import { ToolFailure } from './tools';
-import { normaliseGitUrl } from '../../manifest/git-url';
-import { mergePatch } from '../../manifest/merge-patch';
-import { contains, isTree, Tree, Value } from '../../manifest/value';
+import { ToolFailure } from '../io/tools';
+import { normaliseGitUrl } from '../../argocd/git-url';
+import { mergePatch } from '../../values/merge-patch';
+import { contains, isTree, Tree, Value } from '../../values/value';
 
 const TOOLS = ['helm', 'kustomize', 'directory', 'plugin'];
 

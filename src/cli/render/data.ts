@@ -1,5 +1,5 @@
 // Helpers for the plain data that manifests and tools give.
-import { isTree, itemsOf, mapChildren, Path, Tree, Value, valueAt } from '../../manifest/value';
+import { isTree, itemsOf, mapChildren, Path, Tree, Value, valueAt } from '../../values/value';
 import { parseYaml } from '../../yaml';
 
 /** The text at a path, or the empty string. */

@@ -2,7 +2,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { documentsIn } from './data';
-import { Value } from '../../manifest/value';
+import { Value } from '../../values/value';
 import { decode } from '../../yaml/files';
 
 const MAX_FILES = 200_000;

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { PreparedApplication } from './application';
 import { InputPath } from './sources/source';
-import { Memo } from './tasks';
+import { Memo } from '../io/tasks';
 
 interface Scan {
   readonly digest: string;

@@ -1,10 +1,10 @@
 // The objects of one PATH: those that it declares, and those that its sets and applications give in turn.
 import { isDeepStrictEqual } from 'node:util';
 import { textAt } from './data';
-import { Declared, Input, isArgoObject, SECRET_TYPE_LABEL, withoutStamps } from './input/declared';
+import { Declared, Input, isArgoObject, SECRET_TYPE_LABEL, withoutStamps } from '../input/declared';
 import { Context } from './session';
 import { expandSet } from './sets/expand';
-import { Tree } from '../../manifest/value';
+import { Tree } from '../../values/value';
 
 const MAX_DEPTH = 10;
 const MAX_OBJECTS = 20_000;

@@ -4,9 +4,9 @@ import { Problem, problemOf } from './errors';
 import { Fingerprints } from './fingerprints';
 import { Entry, Inventory, isFollowed, nameOf } from './inventory';
 import { conceal, concealIn, isSecretData, secretsInResources } from './secrets';
-import { mapInParallel } from './tasks';
-import { Progress } from './terminal';
-import { Tree } from '../../manifest/value';
+import { mapInParallel } from '../io/tasks';
+import { Progress } from '../io/terminal';
+import { Tree } from '../../values/value';
 
 export interface Rendered extends Partial<Omit<Problem, 'status'>> {
   readonly kind: string;

@@ -1,6 +1,6 @@
 // The resources of an application, and how Argo CD tells them apart.
 import { listAt, textAt, treeAt } from './data';
-import { Tree, Value } from '../../manifest/value';
+import { Tree, Value } from '../../values/value';
 
 /** Without a cluster to ask, a kind has no namespace if it is one of Kubernetes' own, or named as such kinds are. */
 const CLUSTER_KINDS = new RegExp(`^(${[

@@ -1,13 +1,13 @@
 // Keeps the values of Secrets and of sensitive objects out of the output.
 import { prepareApplication } from './application';
 import { listAt, mapLeaves, stringsIn, textAt, treeAt } from './data';
-import { Declared } from './input/declared';
-import { isUnknown } from './input/spec';
+import { Declared } from '../input/declared';
+import { isUnknown } from '../input/spec';
 import { Context } from './session';
-import { sourcesOf } from '../../manifest/application';
-import { carriesCredentials, maskCredentials } from '../../manifest/mask';
-import { withValue } from '../../manifest/pointer';
-import { isTree, mapChildren, Path, Tree, Value, valueAt } from '../../manifest/value';
+import { sourcesOf } from '../../argocd/application';
+import { carriesCredentials, maskCredentials } from '../../findings/secrets';
+import { withValue } from '../../values/pointer';
+import { isTree, mapChildren, Path, Tree, Value, valueAt } from '../../values/value';
 import { parseYaml } from '../../yaml';
 
 export const HIDDEN = '(hidden)';

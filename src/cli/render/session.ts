@@ -3,7 +3,7 @@ import { Cache } from './fetch/cache';
 import { Charts } from './fetch/charts';
 import { Git } from './fetch/git';
 import { LocalFolders, Repositories } from './fetch/repositories';
-import { Tools } from './tools';
+import { Tools } from '../io/tools';
 
 /** What Argo CD knows from its own settings and from the cluster, and how to run the tools. */
 export interface Settings {

@@ -2,7 +2,7 @@
 import { failureOf, nameOf, quote, summarize } from './messages';
 import { isAttempted, isCompared, isHydrating, syncsSameSources, syncsWithSameOptions } from './same-spec';
 import { Change, Target, Verdict, WaitSettings } from './verdict';
-import { isAutomated, LOCAL_CLUSTER } from '../../manifest/application';
+import { isAutomated, LOCAL_CLUSTER } from '../../argocd/application';
 import { LiveObject } from '../cluster/cluster';
 
 /** Who Argo CD's history says started a sync. */

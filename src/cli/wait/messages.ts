@@ -1,6 +1,6 @@
 // Turns Argo CD's messages into one short line that starts with the cause.
 import { stripVTControlCharacters } from 'node:util';
-import { maskCredentials } from '../../manifest/mask';
+import { maskCredentials } from '../../findings/secrets';
 import { LiveObject } from '../cluster/cluster';
 
 const MAX_LENGTH = 1000;

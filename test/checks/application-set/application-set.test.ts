@@ -3,10 +3,10 @@ import { DEV, found, gen, git, list, matrix, messages, note, repoURL, template, 
 import { check } from '../../../src/checks';
 import { APPLICATION_SET } from '../../../src/checks/application-set';
 import { Catalog } from '../../../src/checks/catalog';
-import { withValue } from '../../../src/manifest/pointer';
-import { prune } from '../../../src/manifest/prune';
-import { Manifest, Path } from '../../../src/manifest/value';
-import { addSet, everything } from '../../application-set/fixtures';
+import { withValue } from '../../../src/values/pointer';
+import { prune } from '../../../src/argocd/zero-values';
+import { Manifest, Path } from '../../../src/values/value';
+import { addSet, everything } from '../../constructs/application-set/fixtures';
 import { newStack } from '../../support/synth';
 
 test.each(SET_CASES)('%# %s', (expected, bad, good) => {

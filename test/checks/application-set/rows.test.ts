@@ -3,7 +3,7 @@ import { GO_CASES, GO_ROW, YAML_CASES } from './rows.cases';
 import { APP, DEV, findings, found, gen, git, list, matrix, merge, messages, PROD, repoURL, setOf, template, TOKEN } from './support';
 import { Engine } from '../../../src/checks/application-set/fill';
 import { templatesWithRows } from '../../../src/checks/application-set/rows';
-import { Manifest } from '../../../src/manifest/value';
+import { Manifest } from '../../../src/values/value';
 
 const object = (kind: string, name: string, spec: object, namespace = 'argocd') =>
   ({ apiVersion: 'argoproj.io/v1alpha1', kind, metadata: { name, namespace }, spec }) as Manifest;

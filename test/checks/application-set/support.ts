@@ -1,10 +1,10 @@
 // Builds application sets as plain manifests, and runs the checks on them.
 import { check } from '../../../src/checks';
 import { Catalog } from '../../../src/checks/catalog';
-import { describeFinding } from '../../../src/manifest/message';
-import { formatPath } from '../../../src/manifest/pointer';
-import { prune } from '../../../src/manifest/prune';
-import { Expression, Manifest } from '../../../src/manifest/value';
+import { describeFinding } from '../../../src/findings/message';
+import { formatPath } from '../../../src/values/pointer';
+import { prune } from '../../../src/argocd/zero-values';
+import { Expression, Manifest } from '../../../src/values/value';
 
 export const repoURL = 'https://git.example.com/apps.git';
 export const FINALIZER = 'resources-finalizer.argocd.argoproj.io';

@@ -1,7 +1,7 @@
 import { damaged, messagesOf, objectOf, secretOf, textOf, token } from './support';
 import { ArgoCd, ArgoProject } from '../../../src';
 import { PERMISSIONS } from '../../../src/checks/project/permissions';
-import { Manifest } from '../../../src/manifest/value';
+import { Manifest } from '../../../src/values/value';
 import { errorsOf, newStack, warningsOf, withApp } from '../../support/synth';
 
 const HOST = 'https://code.example.org';

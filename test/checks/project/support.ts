@@ -1,8 +1,8 @@
 // Manifests for the checks that look across objects, without constructs in between.
 import { Catalog } from '../../../src/checks/catalog';
 import { Subject, Suite } from '../../../src/checks/rule';
-import { describeFinding } from '../../../src/manifest/message';
-import { Call, Expression, Manifest, Value } from '../../../src/manifest/value';
+import { describeFinding } from '../../../src/findings/message';
+import { Call, Expression, Manifest, Value } from '../../../src/values/value';
 
 export const token = (name = 'x') => new Expression(`var.${name}`);
 export const textOf = (...parts: Value[]) => new Call('text', parts);

@@ -1,5 +1,5 @@
 // Secrets, for the checks' own tests and for those against a real Argo CD.
-import { Call, Manifest } from '../../../src/manifest/value';
+import { Call, Manifest } from '../../../src/values/value';
 import { secretOf, textOf, token } from '../project/support';
 
 const REPO = 'https://git.example.com/apps.git';

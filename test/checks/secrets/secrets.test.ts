@@ -2,7 +2,7 @@ import { Fn, TerraformVariable } from 'cdktf';
 import { CASES, CERT, cluster, config, EXEC, exec, repository, SERVER, template } from './secrets.cases';
 import { ArgoCluster, ArgoRepository, ClusterAuth, RepositoryAuth } from '../../../src';
 import { SECRETS } from '../../../src/checks/secrets';
-import { Manifest } from '../../../src/manifest/value';
+import { Manifest } from '../../../src/values/value';
 import { errorsOf, newStack, REPO, warningsOf } from '../../support/synth';
 import { damaged, messagesOf, secretOf, token } from '../project/support';
 

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { codeOf, runConvert } from './support';
-import { app, folderWith } from '../../include/support';
+import { app, folderWith } from '../../constructs/include/support';
 import { ROOT } from '../../support/programs';
 import { attempt } from '../../support/run';
 

@@ -1,8 +1,8 @@
 // Random manifests, made from the CRDs' field table, so that they have every field that Argo CD has.
 import fc from 'fast-check';
 import { ENUM_MEMBERS } from '../../../src/cli/convert/api';
-import { generatorType, isCombination } from '../../../src/manifest/application-set';
-import { specType, Type } from '../../../src/manifest/field-table';
+import { generatorType, isCombination } from '../../../src/argocd/application-set/generators';
+import { specType, Type } from '../../../src/argocd/field-table';
 
 const CASCADE = 'resources-finalizer.argocd.argoproj.io';
 

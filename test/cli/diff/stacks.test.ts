@@ -7,7 +7,7 @@ import { parse } from 'yaml';
 import {
   ArgoApplication, ArgoApplicationProps, ArgoApplicationSet, ArgoCd, ArgoCluster, ArgoProject, ClusterAuth, Generator, Source,
 } from '../../../src';
-import { InputLoader } from '../../../src/cli/render/input/load';
+import { InputLoader } from '../../../src/cli/input/load';
 import { SEED, value } from '../../support/awkward';
 import { KubectlProvider } from '../../support/kubectl-provider';
 import { chart, deployment, describePreview, documents, LOCAL_URL } from '../../support/preview';

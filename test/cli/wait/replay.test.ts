@@ -3,7 +3,7 @@ import { loadRecording, Recorded } from './recording';
 import { SCENARIOS } from './scenarios';
 import { Report, Rollout } from '../../../src/cli/wait/rollout';
 import { Target, WaitSettings } from '../../../src/cli/wait/verdict';
-import { parseDuration } from '../../../src/manifest/duration';
+import { parseDuration } from '../../../src/values/duration';
 
 const DEFAULTS = { health: ['Healthy'], sync: false, children: false, sensitive: false, graceMilliseconds: 0 };
 const STEP = 200;

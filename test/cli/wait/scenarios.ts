@@ -1,5 +1,5 @@
 // Rollouts and how each must end. test/live/wait.test.ts runs them on a real Argo CD, and replay.test.ts on recordings of that.
-import { WaitRequest } from '../../../src/manifest/gate';
+import { WaitRequest } from '../../../src/values/gate-request';
 import { WebOptions } from '../../support/web-chart';
 
 export interface Scenario {

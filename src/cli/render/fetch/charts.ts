@@ -6,8 +6,8 @@ import { Cache } from './cache';
 import { textAt } from '../data';
 import { NotRendered } from '../errors';
 import { Checkout } from '../files';
-import { Memo } from '../tasks';
-import { Tools, withLoginHint } from '../tools';
+import { Memo } from '../../io/tasks';
+import { Tools, withLoginHint } from '../../io/tools';
 
 /** As with Docker, a registry on this machine is reached without TLS. */
 const LOCAL_REGISTRY = /^oci:\/\/(localhost|127\.0\.0\.1|\[::1\])[:/]/;

@@ -3,11 +3,11 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { Cache } from './cache';
 import { highestIn, isVersion } from './versions';
-import { repositoryKey } from '../../../manifest/git-url';
+import { repositoryKey } from '../../../argocd/git-url';
 import { NotRendered } from '../errors';
 import { Checkout } from '../files';
-import { Memo } from '../tasks';
-import { ToolFailure, Tools, withLoginHint } from '../tools';
+import { Memo } from '../../io/tasks';
+import { ToolFailure, Tools, withLoginHint } from '../../io/tools';
 
 const COMMIT = /^[0-9a-f]{40}$/i;
 const SHORT_COMMIT = /^[0-9a-f]{7,40}$/i;

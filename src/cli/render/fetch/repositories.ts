@@ -4,11 +4,11 @@ import * as path from 'node:path';
 import { Charts, ChartVersion } from './charts';
 import { DEFAULT_BRANCHES, Git, GitRevision, isBare } from './git';
 import { highestIn } from './versions';
-import { repositoryKey } from '../../../manifest/git-url';
+import { repositoryKey } from '../../../argocd/git-url';
 import { textAt } from '../data';
 import { Checkout, isFile, listFiles } from '../files';
 import { InputPath } from '../sources/source';
-import { Memo } from '../tasks';
+import { Memo } from '../../io/tasks';
 
 /** A folder that stands for a repository. */
 export interface LocalFolder {

@@ -1,13 +1,13 @@
 // From an ApplicationSet to its Applications.
 import { fillForRows, SetContext } from './fill';
 import { rowsOf } from './rows';
-import { API_VERSION, RESOURCES_FINALIZER } from '../../../manifest/application';
-import { templatesOf } from '../../../manifest/application-set';
-import { mergePatch } from '../../../manifest/merge-patch';
-import { withValue } from '../../../manifest/pointer';
-import { isTree, mapChildren, Tree, Value } from '../../../manifest/value';
+import { API_VERSION, RESOURCES_FINALIZER } from '../../../argocd/application';
+import { templatesOf } from '../../../argocd/application-set/generators';
+import { mergePatch } from '../../../values/merge-patch';
+import { withValue } from '../../../values/pointer';
+import { isTree, mapChildren, Tree, Value } from '../../../values/value';
 import { documentsIn, listAt, textAt, treeAt } from '../data';
-import { checkKnown, checkTypes } from '../input/spec';
+import { checkKnown, checkTypes } from '../../input/spec';
 import { Context } from '../session';
 
 /** `clusters` are the cluster Secrets that the input declares. */

@@ -1,7 +1,7 @@
 // Fills the placeholders of a set with the parameters of rows.
 import { runGoTemplates } from './go-template';
-import { isTemplated } from '../../../manifest/application-set';
-import { isTree, mapChildren, Tree, Value, valueAt } from '../../../manifest/value';
+import { isTemplated } from '../../../argocd/application-set/generators';
+import { isTree, mapChildren, Tree, Value, valueAt } from '../../../values/value';
 import { stringsIn } from '../data';
 import { Context } from '../session';
 

@@ -3,9 +3,9 @@ import * as path from 'node:path/posix';
 import { minimatch } from 'minimatch';
 import { SetContext } from './fill';
 import { flatten } from './parameters';
-import { compileGlob } from '../../../checks/project/glob';
-import { normalizeName } from '../../../manifest/set-parameters';
-import { isTree, Tree, Value } from '../../../manifest/value';
+import { compileGlob } from '../../../argocd/glob';
+import { normalizeName } from '../../../argocd/application-set/parameters';
+import { isTree, Tree, Value } from '../../../values/value';
 import { listAt, textAt, treeAt } from '../data';
 
 export async function gitRows(generator: Tree, { repositories, spec }: SetContext): Promise<Tree[]> {

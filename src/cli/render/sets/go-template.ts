@@ -1,7 +1,7 @@
 // Go templates, run by Helm: it has the same engine and the same Sprig functions as Argo CD. What it lacks is written in its own terms.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { Tree } from '../../../manifest/value';
+import { Tree } from '../../../values/value';
 import { NotRendered } from '../errors';
 import { Context } from '../session';
 

@@ -1,6 +1,6 @@
 // The parameters of a row, and selectors on them.
-import { asGoText, meetsExpression } from '../../../manifest/set-parameters';
-import { Tree, Value, valueAt } from '../../../manifest/value';
+import { asGoText, meetsExpression } from '../../../argocd/application-set/parameters';
+import { Tree, Value, valueAt } from '../../../values/value';
 import { listAt, mapLeaves, textAt, treeAt } from '../data';
 
 /** Nested parameters as text under dotted names, which is what selectors and sets without Go templates see. */

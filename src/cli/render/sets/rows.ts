@@ -2,13 +2,13 @@
 import { fillForRows, SetContext } from './fill';
 import { gitRows } from './git-rows';
 import { flatten, isSelected } from './parameters';
-import { LOCAL_CLUSTER } from '../../../manifest/application';
-import { GENERATOR_KINDS, MAX_NESTING } from '../../../manifest/application-set';
-import { normalizeName } from '../../../manifest/set-parameters';
-import { isTree, put, Tree, Value, valueAt } from '../../../manifest/value';
+import { LOCAL_CLUSTER } from '../../../argocd/application';
+import { GENERATOR_KINDS, MAX_NESTING } from '../../../argocd/application-set/generators';
+import { normalizeName } from '../../../argocd/application-set/parameters';
+import { isTree, put, Tree, Value, valueAt } from '../../../values/value';
 import { documentsIn, listAt, stringsIn, textAt, treeAt } from '../data';
 import { NotRendered } from '../errors';
-import { checkKnown } from '../input/spec';
+import { checkKnown } from '../../input/spec';
 import { secretData } from '../secrets';
 
 export const MAX_ROWS = 10_000;

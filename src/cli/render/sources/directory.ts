@@ -2,8 +2,8 @@
 import * as path from 'node:path';
 import { jsonnetBuild } from './jsonnet';
 import { Build, FetchedSource } from './source';
-import { compileGlob } from '../../../checks/project/glob';
-import { Value } from '../../../manifest/value';
+import { compileGlob } from '../../../argocd/glob';
+import { Value } from '../../../values/value';
 import { parseYaml } from '../../../yaml';
 import { textAt, treeAt } from '../data';
 import { isFile, listFiles } from '../files';

@@ -2,7 +2,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { InputPath } from './source';
-import { Value } from '../../../manifest/value';
+import { Value } from '../../../values/value';
 import { listAt, textAt, treeAt } from '../data';
 import { Repositories } from '../fetch/repositories';
 import { highestIn } from '../fetch/versions';

@@ -4,7 +4,7 @@ import * as path from 'node:path';
 import { minimatch } from 'minimatch';
 import { copyChart, missingDependencies } from './helm-dependencies';
 import { Build, FetchedSource, InputPath } from './source';
-import { isTree, Tree } from '../../../manifest/value';
+import { isTree, Tree } from '../../../values/value';
 import { documentsIn, listAt, stringsIn, textAt, treeAt } from '../data';
 import { NotRendered } from '../errors';
 import { isFile, isFolder, listFiles } from '../files';

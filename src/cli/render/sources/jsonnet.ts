@@ -4,7 +4,7 @@ import { Build, FetchedSource } from './source';
 import { listAt, stringsIn, textAt, treeAt } from '../data';
 import { NotRendered } from '../errors';
 import { Checkout, isFile } from '../files';
-import { MissingTool } from '../tools';
+import { MissingTool } from '../../io/tools';
 
 /** Comments, text blocks, strings and words. */
 const TOKEN = /(?:\/\/|#).*|\/\*[^]*?\*\/|\|\|\|-?[ \t]*\r?\n(?:\r?\n)*([ \t]+).*(?:\r?\n(?:\1.*)?)*\s*\|\|\||@"(?:[^"]|"")*"|@'(?:[^']|'')*'/.source

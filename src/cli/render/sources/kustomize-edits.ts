@@ -2,7 +2,7 @@
 import * as fs from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { FetchedSource } from './source';
-import { mapChildren, Tree, Value } from '../../../manifest/value';
+import { mapChildren, Tree, Value } from '../../../values/value';
 import { listAt, stringsIn, textAt, treeAt } from '../data';
 
 /** A kustomization with the edits in a source's `kustomize` block. */

@@ -3,11 +3,11 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { editKustomization } from './kustomize-edits';
 import { Build, FetchedSource } from './source';
-import { Tree } from '../../../manifest/value';
+import { Tree } from '../../../values/value';
 import { documentsIn, listAt, mapLeaves, stringsIn, textAt, treeAt } from '../data';
 import { NotRendered } from '../errors';
 import { Checkout, isFile } from '../files';
-import { MissingTool } from '../tools';
+import { MissingTool } from '../../io/tools';
 
 const FILE_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 

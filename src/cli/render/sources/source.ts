@@ -1,5 +1,5 @@
 // What the tools share: a source whose files have been fetched, and what a tool makes of it.
-import { Tree, Value } from '../../../manifest/value';
+import { Tree, Value } from '../../../values/value';
 import { Checkout } from '../files';
 import { Context } from '../session';
 

@@ -1,5 +1,5 @@
 // Argo CD's build variables.
-import { Tree } from '../../../manifest/value';
+import { Tree } from '../../../values/value';
 import { textAt } from '../data';
 import { NotRendered } from '../errors';
 

@@ -1,0 +1,78 @@
+// What the API server and Argo CD write into an object. If the manifest declared any of it, no plan would be empty.
+import { Node, nodeAt, plainValue, textAt } from '../../yaml/node';
+import { INCLUDE_RULES } from '../../yaml/rules';
+import { generatorsOf } from '../application-set/generators';
+import { Finding } from '../../findings/finding';
+import { withValue } from '../../values/pointer';
+import { HOOK_FINALIZER, SERVER_METADATA } from '../server-fields';
+import { itemsOf, Manifest, Path, valueAt } from '../../values/value';
+
+const DROPPED_METADATA = [...SERVER_METADATA, 'ownerReferences', 'generateName'];
+const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
+/** Annotations in which kubectl and Argo CD keep their own state. */
+const RECORDS = [
+  'kubectl.kubernetes.io/last-applied-configuration', 'notified.notifications.argoproj.io', 'argocd.argoproj.io/installation-id', TRACKING_ID,
+];
+/** What this library's back ends add to an object. They add it again where it is needed. */
+const STAMP = /^cdktf-argocd\/(?:hash(?:-[\da-f]+)?|awaited)$/;
+/** Annotations that ask Argo CD to do something once, or that go with such a request. */
+const REQUESTS = ['refresh', 'refresh-timestamp', 'hydrate', 'hydrate-timestamp', 'application-set-refresh', 'deletion-approved']
+  .map((name) => `argocd.argoproj.io/${name}`);
+const GARBAGE_FINALIZERS = ['foregroundDeletion', 'orphan'];
+
+/** Whether the object was exported from a cluster, and not written by hand. */
+export function isExport(root: Node): boolean {
+  return ['uid', 'resourceVersion', 'creationTimestamp'].some((key) => textAt(root, 'metadata', key));
+}
+
+/**
+ * Why a field is left out of the manifest, if it is. A `record` is what the cluster keeps about the object. A `request` is what
+ * Argo CD acts on and then removes, so the author of a file may have meant something by it.
+ */
+export function serverField(path: Path, node: Node, exported: boolean): 'record' | 'request' | undefined {
+  const [top, field, key] = path as string[];
+  if (path.length === 1 && top === 'status') return 'record';
+  if (path.length === 1 && top === 'operation') return 'request';
+  if (exported && path.length === 4 && top === 'spec' && field === 'roles' && path[3] === 'jwtTokens') return 'record';
+  if (top !== 'metadata' || path.length > 3) return undefined;
+  if (path.length === 2 && DROPPED_METADATA.includes(field)) return 'record';
+  if (field === 'annotations' && (RECORDS.includes(key) || (exported && STAMP.test(key)))) return 'record';
+  if (field === 'annotations' && REQUESTS.includes(key)) return 'request';
+  const finalizer = (field === 'finalizers' && textAt(node)) || '';
+  if (HOOK_FINALIZER.test(finalizer)) return 'request';
+  return exported && GARBAGE_FINALIZERS.includes(finalizer) ? 'record' : undefined;
+}
+
+/**
+ * Puts back the empty lists that the `argocd` CLI loses. It leaves out an empty `namespaceResourceWhitelist`, which would turn "allow none"
+ * into "allow all", but still shows who owns the field. And it prints a list generator's empty `elements` as null.
+ */
+export function restoreEmptyLists(manifest: Manifest, root: Node): Manifest {
+  const whitelist = ['spec', 'namespaceResourceWhitelist'];
+  const owners = nodeAt(root, 'metadata', 'managedFields');
+  const isOwned = itemsOf(owners && plainValue(owners)).some((owner) => valueAt(owner, ['fieldsV1', ...whitelist.map((key) => `f:${key}`)]));
+  if (isOwned && valueAt(manifest, whitelist) === undefined && nodeAt(root, 'spec')?.value instanceof Map) return withValue(manifest, whitelist, []);
+  return generatorsOf(manifest.spec)
+    .filter(({ kind, fields }) => kind === 'list' && fields.elements === null)
+    .reduce((result, { path }) => withValue(result, [...path, 'elements'], []), manifest);
+}
+
+export function checkOwner(root: Node): Finding[] {
+  const owner = ownerOf(root);
+  if (!owner) return [];
+  return [{
+    rule: INCLUDE_RULES.owned,
+    path: owner.path,
+    problem: `says that ${owner.label} manages this object, which may undo Terraform's changes or delete it`,
+    fix: 'include only the owner, or release the object from it first',
+  }];
+}
+
+function ownerOf(root: Node): { path: Path; label: string } | undefined {
+  const references = ['metadata', 'ownerReferences'];
+  const reference = nodeAt(root, ...references, 0);
+  if (reference) return { path: references, label: `the ${textAt(reference, 'kind') ?? 'object'} ${textAt(reference, 'name')}` };
+  const tracking = ['metadata', 'annotations', TRACKING_ID];
+  const parent = textAt(root, ...tracking)?.split(':')[0];
+  return parent ? { path: tracking, label: `the Application ${parent}` } : undefined;
+}

@@ -1,0 +1,124 @@
+// The two sides of a Terraform plan.
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import { isTree, mapChildren, Path, put, Tree, Value, valueAt } from '../../values/value';
+import { listAt, mapLeaves, stringsIn, textAt, treeAt } from '../render/data';
+import { isFile } from '../render/files';
+import { Declared, Input } from './declared';
+import { joinInputs } from './load';
+import { unknown } from './spec';
+import { findStacks, readJson } from './stack';
+import { Bodies, objectOf, RESOURCE_TYPES } from './terraform';
+import { Session } from '../render/session';
+import { Memo } from '../io/tasks';
+import { note } from '../io/terminal';
+
+const MAX_PLAN_MB = 400;
+
+/** Marks on these say that the whole object is sensitive, and not that all of it is secret. */
+const WHOLE_PARTS = /^manifest(\.spec|\.metadata\.(labels|annotations))?$/;
+
+/** `source` is a stack's folder, a `cdktf.out`, a file with the plan as JSON, or `-` for standard input. */
+export async function loadPlan(source: string, session: Session): Promise<[before: Input, after: Input]> {
+  if (source !== '-' && !fs.existsSync(source)) throw new Error(`there is no file or folder ${JSON.stringify(source)}`);
+  const plans: Input[][] = [];
+  const stacks = source === '-' ? [] : findStacks(source).map((file) => path.dirname(file));
+  for (const folder of stacks) plans.push(sidesOf(await runPlan(folder, session), path.basename(path.resolve(folder))));
+  if (stacks.length === 0) plans.push(sidesOf(readPlan(source), 'plan'));
+  return [joinInputs(plans.map(([before]) => before)), joinInputs(plans.map(([, after]) => after))];
+}
+
+function readPlan(source: string): Value {
+  const fix = 'pass a stack\'s folder, or what "terraform show -json PLANFILE" prints';
+  if (source !== '-' && !isFile(source)) throw new Error(`${source} has no cdk.tf.json; ${fix}`);
+  let plan: Value;
+  try {
+    plan = readJson(source === '-' ? 0 : source, source === '-' ? 'standard input' : source);
+  } catch (error) {
+    throw new Error(`${(error as Error).message}; ${fix}`);
+  }
+  if (!isTree(plan) || !plan.planned_values) throw new Error(`${source} is no plan; ${fix}`);
+  if (plan.errored) throw new Error(`the plan in ${source} failed, so it is incomplete; mend what "terraform plan" reports`);
+  return plan;
+}
+
+function runPlan(folder: string, { tools, cache }: Session): Promise<Value> {
+  // The variable with which cdktf chooses OpenTofu.
+  const program = process.env.TERRAFORM_BINARY_NAME || 'terraform';
+  const options = { cwd: folder, env: { GIT_ALLOW_PROTOCOL: process.env.GIT_ALLOW_PROTOCOL }, maxOutputMb: MAX_PLAN_MB };
+  return cache.withScratch(async (scratch) => {
+    note(`planning ${folder}`);
+    const file = path.join(scratch, 'plan');
+    await tools.run(program, ['init', '-input=false', '-no-color'], options);
+    // The plan is never applied, and without a lock an interrupted run leaves none behind.
+    await tools.run(program, ['plan', '-input=false', '-no-color', '-lock=false', `-out=${file}`], options);
+    return JSON.parse(await tools.run(program, ['show', '-json', file], options));
+  });
+}
+
+function sidesOf(plan: Value, stack: string): Input[] {
+  const bodies: Bodies = new Memo();
+  const variables = Object.entries(treeAt(plan, 'configuration', 'root_module', 'variables')).filter(([, variable]) => treeAt(variable).sensitive);
+  const variableSecrets = variables.flatMap(([name]) => stringsIn(treeAt(plan, 'variables', name).value));
+  const providers = new Map(listAt(plan, 'configuration', 'root_module', 'resources').map((resource) => (
+    [textAt(resource, 'address'), textAt(resource, 'provider_config_key').split('.')[1]])));
+  const [before, after]: Declared[][] = [[], []];
+
+  for (const resource of listAt(plan, 'resource_changes')) {
+    const [type, address, change] = [textAt(resource, 'type'), textAt(resource, 'address'), treeAt(resource, 'change')];
+    if (textAt(resource, 'mode') !== 'managed' || !RESOURCE_TYPES.includes(type)) continue;
+    const read = (side: 'before' | 'after'): Declared | undefined => {
+      const values = withUnknowns(change[side], side === 'after' ? change.after_unknown : false);
+      if (!isTree(values)) return undefined;
+      const origin = [stack, providers.get(address)].filter(Boolean).join('/');
+      // An object that is being imported has no manifest yet, only the provider's copy of the live one.
+      const found = objectOf({ type, address, origin, values: { ...values, manifest: values.manifest ?? withoutNulls(values.object) } }, bodies);
+      const marked = markedPaths(change[`${side}_sensitive`]).filter(([field]) => field === 'manifest' || field === 'object');
+      const own = marked.filter((at) => at[0] === 'manifest' && !WHOLE_PARTS.test(at.join('.'))).flatMap((at) => stringsIn(valueAt(values, at)));
+      return found && { ...found, sensitive: found.sensitive || marked.length > 0, secrets: [...own, ...variableSecrets].filter(Boolean) };
+    };
+    const actions = stringsIn(change.actions);
+    const [old, current] = [read('before'), read('after')];
+    const action = actions.includes('delete') ? 'destroy' : actions.includes('forget') ? 'forget' : undefined;
+    if (old) before.push({ ...old, action });
+    // An update that is all unknown is still about the same object.
+    if (old && hasUnknownBody(change)) after.push({ ...old, manifest: { ...old.manifest, ...blankBody(old.manifest) } });
+    else if (current) after.push(current);
+  }
+  return [before, after].map((objects) => ({ objects, forgotten: [], notes: [] }));
+}
+
+function hasUnknownBody({ after_unknown: marks }: Tree): boolean {
+  return treeAt(marks).yaml_body === true || treeAt(marks).manifest === true;
+}
+
+function blankBody({ kind }: Tree): Tree {
+  return kind === 'Secret' ? { data: { [unknown()]: unknown() }, stringData: {} } : { spec: unknown() };
+}
+
+/** A plan leaves unknown values out, and marks their places in a tree of the same shape. */
+function withUnknowns(value: Value | undefined, marks: Value | undefined): Value | undefined {
+  if (marks === true) return unknown();
+  if (Array.isArray(value)) return value.map((item, index) => withUnknowns(item, valueAt(marks, [index])) ?? null);
+  if (!isTree(value) || !isTree(marks)) return value;
+  const result = { ...value };
+  for (const key of Object.keys(marks)) {
+    const child = withUnknowns(valueAt(value, [key]), marks[key]);
+    if (child !== undefined) put(result, key, child);
+  }
+  return result;
+}
+
+function markedPaths(marks: Value | undefined): Path[] {
+  const paths: Path[] = [];
+  mapLeaves(marks ?? false, (mark, at) => mark === true && paths.push(at));
+  return paths;
+}
+
+/** The provider gives every field of the schema, with null for those that are not set. */
+function withoutNulls(value: Value = null, key?: string | number): Value {
+  if (!isTree(value) || key === 'valuesObject') return Array.isArray(value) ? value.map((item) => withoutNulls(item)) : value;
+  const isSet = ([name, child]: [string, Value]): boolean =>
+    child !== null && (name === 'automated' || !isTree(child) || Object.keys(child).length > 0);
+  return Object.fromEntries(Object.entries(mapChildren(value, withoutNulls) as Tree).filter(isSet));
+}

@@ -1,0 +1,50 @@
+// What the commands write for people: text that cannot act on a terminal, notes, and progress.
+import { maskCredentials } from '../../findings/secrets';
+
+/** Control characters, and those that reorder or break a line. */
+const UNPRINTABLE = /[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+export function oneLine(text: string): string {
+  return printable(text).replaceAll('\n', '\\n');
+}
+
+export function indented(text: string, indent: string): string {
+  return printable(text).replace(/^/gm, indent);
+}
+
+export function note(text: string): void {
+  console.error(`cdktf-argocd: ${printable(maskCredentials(text)).replaceAll('\n', '\n  ')}`);
+}
+
+/** Runs a command, with its error made safe to print. */
+export function withSafeErrors(command: (args: string[]) => Promise<number>): (args: string[]) => Promise<number> {
+  return (args) => command(args).catch((error: Error) => {
+    throw new Error(printable(maskCredentials(error.message)));
+  });
+}
+
+/** One line that is rewritten on a terminal. In a log, a line every few seconds. */
+export class Progress {
+  private done = 0;
+  private lastLine = Date.now();
+
+  /** Counts an object, of `total` that are known so far. */
+  public step(name: string, total: number): void {
+    const text = `${++this.done}/${total} ${oneLine(name)}`;
+    if (process.stderr.isTTY) {
+      process.stderr.write(`\r\x1b[K${text.slice(0, (process.stderr.columns || 80) - 1)}`);
+    } else if (Date.now() - this.lastLine > 3000) {
+      this.lastLine = Date.now();
+      note(text);
+    }
+  }
+
+  /** Clears the line. */
+  public end(): void {
+    if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
+  }
+}

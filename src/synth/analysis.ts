@@ -1,0 +1,90 @@
+// The one pass over a stack: it builds every object, checks each against the others, puts them in order, and hands them to the back ends.
+import { TerraformStack } from 'cdktf';
+import { IConstruct } from 'constructs';
+import { AppIndex } from './app-index';
+import { runAspects } from './aspects';
+import { build, Built } from './build';
+import { Catalogs, checkObject, forUser } from './check';
+import { Analysis, withOwnFindings } from './findings';
+import { analyseFolder } from './folder/analysis';
+import { withAddedValues } from './helm-values';
+import { groupByInstallation } from './installations';
+import { ManagedObject, OBJECT } from './managed-object';
+import { orderObjects, otherStacksOf } from './order';
+import { analyseRemovals, checkPlacement } from './placement';
+import { folderOf, scopeOf } from './scope';
+import { enclosingStack } from './stack';
+import { analyseReaders, READER } from './status-reader';
+import { Draft } from './draft';
+import { Finding } from '../findings/finding';
+import { hasCredentials } from '../findings/secrets';
+import { isKnown, Value } from '../values/value';
+import { Removal } from '../terraform/removal';
+import { StackFacts } from '../terraform/resources';
+import { constructsOf, StackIndex } from '../terraform/stack-index';
+import { bindTokens } from '../terraform/tokens';
+
+/** A result for each construct that has findings or something to write, in the order of the tree. */
+export function analyseStack(stack: TerraformStack): Analysis[] {
+  const constructs = constructsOf(stack);
+  const [index, app] = [new StackIndex(stack, constructs), AppIndex.of(stack)];
+  const builds = constructs.flatMap((construct) => OBJECT.get(construct) ?? []).map(build);
+  const readers = analyseReaders(constructs.flatMap((construct) => READER.get(construct) ?? []), builds, index);
+  const installations = groupByInstallation(builds, app);
+  const misplaced = checkPlacement(builds, index);
+  const order = orderObjects(builds, readers, installations, index);
+  const stackHasKubectl = index.providers.some((provider) => provider.terraformResourceType === 'kubectl');
+
+  const objects = builds.map((built) => {
+    const ofStack = [...misplaced.get(built)!, ...app.checkOtherStacks(built.object)];
+    const provider = built.object.resources.settings.provider ?? index.defaultProvider;
+    const facts = { provider, hidden: isHidden(built, index), stackHasKubectl, dependsOn: order.get(built)! };
+    return analyseObject(built, ofStack, facts, installations.get(built)!);
+  });
+  const removals = analyseRemovals(constructs.filter((construct) => construct instanceof Removal), builds, stackHasKubectl);
+  const folders = constructs.flatMap((construct) => folderOf(construct) ?? []).flatMap(analyseFolder);
+  return withOwnFindings(constructs, [...objects, ...readers, ...removals, ...folders]);
+}
+
+function analyseObject(built: Built<ManagedObject>, ofStack: Finding[], facts: StackFacts, catalogs: Catalogs): Analysis {
+  const { construct, resources } = built.object;
+  const { spec, findings } = resources.specFor(built.manifest, facts);
+  const all = built.findings.concat(ofStack, findings, checkObject(built, catalogs));
+  return { construct, findings: forUser(built, all, facts.hidden), writeBlocks: () => resources.write(spec, built.manifest) };
+}
+
+/** The results at and below a scope, after its aspects, for work that is done without a synthesis. */
+export function analyseNow(scope: IConstruct): Analysis[] {
+  // Objects are checked against the others of their stack or folder, also those outside the scope.
+  const whole = enclosingStack(scope) ?? scopeOf(scope).folder?.construct ?? scope;
+  runAspects(whole);
+  AppIndex.reset(whole);
+  const all = whole.node.findAll();
+  const outsideStacks = all.filter((construct) => !enclosingStack(construct));
+  const results = [
+    ...withOwnFindings(outsideStacks, outsideStacks.flatMap((construct) => folderOf(construct) ?? []).flatMap(analyseFolder)),
+    ...all.filter(TerraformStack.isStack).flatMap(analyseStack),
+  ];
+  return results.filter(({ construct }) => construct.node.scopes.includes(scope));
+}
+
+/** Makes a stack depend on the stacks that its objects name in `dependsOn` or take tokens from. */
+export function referToOtherStacks(stack: TerraformStack): void {
+  for (const construct of constructsOf(stack)) {
+    const [object, reader] = [OBJECT.get(construct), READER.get(construct)];
+    if (!object && !reader) continue;
+    const values = object ? [...tokenHolders(object.draft), ...object.resources.settingsWithTokens] : [reader!.target];
+    // Binding a token from another stack adds the output and the dependency that it needs.
+    for (const value of values) if (!isKnown(value)) bindTokens(stack, value);
+    const dependent = object ? { dependsOn: object.dependsOn, element: object.resources.main } : reader!;
+    for (const other of otherStacksOf(dependent, stack)) stack.addDependency(other);
+  }
+}
+
+function tokenHolders(draft: Draft): Value[] {
+  return draft.hasTokens ? [withAddedValues(draft), ...draft.overrides.map(({ value }) => value)] : [];
+}
+
+function isHidden({ object, manifest, code }: Built<ManagedObject>, index: StackIndex): boolean {
+  return object.kind === 'Secret' || (object.resources.settings.sensitive ?? (hasCredentials(manifest) || index.isSensitive(code)));
+}

@@ -1,0 +1,94 @@
+// What the other stacks and folders of an app have. It is made once for a synthesis, however many stacks ask.
+import { TerraformProvider, TerraformStack } from 'cdktf';
+import { IConstruct } from 'constructs';
+import { ASPECTS_RAN, aspectsOf } from './aspects';
+import { build } from './build';
+import { ManagedObject, OBJECT, PlacedObject } from './managed-object';
+import { folderOf, OutputFolder } from './scope';
+import { enclosingStack } from './stack';
+import { CONSTRUCT_RULES } from '../findings/construct-rules';
+import { Finding } from '../findings/finding';
+import { KINDS } from '../argocd/kinds';
+import { Marker } from '../values/marker';
+import { Manifest, Value } from '../values/value';
+import { clusterAddress } from '../terraform/cluster-address';
+import { StackIndex } from '../terraform/stack-index';
+
+const INDEX = new Marker<AppIndex | undefined>('AppIndex');
+
+export class AppIndex {
+  public static of(construct: IConstruct): AppIndex {
+    const { root } = construct.node;
+    if (!INDEX.get(root)) INDEX.set(root, new AppIndex(root));
+    return INDEX.get(root)!;
+  }
+
+  /** Drops the index, when the app gains a construct or a synthesis starts. */
+  public static reset(construct: IConstruct): void {
+    INDEX.set(construct.node.root, undefined);
+  }
+
+  public readonly folders: OutputFolder[];
+  /** Whether the app has more than one place for objects. */
+  private readonly hasOthers: boolean;
+  private readonly byName = new Map<string, ManagedObject[]>();
+  private readonly configuration = new Map<string, ManagedObject[]>();
+  private readonly manifests = new Map<ManagedObject, Manifest>();
+  private readonly addresses = new Map<TerraformProvider | TerraformStack, string | undefined>();
+
+  private constructor(root: IConstruct) {
+    const constructs = root.node.findAll();
+    this.folders = constructs.flatMap((construct) => folderOf(construct) ?? []);
+    this.hasOthers = this.folders.length > 0 || constructs.filter(TerraformStack.isStack).length > 1;
+    if (!this.hasOthers) return;
+    for (const object of constructs.flatMap((construct) => OBJECT.get(construct) ?? [])) {
+      const place = this.placeOf(object, object.namespace);
+      if (place === undefined) continue;
+      add(this.byName, `${place} ${object.kind} ${object.name}`, object);
+      if (KINDS[object.kind].isConfiguration) add(this.configuration, place, object);
+    }
+  }
+
+  /** The projects and Secrets in a namespace of an object's cluster that are deployed apart from it. */
+  public projectsAndSecretsElsewhere(object: PlacedObject, namespace: Value): Manifest[] {
+    const stack = object.resources && enclosingStack(object.construct);
+    const others = typeof namespace === 'string' ? this.configuration.get(this.placeOf(object, namespace) ?? '') ?? [] : [];
+    const elsewhere = others.filter(({ construct }) => enclosingStack(construct) !== stack);
+    // cdktf runs a stack's aspects only when that stack's turn comes, and they may still widen a project.
+    const mayChange = ({ construct }: ManagedObject): boolean => !ASPECTS_RAN.get(enclosingStack(construct)) && aspectsOf(construct).length > 0;
+    return (elsewhere.some(mayChange) ? [] : elsewhere).map((other) => {
+      if (!this.manifests.has(other)) this.manifests.set(other, build(other).manifest);
+      return this.manifests.get(other)!;
+    });
+  }
+
+  public checkOtherStacks(object: ManagedObject): Finding[] {
+    if (!this.hasOthers) return [];
+    const stack = enclosingStack(object.construct);
+    const twins = this.byName.get(`${this.placeOf(object, object.namespace)} ${object.kind} ${object.name}`);
+    const twin = twins?.find(({ construct }) => enclosingStack(construct) !== stack);
+    return !twin ? [] : [{
+      rule: CONSTRUCT_RULES.inTwoStacks,
+      path: ['metadata', 'name'],
+      value: object.draft.get(['metadata', 'name']),
+      problem: `names the ${object.kind} that ${twin.construct.node.path} manages too, so destroying either stack deletes it`,
+      fix: 'keep it in one stack, and call forget in the other; if their clusters differ, give each provider its configContext, or skip this rule',
+    }];
+  }
+
+  /** The cluster and the namespace as one key, if the object is in a stack with a provider. */
+  private placeOf({ construct, scope, resources }: PlacedObject, namespace: string): string | undefined {
+    const owner = resources?.settings.provider ?? scope.provider ?? enclosingStack(construct);
+    if (owner && !this.addresses.has(owner)) {
+      const provider = TerraformStack.isStack(owner) ? new StackIndex(owner).defaultProvider : owner;
+      this.addresses.set(owner, provider && clusterAddress(provider));
+    }
+    const address = owner && this.addresses.get(owner);
+    return address && `${address} ${namespace}`;
+  }
+}
+
+function add<T>(lists: Map<string, T[]>, key: string, item: T): void {
+  if (!lists.has(key)) lists.set(key, []);
+  lists.get(key)!.push(item);
+}

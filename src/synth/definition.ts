@@ -1,0 +1,48 @@
+// What a construct tells core about its object.
+import { MetadataOptions } from '../constructs/object/props';
+import { Finding } from '../findings/finding';
+import { Kind } from '../argocd/kinds';
+import { Marker } from '../values/marker';
+import { Manifest, Path } from '../values/value';
+import { WaitSettings } from '../terraform/backends/backend';
+
+/** The part of a manifest that comes from a kind's own props, as the user gave it. */
+export interface Content {
+  /** Beside the name, the namespace, and the user's labels and annotations. */
+  readonly metadata?: { readonly labels?: Record<string, string>; readonly finalizers?: unknown };
+  readonly [field: string]: unknown;
+}
+
+export interface Definition {
+  readonly kind: Kind;
+  /** The names of the kind's own props. */
+  readonly props: object;
+  /** The labels and annotations that the object has unless it sets the same keys. */
+  readonly defaultMetadata?: MetadataOptions;
+  /** What is wrong with the kind's props that are not part of the manifest. */
+  readonly findings?: Finding[];
+  /** What ends the wait, if the deploy is to wait for the object. */
+  readonly wait?: WaitSettings;
+  /** Whether the deploy renders the object before it writes it. */
+  readonly validate?: boolean;
+  /** Not called for an object that comes from a document. */
+  content(): Content;
+}
+
+/** A manifest that was read from a file, which takes the place of a construct's own props. */
+export interface Document {
+  readonly manifest: Manifest;
+  /** What reading it has found already. */
+  readonly findings?: Finding[];
+  /** Where a field stands, as `file:line`. */
+  locate(path: Path): string;
+}
+
+export const DOCUMENT = new Marker<Document>('Document');
+
+/** Props that make any kind's constructor take its manifest from a document. */
+export function propsWithDocument<T extends object>(props: T, document: Document): T {
+  const marked = { ...props };
+  DOCUMENT.set(marked, document);
+  return marked;
+}

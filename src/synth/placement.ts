@@ -1,0 +1,81 @@
+// Whether each object of a stack has a provider, a Terraform address of its own, and a name of its own in its cluster.
+import { TerraformProvider, TerraformStack } from 'cdktf';
+import { Built } from './build';
+import { Analysis } from './findings';
+import { clusterOf } from './installations';
+import { ManagedObject } from './managed-object';
+import { defaultName } from './names';
+import { invalid } from '../constructs/object/settings';
+import { CONSTRUCT_RULES } from '../findings/construct-rules';
+import { Finding } from '../findings/finding';
+import { identity } from '../values/value';
+import { addressOf } from '../terraform/generated-resource';
+import { Removal } from '../terraform/removal';
+import { StackIndex } from '../terraform/stack-index';
+
+const PROVIDER_TYPES = ['kubernetes', 'kubectl'];
+
+export function checkPlacement(builds: Built<ManagedObject>[], index: StackIndex): Map<Built, Finding[]> {
+  const byAddress = new Map<string, ManagedObject>();
+  const byName = new Map<string, ManagedObject>();
+
+  function checkUnique({ object, manifest: { kind, metadata } }: Built<ManagedObject>): Finding[] {
+    const { main, settings } = object.resources;
+    const address = addressKey(kind, main.friendlyUniqueId);
+    const rival = byAddress.get(address)?.construct ?? index.resourceAt(addressOf(main));
+    if (rival) {
+      const { id } = object.construct.node;
+      const fix = rival.node.id === id && object.name === defaultName(id)
+        ? `remove one if they are the same object; else both are named after their construct id "${id}", so pass each its own name, `
+          + 'as in { name: id } with the id of the construct around it'
+        : 'remove one if they are the same object; else give one another name or a logicalId, or put each under an ArgoCd with a logicalIdPrefix';
+      const problem = `gives the same Terraform address as that of ${rival.node.path}`;
+      return [{ rule: CONSTRUCT_RULES.duplicateAddress, path: ['logicalId'], value: addressOf(main), problem, fix }];
+    }
+    byAddress.set(address, object);
+
+    const nameKey = `${clusterOf(object.scope, settings.provider)} ${kind} ${identity(metadata.namespace)} ${identity(metadata.name)}`;
+    const twin = byName.get(nameKey);
+    byName.set(nameKey, object);
+    return !twin ? [] : [{
+      rule: CONSTRUCT_RULES.duplicateObject,
+      path: ['metadata', 'name'],
+      value: metadata.name,
+      problem: `names the ${kind} that ${twin.construct.node.path} manages`,
+      fix: 'give one of them another name, namespace or provider',
+    }];
+  }
+  return new Map(builds.map((built) => [built, [...checkProvider(built.object.resources.settings.provider, index), ...checkUnique(built)]]));
+}
+
+/** An object that is forgotten must have left the stack's code. */
+export function analyseRemovals(removals: Removal[], builds: Built<ManagedObject>[], stackHasKubectl: boolean): Analysis[] {
+  if (removals.length === 0) return [];
+  const declared = new Map(builds.map(({ object }) => [addressKey(object.kind, object.resources.main.friendlyUniqueId), object.construct]));
+  return removals.map((removal) => {
+    const twin = declared.get(addressKey(removal.kind, removal.logicalId));
+    const findings = twin ? invalid(['forget'], removal.logicalId, `is still the address of ${twin.node.path}`, 'remove that from this stack') : [];
+    return { construct: removal, findings, writeBlocks: () => (removal.stackHasKubectl = stackHasKubectl) };
+  });
+}
+
+/** Without the resource type, since each object's address on the other back end is taken by its `removed` block. */
+function addressKey(kind: string, logicalId: string): string {
+  return `${kind === 'Secret'} ${logicalId}`;
+}
+
+function checkProvider(provider: TerraformProvider | undefined, { stack, providers, defaultProvider }: StackIndex): Finding[] {
+  const refuse = (problem: string, fix: string): Finding[] =>
+    [{ rule: CONSTRUCT_RULES.provider, path: ['provider'], value: provider?.node.path, problem, fix }];
+  if (provider) {
+    const type = provider.terraformResourceType;
+    if (!PROVIDER_TYPES.includes(type)) return refuse(`is a provider for ${type}`, 'pass a KubernetesProvider or a provider for alekc/kubectl');
+    return TerraformStack.of(provider) === stack ? [] : refuse('is in another stack', `create a provider in the stack ${stack.node.id}`);
+  }
+  if (defaultProvider) return [];
+  const usable = providers.find((known) => PROVIDER_TYPES.includes(known.terraformResourceType));
+  return usable
+    ? refuse('is not set, and the stack has no KubernetesProvider without an alias', `pass ${usable.node.path} as provider, here or to an ArgoCd`)
+    : refuse('is not set, and the stack has no Kubernetes provider',
+      'add new KubernetesProvider(stack, "kubernetes", { configPath: "~/.kube/config" })');
+}

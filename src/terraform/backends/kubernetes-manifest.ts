@@ -1,0 +1,115 @@
+// The default back end: `kubernetes_manifest` of hashicorp/kubernetes.
+import { Manifest as ManifestResource } from '@cdktf/provider-kubernetes/lib/manifest';
+import { annotate, Backend, DEFAULT_TIMEOUT, ResourceSpec, unsupported } from './backend';
+import { Block, Body } from '../block';
+import { fillEmptyBlocks } from '../workarounds/empty-blocks';
+import { expression } from '../expression';
+import { generatedResource } from '../generated-resource';
+import { checkBlindSpot, leftoverConditions, ownersSource } from './leftovers';
+import { adaptSet } from '../workarounds/application-set';
+import { childType, specType } from '../../argocd/field-table';
+import { Finding } from '../../findings/finding';
+import { hasCredentials } from '../../findings/secrets';
+import { evaluate, hash, text } from '../../values/operations';
+import { formatPath, formatPointer, withValue } from '../../values/pointer';
+import { Call, isKnown, isTree, Manifest, mapChildren, Path, Value, valueAt } from '../../values/value';
+
+/** Controllers write these on any object. The list replaces the provider's default, which is the first two. */
+const SHARED_METADATA = ['metadata.labels', 'metadata.annotations', 'metadata.finalizers'];
+
+export const kubernetesManifest: Backend = {
+  resourceType: 'kubernetes_manifest',
+  upserts: false,
+  resourceClass: generatedResource(ManifestResource),
+
+  resourceConfig: (provider) => ({ provider, manifest: {} }),
+
+  adapt: (manifest, settings) => {
+    if (manifest.kind === 'ApplicationSet') return adaptSet(manifest, settings);
+    // The provider lets a computed field change during an apply only if the configuration of that field changes too. With this
+    // annotation, and `metadata` computed, any update leaves the controller free to write annotations and finalizers in the wait.
+    const providerWaits = settings.wait && !settings.wait.failFast;
+    return { manifest: providerWaits ? annotate(manifest, { 'cdktf-argocd/hash': evaluate(hash(manifest)) }) : manifest, findings: [] };
+  },
+
+  check: (spec) => [...checkBlindSpot(spec), ...spec.settings.ignoreChanges.flatMap((path) => checkIgnored(spec.manifest.kind, path))],
+
+  importId: ({ apiVersion, kind, metadata }) =>
+    evaluate(text(`apiVersion=${apiVersion},kind=${kind},namespace=`, metadata.namespace, ',name=', metadata.name)),
+
+  blocks: (spec, logicalId) => {
+    const conditions = leftoverConditions(spec, logicalId);
+    return {
+      body: body(spec),
+      data: ownersSource(spec, logicalId),
+      lifecycle: {
+        // The provider's wait taints the resource if it times out on create. Terraform replaces a tainted resource, which would delete
+        // the workloads. Creating first makes the next deploy stop at "already exists" instead, also if it turns failFast on.
+        create_before_destroy: spec.settings.wait && spec.manifest.kind === 'Application' ? true : undefined,
+        postcondition: conditions.length ? new Block(...conditions) : undefined,
+      },
+    };
+  },
+};
+
+function body({ manifest: adapted, behavior, settings, waitFor, hidden }: ResourceSpec): Body {
+  const { manifest, mayBeDropped } = fillEmptyBlocks(withoutRoleTokens(adapted), settings.ignoreChanges);
+  const shared = [...(behavior.writtenByOthers ?? []), ...settings.ignoreChanges, ...mayBeDropped].filter(([root]) => root !== 'metadata');
+  return {
+    manifest: settings.sensitive ? markSensitive(manifest) : hidden ? markCredentials(manifest) : manifest,
+    // `object` is the provider's copy of the manifest, and it prints even what is sensitive there.
+    object: hidden ? expression`sensitive(null)` : undefined,
+    computed_fields: [...new Set([...SHARED_METADATA, ...(waitFor ? ['metadata'] : []), ...shared.map(fieldPath)])],
+    // Without this, an edit made in Argo CD's UI fails the next deploy instead of being reverted.
+    field_manager: new Block({ force_conflicts: true }),
+    timeouts: new Block({
+      create: settings.timeouts.create ?? DEFAULT_TIMEOUT,
+      update: settings.timeouts.update ?? DEFAULT_TIMEOUT,
+      delete: settings.timeouts.delete ?? DEFAULT_TIMEOUT,
+    }),
+    wait: waitFor && new Block({ fields: Object.fromEntries(waitFor.map(({ path, pattern }) => [fieldPath(path), pattern])) }),
+  };
+}
+
+/** The manifest with all but what identifies it marked as sensitive. */
+function markSensitive({ metadata, spec, ...rest }: Manifest): Value {
+  const marked = mapChildren(metadata, (value, key) => (key === 'labels' || key === 'annotations' ? expression`sensitive(${value})` : value));
+  return { ...rest, metadata: marked, spec: expression`sensitive(${spec})` };
+}
+
+/** The value with each text that holds a URL with credentials marked as sensitive. */
+function markCredentials(value: Value): Value {
+  if (typeof value !== 'string' && !(value instanceof Call)) return mapChildren(value, markCredentials);
+  return hasCredentials(value) ? expression`sensitive(${value})` : value;
+}
+
+/**
+ * The provider copies each role's `jwtTokens` from the state by the role's position, which can give a token to another role or
+ * bring back a revoked one. It sends the configured value instead if that has changed, and a change of type counts. So each role
+ * gets an empty list whose type changes with the project. Argo CD keeps the valid tokens in the project's status.
+ */
+function withoutRoleTokens(manifest: Manifest): Manifest {
+  const roles = valueAt(manifest.spec, ['roles']);
+  if (!Array.isArray(roles)) return manifest;
+  const version = isKnown(manifest) ? evaluate(hash(manifest)) : undefined;
+  return withValue(manifest, ['spec', 'roles'], roles.map((role) =>
+    (isTree(role) ? { jwtTokens: expression`slice(tolist([{(${version ?? role.name}) = ""}]), 0, 0)`, ...role } : role)));
+}
+
+/** A path as the provider reads it. */
+function fieldPath(path: Path): string {
+  return formatPath(path.map((key) => (/^\d+$/.test(String(key)) ? Number(key) : key)));
+}
+
+/** The provider drops a computed key of a map from the object, and cannot name a key that is no identifier. */
+function checkIgnored(kind: string, path: Path): Finding[] {
+  let type = path[0] === 'spec' ? specType(kind) : undefined;
+  for (let depth = 1; type && depth < path.length; depth++) {
+    if (type.kind === 'map' || !/^([A-Za-z_][\w-]*|\d+)$/.test(String(path[depth]))) {
+      return [unsupported('ignoreChanges', formatPointer(path), 'points at one key of a map, which kubernetes_manifest would then drop',
+        `point at the whole map, ${formatPointer(path.slice(0, depth))}`)];
+    }
+    type = childType(type, path[depth]) ?? type;
+  }
+  return [];
+}

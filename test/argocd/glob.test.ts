@@ -1,0 +1,29 @@
+import { compileGlob } from '../../src/argocd/glob';
+
+test.each<[string, string[], string[]]>([
+  ['a.b', ['a.b'], ['axb', 'a.bc']],
+  ['a*', ['a', 'abc'], ['a/b', 'ba']],
+  ['a**', ['a', 'a/b/c'], ['b']],
+  ['**/b', ['a/c/b', '/b'], ['b']],
+  ['?x', ['ax', '😀x'], ['x', '/x']],
+  ['[a-c][!a-c]', ['bz'], ['bb', 'dz']],
+  ['[ab][!x\\]]', ['ay'], ['cx', 'ax', 'a]']],
+  ['{a,b{c,d},}x', ['ax', 'bdx', 'x'], ['bx', 'abx']],
+  ['{a*,b}', ['acc', 'b'], ['cb', 'bc']],
+  ['{a,b', ['a', 'b'], ['{a,b']],
+  ['*,}', ['a,}'], ['a']],
+  ['\\*a', ['*a'], ['ba']],
+])('%s', (glob, matching, others) => {
+  expect([...matching, ...others].filter(compileGlob(glob, '/')!)).toEqual(matching);
+});
+
+test('without a separator a star crosses slashes', () => {
+  expect(['h*', 'h*b', 'h?a/b'].map((glob) => compileGlob(glob)!('h/a/b'))).toEqual([true, true, true]);
+});
+
+test.each(['[', '[a', '[]', '[!]', '[a-', '[c-a]', '[a-z0-9]'])('%s is malformed', (glob) => expect(compileGlob(glob)).toBeUndefined());
+
+test('neither many stars nor deep braces stop a match', () => {
+  expect(compileGlob(`${'*a'.repeat(200)}b`)!('a'.repeat(400))).toBe(false);
+  expect(compileGlob(`${'{'.repeat(50_000)}a${'}'.repeat(50_000)}`)!('a')).toBe(true);
+});
