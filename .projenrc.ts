@@ -25,12 +25,16 @@ const project = new cdk.JsiiProject({
   // cdktn, the fork of cdktf, needs constructs 10.7, so the range must not start above that.
   peerDeps: ['cdktf@^0.21.0', 'constructs@^10.4.2', '@cdktf/provider-kubernetes@^12.1.1'],
   // What src imports beside the peers is built into the library's and the program's file, so it is no runtime dependency.
-  devDeps: ['cdktf-cli@0.21.0', 'fast-check@^4', 'esbuild@^0.25', 'diff@^8', 'semver@^7', '@types/semver@^7', 'minimatch@^10', 'yaml@^2'],
+  devDeps: ['cdktf-cli@0.21.0', 'fast-check@^4', 'esbuild@^0.25', 'diff@^8', 'semver@^7', '@types/semver@^7', 'minimatch@^10', 'yaml@^2',
+    'execa@^9', 'commander@^14', 'p-map@^7', 'fastest-levenshtein@^1', 're2js@^2', '@jsii/spec@1.142.0'],
   entrypoint: LIBRARY,
   entrypointTypes: 'lib/index.d.ts',
   bin: { 'cdktf-argocd': 'lib/bin/cdktf-argocd.cjs' },
   publishToPypi: { distName: 'cdktf-argocd', module: 'cdktf_argocd' },
   publishToGo: { moduleName: 'github.com/cdktf-argocd/cdktf-argocd-go', packageName: 'cdktfargocd' },
+
+  prettier: true,
+  prettierOptions: { settings: { printWidth: 120, singleQuote: true } },
 
   github: false,
   release: false,
@@ -53,14 +57,17 @@ const project = new cdk.JsiiProject({
 });
 
 // projen replaces these versions when they are given in `devDeps`.
+project.addDevDeps('prettier@^3', 'eslint-config-prettier@^10', 'eslint-plugin-prettier@^5');
 project.addDevDeps('jsii-rosetta@6.0.17', 'jsii-pacmak@1.142.0', 'jsii-diff@1.142.0', '@types/node@^20');
+project.prettier!.addIgnorePattern('*.generated.ts');
+project.eslint!.addIgnorePattern('*.generated.ts');
 project.npmrc.addConfig('omit-lockfile-registry-resolved', 'true');
 project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20');
 project.package.addField('files', ['lib/**/*.d.ts', '!lib/cli/**', 'lib/bin', 'lib/bundle', '.jsii']);
 // Keeps the modules under lib/ private, and lets the examples import the package by its name.
 project.package.addField('exports', { '.': { types: './lib/index.d.ts', default: `./${LIBRARY}` }, './package.json': './package.json' });
 project.package.addVersion('0.1.0');
-// projen's own patterns take src/application/spec.ts for a test.
+// projen's own patterns take src/constructs/application/spec.ts for a test.
 project.package.file.addOverride('jest.testMatch', ['<rootDir>/test/**/*.test.ts']);
 // An install from a git URL builds the package with this script.
 project.setScript('prepare', ['jsii --silence-warnings=reserved-word', ...BUNDLE].join(' && '));
@@ -68,21 +75,17 @@ for (const command of BUNDLE) project.compileTask.exec(command);
 for (const unused of ['clobber', 'eject', 'test:update', 'test:watch']) project.removeTask(unused);
 
 /** Each folder of src/, and the folders that it may import. */
-const KINDS = ['application', 'application-set', 'credentials', 'project'];
+const BASE = ['argocd', 'yaml', 'findings', 'values'];
 const IMPORTS: Record<string, string[]> = {
-  'manifest': [],
-  'yaml': ['manifest'],
-  'terraform': ['yaml', 'manifest'],
-  'checks': ['yaml', 'manifest'],
-  'cli': ['checks', 'yaml', 'manifest'],
-  'folder': ['yaml', 'manifest'],
-  'core': ['checks', 'terraform', 'folder', 'yaml', 'manifest'],
-  'application': ['core', 'manifest'],
-  'application-set': ['application', 'core', 'manifest'],
-  'credentials': ['core', 'manifest'],
-  'project': ['core', 'manifest'],
-  'scope': ['application', 'core', 'manifest'],
-  'include': [...KINDS, 'core', 'yaml', 'manifest'],
+  constructs: ['synth', 'terraform', 'checks', ...BASE],
+  synth: ['terraform', 'checks', ...BASE],
+  terraform: BASE,
+  cli: ['checks', 'terraform/workarounds', ...BASE],
+  checks: BASE,
+  argocd: ['yaml', 'findings', 'values'],
+  yaml: ['findings', 'values'],
+  findings: ['values'],
+  values: [],
 };
 project.eslint!.addRules({
   'import/no-restricted-paths': ['error', {
@@ -96,16 +99,17 @@ project.eslint!.addRules({
     name: '@cdktf/provider-kubernetes',
     message: 'Import from its lib/<resource>: the package root takes seconds to load.',
   }],
-  '@stylistic/max-len': ['error', { code: 150 }],
+  // Prettier wraps code, but neither comments nor text.
+  'max-len': ['error', { code: 120, ignoreStrings: true, ignoreTemplateLiterals: true, ignoreRegExpLiterals: true, ignoreUrls: true }],
   '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', varsIgnorePattern: '^_' }],
 });
 project.eslint!.addOverride({
-  files: ['src/cli/**/*.ts', 'src/yaml/*.ts'],
-  rules: { 'import/no-extraneous-dependencies': ['error', { devDependencies: true }] },
-});
-project.eslint!.addOverride({
   files: ['src/**/*.ts'],
-  rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  rules: {
+    'import/no-extraneous-dependencies': ['error', { devDependencies: true }],
+    'import/no-cycle': ['error', { ignoreExternal: true }],
+    '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+  },
 });
 
 const script = (name: string): string => `ts-node --project scripts/tsconfig.json scripts/${name}.ts`;

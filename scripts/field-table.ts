@@ -3,7 +3,8 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { parse } from 'yaml';
-import { Field, FieldEntry, itemType, specType, Type } from '../src/argocd/field-table';
+import { Field, itemType, specType, Type } from '../src/argocd/field-table';
+import { FieldEntry } from '../src/argocd/field-entry';
 import { VERSIONS } from '../src/argocd/fields.generated';
 
 const OUTPUT = path.join(__dirname, '../src/argocd/fields.generated.ts');
@@ -54,7 +55,7 @@ const body = [...structs].sort(([a], [b]) => (a < b ? -1 : 1)).flatMap(([name, f
 ]);
 fs.writeFileSync(OUTPUT, [
   '// Generated from the CRDs of Argo CD by `npm run field-table`. Do not edit.',
-  "import type { FieldEntry } from './field-table';",
+  "import { FieldEntry } from './field-entry';",
   '',
   `export const VERSIONS: string[] = ${JSON.stringify([...new Set([...VERSIONS, version])])};`,
   '',

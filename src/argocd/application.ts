@@ -1,5 +1,5 @@
 // Facts about an Application's manifest.
-import type { ClusterBehavior, ImportFacts, References } from './kinds';
+import { ClusterBehavior, ImportFacts, References } from './kind-facts';
 import { isKnown, isTree, itemsOf, Manifest, Path, Tree, Value, valueAt } from '../values/value';
 
 export const API_VERSION = 'argoproj.io/v1alpha1';

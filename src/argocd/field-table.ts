@@ -1,14 +1,5 @@
+import { FieldEntry } from './field-entry';
 import { STRUCTS } from './fields.generated';
-
-/** A field as the generated table stores it. `type` is a scalar's or a struct's name, after `[]` for a list or `{}` for a map. */
-export interface FieldEntry {
-  readonly type: string;
-  readonly required?: boolean;
-  /** The first Argo CD version with this field, if that is later than its parent's. */
-  readonly since?: string;
-  readonly oneOf?: string[];
-  readonly maxLength?: number;
-}
 
 export interface Field extends Omit<FieldEntry, 'type'> {
   readonly type: Type;

@@ -1,5 +1,5 @@
 // Generated from the CRDs of Argo CD by `npm run field-table`. Do not edit.
-import type { FieldEntry } from './field-table';
+import { FieldEntry } from './field-entry';
 
 export const VERSIONS: string[] = ["2.10","2.11","2.12","2.13","2.14","3.0","3.1","3.2","3.3","3.4","3.5"];
 

@@ -1,6 +1,6 @@
 // Facts about an AppProject's manifest.
 import { RESOURCES_FINALIZER } from './application';
-import type { ClusterBehavior } from './kinds';
+import { ClusterBehavior } from './kind-facts';
 import { concat } from '../values/operations';
 import { withValue } from '../values/pointer';
 import { withSpacedPolicies } from './policy';

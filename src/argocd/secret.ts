@@ -1,5 +1,5 @@
 // Facts about the manifest of one of Argo CD's Secrets.
-import type { ClusterBehavior } from './kinds';
+import { ClusterBehavior } from './kind-facts';
 import { contains, Manifest, valueAt } from '../values/value';
 
 /** What Argo CD writes on a cluster's Secret when it labels or refreshes the cluster. */

@@ -1,15 +1,22 @@
 // An object as its constructor leaves it, for the stages that run at synth.
 import { ITerraformDependable } from 'cdktf';
 import { IConstruct } from 'constructs';
-import { Content, Definition, Document } from './definition';
-import { ManifestOptions, MetadataOptions } from '../constructs/object/props';
-import { ScopeSettings } from './scope';
-import { checkSkipChecks } from '../constructs/object/settings';
 import { Draft } from './draft';
+import { ScopeSettings } from './scope';
+import { Kind } from '../argocd/kinds';
 import { Finding } from '../findings/finding';
-import { Kind, KINDS } from '../argocd/kinds';
-import { Marker } from '../values/marker';
 import { TerraformResources } from '../terraform/resources';
+import { Marker } from '../values/marker';
+import { Manifest, Path } from '../values/value';
+
+/** A manifest that was read from a file, which takes the place of a construct's own props. */
+export interface Document {
+  readonly manifest: Manifest;
+  /** What reading it has found already. */
+  readonly findings?: Finding[];
+  /** Where a field stands, as `file:line`. */
+  locate(path: Path): string;
+}
 
 /** What `build` and the checks need of an object. */
 export interface DeclaredObject {
@@ -43,25 +50,3 @@ export const OBJECT = new Marker<ManagedObject>('ManagedObject');
 
 /** Marks an object that an `ArgoManifests` writes to a file. */
 export const FILE_OBJECT = new Marker<PlacedObject>('FileObject');
-
-/** Copies the props into a draft of the manifest. */
-export function declareObject(
-  definition: Definition, name: string, options: ManifestOptions, scope: ScopeSettings, document?: Document,
-): DeclaredObject {
-  const { kind } = definition;
-  const namespace = (document?.manifest.metadata.namespace as string | undefined) || (options.argocdNamespace ?? scope.namespace ?? 'argocd');
-  const draft = draftOf(kind, (document?.manifest as Content | undefined) ?? definition.content(), name, namespace);
-  addMetadata(draft, 'labels', definition, options);
-  addMetadata(draft, 'annotations', definition, options);
-  const findings = [document?.findings ?? [], definition.findings ?? [], checkSkipChecks(options.skipChecks, scope.rules)].flat();
-  return { kind, name, namespace, draft, scope, skipChecks: [...scope.skipChecks, ...(options.skipChecks ?? [])], findings, document };
-}
-
-function draftOf(kind: Kind, { metadata, ...fields }: Content, name: string, namespace: string): Draft {
-  return new Draft({ apiVersion: KINDS[kind].apiVersion, kind, ...fields, metadata: { ...metadata, name, namespace } });
-}
-
-function addMetadata(draft: Draft, field: keyof MetadataOptions, { defaultMetadata }: Definition, options: MetadataOptions): void {
-  if (defaultMetadata?.[field] != null) draft.addDefaults(field, defaultMetadata[field]);
-  if (options[field] != null) draft.addMetadata(field, options[field]);
-}

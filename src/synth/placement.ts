@@ -5,7 +5,7 @@ import { Analysis } from './findings';
 import { clusterOf } from './installations';
 import { ManagedObject } from './managed-object';
 import { defaultName } from './names';
-import { invalid } from '../constructs/object/settings';
+import { invalid } from '../findings/invalid-prop';
 import { CONSTRUCT_RULES } from '../findings/construct-rules';
 import { Finding } from '../findings/finding';
 import { identity } from '../values/value';

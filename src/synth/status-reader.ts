@@ -1,4 +1,5 @@
 // Reads the status of one live application, after whatever in the stack manages it.
+import { ITerraformDependable, TerraformProvider } from 'cdktf';
 import { Construct } from 'constructs';
 import { Built } from './build';
 import { applySkipsAndLevels } from './check';
@@ -6,7 +7,6 @@ import { Analysis } from './findings';
 import { clusterOf } from './installations';
 import { ManagedObject } from './managed-object';
 import { declaredDependencies, Dependent } from './order';
-import { DeploymentOptions } from '../constructs/object/props';
 import { scopeOf } from './scope';
 import { API_VERSION } from '../argocd/application';
 import { capture } from '../values/capture';
@@ -28,7 +28,12 @@ interface StatusReader extends Dependent {
   readonly findings: Finding[];
 }
 
-type ReaderOptions = Pick<DeploymentOptions, 'argocdNamespace' | 'provider' | 'dependsOn'> & { readonly name: string };
+interface ReaderOptions {
+  readonly name: string;
+  readonly argocdNamespace?: string;
+  readonly provider?: TerraformProvider;
+  readonly dependsOn?: ITerraformDependable[];
+}
 
 export const READER = new Marker<StatusReader>('StatusReader');
 

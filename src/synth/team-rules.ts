@@ -2,7 +2,7 @@
 import { Built } from './build';
 import { readHelmValues } from './helm-values';
 import { FindingLevel, IRule, RuleFinding, RuleSubject } from './rule';
-import { invalid } from '../constructs/object/settings';
+import { invalid } from '../findings/invalid-prop';
 import { allRules, RETIRED_RULES } from '../checks';
 import { Finding } from '../findings/finding';
 import { factsOf } from '../argocd/kinds';

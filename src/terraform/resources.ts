@@ -1,18 +1,16 @@
 // The Terraform resources of one object, on whichever back end its provider selects.
 import { TerraformProvider, TerraformResource } from 'cdktf';
 import { Backend, ResourceSpec, Settings, unsupported, WaitField } from './backends/backend';
-import { Bare, providerArgument } from './block';
+import { providerArgument } from './block';
 import { stackOverridesAt } from './direct-settings';
-import { Gate, ProgramGate } from './gates/gate';
+import { ProgramGate } from './gates/gate';
 import { addressOf, GeneratedResource } from './generated-resource';
 import { kubectlManifest } from './backends/kubectl-manifest';
 import { kubernetesManifest } from './backends/kubernetes-manifest';
 import { kubernetesSecret } from './backends/kubernetes-secret';
-import { stampForWait } from './gates/provider-wait';
+import { Wait } from './gates/wait';
 import { addressesIn, codeIn } from './stack-index';
 import { bindTokens } from './tokens';
-import { isAutomated } from '../argocd/application';
-import { CONSTRUCT_RULES } from '../findings/construct-rules';
 import { Finding } from '../findings/finding';
 import { factsOf, Kind } from '../argocd/kinds';
 import { isKnown, Manifest, Tree, Value } from '../values/value';
@@ -41,7 +39,7 @@ export type StackFacts = Pick<ResourceSpec, 'provider' | 'hidden' | 'dependsOn' 
 export class TerraformResources {
   private readonly backend: Backend;
   private readonly otherBackend: Backend;
-  private readonly waitGate?: Gate;
+  private readonly wait?: Wait;
   private readonly validateGate?: ProgramGate;
 
   /** `main` is the resource that holds the object. The gates are added beside it. */
@@ -51,13 +49,17 @@ export class TerraformResources {
     this.otherBackend = this.backend === kubectlManifest ? backendsFor(kind).kubernetes : kubectlManifest;
     this.main.overrideLogicalId(settings.logicalId);
     if (settings.validate) this.validateGate = new ProgramGate(scope, 'Validate', this.main);
-    if (settings.wait?.failFast) this.waitGate = new ProgramGate(scope, 'Wait', this.main);
-    else if (settings.wait && this.backend.waitGate) this.waitGate = new Gate(scope, 'Wait', this.main, this.backend.resourceType, settings.provider);
+    if (settings.wait) this.wait = new Wait(main, this.backend, settings);
   }
 
   /** The resource that is done last, which is what others must depend on. */
   public get last(): TerraformResource {
-    return this.waitGate ?? this.main;
+    return this.wait?.gate ?? this.main;
+  }
+
+  /** What other resources name in `dependsOn`. */
+  public get fqn(): string {
+    return (this.wait ?? this.main).fqn;
   }
 
   /** The settings that may hold tokens. */
@@ -67,9 +69,8 @@ export class TerraformResources {
 
   /** Adds the stamps and workarounds to a built manifest. */
   public adapt(built: Manifest): { manifest: Manifest; waitFor?: WaitField[]; findings: Finding[] } {
-    const { wait } = this.settings;
-    const { manifest, waitFor, findings } = wait && !wait.failFast ? stampForWait(built, this.settings) : { manifest: built, findings: [] };
-    const adapted = this.backend.adapt?.(manifest, { ...this.settings, importExisting: this.imports }) ?? { manifest, findings: [] };
+    const { manifest, waitFor, findings } = this.wait?.stamp(built) ?? { manifest: built, findings: [] };
+    const adapted = this.backend.adapt?.(manifest, { ...this.settings, wait: this.wait?.settings, importExisting: this.imports }) ?? { manifest, findings: [] };
     return { manifest: adapted.manifest, waitFor, findings: [...findings, ...adapted.findings] };
   }
 
@@ -108,14 +109,12 @@ export class TerraformResources {
       removed: [...removed],
     };
     if (this.validateGate) this.validateGate.blocks = { ...this.validateGate.validate(spec, built), dependsOn: spec.dependsOn, lifecycle: {} };
-    if (this.waitGate) {
-      const content = this.waitGate instanceof ProgramGate ? this.waitGate.waitFor(spec) : { body: this.backend.waitGate!(spec) };
-      this.waitGate.blocks = { ...content, dependsOn: [address], lifecycle: { replace_triggered_by: new Bare([address]) } };
-    }
+    this.wait?.write(spec);
   }
 
   private boundSettings(): Settings {
-    const { timeouts, controlPlaneNamespace, wait } = this.settings;
+    const { timeouts, controlPlaneNamespace } = this.settings;
+    const wait = this.wait?.settings;
     const bind = (value: Value | undefined): Value | undefined => (isKnown(value) ? value : bindTokens(this.main, value!)) ?? undefined;
     return {
       ...this.settings,
@@ -137,17 +136,10 @@ export class TerraformResources {
     return Boolean(this.settings.importExisting) || (this.movesBetweenTypes && !this.backend.upserts);
   }
 
-  private checkGates({ manifest, settings: { wait }, provider }: ResourceSpec): Finding[] {
-    const findings: Finding[] = [];
-    if (wait && !wait.sync && manifest.kind === 'Application' && !isAutomated(manifest.spec)) {
-      findings.push({
-        rule: CONSTRUCT_RULES.waitManual,
-        path: ['wait'],
-        problem: 'is set under manual sync, so the deploy blocks until someone syncs the application',
-        fix: 'set syncPolicy.automated, or waitOptions.failFast and waitOptions.sync, or skip this rule if that is the intent',
-      });
-    }
-    const runsProgram = wait?.failFast || this.validateGate;
+  private checkGates(spec: ResourceSpec): Finding[] {
+    const { provider } = spec;
+    const findings = this.wait?.check(spec) ?? [];
+    const runsProgram = this.wait?.settings.failFast || this.validateGate;
     if (runsProgram && provider && Object.keys(stackOverridesAt(this.main, ['provider', provider.terraformResourceType])).length) {
       findings.push(unsupported(this.validateGate ? 'validate' : 'wait', undefined,
         "cannot see the stack's override of the provider, and might look at another cluster", `call addOverride on ${provider.node.path} instead`));
@@ -156,10 +148,10 @@ export class TerraformResources {
   }
 
   private checkCount(): Finding[] {
-    if (!this.waitGate && !this.imports && !this.validateGate) return [];
+    if (!this.wait?.gate && !this.imports && !this.validateGate) return [];
     const own = this.main.metaArguments();
     if ((own.count ?? own.for_each) === undefined) return [];
-    const prop = this.waitGate ? 'wait' : this.validateGate ? 'validate' : this.settings.importExisting ? 'importExisting' : 'movedFrom';
+    const prop = this.wait?.gate ? 'wait' : this.validateGate ? 'validate' : this.settings.importExisting ? 'importExisting' : 'movedFrom';
     const problem = 'needs a block of its own, which count or forEach on the resource does not reach';
     return [unsupported(prop, undefined, problem, 'use a condition or a loop in your code')];
   }

@@ -2,9 +2,8 @@
 import { ReadError } from './read-error';
 import { INCLUDE_RULES } from './rules';
 import { Chunk } from './split';
-import { sourcesOf } from '../argocd/application';
 import { Finding } from '../findings/finding';
-import { itemsOf, Manifest, Path, valueAt } from '../values/value';
+import { Path } from '../values/value';
 
 /** How a cdktf string token starts. */
 export const TOKEN_START = '${TfToken[';
@@ -20,7 +19,7 @@ export const HELM: Syntax = {
   what: 'a Helm template',
   fix: 'render it with "helm template" and include the output',
 };
-const BRACES: Syntax = {
+export const BRACES: Syntax = {
   pattern: /\{\{/,
   what: 'a template for Helm or a similar tool',
   fix: 'render it first and include the output, or quote a "{{ }}" that an ApplicationSet or a chart is to fill in',
@@ -65,35 +64,6 @@ export function placeholderInHeader(path: Path, value: string | undefined): Find
   return syntax && { rule: INCLUDE_RULES.template, path, value, problem: `holds a placeholder, so this seems to be ${syntax.what}`, fix: syntax.fix };
 }
 
-/** Looks only at fields that Argo CD takes as they are. In Helm values, parameters and patches, `${X}` and `{{ x }}` are ordinary. */
-export function checkPlaceholders(manifest: Manifest): Finding[] {
-  const findings: Finding[] = [];
-  const check = (path: Path, certain: boolean): void => {
-    const value = valueAt(manifest, path);
-    if (typeof value !== 'string') return;
-    const syntax = manifest.kind === 'ApplicationSet' ? syntaxOf(value, BRACES) : syntaxOf(value);
-    if (!syntax) return;
-    const rule = manifest.kind === 'Application' && (certain || syntax === HELM) ? INCLUDE_RULES.placeholder : INCLUDE_RULES.maybePlaceholder;
-    const problem = `holds a placeholder that Argo CD does not fill in, so this seems to be ${syntax.what}`;
-    findings.push({ rule, path, value, problem, fix: syntax.fix });
-  };
-  const checkDestination = (path: Path): void => ['server', 'name', 'namespace'].forEach((key) => check([...path, key], key !== 'namespace'));
-  const each = (key: string): Path[] => itemsOf(valueAt(manifest, ['spec', key])).map((_, index) => ['spec', key, index]);
-
-  if (manifest.kind === 'AppProject') {
-    for (const path of each('sourceRepos')) check(path, false);
-    each('destinations').forEach(checkDestination);
-    return findings;
-  }
-  const spec = manifest.kind === 'Application' ? ['spec'] : ['spec', 'template', 'spec'];
-  check([...spec, 'project'], true);
-  checkDestination([...spec, 'destination']);
-  for (const { path } of sourcesOf(valueAt(manifest, spec))) {
-    for (const key of ['repoURL', 'chart', 'targetRevision', 'path']) check([...spec, ...path, key], key !== 'path');
-  }
-  return findings;
-}
-
-function syntaxOf(text: string, except?: Syntax): Syntax | undefined {
+export function syntaxOf(text: string, except?: Syntax): Syntax | undefined {
   return SYNTAXES.find((syntax) => syntax !== except && syntax.pattern.test(text));
 }

@@ -1,5 +1,5 @@
 import { ENTRIES, fileOf, isAccepted } from './corpus';
-import { loadPath } from '../../src/yaml';
+import { loadPath } from '../../src/argocd/documents/load';
 import { codeOf, meaningOfCode, meaningOfInclude, typeErrors } from '../cli/convert/support';
 
 const LOADED = ENTRIES.map((entry) => ({ entry, path: fileOf(entry), loaded: loadPath(fileOf(entry)) }))

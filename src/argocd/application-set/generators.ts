@@ -1,7 +1,7 @@
 // Facts about an ApplicationSet's manifest.
 import { applicationReferences, LocatedSource, sourcesOf } from '../application';
 import { childType, itemType, specType, Type } from '../field-table';
-import type { References } from '../kinds';
+import { References } from '../kind-facts';
 import { contains, isTree, itemsOf, Path, put, Tree, Value, valueAt } from '../../values/value';
 
 export const GENERATOR_KINDS = ['list', 'clusters', 'git', 'scmProvider', 'clusterDecisionResource', 'pullRequest', 'matrix', 'merge', 'plugin'];

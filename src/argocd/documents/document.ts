@@ -3,7 +3,7 @@ import { Kind } from './classify';
 import { lineAt, Node, textAt } from '../../yaml/node';
 import { INCLUDE_RULES } from '../../yaml/rules';
 import { checkOwner, isExport, restoreEmptyLists, serverField } from './server-fields';
-import { checkPlaceholders } from '../../yaml/templates';
+import { checkPlaceholders } from './placeholders';
 import { API_VERSION } from '../application';
 import { generatorType, isCombination } from '../application-set/generators';
 import { childType, specType, structType, Type } from '../field-table';

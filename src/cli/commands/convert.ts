@@ -2,7 +2,8 @@ import { parseArgs } from 'node:util';
 import { convert, isError, Language, PRINTERS } from '../convert/convert';
 import { escapeInvisible } from '../convert/layout';
 import { describeFinding } from '../../findings/message';
-import { loadBytes, loadPath, MAX_BYTES } from '../../yaml';
+import { loadBytes, loadPath } from '../../argocd/documents/load';
+import { MAX_BYTES } from '../../yaml/files';
 
 export const HELP = `Usage: cdktf-argocd convert PATH [--language typescript|python|go]
 

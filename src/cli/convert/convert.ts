@@ -11,7 +11,8 @@ import { describeFinding } from '../../findings/message';
 import { withSpacedPolicies } from '../../argocd/policy';
 import { prune } from '../../argocd/zero-values';
 import { Call, isTree, Manifest, mapChildren, Value } from '../../values/value';
-import { INCLUDE_RULES, Loaded } from '../../yaml';
+import { INCLUDE_RULES } from '../../yaml/rules';
+import { Loaded } from '../../argocd/documents/load';
 
 export const PRINTERS = { typescript: printTypeScript, python: printPython, go: printGo };
 export type Language = keyof typeof PRINTERS;

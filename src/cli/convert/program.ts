@@ -8,7 +8,8 @@ import { UniqueNames, Variables, wordsOf } from './names';
 import { PROJECT_CONVERSIONS, projectProps } from './project';
 import { isValidName } from '../../checks/metadata';
 import { Manifest } from '../../values/value';
-import { documentType, Kind } from '../../yaml';
+import { documentType } from '../../argocd/documents/document';
+import { Kind } from '../../argocd/documents/classify';
 
 interface KindMapping {
   readonly construct: string;

@@ -4,7 +4,7 @@ import { Conversion, Field, Mapper, Props, rename, take } from './mapper';
 import { Code, Entry, scalar, strings, Variable } from './model';
 import { Variables } from './names';
 import { isTree, Tree, Value } from '../../values/value';
-import { parseIfPlain } from '../../yaml';
+import { parseIfPlain } from '../../yaml/values';
 
 type Fields = Map<string, Field>;
 

@@ -1,6 +1,6 @@
 // Helpers for the plain data that manifests and tools give.
 import { isTree, itemsOf, mapChildren, Path, Tree, Value, valueAt } from '../../values/value';
-import { parseYaml } from '../../yaml';
+import { parseYaml } from '../../yaml/values';
 
 /** The text at a path, or the empty string. */
 export function textAt(root: Value | undefined, ...path: Path): string {

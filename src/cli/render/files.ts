@@ -95,3 +95,9 @@ export function isFile(file: string): boolean {
 function entriesOf(folder: string): fs.Dirent[] {
   return fs.readdirSync(folder, { withFileTypes: true }).filter(({ name }) => name !== '.git').sort((a, b) => (a.name < b.name ? -1 : 1));
 }
+
+/** A file or a folder that a tool reads. */
+export interface InputPath {
+  readonly checkout: Checkout;
+  readonly path: string;
+}

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { PreparedApplication } from './application';
-import { InputPath } from './sources/source';
+import { InputPath } from './files';
 import { Memo } from '../io/tasks';
 
 interface Scan {

@@ -8,7 +8,7 @@ import { sourcesOf } from '../../argocd/application';
 import { carriesCredentials, maskCredentials } from '../../findings/secrets';
 import { withValue } from '../../values/pointer';
 import { isTree, mapChildren, Path, Tree, Value, valueAt } from '../../values/value';
-import { parseYaml } from '../../yaml';
+import { parseYaml } from '../../yaml/values';
 
 export const HIDDEN = '(hidden)';
 

@@ -8,7 +8,7 @@ import { ApplicationDefaults, SkipDefaultsOptions } from '../application/default
 import { addSubscription } from '../application/subscribe';
 import { readWait, WaitOptions } from '../application/wait';
 import { ArgoObject } from '../object/argo-object';
-import { Definition } from '../../synth/definition';
+import { Definition } from '../object/definition';
 import { forgetObject } from '../object/forget';
 import { PropNames } from '../object/prop-names';
 import { ArgoObjectProps, ForgetOptions, RenderedObjectOptions } from '../object/props';

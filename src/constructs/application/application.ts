@@ -8,14 +8,14 @@ import { addSubscription } from './subscribe';
 import { findHelmSource } from './values';
 import { readWait, WaitOptions } from './wait';
 import { ArgoObject } from '../object/argo-object';
-import { Definition } from '../../synth/definition';
+import { Definition } from '../object/definition';
 import { throwAll } from '../../synth/findings';
 import { forgetObject } from '../object/forget';
 import { readHelmValues } from '../../synth/helm-values';
 import { PropNames } from '../object/prop-names';
 import { ArgoObjectProps, ForgetOptions, RenderedObjectOptions } from '../object/props';
 import { renderData, renderText } from '../object/render';
-import { invalid } from '../object/settings';
+import { invalid } from '../../findings/invalid-prop';
 import { concat } from '../../values/operations';
 import { Fault } from '../../values/value';
 

@@ -4,7 +4,7 @@ import { IConstruct } from 'constructs';
 import { ApplicationDefaults, Subscription } from './defaults';
 import { Destination } from './spec';
 import { SyncOptions, SyncPolicy } from './sync-policy';
-import { DOCUMENT } from '../../synth/definition';
+import { DOCUMENT } from '../object/definition';
 import { MetadataOptions } from '../object/props';
 import { scopeOf } from '../../synth/scope';
 import { subscriptionKey } from '../../argocd/application';

@@ -5,7 +5,8 @@ import { ApplicationDefaults, DefaultDestination, Subscription } from './default
 import { SYNC_FLAGS, SyncPolicy } from './sync-policy';
 import { checkWaitOptions } from './wait';
 import { PropNames, unknownProps } from '../object/prop-names';
-import { invalid, nearMiss, unknownName } from '../object/settings';
+import { nearMiss, unknownName } from '../object/settings';
+import { invalid } from '../../findings/invalid-prop';
 import { capture } from '../../values/capture';
 import { faultsIn } from '../../findings/faults';
 import { Finding } from '../../findings/finding';

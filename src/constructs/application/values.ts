@@ -1,5 +1,5 @@
 // `addHelmValues` and `helmValues`: which source they mean.
-import { invalid } from '../object/settings';
+import { invalid } from '../../findings/invalid-prop';
 import { LocatedSource, sourcesOf } from '../../argocd/application';
 import { Finding } from '../../findings/finding';
 import { Tree, Value } from '../../values/value';

@@ -1,6 +1,7 @@
-import { Definition } from '../../synth/definition';
+import { Definition } from '../object/definition';
 import { PropNames, unknownProps } from '../object/prop-names';
-import { checkDuration, invalid } from '../object/settings';
+import { checkDuration } from '../object/settings';
+import { invalid } from '../../findings/invalid-prop';
 import { capture } from '../../values/capture';
 import { Finding } from '../../findings/finding';
 import { isKnown, Path } from '../../values/value';

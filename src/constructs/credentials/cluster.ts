@@ -3,7 +3,7 @@ import { ClusterAuth } from './cluster-auth';
 import { configText } from './cluster-config';
 import { commaList, required, secretContent } from './secret';
 import { ArgoObject } from '../object/argo-object';
-import { Definition } from '../../synth/definition';
+import { Definition } from '../object/definition';
 import { forgetObject } from '../object/forget';
 import { defaultName } from '../../synth/names';
 import { PropNames } from '../object/prop-names';

@@ -2,7 +2,7 @@ import { Construct } from 'constructs';
 import { RepositoryAuth } from './repository-auth';
 import { commaList, Keys, required, secretContent } from './secret';
 import { ArgoObject } from '../object/argo-object';
-import { Definition } from '../../synth/definition';
+import { Definition } from '../object/definition';
 import { forgetObject } from '../object/forget';
 import { defaultName } from '../../synth/names';
 import { PropNames } from '../object/prop-names';

@@ -1,5 +1,5 @@
 // How props become the keys of one of Argo CD's Secrets.
-import { Content } from '../../synth/definition';
+import { Content } from '../object/definition';
 import { join, text } from '../../values/operations';
 import { Fault } from '../../values/value';
 

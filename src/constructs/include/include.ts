@@ -3,7 +3,7 @@ import { Construct } from 'constructs';
 import { ArgoApplication } from '../application';
 import { ArgoApplicationSet } from '../application-set';
 import { ArgoObject } from '../object/argo-object';
-import { propsWithDocument } from '../../synth/definition';
+import { propsWithDocument } from '../object/definition';
 import { GROUP } from '../../synth/order';
 import { DEPLOYMENT_PROPS, PropNames, unknownProps } from '../object/prop-names';
 import { DeploymentOptions } from '../object/props';
@@ -13,7 +13,8 @@ import { childType, specType } from '../../argocd/field-table';
 import { describeFinding } from '../../findings/message';
 import { parsePointer } from '../../values/pointer';
 import { ArgoProject } from '../project';
-import { Kind, Loaded, loadPath, loadText } from '../../yaml';
+import { Loaded, loadPath, loadText } from '../../argocd/documents/load';
+import { Kind } from '../../argocd/documents/classify';
 
 const CONSTRUCTS = { Application: ArgoApplication, AppProject: ArgoProject, ApplicationSet: ArgoApplicationSet };
 const MAX_LISTED = 20;

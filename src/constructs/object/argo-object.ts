@@ -1,9 +1,10 @@
 import { ITerraformDependable, TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
 import { build, Built } from '../../synth/build';
-import { Definition, DOCUMENT } from '../../synth/definition';
+import { Definition, DOCUMENT } from './definition';
 import { throwAll } from '../../synth/findings';
-import { declareObject, FILE_OBJECT, ManagedObject, OBJECT, PlacedObject } from '../../synth/managed-object';
+import { FILE_OBJECT, ManagedObject, OBJECT, PlacedObject } from '../../synth/managed-object';
+import { declareObject } from './declare';
 import { checkGenericId, defaultName } from '../../synth/names';
 import { OBJECT_PROPS, unknownProps } from './prop-names';
 import { ArgoObjectProps } from './props';
@@ -58,7 +59,7 @@ export abstract class ArgoObject extends Construct implements ITerraformDependab
 
   /** Lets other resources list this construct in `dependsOn`. They then also wait for its `wait`. */
   public get fqn(): string {
-    return this.resources().last.fqn;
+    return this.resources().fqn;
   }
 
   /**

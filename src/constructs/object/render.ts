@@ -1,9 +1,9 @@
 // `render` and `renderYaml`: the stages for one object that has no construct.
 import { build } from '../../synth/build';
 import { checkObject, forUser } from '../../synth/check';
-import { Definition } from '../../synth/definition';
+import { Definition } from './definition';
 import { isError, throwAll } from '../../synth/findings';
-import { declareObject } from '../../synth/managed-object';
+import { declareObject } from './declare';
 import { MANIFEST_PROPS, PropNames, unknownProps } from './prop-names';
 import { RenderedObjectOptions } from './props';
 import { NO_SCOPE } from '../../synth/scope';

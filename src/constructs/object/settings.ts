@@ -1,6 +1,6 @@
 // The props that are not part of a manifest: their checks, and the form in which the back ends take them.
-import { Definition } from '../../synth/definition';
-import type { DeclaredObject } from '../../synth/managed-object';
+import { Definition } from './definition';
+import { DeclaredObject } from '../../synth/managed-object';
 import { defaultLogicalId } from '../../synth/names';
 import { MANIFEST_PROPS, OBJECT_PROPS, PropNames, unknownProps } from './prop-names';
 import { ArgoObjectProps, ArgoTimeouts } from './props';
@@ -11,6 +11,7 @@ import { capture } from '../../values/capture';
 import { CONSTRUCT_RULES } from '../../findings/construct-rules';
 import { parseDuration } from '../../values/duration';
 import { childType, specType } from '../../argocd/field-table';
+import { invalid } from '../../findings/invalid-prop';
 import { Finding } from '../../findings/finding';
 import { formatPointer, parsePointer } from '../../values/pointer';
 import { Opaque, Path, Tree } from '../../values/value';
@@ -26,11 +27,6 @@ const TERRAFORM_PROPS = [
   'waitOptions',
   'validate',
 ].filter((name) => name !== 'name' && !(name in MANIFEST_PROPS));
-
-/** The finding for a prop with a value that cannot be used, as a list of one. */
-export function invalid(path: Path, value: unknown, problem: string, fix: string): Finding[] {
-  return [{ rule: CONSTRUCT_RULES.invalidProp, path, value: value === undefined ? undefined : capture(value), problem, fix }];
-}
 
 export function readSettings({ kind, name, scope }: DeclaredObject, props: ArgoObjectProps, { wait, validate }: Definition): Settings {
   const { preventDestroy, importExisting, movedFrom, sensitive } = props;

@@ -5,7 +5,7 @@ import { ProjectRole, renderRole } from './role';
 import { SignatureKey, SourceIntegrity } from './source-integrity';
 import { SyncWindow } from './sync-window';
 import { ArgoObject } from '../object/argo-object';
-import { Definition } from '../../synth/definition';
+import { Definition } from '../object/definition';
 import { forgetObject } from '../object/forget';
 import { defaultName } from '../../synth/names';
 import { PropNames } from '../object/prop-names';

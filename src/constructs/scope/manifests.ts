@@ -7,7 +7,7 @@ import { errorAnnotations } from '../../synth/aspects';
 import { isError, throwAll } from '../../synth/findings';
 import { PropNames, unknownProps } from '../object/prop-names';
 import { SCOPE, scopeOf } from '../../synth/scope';
-import { invalid } from '../object/settings';
+import { invalid } from '../../findings/invalid-prop';
 import { enclosingStack } from '../../synth/stack';
 import { addFindings, Synthesis } from '../../synth/synthesis';
 import { describeFinding } from '../../findings/message';

@@ -4,7 +4,7 @@ import { Body } from '../block';
 import { ResourceBlocks, ResourceClass } from '../generated-resource';
 import { CONSTRUCT_RULES } from '../../findings/construct-rules';
 import { Finding } from '../../findings/finding';
-import { ClusterBehavior, ImportFacts } from '../../argocd/kinds';
+import { ClusterBehavior, ImportFacts } from '../../argocd/kind-facts';
 import { evaluate, merge } from '../../values/operations';
 import { Manifest, Path, Value } from '../../values/value';
 import { Version } from '../../argocd/version';

@@ -8,7 +8,7 @@ import { canLookUp, LOOK_UP_TYPE, lookUpArguments } from '../look-up';
 import { CONSTRUCT_RULES } from '../../findings/construct-rules';
 import { specType, Type } from '../../argocd/field-table';
 import { Finding } from '../../findings/finding';
-import { ImportFacts } from '../../argocd/kinds';
+import { ImportFacts } from '../../argocd/kind-facts';
 import { evaluate, json, text } from '../../values/operations';
 import { formatPath, formatPointer, startsWith } from '../../values/pointer';
 import { keepsZero } from '../../argocd/zero-values';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { arbitraryObject } from './samples';
 import { codeOf, meaningOfCode, meaningOfInclude, toText, typeErrors } from './support';
-import { loadText } from '../../../src/yaml';
+import { loadText } from '../../../src/argocd/documents/load';
 import { SEED } from '../../support/awkward';
 
 const RUNS = 150;

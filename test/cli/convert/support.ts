@@ -6,7 +6,7 @@ import * as ts from 'typescript';
 import { parse } from 'yaml';
 import * as library from '../../../src';
 import { convert, Language } from '../../../src/cli/convert/convert';
-import { Loaded, loadText } from '../../../src/yaml';
+import { Loaded, loadText } from '../../../src/argocd/documents/load';
 import { KubectlProvider } from '../../support/kubectl-provider';
 import { ROOT } from '../../support/programs';
 import { attempt } from '../../support/run';

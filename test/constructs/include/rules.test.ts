@@ -1,7 +1,7 @@
 import * as path from 'node:path';
 import { app, folderWith, load, withValues } from './support';
 import { ArgoIncludeProps } from '../../../src';
-import { INCLUDE_RULES } from '../../../src/yaml';
+import { INCLUDE_RULES } from '../../../src/yaml/rules';
 
 type Input = string | ArgoIncludeProps;
 

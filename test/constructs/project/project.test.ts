@@ -1,6 +1,6 @@
 import { TerraformVariable, Token } from 'cdktf';
 import { ArgoProject, ArgoProjectProps, GpgMode, PolicyResource, RolePolicy, SyncWindow } from '../../../src';
-import { propsWithDocument } from '../../../src/synth/definition';
+import { propsWithDocument } from '../../../src/constructs/object/definition';
 import { renderedPaths, tablePaths } from '../../support/coverage';
 import { errorsOf, newStack, REPO, synth, warningsOf } from '../../support/synth';
 

@@ -6,8 +6,7 @@ import { DEFAULT_BRANCHES, Git, GitRevision, isBare } from './git';
 import { highestIn } from './versions';
 import { repositoryKey } from '../../../argocd/git-url';
 import { textAt } from '../data';
-import { Checkout, isFile, listFiles } from '../files';
-import { InputPath } from '../sources/source';
+import { Checkout, InputPath, isFile, listFiles } from '../files';
 import { Memo } from '../../io/tasks';
 
 /** A folder that stands for a repository. */

@@ -4,7 +4,7 @@ import { jsonnetBuild } from './jsonnet';
 import { Build, FetchedSource } from './source';
 import { compileGlob } from '../../../argocd/glob';
 import { Value } from '../../../values/value';
-import { parseYaml } from '../../../yaml';
+import { parseYaml } from '../../../yaml/values';
 import { textAt, treeAt } from '../data';
 import { isFile, listFiles } from '../files';
 

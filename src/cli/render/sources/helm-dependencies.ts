@@ -1,12 +1,11 @@
 // What `helm dependency build` does, but through the cache, and without writing to the repository.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { InputPath } from './source';
+import { InputPath, isFile, isFolder } from '../files';
 import { Value } from '../../../values/value';
 import { listAt, textAt, treeAt } from '../data';
 import { Repositories } from '../fetch/repositories';
 import { highestIn } from '../fetch/versions';
-import { isFile, isFolder } from '../files';
 
 /** The charts to add to a chart's `charts` folder. As in Argo CD, none are fetched if all are there already. */
 export async function missingDependencies({ checkout, path: folder }: InputPath, repositories: Repositories): Promise<InputPath[]> {

@@ -3,11 +3,11 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { minimatch } from 'minimatch';
 import { copyChart, missingDependencies } from './helm-dependencies';
-import { Build, FetchedSource, InputPath } from './source';
+import { Build, FetchedSource } from './source';
+import { InputPath, isFile, isFolder, listFiles } from '../files';
 import { isTree, Tree } from '../../../values/value';
 import { documentsIn, listAt, stringsIn, textAt, treeAt } from '../data';
 import { NotRendered } from '../errors';
-import { isFile, isFolder, listFiles } from '../files';
 
 const GLOB = /[*?[]/;
 

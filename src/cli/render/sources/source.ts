@@ -1,6 +1,6 @@
 // What the tools share: a source whose files have been fetched, and what a tool makes of it.
 import { Tree, Value } from '../../../values/value';
-import { Checkout } from '../files';
+import { Checkout, InputPath } from '../files';
 import { Context } from '../session';
 
 export interface FetchedSource {
@@ -18,12 +18,6 @@ export interface FetchedSource {
   substitute(text: string): string;
   /** The files of the source with this `ref`, if there is one. */
   referenced(ref: string): Promise<Checkout> | undefined;
-}
-
-/** A file or a folder that a tool reads. */
-export interface InputPath {
-  readonly checkout: Checkout;
-  readonly path: string;
 }
 
 /** A source that is ready to render. */

@@ -1,10 +1,10 @@
-// What a construct tells core about its object.
-import { MetadataOptions } from '../constructs/object/props';
-import { Finding } from '../findings/finding';
-import { Kind } from '../argocd/kinds';
-import { Marker } from '../values/marker';
-import { Manifest, Path } from '../values/value';
-import { WaitSettings } from '../terraform/backends/backend';
+// What a construct tells the stages about its object.
+import { MetadataOptions } from './props';
+import { Finding } from '../../findings/finding';
+import { Kind } from '../../argocd/kinds';
+import { Marker } from '../../values/marker';
+import { Document } from '../../synth/managed-object';
+import { WaitSettings } from '../../terraform/backends/backend';
 
 /** The part of a manifest that comes from a kind's own props, as the user gave it. */
 export interface Content {
@@ -27,15 +27,6 @@ export interface Definition {
   readonly validate?: boolean;
   /** Not called for an object that comes from a document. */
   content(): Content;
-}
-
-/** A manifest that was read from a file, which takes the place of a construct's own props. */
-export interface Document {
-  readonly manifest: Manifest;
-  /** What reading it has found already. */
-  readonly findings?: Finding[];
-  /** Where a field stands, as `file:line`. */
-  locate(path: Path): string;
 }
 
 export const DOCUMENT = new Marker<Document>('Document');
