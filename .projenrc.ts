@@ -24,9 +24,24 @@ const project = new cdk.JsiiProject({
 
   // cdktn, the fork of cdktf, needs constructs 10.7, so the range must not start above that.
   peerDeps: ['cdktf@^0.21.0', 'constructs@^10.4.2', '@cdktf/provider-kubernetes@^12.1.1'],
-  // What src imports beside the peers is built into the library's and the program's file, so it is no runtime dependency.
-  devDeps: ['cdktf-cli@0.21.0', 'fast-check@^4', 'esbuild@^0.25', 'diff@^8', 'semver@^7', '@types/semver@^7', 'minimatch@^10', 'yaml@^2',
-    'execa@^9', 'commander@^14', 'p-map@^7', 'fastest-levenshtein@^1', 're2js@^2', '@jsii/spec@1.142.0'],
+  // What src imports beside the peers is built into the library's and the program's file, so it is no runtime
+  // dependency.
+  devDeps: [
+    'cdktf-cli@0.21.0',
+    'fast-check@^4',
+    'esbuild@^0.25',
+    'diff@^8',
+    'semver@^7',
+    '@types/semver@^7',
+    'minimatch@^10',
+    'yaml@^2',
+    'execa@^9',
+    'commander@^14',
+    'p-map@^7',
+    'fastest-levenshtein@^1',
+    're2js@^2',
+    '@jsii/spec@1.142.0',
+  ],
   entrypoint: LIBRARY,
   entrypointTypes: 'lib/index.d.ts',
   bin: { 'cdktf-argocd': 'lib/bin/cdktf-argocd.cjs' },
@@ -53,7 +68,16 @@ const project = new cdk.JsiiProject({
       modulePathIgnorePatterns: ['<rootDir>/(dist|.tools|examples)/'],
     },
   },
-  gitignore: ['/.tools/', 'cdktf.out/', '.gen/', '*.tfstate*', '__pycache__/', '.venv/', '/examples/go/go.sum', '/examples/gitops/apps/'],
+  gitignore: [
+    '/.tools/',
+    'cdktf.out/',
+    '.gen/',
+    '*.tfstate*',
+    '__pycache__/',
+    '.venv/',
+    '/examples/go/go.sum',
+    '/examples/gitops/apps/',
+  ],
 });
 
 // projen replaces these versions when they are given in `devDeps`.
@@ -65,7 +89,10 @@ project.npmrc.addConfig('omit-lockfile-registry-resolved', 'true');
 project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20');
 project.package.addField('files', ['lib/**/*.d.ts', '!lib/cli/**', 'lib/bin', 'lib/bundle', '.jsii']);
 // Keeps the modules under lib/ private, and lets the examples import the package by its name.
-project.package.addField('exports', { '.': { types: './lib/index.d.ts', default: `./${LIBRARY}` }, './package.json': './package.json' });
+project.package.addField('exports', {
+  '.': { types: './lib/index.d.ts', default: `./${LIBRARY}` },
+  './package.json': './package.json',
+});
 project.package.addVersion('0.1.0');
 // projen's own patterns take src/constructs/application/spec.ts for a test.
 project.package.file.addOverride('jest.testMatch', ['<rootDir>/test/**/*.test.ts']);
@@ -88,19 +115,28 @@ const IMPORTS: Record<string, string[]> = {
   values: [],
 };
 project.eslint!.addRules({
-  'import/no-restricted-paths': ['error', {
-    zones: Object.entries(IMPORTS).map(([folder, allowed]) => ({
-      target: `./src/${folder}`,
-      from: './src',
-      except: [folder, ...allowed].map((name) => `./${name}`),
-    })),
-  }],
-  'no-restricted-imports': ['error', {
-    name: '@cdktf/provider-kubernetes',
-    message: 'Import from its lib/<resource>: the package root takes seconds to load.',
-  }],
+  'import/no-restricted-paths': [
+    'error',
+    {
+      zones: Object.entries(IMPORTS).map(([folder, allowed]) => ({
+        target: `./src/${folder}`,
+        from: './src',
+        except: [folder, ...allowed].map((name) => `./${name}`),
+      })),
+    },
+  ],
+  'no-restricted-imports': [
+    'error',
+    {
+      name: '@cdktf/provider-kubernetes',
+      message: 'Import from its lib/<resource>: the package root takes seconds to load.',
+    },
+  ],
   // Prettier wraps code, but neither comments nor text.
-  'max-len': ['error', { code: 120, ignoreStrings: true, ignoreTemplateLiterals: true, ignoreRegExpLiterals: true, ignoreUrls: true }],
+  'max-len': [
+    'error',
+    { code: 120, ignoreStrings: true, ignoreTemplateLiterals: true, ignoreRegExpLiterals: true, ignoreUrls: true },
+  ],
   '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', varsIgnorePattern: '^_' }],
 });
 project.eslint!.addOverride({
@@ -123,7 +159,10 @@ project.addTask('test:unit', {
   description: 'Build, then run the tests that need no other program',
   steps: [
     { spawn: 'compile' },
-    { exec: `${jest} --globalSetup='' --testPathIgnorePatterns='/test/(cluster|live|packages|corpus)/'`, receiveArgs: true },
+    {
+      exec: `${jest} --globalSetup='' --testPathIgnorePatterns='/test/(cluster|live|packages|corpus)/'`,
+      receiveArgs: true,
+    },
   ],
 });
 project.addTask('test:live', {
@@ -136,14 +175,25 @@ project.addTask('test:corpus', {
   receiveArgs: true,
 });
 addPackageTasks(project, { package: script('package'), jest });
-project.addTask('demo', { description: 'Deploy an example to a throwaway control plane', steps: [{ spawn: 'compile' }, { exec: script('demo') }] });
+project.addTask('demo', {
+  description: 'Deploy an example to a throwaway control plane',
+  steps: [{ spawn: 'compile' }, { exec: script('demo') }],
+});
 project.addTask('bench', {
   description: 'Measure speed and memory against their bounds',
   steps: [{ spawn: 'compile' }, { exec: script('bench'), receiveArgs: true }],
 });
-project.addTask('checks-doc', { description: 'Write the tables of rules in docs/checks.md', exec: script('checks-doc') });
+project.addTask('checks-doc', {
+  description: 'Write the tables of rules in docs/checks.md',
+  exec: script('checks-doc'),
+});
 project.tasks.tryFind('compat')!.reset(script('compat'));
-project.tasks.tryFind('compat')!.description = 'Fail if the compiled API breaks the committed record, else bring the record up to date';
-project.addTask('field-table', { description: 'Take in the CRDs of an Argo CD version', exec: script('field-table'), receiveArgs: true });
+project.tasks.tryFind('compat')!.description =
+  'Fail if the compiled API breaks the committed record, else bring the record up to date';
+project.addTask('field-table', {
+  description: 'Take in the CRDs of an Argo CD version',
+  exec: script('field-table'),
+  receiveArgs: true,
+});
 
 project.synth();

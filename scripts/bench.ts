@@ -21,7 +21,11 @@ const PARTS: Record<string, (folder: string) => Promise<void>> = {
 
 async function main(only?: string) {
   const parts = Object.entries(PARTS).filter(([name]) => !only || name === only);
-  if (parts.length === 0) throw new Error(`there is no benchmark "${only}"; give one of ${Object.keys(PARTS).join(', ')}, or nothing for all`);
+  if (parts.length === 0) {
+    throw new Error(
+      `there is no benchmark "${only}"; give one of ${Object.keys(PARTS).join(', ')}, or nothing for all`,
+    );
+  }
   console.log(`${os.cpus().length} x ${os.cpus()[0].model}, Node ${process.version}`);
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'cdktf-argocd-bench-'));
   try {

@@ -1,5 +1,6 @@
-// Joins the compiled library and `yaml` into the one file that users load. Node takes about 60 ms longer to load them as 300 modules.
-// It starts from jsii's output, since Python and Go need the type information that jsii adds to each class.
+// Joins the compiled library and `yaml` into the one file that users load. Node takes about 60 ms longer to load them
+// as 300 modules. It starts from jsii's output, since Python and Go need the type information that jsii adds to each
+// class.
 const { bundle, root } = require('./bundle');
 const library = require('../lib');
 const { peerDependencies } = require('../package.json');

@@ -5,13 +5,19 @@ const { bundle, root } = require('./bundle');
 
 // `convert` reads the library's types. Their documentation would make the program several times as large.
 const { name, targets, types } = JSON.parse(fs.readFileSync(path.join(root, '.jsii'), 'utf8'));
-const assembly = JSON.stringify({ name, targets, types }, (key, value) => (['summary', 'remarks', 'filename'].includes(key) ? undefined : value));
+const assembly = JSON.stringify({ name, targets, types }, (key, value) =>
+  ['summary', 'remarks', 'filename'].includes(key) ? undefined : value,
+);
 
-const packages = bundle({
-  entryPoints: ['src/cli/main.ts'],
-  outfile: 'lib/bin/cdktf-argocd.cjs',
-  banner: { js: '#!/usr/bin/env node' },
-  define: { ASSEMBLY_JSON: JSON.stringify(assembly) },
-}, 0o755);
+const packages = bundle(
+  {
+    entryPoints: ['src/cli/main.ts'],
+    outfile: 'lib/bin/cdktf-argocd.cjs',
+    banner: { js: '#!/usr/bin/env node' },
+    define: { ASSEMBLY_JSON: JSON.stringify(assembly) },
+  },
+  0o755,
+);
 
-if (packages.some((folder) => /\/(cdktf|constructs)$/.test(folder))) throw new Error('src/cli must not load cdktf or constructs');
+if (packages.some((folder) => /\/(cdktf|constructs)$/.test(folder)))
+  throw new Error('src/cli must not load cdktf or constructs');

@@ -1,4 +1,5 @@
-// What the builds of the library and of the program share. They are plain JavaScript because an install from a git URL runs them.
+// What the builds of the library and of the program share. They are plain JavaScript because an install from a git URL
+// runs them.
 const fs = require('node:fs');
 const path = require('node:path');
 const { buildSync } = require('esbuild');
@@ -7,9 +8,24 @@ const root = path.join(__dirname, '..');
 
 /** Builds one file with esbuild, and returns the folders of the packages that went into it. */
 function bundle(options, mode) {
-  const shared = { absWorkingDir: root, bundle: true, platform: 'node', target: 'node20', preserveSymlinks: true, metafile: true, write: false };
-  const { outputFiles: [output], metafile } = buildSync({ ...shared, ...options });
-  const packages = [...new Set(Object.keys(metafile.inputs).flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []))];
+  const shared = {
+    absWorkingDir: root,
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+    preserveSymlinks: true,
+    metafile: true,
+    write: false,
+  };
+  const {
+    outputFiles: [output],
+    metafile,
+  } = buildSync({ ...shared, ...options });
+  const packages = [
+    ...new Set(
+      Object.keys(metafile.inputs).flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []),
+    ),
+  ];
 
   // The packages' licences ask that their text goes with their code.
   const notices = packages.map((folder) => {

@@ -16,8 +16,11 @@ function row({ id, level, fatal, summary }: Rule): string {
 /** The page with today's tables after its marker. */
 export function withTables(page: string): string {
   if (!page.includes(MARKER)) throw new Error(`${DOC} lacks the line ${MARKER}`);
-  const tables = allSuites().filter(({ rules }) => rules.length)
-    .map(({ title, rules }) => [`### ${title}`, '', '| Rule | Level | What trips it |', '|---|---|---|', ...rules.map(row)].join('\n'));
+  const tables = allSuites()
+    .filter(({ rules }) => rules.length)
+    .map(({ title, rules }) =>
+      [`### ${title}`, '', '| Rule | Level | What trips it |', '|---|---|---|', ...rules.map(row)].join('\n'),
+    );
   return `${[page.slice(0, page.indexOf(MARKER) + MARKER.length), ...tables].join('\n\n')}\n`;
 }
 

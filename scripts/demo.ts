@@ -1,4 +1,5 @@
-// Synthesizes an example and, where the programs can be had, deploys another to a throwaway control plane and previews an upgrade.
+// Synthesizes an example and, where the programs can be had, deploys another to a throwaway control plane and previews
+// an upgrade.
 import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
@@ -41,7 +42,8 @@ async function tour(plane: ControlPlane, repositories: RepositoryServer, isLive:
   const env = { ...plane.env, TF_VAR_repository: repositories.helmUrl() };
   const example = new Example('waiting', plane.folder, env);
   await example.cdktf('synth');
-  const deploy = (version: string) => example.cdktf('deploy', '--auto-approve', '--skip-synth', '--var', `chart_version=${version}`);
+  const deploy = (version: string) =>
+    example.cdktf('deploy', '--auto-approve', '--skip-synth', '--var', `chart_version=${version}`);
 
   if (isLive) {
     heading('cdktf deploy of examples/waiting, with a chart version that does not exist');
@@ -51,7 +53,12 @@ async function tour(plane: ControlPlane, repositories: RepositoryServer, isLive:
   summarize(await deploy('1.0.0'));
   if (isLive) console.log('What was destroyed is the failed wait, which is nothing in the cluster.');
   heading('The live Application');
-  const { apiVersion, kind, metadata: { name, namespace, finalizers }, spec } = await plane.get('web');
+  const {
+    apiVersion,
+    kind,
+    metadata: { name, namespace, finalizers },
+    spec,
+  } = await plane.get('web');
   show({ apiVersion, kind, metadata: { name, namespace, finalizers }, spec });
   if (isLive) {
     heading('The workload that Argo CD made (there is no node, so it has no replicas)');
@@ -60,7 +67,10 @@ async function tour(plane: ControlPlane, repositories: RepositoryServer, isLive:
 
   heading('cdktf-argocd diff --plan, for an upgrade to 2.0.0');
   const args = [PROGRAM, 'diff', '--plan', 'cdktf.out/stacks/waiting'];
-  const { code, output } = await attempt(process.execPath, args, { cwd: example.folder, env: { ...env, TF_VAR_chart_version: '2.0.0' } });
+  const { code, output } = await attempt(process.execPath, args, {
+    cwd: example.folder,
+    env: { ...env, TF_VAR_chart_version: '2.0.0' },
+  });
   console.log(output);
   if (code !== 1) throw new Error(`the preview ended with ${code}, and not with 1 for changes`);
 }

@@ -41,7 +41,11 @@ export interface Assembly {
 /** A struct's fields, with those that it inherits. */
 export function fieldsOf(struct: Type, assembly: Assembly): Slot[] {
   const inherited = (struct.interfaces ?? []).flatMap((fqn) => {
-    if (!assembly.types[fqn]) throw new Error(`${struct.name} extends ${fqn}, whose fields are not in this assembly; declare them in the struct`);
+    if (!assembly.types[fqn]) {
+      throw new Error(
+        `${struct.name} extends ${fqn}, whose fields are not in this assembly; declare them in the struct`,
+      );
+    }
     return fieldsOf(assembly.types[fqn], assembly);
   });
   return [...new Map([...inherited, ...(struct.properties ?? [])].map((field) => [field.name, field])).values()];

@@ -1,5 +1,6 @@
-// jsii's Python turns a dict into a struct only where it is the whole value of a struct's field. Anywhere else, as in a list,
-// the dict travels as it is, and every key that is not camelCase is dropped without a word. This adds the missing conversions.
+// jsii's Python turns a dict into a struct only where it is the whole value of a struct's field. Anywhere else, as in a
+// list, the dict travels as it is, and every key that is not camelCase is dropped without a word. This adds the missing
+// conversions.
 import { Assembly, Callable, elementOf, fieldsOf, Slot, Type, TypeReference } from './package-assembly';
 
 const IMPORT = '\nfrom ._jsii import *\n';
@@ -17,12 +18,18 @@ export function convertDicts(source: string, assembly: Assembly): string {
 
   for (const type of Object.values(assembly.types)) {
     const settable = type.properties?.find((property) => !property.immutable && holdsStruct(property));
-    if (settable) throw new Error(`${type.name}.${settable.name} can be set to a struct, and Python dicts are not converted there; make it readonly`);
+    if (settable) {
+      throw new Error(
+        `${type.name}.${settable.name} can be set to a struct, and Python dicts are not converted there; make it readonly`,
+      );
+    }
 
     const functions: [string, Slot[]][] = type.datatype
       ? [['__init__', fieldsOf(type, assembly)]]
-      : [type.initializer ?? {}, ...(type.methods ?? [])].map((callable) =>
-        [callable.name ? snakeCase(callable.name) : '__init__', positional(callable)]);
+      : [type.initializer ?? {}, ...(type.methods ?? [])].map((callable) => [
+          callable.name ? snakeCase(callable.name) : '__init__',
+          positional(callable),
+        ]);
     for (const [name, slots] of functions) {
       const converted = slots.filter(holdsStruct);
       if (converted.length) result = addConversions(result, type, name, converted, assembly);
@@ -66,5 +73,7 @@ function snakeCase(name: string): string {
 }
 
 function unexpected(what: string): Error {
-  return new Error(`the generated Python does not have ${what} in the expected form; adapt scripts/package-python.ts to this jsii-pacmak`);
+  return new Error(
+    `the generated Python does not have ${what} in the expected form; adapt scripts/package-python.ts to this jsii-pacmak`,
+  );
 }

@@ -15,7 +15,12 @@ const { name, version } = assembly;
 function run(program: string, ...args: string[]): void {
   // The library is compiled already, so packing need not run `prepare`.
   const env = { ...process.env, npm_config_ignore_scripts: 'true' };
-  const { status, error, stdout, stderr } = spawnSync(program, args, { cwd: ROOT, env, maxBuffer: Infinity, encoding: 'utf8' });
+  const { status, error, stdout, stderr } = spawnSync(program, args, {
+    cwd: ROOT,
+    env,
+    maxBuffer: Infinity,
+    encoding: 'utf8',
+  });
   if (status !== 0) throw new Error(`${program} ${args.join(' ')} failed:\n${error?.message ?? stdout + stderr}`);
 }
 
@@ -48,7 +53,14 @@ try {
   fs.rmSync(DIST, { recursive: true, force: true });
   removeStaleOutput();
   // Code only: pacmak's own build would pack the Python before it is changed, and would download every Go dependency.
-  run(process.execPath, require.resolve('jsii-pacmak/bin/jsii-pacmak'), '--code-only', '--no-npmignore', '--outdir', work);
+  run(
+    process.execPath,
+    require.resolve('jsii-pacmak/bin/jsii-pacmak'),
+    '--code-only',
+    '--no-npmignore',
+    '--outdir',
+    work,
+  );
   buildPython(path.join(work, 'python'), path.join(work, 'venv'));
   fs.cpSync(path.join(work, 'go'), path.join(DIST, 'go'), { recursive: true });
   // The name that `npm pack` would give. pacmak's has an @, which npm can take for the start of a version.

@@ -1,5 +1,5 @@
-// One measured process: node contender.js <raw|library|platform|include|import-cdktf|import-library> <count> <output folder>
-// It is plain JavaScript so that no compiler is measured with it.
+// One measured process: node contender.js <raw|library|platform|include|import-cdktf|import-library> <count> <output
+// folder> It is plain JavaScript so that no compiler is measured with it.
 const [contender, count, outdir] = process.argv.slice(2);
 const { App, TerraformStack } = require('cdktf');
 
@@ -20,7 +20,12 @@ const manifestOf = (index) => ({
   metadata: { name: `app-${index}`, namespace: 'argocd', finalizers: ['resources-finalizer.argocd.argoproj.io'] },
   spec: {
     project: `team-${index % TEAMS}`,
-    source: { repoURL: repoOf(index), path: 'charts/web', targetRevision: 'main', helm: { valuesObject: valuesOf(index) } },
+    source: {
+      repoURL: repoOf(index),
+      path: 'charts/web',
+      targetRevision: 'main',
+      helm: { valuesObject: valuesOf(index) },
+    },
     destination: { server: 'https://kubernetes.default.svc', namespace: `app-${index}` },
     syncPolicy: { automated: { prune: true, selfHeal: true }, syncOptions: ['CreateNamespace=true'], retry },
     ignoreDifferences,
@@ -37,7 +42,12 @@ function typed(scope, index, provider) {
   new ArgoApplication(scope, `app-${index}`, {
     provider,
     project: `team-${index % TEAMS}`,
-    source: Source.helm({ repoUrl: repoOf(index), path: 'charts/web', targetRevision: 'main', values: valuesOf(index) }),
+    source: Source.helm({
+      repoUrl: repoOf(index),
+      path: 'charts/web',
+      targetRevision: 'main',
+      values: valuesOf(index),
+    }),
     destination: { namespace: `app-${index}` },
     syncPolicy: { automated: { prune: true, selfHeal: true }, syncOptions: { createNamespace: true }, retry },
     ignoreDifferences,
@@ -51,8 +61,15 @@ function teams(stack) {
   for (let team = 0; team < TEAMS; team++) {
     const url = `https://git.example.com/team-${team}/`;
     const destinations = [{ server: 'https://kubernetes.default.svc', namespace: 'app-*' }];
-    new ArgoProject(stack, `team-${team}`, { sourceRepos: [`${url}*`], destinations, clusterResourceWhitelist: [{ group: '', kind: 'Namespace' }] });
-    new ArgoRepositoryCredentials(stack, `git-${team}`, { url, auth: RepositoryAuth.password({ username: 'ci', password }) });
+    new ArgoProject(stack, `team-${team}`, {
+      sourceRepos: [`${url}*`],
+      destinations,
+      clusterResourceWhitelist: [{ group: '', kind: 'Namespace' }],
+    });
+    new ArgoRepositoryCredentials(stack, `git-${team}`, {
+      url,
+      auth: RepositoryAuth.password({ username: 'ci', password }),
+    });
   }
 }
 

@@ -7,15 +7,25 @@ export interface Cost {
 export const median = (values: number[]) => values.sort((a, b) => a - b)[Math.floor(values.length / 2)];
 
 /** Measures each contender once per round, so that a change in the machine's load hits all alike. */
-export async function interleave(rounds: number, names: string[], measure: (name: string) => Promise<Cost>, unit = 'CPU s') {
+export async function interleave(
+  rounds: number,
+  names: string[],
+  measure: (name: string) => Promise<Cost>,
+  unit = 'CPU s',
+) {
   const costs = new Map(names.map((name) => [name, [] as Cost[]]));
   for (let round = 0; round < rounds; round++) for (const name of names) costs.get(name)!.push(await measure(name));
-  return Object.fromEntries([...costs].map(([name, all]): [string, Cost & { rounds: Cost[] }] => {
-    const cost = { seconds: median(all.map(({ seconds }) => seconds)), megabytes: median(all.map(({ megabytes }) => megabytes)) };
-    const memory = cost.megabytes ? `${cost.megabytes.toFixed(0).padStart(7)} MB` : '';
-    console.log(`${name.padEnd(22)}${cost.seconds.toFixed(2).padStart(8)} ${unit}${memory}`);
-    return [name, { ...cost, rounds: all }];
-  }));
+  return Object.fromEntries(
+    [...costs].map(([name, all]): [string, Cost & { rounds: Cost[] }] => {
+      const cost = {
+        seconds: median(all.map(({ seconds }) => seconds)),
+        megabytes: median(all.map(({ megabytes }) => megabytes)),
+      };
+      const memory = cost.megabytes ? `${cost.megabytes.toFixed(0).padStart(7)} MB` : '';
+      console.log(`${name.padEnd(22)}${cost.seconds.toFixed(2).padStart(8)} ${unit}${memory}`);
+      return [name, { ...cost, rounds: all }];
+    }),
+  );
 }
 
 export function verdict(what: string, value: number, holds: boolean, target: string) {
@@ -23,4 +33,5 @@ export function verdict(what: string, value: number, holds: boolean, target: str
   if (!holds) process.exitCode = 1;
 }
 
-export const atMost = (what: string, value: number, limit: number) => verdict(what, value, value <= limit, `at most ${limit}`);
+export const atMost = (what: string, value: number, limit: number) =>
+  verdict(what, value, value <= limit, `at most ${limit}`);

@@ -11,21 +11,23 @@ const CONTENDER = path.join(__dirname, 'contender.js');
 const APPLICATIONS = 20;
 const ROUNDS = 3;
 
-const oneSet: Declare = (stack, provider) => new ArgoApplicationSet(stack, 'fleet', {
-  provider,
-  generators: [Generator.clusters()],
-  template: {
-    name: 'web-{{ .name }}',
-    source: Source.git({ repoUrl: 'https://git.example.com/apps.git', path: 'web' }),
-    destination: { server: '{{ .server }}', namespace: 'web' },
-  },
-});
+const oneSet: Declare = (stack, provider) =>
+  new ArgoApplicationSet(stack, 'fleet', {
+    provider,
+    generators: [Generator.clusters()],
+    template: {
+      name: 'web-{{ .name }}',
+      source: Source.git({ repoUrl: 'https://git.example.com/apps.git', path: 'web' }),
+      destination: { server: '{{ .server }}', namespace: 'web' },
+    },
+  });
 
 export async function benchPlan() {
   installPrograms();
   if (obstacle()) throw new Error(`cannot measure plans: ${obstacle()}`);
   const { typed } = await import(CONTENDER);
-  const applications: Declare = (stack, provider) => Array.from({ length: APPLICATIONS }, (_, index) => typed(stack, index, provider));
+  const applications: Declare = (stack, provider) =>
+    Array.from({ length: APPLICATIONS }, (_, index) => typed(stack, index, provider));
   const plane = new ControlPlane();
   try {
     await plane.start({ kinds: ['Application', 'AppProject', 'ApplicationSet'] });
@@ -37,7 +39,9 @@ export async function benchPlan() {
 }
 
 async function comparePlans(plane: ControlPlane, what: string, declare: Declare) {
-  const workspaces = new Map<string, Workspace>(BACKENDS.map((backend) => [backend, new Workspace(plane, { backend })]));
+  const workspaces = new Map<string, Workspace>(
+    BACKENDS.map((backend) => [backend, new Workspace(plane, { backend })]),
+  );
   // Both manage the same objects. kubectl comes second, since it takes over what exists.
   for (const workspace of workspaces.values()) await workspace.deploy(declare);
   await workspaces.get('kubernetes')!.run('apply', '-refresh-only');
@@ -46,11 +50,20 @@ async function comparePlans(plane: ControlPlane, what: string, declare: Declare)
   const env = { ...plane.env, GOGC: undefined, GOMAXPROCS: undefined, TF_DISABLE_PLUGIN_TLS: undefined };
   console.log(`An unchanged plan of ${what}`);
   const costs = await interleave(ROUNDS, BACKENDS, async (backend) => {
-    // The second line of `times` is the CPU time of the shell's children, the provider among them. An exit code of 0 means no changes.
+    // The second line of `times` is the CPU time of the shell's children, the provider among them. An exit code of 0
+    // means no changes.
     const script = 'terraform plan -detailed-exitcode -input=false >/dev/null && times';
     const { stdout } = await run('sh', ['-c', script], { cwd: workspaces.get(backend)!.stackFolder, env });
-    const parts = [...stdout.trim().split('\n')[1].matchAll(/(\d+)m([\d.]+)s/g)];
-    return { seconds: parts.reduce((sum, [, minutes, seconds]) => sum + 60 * Number(minutes) + Number(seconds), 0), megabytes: 0 };
+    const parts = [
+      ...stdout
+        .trim()
+        .split('\n')[1]
+        .matchAll(/(\d+)m([\d.]+)s/g),
+    ];
+    return {
+      seconds: parts.reduce((sum, [, minutes, seconds]) => sum + 60 * Number(minutes) + Number(seconds), 0),
+      megabytes: 0,
+    };
   });
   const saving = costs.kubernetes.seconds / costs.kubectl.seconds;
   verdict(`an unchanged plan of ${what}, default against kubectl`, saving, saving >= 10, 'at least 10');

@@ -1,4 +1,5 @@
-// The time of `render` against `helm template`, and of `diff` on a large fleet, with a warm cache. Both also against drydock, if it is on PATH.
+// The time of `render` against `helm template`, and of `diff` on a large fleet, with a warm cache. Both also against
+// drydock, if it is on PATH.
 import { deepStrictEqual } from 'node:assert';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
@@ -15,47 +16,73 @@ const RENDERED = 100;
 const COMPARED = 1000;
 const ROUNDS = 3;
 
-const PRINT_PEAK = '--import=data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
+const PRINT_PEAK =
+  '--import=data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
 
 type Contenders = Record<string, () => Promise<string>>;
 
-const valuesOf = (index: number, tag = '1.0') => ({ replicaCount: 1 + index % 3, image: { tag }, podLabels: { app: `web-${index}` } });
+const valuesOf = (index: number, tag = '1.0') => ({
+  replicaCount: 1 + (index % 3),
+  image: { tag },
+  podLabels: { app: `web-${index}` },
+});
 
 export async function benchPreview(folder: string) {
   installPrograms();
   const home = fs.mkdtempSync(path.join(folder, 'home-'));
   const env = { ...isolatedEnv(home), GOGC: undefined, GOMAXPROCS: undefined };
   const server = await new RepositoryServer().start(folder, env);
-  const output = async (program: string, ...args: string[]) => (await attempt(program, args, { cwd: folder, env })).output;
-  const ours = (...args: string[]) => () => output(process.execPath, PRINT_PEAK, PROGRAM, ...args);
-  const drydock = (...args: string[]): Contenders => (which('drydock') ? { drydock: () => output('drydock', ...args, '--parallelism', '4') } : {});
+  const output = async (program: string, ...args: string[]) =>
+    (await attempt(program, args, { cwd: folder, env })).output;
+  const ours =
+    (...args: string[]) =>
+    () =>
+      output(process.execPath, PRINT_PEAK, PROGRAM, ...args);
+  const drydock = (...args: string[]): Contenders =>
+    which('drydock') ? { drydock: () => output('drydock', ...args, '--parallelism', '4') } : {};
   try {
     const chart = path.join(home, 'web');
     await run('helm', ['create', chart], { env });
-    const files = fs.readdirSync(chart, { recursive: true, encoding: 'utf8' }).filter((name) => fs.statSync(path.join(chart, name)).isFile());
-    await server.publish('web', '0.1.0', Object.fromEntries(files.map((name) => [name, fs.readFileSync(path.join(chart, name), 'utf8')])));
+    const files = fs
+      .readdirSync(chart, { recursive: true, encoding: 'utf8' })
+      .filter((name) => fs.statSync(path.join(chart, name)).isFile());
+    await server.publish(
+      'web',
+      '0.1.0',
+      Object.fromEntries(files.map((name) => [name, fs.readFileSync(path.join(chart, name), 'utf8')])),
+    );
 
     const few = writeFleet(folder, server.helmUrl(), RENDERED);
     const inTurn = async () => {
       const texts: string[] = [];
       for (let index = 0; index < RENDERED; index++) {
-        texts.push((await run('helm', ['template', `web-${index}`, chart, '--values=-'], { env, input: JSON.stringify(valuesOf(index)) })).stdout);
+        texts.push(
+          (
+            await run('helm', ['template', `web-${index}`, chart, '--values=-'], {
+              env,
+              input: JSON.stringify(valuesOf(index)),
+            })
+          ).stdout,
+        );
       }
       return texts.join('');
     };
     console.log(`Rendering ${RENDERED} applications`);
     const render = await measure(
-      { 'helm template': inTurn, 'render': ours('render', few.stack), ...drydock('build', 'apps', '--path', few.yaml) },
+      { 'helm template': inTurn, render: ours('render', few.stack), ...drydock('build', 'apps', '--path', few.yaml) },
       (text) => deepStrictEqual(text.match(/^kind: Deployment$/gm)?.length, RENDERED, text.slice(-2000)),
     );
 
     const [before, after] = ['1.0', '2.0'].map((tag) => writeFleet(folder, server.helmUrl(), COMPARED, tag));
     console.log(`Comparing ${COMPARED} applications, of which one has changed`);
-    const diff = await measure({
-      'diff of stacks': ours('diff', before.stack, after.stack),
-      'diff of YAML': ours('diff', before.yaml, after.yaml),
-      ...drydock('diff', 'apps', '--path', after.yaml, '--path-orig', before.yaml),
-    }, (text) => deepStrictEqual(text.match(/^\+.*image: "?nginx:2\.0/gm)?.length, 1, text.slice(-2000)));
+    const diff = await measure(
+      {
+        'diff of stacks': ours('diff', before.stack, after.stack),
+        'diff of YAML': ours('diff', before.yaml, after.yaml),
+        ...drydock('diff', 'apps', '--path', after.yaml, '--path-orig', before.yaml),
+      },
+      (text) => deepStrictEqual(text.match(/^\+.*image: "?nginx:2\.0/gm)?.length, 1, text.slice(-2000)),
+    );
 
     atMost('time of render against helm template', render.render.seconds / render['helm template'].seconds, 0.7);
     for (const name of ['diff of stacks', 'diff of YAML']) {
@@ -73,13 +100,18 @@ export async function benchPreview(folder: string) {
 /** A first run of each fills its cache. `check` sees every output, so that a failure cannot count as fast. */
 async function measure(contenders: Contenders, check: (output: string) => void) {
   for (const contender of Object.values(contenders)) check(await contender());
-  return interleave(ROUNDS, Object.keys(contenders), async (name): Promise<Cost> => {
-    const start = performance.now();
-    const output = await contenders[name]();
-    const seconds = (performance.now() - start) / 1000;
-    check(output);
-    return { seconds, megabytes: Number(/^peak (\d+)$/m.exec(output)?.[1] ?? 0) / 1024 };
-  }, 'wall s');
+  return interleave(
+    ROUNDS,
+    Object.keys(contenders),
+    async (name): Promise<Cost> => {
+      const start = performance.now();
+      const output = await contenders[name]();
+      const seconds = (performance.now() - start) / 1000;
+      check(output);
+      return { seconds, megabytes: Number(/^peak (\d+)$/m.exec(output)?.[1] ?? 0) / 1024 };
+    },
+    'wall s',
+  );
 }
 
 /** The same applications as a stack and as a YAML file each. `firstTag` is the image tag of the first. */
@@ -91,7 +123,11 @@ function writeFleet(parent: string, repoUrl: string, count: number, firstTag?: s
   for (let index = 0; index < count; index++) {
     const name = `web-${index}`;
     const values = valuesOf(index, index === 0 ? firstTag : undefined);
-    const props = { name, source: Source.helm({ repoUrl, chart: 'web', targetRevision: '0.1.0', values }), destination: { namespace: name } };
+    const props = {
+      name,
+      source: Source.helm({ repoUrl, chart: 'web', targetRevision: '0.1.0', values }),
+      destination: { namespace: name },
+    };
     new ArgoApplication(stack, name, props);
     fs.writeFileSync(path.join(yaml, `${name}.yaml`), ArgoApplication.renderYaml(props));
   }

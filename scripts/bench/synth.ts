@@ -11,7 +11,9 @@ const CONTENDER = path.join(__dirname, 'contender.js');
 /** The applications that a contender wrote, with Helm values as objects. */
 function applications(folder: string) {
   const { resource } = JSON.parse(fs.readFileSync(path.join(folder, 'stacks/bench/cdk.tf.json'), 'utf8'));
-  return Object.values<any>(resource.kubernetes_manifest).map(({ manifest }) => manifest).filter(({ kind }) => kind === 'Application')
+  return Object.values<any>(resource.kubernetes_manifest)
+    .map(({ manifest }) => manifest)
+    .filter(({ kind }) => kind === 'Application')
     .map((manifest) => {
       const { helm } = manifest.spec.source;
       manifest.spec.source.helm = helm.valuesObject ?? parse(helm.values);
@@ -20,41 +22,64 @@ function applications(folder: string) {
 }
 
 /** Runs a contender, named as `library 1000`. It writes to the subfolder of that name. */
-const measureIn = (folder: string) => async (name: string): Promise<Cost> =>
-  JSON.parse((await run('node', [CONTENDER, ...name.split(' '), path.join(folder, name)])).stdout);
+const measureIn =
+  (folder: string) =>
+  async (name: string): Promise<Cost> =>
+    JSON.parse((await run('node', [CONTENDER, ...name.split(' '), path.join(folder, name)])).stdout);
 
 export async function benchSynth(folder: string) {
   const imports = await interleave(15, ['import-cdktf 0', 'import-library 0'], measureIn(folder));
   const names = (count: number) => ['raw', 'library', 'platform'].map((contender) => `${contender} ${count}`);
   // A short run varies more.
-  const costs = { ...await interleave(61, names(1000), measureIn(folder)), ...await interleave(5, names(10000), measureIn(folder)) };
+  const costs = {
+    ...(await interleave(61, names(1000), measureIn(folder))),
+    ...(await interleave(5, names(10000), measureIn(folder))),
+  };
   for (const name of Object.keys(costs)) {
-    deepStrictEqual(applications(path.join(folder, name)),
-      applications(path.join(folder, name.replace(/\w+/, 'raw'))));
+    deepStrictEqual(applications(path.join(folder, name)), applications(path.join(folder, name.replace(/\w+/, 'raw'))));
   }
 
   const ratio = (a: string, b: string, unit: keyof Cost = 'seconds') => costs[a][unit] / costs[b][unit];
   // The machine's load changes between rounds, so two runs are compared within their round.
   const againstRaw = (count: number) =>
-    median(costs[`library ${count}`].rounds.map(({ seconds }, round) => seconds / costs[`raw ${count}`].rounds[round].seconds));
+    median(
+      costs[`library ${count}`].rounds.map(
+        ({ seconds }, round) => seconds / costs[`raw ${count}`].rounds[round].seconds,
+      ),
+    );
   atMost('CPU time against raw, 1,000', againstRaw(1000), 1.25);
   atMost('CPU time against raw, 10,000', againstRaw(10000), 1.25);
   atMost('peak memory against raw, 10,000', ratio('library 10000', 'raw 10000', 'megabytes'), 1.25);
   atMost('CPU time of 10,000 against 1,000', ratio('library 10000', 'library 1000'), 12);
   atMost('the same with 100 projects and 100 credentials', ratio('platform 10000', 'platform 1000'), 12);
-  atMost('milliseconds that the import adds', 1000 * (imports['import-library 0'].seconds - imports['import-cdktf 0'].seconds), 100);
+  atMost(
+    'milliseconds that the import adds',
+    1000 * (imports['import-library 0'].seconds - imports['import-cdktf 0'].seconds),
+    100,
+  );
 }
 
 export async function benchInclude(folder: string) {
   const { manifestOf } = await import(CONTENDER);
   const counts = [500, 5000];
   for (const count of counts) {
-    fs.writeFileSync(path.join(folder, `include ${count}.yaml`), Array.from({ length: count }, (_, index) => stringify(manifestOf(index)))
-      .join('---\n'));
+    fs.writeFileSync(
+      path.join(folder, `include ${count}.yaml`),
+      Array.from({ length: count }, (_, index) => stringify(manifestOf(index))).join('---\n'),
+    );
     await measureIn(folder)(`raw ${count}`);
   }
-  const costs = await interleave(3, counts.map((count) => `include ${count}`), measureIn(folder));
-  for (const count of counts) deepStrictEqual(applications(path.join(folder, `include ${count}`)), applications(path.join(folder, `raw ${count}`)));
+  const costs = await interleave(
+    3,
+    counts.map((count) => `include ${count}`),
+    measureIn(folder),
+  );
+  for (const count of counts) {
+    deepStrictEqual(
+      applications(path.join(folder, `include ${count}`)),
+      applications(path.join(folder, `raw ${count}`)),
+    );
+  }
   atMost('CPU time of 5,000 documents against 500', costs['include 5000'].seconds / costs['include 500'].seconds, 12);
   atMost('peak megabytes for 5,000 documents', costs['include 5000'].megabytes, 1000);
 }

@@ -1,4 +1,5 @@
-// How soon a deploy with failFast ends after Argo CD's verdict, and what its watcher costs. It needs a real Argo CD, and Linux.
+// How soon a deploy with failFast ends after Argo CD's verdict, and what its watcher costs. It needs a real Argo CD,
+// and Linux.
 import * as fs from 'node:fs';
 import { atMost, median, verdict } from './measure';
 import { ArgoApplication, Source } from '../../src';
@@ -13,14 +14,18 @@ const GRACE_SECONDS = 5;
 const TICKS_PER_SECOND = 100;
 
 function applications(argo: LiveArgoCd, names: string[], targetRevision: string): Declare {
-  return (stack, provider) => names.map((name) => new ArgoApplication(stack, name, {
-    provider,
-    source: Source.helm({ repoUrl: argo.repositories.helmUrl(), chart: 'web', targetRevision }),
-    destination: { namespace: 'default' },
-    syncPolicy: { automated: {} },
-    wait: true,
-    waitOptions: { failFast: true, grace: `${GRACE_SECONDS}s` },
-  }));
+  return (stack, provider) =>
+    names.map(
+      (name) =>
+        new ArgoApplication(stack, name, {
+          provider,
+          source: Source.helm({ repoUrl: argo.repositories.helmUrl(), chart: 'web', targetRevision }),
+          destination: { namespace: 'default' },
+          syncPolicy: { automated: {} },
+          wait: true,
+          waitOptions: { failFast: true, grace: `${GRACE_SECONDS}s` },
+        }),
+    );
 }
 
 /** The seconds from when the Application first shows the outcome until Terraform has ended. */
@@ -31,7 +36,10 @@ async function measureDelays(argo: LiveArgoCd, backend: BackendName) {
 
   async function delay(version: string, code: number, hasOutcome: (status: any) => unknown) {
     workspace.synth(applications(argo, [name], version));
-    const shown = argo.until(name, ({ status }) => status.sync.comparedTo.source.targetRevision === version && hasOutcome(status));
+    const shown = argo.until(
+      name,
+      ({ status }) => status.sync.comparedTo.source.targetRevision === version && hasOutcome(status),
+    );
     const [shownAt, result] = await Promise.all([shown.then(() => performance.now()), workspace.attempt('apply')]);
     if (result.code !== code) throw new Error(`the deploy of ${version} ended with ${result.code}:\n${result.output}`);
     return (performance.now() - shownAt) / 1000;
@@ -44,30 +52,55 @@ async function measureDelays(argo: LiveArgoCd, backend: BackendName) {
     successes.push(await delay(version, 0, isHealthy));
   }
   atMost(`seconds from Healthy to the end of the deploy, on ${backend}`, median(successes), 3);
-  atMost(`seconds beyond grace from an error to the end of the deploy, on ${backend}`, median(failures) - GRACE_SECONDS, 3);
+  atMost(
+    `seconds beyond grace from an error to the end of the deploy, on ${backend}`,
+    median(failures) - GRACE_SECONDS,
+    3,
+  );
 }
 
-/** What a process and its children use. The memory is their proportional set size, which counts the pages of a shared program once. */
+/**
+ * What a process and its children use. The memory is their proportional set size, which counts the pages of a shared
+ * program once.
+ */
 function usageOf(pid: number): { seconds: number; megabytes: number } {
   const read = (file: string) => fs.readFileSync(`/proc/${pid}/${file}`, 'utf8');
   try {
     // utime, stime, and the same for the children that have ended.
-    const ticks = read('stat').split(') ')[1].split(' ').slice(11, 15).reduce((sum, field) => sum + Number(field), 0);
-    const own = { seconds: ticks / TICKS_PER_SECOND, megabytes: Number(/^Pss: +(\d+)/m.exec(read('smaps_rollup'))![1]) / 1024 };
-    const children = read(`task/${pid}/children`).split(' ').filter(Boolean).map((child) => usageOf(Number(child)));
-    return children.reduce((sum, child) => ({ seconds: sum.seconds + child.seconds, megabytes: sum.megabytes + child.megabytes }), own);
+    const ticks = read('stat')
+      .split(') ')[1]
+      .split(' ')
+      .slice(11, 15)
+      .reduce((sum, field) => sum + Number(field), 0);
+    const own = {
+      seconds: ticks / TICKS_PER_SECOND,
+      megabytes: Number(/^Pss: +(\d+)/m.exec(read('smaps_rollup'))![1]) / 1024,
+    };
+    const children = read(`task/${pid}/children`)
+      .split(' ')
+      .filter(Boolean)
+      .map((child) => usageOf(Number(child)));
+    return children.reduce(
+      (sum, child) => ({ seconds: sum.seconds + child.seconds, megabytes: sum.megabytes + child.megabytes }),
+      own,
+    );
   } catch {
     // It has just ended.
     return { seconds: 0, megabytes: 0 };
   }
 }
 
-/** The first minute of the busiest state: an error within its grace period, during which the watcher keeps asking for refreshes. */
+/**
+ * The first minute of the busiest state: an error within its grace period, during which the watcher keeps asking for
+ * refreshes.
+ */
 async function measureWatcher(argo: LiveArgoCd) {
   await argo.plane.create(webApplication(argo, 'cost', { version: '9.9.9' }));
   const watcher = startWatcher(argo.plane, 'cost', { grace: '10m' }, { GOGC: undefined, GOMAXPROCS: undefined });
   const samples = [];
-  for (const end = performance.now() + 60_000; performance.now() < end; await sleep(50)) samples.push(usageOf(watcher.child.pid!));
+  for (const end = performance.now() + 60_000; performance.now() < end; await sleep(50)) {
+    samples.push(usageOf(watcher.child.pid!));
+  }
   if (!watcher.child.kill()) throw new Error(`the watcher ended early:\n${(await watcher.result).output}`);
   await watcher.result;
   atMost('peak MB of a watcher with its kubectl', Math.max(...samples.map(({ megabytes }) => megabytes)), 100);
@@ -76,12 +109,18 @@ async function measureWatcher(argo: LiveArgoCd) {
 
 async function measureForty(argo: LiveArgoCd) {
   const names = Array.from({ length: 40 }, (_, index) => `many-${index}`);
-  const workspace = await new Workspace(argo.plane, { backend: 'kubectl' }).synth(applications(argo, names, '1.0.0')).init();
+  const workspace = await new Workspace(argo.plane, { backend: 'kubectl' })
+    .synth(applications(argo, names, '1.0.0'))
+    .init();
   const start = performance.now();
   const { code, output } = await workspace.attempt('apply', '-parallelism=40');
   const rolledOut = names.filter((name) => output.includes(`${name}: Synced and Healthy`)).length;
-  verdict(`seconds for 40 waited applications at once, of which ${rolledOut} rolled out`, (performance.now() - start) / 1000,
-    code === 0 && rolledOut === names.length, 'all roll out');
+  verdict(
+    `seconds for 40 waited applications at once, of which ${rolledOut} rolled out`,
+    (performance.now() - start) / 1000,
+    code === 0 && rolledOut === names.length,
+    'all roll out',
+  );
 }
 
 export async function benchWait() {

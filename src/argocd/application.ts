@@ -11,7 +11,11 @@ export const LOCAL_CLUSTER = { server: 'https://kubernetes.default.svc', name: '
 export const RESOURCES_FINALIZER = 'resources-finalizer.argocd.argoproj.io';
 
 /** Each spelling of the finalizer that deletes an application's workloads. */
-export const CASCADE_FINALIZERS = [RESOURCES_FINALIZER, `${RESOURCES_FINALIZER}/foreground`, `${RESOURCES_FINALIZER}/background`];
+export const CASCADE_FINALIZERS = [
+  RESOURCES_FINALIZER,
+  `${RESOURCES_FINALIZER}/foreground`,
+  `${RESOURCES_FINALIZER}/background`,
+];
 
 /** The annotation that orders the resources of one sync. */
 export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
@@ -33,7 +37,10 @@ export function sourcesOf(spec: Value | undefined): LocatedSource[] {
   return [
     { source: spec.source, path: ['source'] },
     ...itemsOf(spec.sources).map((source, index) => ({ source, path: ['sources', index] })),
-    { source: isTree(spec.sourceHydrator) ? spec.sourceHydrator.drySource : null, path: ['sourceHydrator', 'drySource'] },
+    {
+      source: isTree(spec.sourceHydrator) ? spec.sourceHydrator.drySource : null,
+      path: ['sourceHydrator', 'drySource'],
+    },
   ].filter(({ source }) => isTree(source)) as LocatedSource[];
 }
 
@@ -47,21 +54,31 @@ export function applicationReferences(spec: Value | undefined): References {
   const present = (values: (Value | undefined)[]): Value[] => values.filter((value) => value !== undefined);
   return {
     projects: present([valueAt(spec, ['project'])]),
-    repositories: present([...sourcesOf(spec).map(({ source }) => source.repoURL), valueAt(spec, ['sourceHydrator', 'syncSource', 'repoURL'])]),
+    repositories: present([
+      ...sourcesOf(spec).map(({ source }) => source.repoURL),
+      valueAt(spec, ['sourceHydrator', 'syncSource', 'repoURL']),
+    ]),
     destinations: present([valueAt(spec, ['destination'])]),
   };
 }
 
 export function applicationBehavior({ metadata: { finalizers }, spec }: Manifest): ClusterBehavior {
-  const orphans = isKnown(finalizers) && !itemsOf(finalizers).some((name) => CASCADE_FINALIZERS.includes(name as string));
-  const hasTextValues = ({ source: { helm } }: LocatedSource): unknown => isTree(helm) && helm.values && !helm.valuesObject;
+  const orphans =
+    isKnown(finalizers) && !itemsOf(finalizers).some((name) => CASCADE_FINALIZERS.includes(name as string));
+  const hasTextValues = ({ source: { helm } }: LocatedSource): unknown =>
+    isTree(helm) && helm.values && !helm.valuesObject;
   return {
     forbiddenFields: {
-      paths: sourcesOf(spec).filter(hasTextValues).map(({ path }) => ['spec', ...path, 'helm', 'valuesObject']),
+      paths: sourcesOf(spec)
+        .filter(hasTextValues)
+        .map(({ path }) => ['spec', ...path, 'helm', 'valuesObject']),
       reason: 'The live Application has a helm.valuesObject, which overrides the values in the code.',
     },
     forbiddenFinalizers: orphans
-      ? { names: CASCADE_FINALIZERS, reason: 'With it, a destroy would delete the workloads that the code says to keep (ORPHAN).' }
+      ? {
+          names: CASCADE_FINALIZERS,
+          reason: 'With it, a destroy would delete the workloads that the code says to keep (ORPHAN).',
+        }
       : undefined,
   };
 }
@@ -82,9 +99,14 @@ export function applicationImportFacts(manifest: Manifest): ImportFacts {
       { path: ['spec', 'revisionHistoryLimit'], value: 10 },
       { path: ['spec', 'syncPolicy', 'automated', 'enabled'], value: true },
       { path: ['spec', 'syncPolicy', 'retry', 'backoff'], value: DEFAULT_BACKOFF },
-      ...Object.entries(DEFAULT_BACKOFF).map(([key, value]) => ({ path: ['spec', 'syncPolicy', 'retry', 'backoff', key], value })),
+      ...Object.entries(DEFAULT_BACKOFF).map(([key, value]) => ({
+        path: ['spec', 'syncPolicy', 'retry', 'backoff', key],
+        value,
+      })),
       ...sourcesOf(manifest.spec).flatMap(({ source, path }) => [
-        source.chart ? { path: ['spec', ...path, 'path'], value: '.' } : { path: ['spec', ...path, 'targetRevision'], value: 'HEAD' },
+        source.chart
+          ? { path: ['spec', ...path, 'path'], value: '.' }
+          : { path: ['spec', ...path, 'targetRevision'], value: 'HEAD' },
         { path: ['spec', ...path, 'helm', 'releaseName'], value: manifest.metadata.name },
       ]),
     ],

@@ -1,4 +1,7 @@
-/** A field as the generated table stores it. `type` is a scalar's or a struct's name, after `[]` for a list or `{}` for a map. */
+/**
+ * A field as the generated table stores it. `type` is a scalar's or a struct's name, after `[]` for a list or `{}` for
+ * a map.
+ */
 export interface FieldEntry {
   readonly type: string;
   readonly required?: boolean;

@@ -34,7 +34,12 @@ export function childType(type: Type, key: string | number): Type | undefined {
 export function structType(fields: [string, Field][]): Type {
   return {
     kind: 'struct',
-    fields: new Map(fields.map(([key, { type, required, since, oneOf, maxLength }]) => [key, { type, required, since, oneOf, maxLength }])),
+    fields: new Map(
+      fields.map(([key, { type, required, since, oneOf, maxLength }]) => [
+        key,
+        { type, required, since, oneOf, maxLength },
+      ]),
+    ),
     required: fields.filter(([, field]) => field.required).map(([key]) => key),
   };
 }
@@ -48,5 +53,7 @@ function link(name: string): Type {
   if (name.startsWith('[]')) return { kind: 'list', item: typeNamed(name.slice(2)) };
   if (name.startsWith('{}')) return { kind: 'map', item: typeNamed(name.slice(2)) };
   if (!Object.hasOwn(STRUCTS, name)) return { kind: name as Leaf };
-  return structType(Object.entries(STRUCTS[name]).map(([key, entry]) => [key, { ...entry, type: typeNamed(entry.type) }]));
+  return structType(
+    Object.entries(STRUCTS[name]).map(([key, entry]) => [key, { ...entry, type: typeNamed(entry.type) }]),
+  );
 }

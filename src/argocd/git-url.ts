@@ -1,10 +1,13 @@
-// The form in which Argo CD compares repository URLs: its NormalizeGitURL, which ends in a round trip through Go's net/url.
+// The form in which Argo CD compares repository URLs: its NormalizeGitURL, which ends in a round trip through Go's
+// net/url.
 
 const SCHEME = /^[a-z][a-z0-9+.-]*:/;
 const BAD_ESCAPE = /%(?![0-9a-f]{2})/;
 const HOST = /^(\[[0-9a-f:.]+\]|[-\w.~!$&'()*+,;=<>"\]\u0080-\uffff]*)(:\d*)?$/;
 const USER = /^[-\w.~!$&'()*+,;=:%@]*$/;
-/** A path of only these characters is kept as it is. One other character has all of it escaped, a glob's `*` included. */
+/**
+ * A path of only these characters is kept as it is. One other character has all of it escaped, a glob's `*` included.
+ */
 const KEPT_PATH = /^[-\w.~!$&'()*+,;=:@[\]%/]*$/;
 
 const ESCAPED = { path: /[^-\w.~$&+,/:;=@]/g, user: /[^-\w.~$&+,;=]/g, host: /[\x80-\xff]/g };
@@ -46,9 +49,17 @@ function roundTrip(url: string): string | undefined {
   if (!USER.test(user) || !HOST.test(host)) return undefined;
 
   const [name, password] = cut(user, ':');
-  const login = at < 0 ? '' : `${escape(name, ESCAPED.user)}${password && `:${escape(password.slice(1), ESCAPED.user)}`}@`;
+  const login =
+    at < 0 ? '' : `${escape(name, ESCAPED.user)}${password && `:${escape(password.slice(1), ESCAPED.user)}`}@`;
   const slashes = hasAuthority && (authority || (scheme && path)) ? '//' : '';
-  return scheme + slashes + login + escape(host, ESCAPED.host) + (KEPT_PATH.test(path) ? path : escape(path, ESCAPED.path)) + tail;
+  return (
+    scheme +
+    slashes +
+    login +
+    escape(host, ESCAPED.host) +
+    (KEPT_PATH.test(path) ? path : escape(path, ESCAPED.path)) +
+    tail
+  );
 }
 
 /** The text before the first separator, and the rest with the separator. */
@@ -59,7 +70,8 @@ function cut(text: string, separator: string): [string, string] {
 
 function escape(text: string, special: RegExp): string {
   if (/^[-\w.]*$/.test(text)) return text;
-  return Buffer.from(text).toString('latin1')
+  return Buffer.from(text)
+    .toString('latin1')
     .replace(/%([0-9a-f]{2})/g, (_, code) => String.fromCharCode(parseInt(code, 16)))
     .replace(special, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`);
 }

@@ -1,4 +1,5 @@
-// Globs as Argo CD's library, gobwas/glob, reads them. They run as an automaton, so no pattern can make a match backtrack.
+// Globs as Argo CD's library, gobwas/glob, reads them. They run as an automaton, so no pattern can make a match
+// backtrack.
 
 export type Matcher = (text: string) => boolean;
 
@@ -29,7 +30,7 @@ function build(characters: string[], separator: string | undefined): [start: Sta
   let last = start;
   const goTo = (state: State): State => {
     last.next.push(state);
-    return last = state;
+    return (last = state);
   };
   const take = (test: Test): void => {
     goTo({ test, next: [] });
@@ -76,11 +77,18 @@ function readRange(characters: string[], from: number): { test: Test; end: numbe
   if (characters[index + 1] === '-') {
     const [low, high] = [characters[index].codePointAt(0)!, characters[index + 2]?.codePointAt(0) ?? -1];
     if (characters[index + 3] !== ']' || high < low) return undefined;
-    return { test: (character) => (character.codePointAt(0)! >= low && character.codePointAt(0)! <= high) !== negated, end: index + 3 };
+    return {
+      test: (character) => (character.codePointAt(0)! >= low && character.codePointAt(0)! <= high) !== negated,
+      end: index + 3,
+    };
   }
   const listed = new Set<string>();
-  for (; index < characters.length && characters[index] !== ']'; index++) listed.add(characters[characters[index] === '\\' ? ++index : index]);
-  return index < characters.length && listed.size ? { test: (character) => listed.has(character) !== negated, end: index } : undefined;
+  for (; index < characters.length && characters[index] !== ']'; index++) {
+    listed.add(characters[characters[index] === '\\' ? ++index : index]);
+  }
+  return index < characters.length && listed.size
+    ? { test: (character) => listed.has(character) !== negated, end: index }
+    : undefined;
 }
 
 function accepts([start, end]: [State, State], text: string): boolean {

@@ -1,7 +1,9 @@
 // The shapes in which each kind describes itself to the table of kinds.
 import { Path, Tree, Value } from '../values/value';
 
-/** The projects, repository URLs and destinations that an object names, and that other objects of its stack may provide. */
+/**
+ * The projects, repository URLs and destinations that an object names, and that other objects of its stack may provide.
+ */
 export interface References {
   readonly projects: Value[];
   readonly repositories: Value[];

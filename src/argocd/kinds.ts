@@ -1,5 +1,12 @@
 // The table of kinds: all that the stages need to know about each kind of object.
-import { API_VERSION, applicationBehavior, applicationImportFacts, applicationReferences, LocatedSource, sourcesOf } from './application';
+import {
+  API_VERSION,
+  applicationBehavior,
+  applicationImportFacts,
+  applicationReferences,
+  LocatedSource,
+  sourcesOf,
+} from './application';
 import { setReferences, setSources } from './application-set/generators';
 import { ClusterBehavior, ImportFacts, References } from './kind-facts';
 import { normalizeProject, projectBehavior } from './project';
@@ -30,7 +37,12 @@ export const KINDS: Record<Kind, KindFacts> = {
     importFacts: applicationImportFacts,
   },
   ApplicationSet: { apiVersion: API_VERSION, sources: setSources, references: setReferences },
-  AppProject: { apiVersion: API_VERSION, isConfiguration: true, normalize: normalizeProject, behavior: projectBehavior },
+  AppProject: {
+    apiVersion: API_VERSION,
+    isConfiguration: true,
+    normalize: normalizeProject,
+    behavior: projectBehavior,
+  },
   Secret: { apiVersion: 'v1', isConfiguration: true, behavior: secretBehavior },
 };
 

@@ -1,4 +1,5 @@
-// Argo CD joins the roles, policies and groups of a project into one CSV text. If it cannot read a line, it drops the whole text.
+// Argo CD joins the roles, policies and groups of a project into one CSV text. If it cannot read a line, it drops the
+// whole text.
 
 /** What follows for a project whose text Argo CD cannot read, as the end of a problem. */
 export const DROPS_ALL_POLICIES = 'so Argo CD ignores every role of the project';
@@ -7,11 +8,14 @@ const FIELD = /\s*(?:"((?:[^"]|"")*)"|([^",\s][^",]*|))(,|$)/y;
 
 /** Whether Argo CD can read each line of the text as a policy, a group or a comment. */
 export function isReadable(text: string): boolean {
-  return text.split('\n').map((line) => line.trim()).every((line) => {
-    if (line === '' || line.startsWith('#')) return true;
-    const fields = fieldsOf(line) ?? [];
-    return (fields[0] === 'p' && fields.length === 6) || (fields[0] === 'g' && fields.length === 3);
-  });
+  return text
+    .split('\n')
+    .map((line) => line.trim())
+    .every((line) => {
+      if (line === '' || line.startsWith('#')) return true;
+      const fields = fieldsOf(line) ?? [];
+      return (fields[0] === 'p' && fields.length === 6) || (fields[0] === 'g' && fields.length === 3);
+    });
 }
 
 /** The fields of a line as Go's CSV reader gives them, or nothing if a quote is out of place. */

@@ -1,9 +1,9 @@
 // Facts about an AppProject's manifest.
 import { RESOURCES_FINALIZER } from './application';
 import { ClusterBehavior } from './kind-facts';
+import { withSpacedPolicies } from './policy';
 import { concat } from '../values/operations';
 import { withValue } from '../values/pointer';
-import { withSpacedPolicies } from './policy';
 import { itemsOf, Manifest, Opaque, valueAt } from '../values/value';
 
 /** An entry for a list of kinds that matches no resource. */
@@ -11,7 +11,10 @@ export const ALLOW_NONE = { group: 'none.invalid', kind: 'None' };
 
 const WHITELIST = ['spec', 'namespaceResourceWhitelist'];
 
-/** An empty whitelist allows no kind. But an edit through Argo CD's API drops the empty list, and a missing one allows every kind. */
+/**
+ * An empty whitelist allows no kind. But an edit through Argo CD's API drops the empty list, and a missing one allows
+ * every kind.
+ */
 export function normalizeProject(manifest: Manifest): Manifest {
   const list = valueAt(manifest, WHITELIST);
   const isEmpty = Array.isArray(list) && list.length === 0;

@@ -12,6 +12,7 @@ const WRITTEN_ON_CLUSTERS = [
 export function secretBehavior({ metadata }: Manifest): ClusterBehavior {
   if (!contains(metadata.labels, (map) => valueAt(map, ['argocd.argoproj.io/secret-type']) === 'cluster')) return {};
   // A key that the code sets is not listed, or a change to it would be ignored.
-  const isUnset = ([field, key]: string[]): boolean => !contains(metadata[field], (map) => valueAt(map, [key]) !== undefined);
+  const isUnset = ([field, key]: string[]): boolean =>
+    !contains(metadata[field], (map) => valueAt(map, [key]) !== undefined);
   return { writtenByOthers: WRITTEN_ON_CLUSTERS.filter(isUnset).map((path) => ['metadata', ...path]) };
 }

@@ -2,7 +2,14 @@
 
 /** The keys of `metadata` that only the API server sets. */
 export const SERVER_METADATA = [
-  'uid', 'resourceVersion', 'generation', 'creationTimestamp', 'deletionTimestamp', 'deletionGracePeriodSeconds', 'managedFields', 'selfLink',
+  'uid',
+  'resourceVersion',
+  'generation',
+  'creationTimestamp',
+  'deletionTimestamp',
+  'deletionGracePeriodSeconds',
+  'managedFields',
+  'selfLink',
 ];
 
 /** The finalizers that Argo CD adds to an application with deletion hooks, and removes again. */

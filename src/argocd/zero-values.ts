@@ -1,5 +1,5 @@
-// Argo CD rewrites an object from Go structs whenever a sync starts, which drops every optional `false`, `0`, `""`, `[]` and `{}`.
-// Terraform would put them back at each deploy, so they are never written.
+// Argo CD rewrites an object from Go structs whenever a sync starts, which drops every optional `false`, `0`, `""`,
+// `[]` and `{}`. Terraform would put them back at each deploy, so they are never written.
 import { GENERATOR_KINDS, generatorType, isCombination } from './application-set/generators';
 import { childType, specType, Type } from './field-table';
 import { yaml } from '../values/operations';
@@ -8,16 +8,38 @@ import { contains, isTree, Manifest, put, Tree, Value } from '../values/value';
 /** Fields whose zero value differs from their absence, as `field` or `parent.field`. Argo CD keeps these. */
 const MEANINGFUL = new Set([
   // Application
-  'automated', 'automated.enabled', 'retry', 'backoff.factor', 'managedNamespaceMetadata', 'revisionHistoryLimit',
-  'valuesObject', 'plugin', 'parameters.string', 'parameters.array', 'parameters.map', 'patches.target',
+  'automated',
+  'automated.enabled',
+  'retry',
+  'backoff.factor',
+  'managedNamespaceMetadata',
+  'revisionHistoryLimit',
+  'valuesObject',
+  'plugin',
+  'parameters.string',
+  'parameters.array',
+  'parameters.map',
+  'patches.target',
   // AppProject
-  'namespaceResourceWhitelist', 'orphanedResources', 'orphanedResources.warn',
+  'namespaceResourceWhitelist',
+  'orphanedResources',
+  'orphanedResources.warn',
   // ApplicationSet
-  ...GENERATOR_KINDS.map((kind) => `generators.${kind}`), 'list.elements', 'requeueAfterSeconds', 'scmProvider.awsCodeCommit',
-  'gitlab.includeSharedProjects', 'filters.repositoryMatch', 'filters.labelMatch', 'filters.branchMatch', 'filters.targetBranchMatch',
-  'filters.titleMatch', 'strategy.rollingSync', 'steps.maxUpdate',
+  ...GENERATOR_KINDS.map((kind) => `generators.${kind}`),
+  'list.elements',
+  'requeueAfterSeconds',
+  'scmProvider.awsCodeCommit',
+  'gitlab.includeSharedProjects',
+  'filters.repositoryMatch',
+  'filters.labelMatch',
+  'filters.branchMatch',
+  'filters.targetBranchMatch',
+  'filters.titleMatch',
+  'strategy.rollingSync',
+  'steps.maxUpdate',
   // In `sources`, unlike in `source`, Argo CD keeps an empty block, and it turns the detection of the tool off.
-  'sources.directory', 'sources.kustomize',
+  'sources.directory',
+  'sources.kustomize',
 ]);
 
 /** Whether the field's zero value means something else than leaving the field out. */
@@ -59,7 +81,9 @@ function dropNullKeys(value: Value): Value {
 }
 
 function pruneValue(value: Value, type: Type, name: string): Value {
-  if (type.kind === 'list' && Array.isArray(value)) return Array.from(value, (item) => pruneValue(item, type.item, name));
+  if (type.kind === 'list' && Array.isArray(value)) {
+    return Array.from(value, (item) => pruneValue(item, type.item, name));
+  }
   if (type.kind === 'map') return type.item.kind === 'any' ? value : dropNullKeys(value);
   if (type.kind !== 'struct' || !isTree(value)) return value;
 
@@ -90,11 +114,18 @@ function isZero(value: Value): boolean {
 /** A zero of another type stays, for the checks to report. */
 function isZeroOf(value: Value, type: Type): boolean {
   switch (type.kind) {
-    case 'string': return value === '';
-    case 'boolean': return value === false;
-    case 'integer': return value === 0;
-    case 'list': return Array.isArray(value) && isZero(value);
-    case 'map': case 'struct': return isTree(value) && isZero(value);
-    default: return false;
+    case 'string':
+      return value === '';
+    case 'boolean':
+      return value === false;
+    case 'integer':
+      return value === 0;
+    case 'list':
+      return Array.isArray(value) && isZero(value);
+    case 'map':
+    case 'struct':
+      return isTree(value) && isZero(value);
+    default:
+      return false;
   }
 }

@@ -3,11 +3,17 @@ import { normaliseGitUrl } from '../argocd/git-url';
 import { Call, identity, Manifest, Opaque, Value, valueAt } from '../values/value';
 
 /** The types of a repository's Secret and of a template's, for reading and for the hydrator's writing. */
-const CREDENTIAL_TYPES = [['repository', 'repo-creds'], ['repository-write', 'repo-write-creds']];
+const CREDENTIAL_TYPES = [
+  ['repository', 'repo-creds'],
+  ['repository-write', 'repo-write-creds'],
+];
 
 const NONE: readonly Manifest[] = [];
 
-/** The objects of one Argo CD installation, indexed so that a look-up does not grow with their number. Of two that match, the first counts. */
+/**
+ * The objects of one Argo CD installation, indexed so that a look-up does not grow with their number. Of two that
+ * match, the first counts.
+ */
 export class Catalog {
   private readonly index = new Map<string, Manifest[]>();
   private readonly types = new Set<Value | undefined>();
@@ -46,12 +52,18 @@ export class Catalog {
   public cluster(destination: Value | undefined): Manifest | undefined {
     if (!this.types.has('cluster')) return undefined;
     const server = valueAt(destination, ['server']);
-    return this.at(server ? `server ${identity(normalServer(server))}` : `cluster ${identity(valueAt(destination, ['name']))}`)[0];
+    return this.at(
+      server ? `server ${identity(normalServer(server))}` : `cluster ${identity(valueAt(destination, ['name']))}`,
+    )[0];
   }
 
-  /** The repositories and clusters that are scoped to a project, and those that may be, since a token has a part in it. */
+  /**
+   * The repositories and clusters that are scoped to a project, and those that may be, since a token has a part in it.
+   */
   public scopedTo(project: Value): readonly Manifest[] {
-    return project instanceof Opaque ? this.at('scoped') : [...this.at(`scoped to ${identity(project)}`), ...this.at('scoped by token')];
+    return project instanceof Opaque
+      ? this.at('scoped')
+      : [...this.at(`scoped to ${identity(project)}`), ...this.at('scoped by token')];
   }
 
   /** An earlier Secret that Argo CD cannot tell from this one, and the key in which they agree. */
@@ -59,12 +71,17 @@ export class Catalog {
     const type = secretTypeOf(secret);
     for (const entry of typeof type === 'string' ? this.keysOf(secret, type) : []) {
       const [first = secret] = this.at(entry);
-      if (first !== secret) return { secret: first, key: type !== 'cluster' ? 'url' : entry.startsWith('server') ? 'server' : 'name' };
+      if (first !== secret) {
+        return { secret: first, key: type !== 'cluster' ? 'url' : entry.startsWith('server') ? 'server' : 'name' };
+      }
     }
     return undefined;
   }
 
-  /** What `compute` gives for this catalog. It runs once, so a check can keep an index of its own here. Pass the same function each time. */
+  /**
+   * What `compute` gives for this catalog. It runs once, so a check can keep an index of its own here. Pass the same
+   * function each time.
+   */
   public derived<T>(compute: (catalog: Catalog) => T): T {
     if (!this.derivedValues.has(compute)) this.derivedValues.set(compute, compute(this));
     return this.derivedValues.get(compute) as T;
@@ -73,7 +90,7 @@ export class Catalog {
   /** A repository's URL as Argo CD compares it. Many applications share one, so it is remembered. */
   public normalUrl(url: string): string {
     let normal = this.normalUrls.get(url);
-    if (normal === undefined) this.normalUrls.set(url, normal = normaliseGitUrl(url));
+    if (normal === undefined) this.normalUrls.set(url, (normal = normaliseGitUrl(url)));
     return normal;
   }
 
@@ -81,11 +98,18 @@ export class Catalog {
   public credentialsFor(url: Value, project: Value | undefined): Manifest[] {
     const key = `${identity(project)} ${identity(url)}`;
     if (!this.credentials.has(key)) {
-      this.credentials.set(key, CREDENTIAL_TYPES.flatMap(([own, shared]) => {
-        const repository = this.at(this.urlKey(own, url, project === '' ? 'default' : project))[0] ?? this.at(this.urlKey(own, url))[0];
-        const inherits = !repository || !hasOwnLogin(repository);
-        return [repository, inherits && this.types.has(shared) ? this.template(shared, url) : undefined].filter((found) => found !== undefined);
-      }));
+      this.credentials.set(
+        key,
+        CREDENTIAL_TYPES.flatMap(([own, shared]) => {
+          const repository =
+            this.at(this.urlKey(own, url, project === '' ? 'default' : project))[0] ??
+            this.at(this.urlKey(own, url))[0];
+          const inherits = !repository || !hasOwnLogin(repository);
+          return [repository, inherits && this.types.has(shared) ? this.template(shared, url) : undefined].filter(
+            (found) => found !== undefined,
+          );
+        }),
+      );
     }
     return this.credentials.get(key)!;
   }
@@ -111,8 +135,13 @@ export class Catalog {
   /** The keys under which Argo CD looks a Secret up. */
   private keysOf(secret: Manifest, type: string): string[] {
     const [url, server, name] = ['url', 'server', 'name'].map((key) => keyOf(secret, key));
-    if (type !== 'cluster') return url ? [this.urlKey(type, url, type.endsWith('-creds') ? undefined : keyOf(secret, 'project'))] : [];
-    return [...(server ? [`server ${identity(normalServer(server))}`] : []), ...(name ? [`cluster ${identity(name)}`] : [])];
+    if (type !== 'cluster') {
+      return url ? [this.urlKey(type, url, type.endsWith('-creds') ? undefined : keyOf(secret, 'project'))] : [];
+    }
+    return [
+      ...(server ? [`server ${identity(normalServer(server))}`] : []),
+      ...(name ? [`cluster ${identity(name)}`] : []),
+    ];
   }
 
   private urlKey(type: string, url: Value, project?: Value): string {
@@ -138,7 +167,10 @@ function partsOf(text: Value): readonly Value[] {
   return text instanceof Call && text.operation === 'text' ? text.args : [text];
 }
 
-/** Whether text with tokens starts with other such text: the same parts, of which the last may be cut short if it is literal. */
+/**
+ * Whether text with tokens starts with other such text: the same parts, of which the last may be cut short if it is
+ * literal.
+ */
 function startsWith(parts: readonly Value[], start: readonly Value[]): boolean {
   return start.every((part, index) => {
     const whole = parts[index];

@@ -9,7 +9,14 @@ import { VERSION_RULES } from './versions';
 
 export const COMMON: Suite = {
   title: 'Every object',
-  rules: [FIELD_RULES, VERSION_RULES, METADATA_RULES, FINALIZER_RULES, NOTIFICATION_RULES, TEXT_RULES, SIZE_RULES]
-    .flatMap((rules) => Object.values<Rule>(rules)),
+  rules: [
+    FIELD_RULES,
+    VERSION_RULES,
+    METADATA_RULES,
+    FINALIZER_RULES,
+    NOTIFICATION_RULES,
+    TEXT_RULES,
+    SIZE_RULES,
+  ].flatMap((rules) => Object.values<Rule>(rules)),
   checks: [checkObjectFields, checkMetadata, checkFinalizers, checkNotifications, checkText, checkSize],
 };

@@ -8,40 +8,59 @@ import { isTree, Opaque, Path, Value, valueAt } from '../values/value';
 const SYNONYMS = new Map([
   ...['revision', 'branch', 'tag', 'version', 'chartVersion'].map((word) => [word, 'targetRevision'] as const),
   ...['repo', 'repository', 'url'].map((word) => [word, 'repoURL'] as const),
-  ['cluster', 'name'], ['set', 'parameters'], ['valuesYaml', 'values'], ['autoSync', 'automated'], ['options', 'syncOptions'],
+  ['cluster', 'name'],
+  ['set', 'parameters'],
+  ['valuesYaml', 'values'],
+  ['autoSync', 'automated'],
+  ['options', 'syncOptions'],
   // A plugin's parameter, unlike its variable or a parameter of Helm, has no `value`.
   ['value', 'string'],
 ]);
 
 /** Sync options that people write as fields of `syncPolicy`. */
-const SYNC_OPTIONS = ['CreateNamespace', 'Validate', 'ServerSideApply', 'Replace', 'PruneLast', 'ApplyOutOfSyncOnly', 'PrunePropagationPolicy'];
+const SYNC_OPTIONS = [
+  'CreateNamespace',
+  'Validate',
+  'ServerSideApply',
+  'Replace',
+  'PruneLast',
+  'ApplyOutOfSyncOnly',
+  'PrunePropagationPolicy',
+];
 
 /** How far down a misplaced field's home is looked for. */
 const MAX_STEPS = 4;
 
 export const TYPE_NAMES: Record<Type['kind'], string> = {
-  'string': 'text',
-  'integer': 'a whole number',
-  'boolean': 'true or false',
+  string: 'text',
+  integer: 'a whole number',
+  boolean: 'true or false',
   'int-or-string': 'a whole number or text',
-  'list': 'a list',
-  'map': 'a map',
-  'struct': 'a map',
-  'object': 'a map',
-  'any': 'anything',
+  list: 'a list',
+  map: 'a map',
+  struct: 'a map',
+  object: 'a map',
+  any: 'anything',
 };
 
 /** Whether a value has this type, whatever it holds. */
 export function fits(value: Value, type: Type): boolean {
   if (value instanceof Opaque) return true;
   switch (type.kind) {
-    case 'string': return typeof value === 'string';
-    case 'boolean': return typeof value === 'boolean';
-    case 'integer': return isInt64(value);
-    case 'int-or-string': return typeof value === 'string' || isInt64(value);
-    case 'list': return Array.isArray(value);
-    case 'any': return true;
-    default: return isTree(value);
+    case 'string':
+      return typeof value === 'string';
+    case 'boolean':
+      return typeof value === 'boolean';
+    case 'integer':
+      return isInt64(value);
+    case 'int-or-string':
+      return typeof value === 'string' || isInt64(value);
+    case 'list':
+      return Array.isArray(value);
+    case 'any':
+      return true;
+    default:
+      return isTree(value);
   }
 }
 
@@ -72,7 +91,8 @@ export function unknownFieldFix(root: Typed, depth: number, path: Path, value: V
 
   const same = siblings.find((name) => name.toLowerCase() === key.toLowerCase() || name === SYNONYMS.get(key));
   if (same) return `did you mean ${spoken(same)}?`;
-  const option = siblings.includes('syncOptions') && SYNC_OPTIONS.find((name) => name.toLowerCase() === key.toLowerCase());
+  const option =
+    siblings.includes('syncOptions') && SYNC_OPTIONS.find((name) => name.toLowerCase() === key.toLowerCase());
   if (option) return `give it in syncOptions, as the option ${option}`;
   const home = nearestHome(ancestors, path.slice(0, -1), key, value);
   if (home) return `move it to ${home}`;
@@ -110,7 +130,9 @@ function placesOf(key: string, root: Type): Place[] {
   for (const { steps, type } of queue) {
     if (steps.length >= MAX_STEPS) break;
     if (type.kind === 'list') queue.push({ steps: [...steps, 0], type: type.item });
-    for (const [name, field] of type.kind === 'struct' ? type.fields : []) queue.push({ steps: [...steps, name], type: field.type });
+    for (const [name, field] of type.kind === 'struct' ? type.fields : []) {
+      queue.push({ steps: [...steps, name], type: field.type });
+    }
   }
   return queue.filter(({ steps }) => steps.at(-1) === key);
 }
@@ -120,7 +142,9 @@ export function wrongTypeFix(value: Value, type: Type, key: string | number | un
   if (value === null) return 'remove the empty item';
   if (type.kind === 'string') {
     // The number has lost what the author wrote, so it must not be offered back as text.
-    if (typeof value === 'number') return 'quote it, with every digit as you wrote it: a number loses the zeros at its ends';
+    if (typeof value === 'number') {
+      return 'quote it, with every digit as you wrote it: a number loses the zeros at its ends';
+    }
     if (typeof value === 'boolean') return 'quote it';
     if (key === 'values' && isTree(value)) return 'write "values: |" before YAML text, or put the map in valuesObject';
     if (key === 'patch') return 'write "patch: |" before YAML text';
@@ -131,8 +155,14 @@ export function wrongTypeFix(value: Value, type: Type, key: string | number | un
   if (key === 'valuesObject' && typeof value === 'string') return 'put YAML text in values, or drop the "|"';
   if (key === 'automated' && typeof value === 'boolean') return 'write {} to turn it on, or leave it out';
   if (type.kind === 'list' && fits(value, type.item)) return 'make it a list of one item';
-  if (typeof value === 'string' && (type.kind === 'boolean' ? /^(true|false)$/i : /^-?\d+$/).test(value) && /^(boolean|integer)$/.test(type.kind)) {
+  if (
+    typeof value === 'string' &&
+    (type.kind === 'boolean' ? /^(true|false)$/i : /^-?\d+$/).test(value) &&
+    /^(boolean|integer)$/.test(type.kind)
+  ) {
     return 'remove the quotes';
   }
-  return type.kind === 'struct' ? `give a map with some of ${[...type.fields.keys()].join(', ')}` : `give ${TYPE_NAMES[type.kind]}`;
+  return type.kind === 'struct'
+    ? `give a map with some of ${[...type.fields.keys()].join(', ')}`
+    : `give ${TYPE_NAMES[type.kind]}`;
 }

@@ -6,14 +6,22 @@ import { Finding, Rule, Subject } from './rule';
 import { closest, didYouMean } from './suggest';
 import { hasVersion, tooOld } from './versions';
 import { childType, Field, Type } from '../argocd/field-table';
-import { isSecretName } from '../findings/secrets';
 import { SERVER_METADATA } from '../argocd/server-fields';
+import { isSecretName } from '../findings/secrets';
 import { Fault, isTree, Opaque, Path, Tree, Value, valueAt } from '../values/value';
 
 export const FIELD_RULES = {
-  unknown: { id: 'unknown-field', level: 'error', summary: 'A field is misspelled, is in the wrong place, or does not exist.' },
+  unknown: {
+    id: 'unknown-field',
+    level: 'error',
+    summary: 'A field is misspelled, is in the wrong place, or does not exist.',
+  },
   missing: { id: 'missing-field', level: 'error', summary: 'A required field is missing.' },
-  type: { id: 'wrong-type', level: 'error', summary: 'A value has the wrong type, such as the number `1.10` for a revision.' },
+  type: {
+    id: 'wrong-type',
+    level: 'error',
+    summary: 'A value has the wrong type, such as the number `1.10` for a revision.',
+  },
   choice: { id: 'invalid-choice', level: 'error', summary: 'A value is not one of those that the CRD lists.' },
   length: { id: 'too-long', level: 'error', summary: 'Text is longer than the CRD allows.' },
   server: {
@@ -36,13 +44,27 @@ export function checkObjectFields(subject: Subject): Finding[] {
   ];
   return [
     ...checkFields(manifest, type, [], subject),
-    ...declared.map((path) => finding(FIELD_RULES.server, path, undefined, 'is written by the cluster, so a deploy cannot keep it', 'remove it')),
+    ...declared.map((path) =>
+      finding(
+        FIELD_RULES.server,
+        path,
+        undefined,
+        'is written by the cluster, so a deploy cannot keep it',
+        'remove it',
+      ),
+    ),
   ];
 }
 
 /** Checks `root`, which stands at `rootPath` in the subject's manifest, and all that it holds against `rootType`. */
 export function checkFields(root: Value, rootType: Type, rootPath: Path, subject: Subject): Finding[] {
-  const walk = { root: { value: root, type: rootType }, depth: rootPath.length, subject, path: [...rootPath], findings: [] };
+  const walk = {
+    root: { value: root, type: rootType },
+    depth: rootPath.length,
+    subject,
+    path: [...rootPath],
+    findings: [],
+  };
   visit(root, rootType, walk);
   return walk.findings;
 }
@@ -77,13 +99,17 @@ function visit(value: Value, type: Type, walk: Walk): void {
       if (child === null) continue;
       path.push(key);
       const field = type.kind === 'struct' ? type.fields.get(key) : undefined;
-      if (field?.since || field?.oneOf || field?.maxLength) findings.push(...below(path, checkLimits(child, field, walk.subject)));
+      if (field?.since || field?.oneOf || field?.maxLength) {
+        findings.push(...below(path, checkLimits(child, field, walk.subject)));
+      }
       if (type.kind === 'map') visit(child, type.item, walk);
       else if (field) visit(child, field.type, walk);
       else if (!(child instanceof Fault)) findings.push(unknownField(root, depth, [...path], child));
       path.pop();
     }
-    if (type.kind === 'struct') for (const key of type.required) if (tree[key] == null) findings.push(missingField(path, key));
+    if (type.kind === 'struct') {
+      for (const key of type.required) if (tree[key] == null) findings.push(missingField(path, key));
+    }
   }
 }
 
@@ -101,7 +127,13 @@ function checkLimits(value: Value, { since, oneOf, maxLength }: Field, subject: 
 }
 
 function unknownField(root: Typed, depth: number, path: Path, value: Value): Finding {
-  return finding(FIELD_RULES.unknown, path, undefined, 'is not a known field', unknownFieldFix(root, depth, path, value));
+  return finding(
+    FIELD_RULES.unknown,
+    path,
+    undefined,
+    'is not a known field',
+    unknownFieldFix(root, depth, path, value),
+  );
 }
 
 function wrongType(value: Value, type: Type, path: Path, isSecret: boolean): Finding {

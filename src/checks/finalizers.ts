@@ -14,7 +14,11 @@ export const FINALIZER_RULES = {
     level: 'warning',
     summary: "A finalizer looks like Argo CD's but is not, so nothing removes it and a deletion hangs.",
   },
-  hook: { id: 'hook-finalizer', level: 'warning', summary: 'A finalizer for delete hooks is declared, which Argo CD adds and removes by itself.' },
+  hook: {
+    id: 'hook-finalizer',
+    level: 'warning',
+    summary: 'A finalizer for delete hooks is declared, which Argo CD adds and removes by itself.',
+  },
 } satisfies Record<string, Rule>;
 
 const KUBERNETES_FINALIZERS = ['kubernetes', 'orphan', 'foregroundDeletion'];
@@ -35,12 +39,26 @@ function checkFinalizer(name: string, kind: string, all: Value[]): Omit<Finding,
   const lacksDomain = kind === 'Secret' && !name.includes('/') && !KUBERNETES_FINALIZERS.includes(name);
   const problem = qualifiedNameProblem(name) ?? (lacksDomain ? 'must have a domain and a "/" on a Secret' : undefined);
   const guess = closest(name, known);
-  if (problem) return { rule: FINALIZER_RULES.invalid, problem, fix: didYouMean(guess, 'give a name such as "example.com/cleanup"') };
+  if (problem) {
+    return {
+      rule: FINALIZER_RULES.invalid,
+      problem,
+      fix: didYouMean(guess, 'give a name such as "example.com/cleanup"'),
+    };
+  }
   if (name === 'orphan' && all.includes('foregroundDeletion')) {
-    return { rule: FINALIZER_RULES.invalid, problem: 'cannot be set together with foregroundDeletion', fix: 'keep one of them' };
+    return {
+      rule: FINALIZER_RULES.invalid,
+      problem: 'cannot be set together with foregroundDeletion',
+      fix: 'keep one of them',
+    };
   }
   if (kind === 'Application' && HOOK_FINALIZER.test(name)) {
-    return { rule: FINALIZER_RULES.hook, problem: 'is added and removed by Argo CD, as the source has delete hooks or not', fix: 'remove it' };
+    return {
+      rule: FINALIZER_RULES.hook,
+      problem: 'is added and removed by Argo CD, as the source has delete hooks or not',
+      fix: 'remove it',
+    };
   }
   if (known.length === 0 || !(guess || LIKE_ARGO_CD.test(name))) return undefined;
   return {

@@ -30,7 +30,11 @@ export function checkEachTree(list: Value | undefined, check: (tree: Tree, index
 }
 
 /** The items of a list whose text at `key` an earlier item has too, once both are normalized. */
-export function repeatsIn(list: Value | undefined, key: string, normalize = (text: string): string => text): [text: string, index: number][] {
+export function repeatsIn(
+  list: Value | undefined,
+  key: string,
+  normalize = (text: string): string => text,
+): [text: string, index: number][] {
   const seen = new Set<string>();
   const repeats: [string, number][] = [];
   itemsOf(list).forEach((item, index) => {

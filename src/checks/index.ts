@@ -5,9 +5,9 @@ import { PROJECT } from './project';
 import { PERMISSIONS } from './project/permissions';
 import { Subject, Suite } from './rule';
 import { SECRETS } from './secrets';
+import { Kind } from '../argocd/kinds';
 import { CONSTRUCT_RULES } from '../findings/construct-rules';
 import { Finding, Rule } from '../findings/finding';
-import { Kind } from '../argocd/kinds';
 import { INCLUDE_RULES } from '../yaml/rules';
 
 const CONSTRUCTS: Suite = { title: 'Props and the stack', rules: Object.values(CONSTRUCT_RULES), checks: [] };

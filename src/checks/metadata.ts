@@ -10,9 +10,17 @@ export const METADATA_RULES = {
     level: 'error',
     summary: 'The namespace of the object, or one that Argo CD is to create, is not a DNS label.',
   },
-  noNamespace: { id: 'empty-namespace', level: 'warning', summary: "The object's namespace is empty, so it does not reach Argo CD's." },
+  noNamespace: {
+    id: 'empty-namespace',
+    level: 'warning',
+    summary: "The object's namespace is empty, so it does not reach Argo CD's.",
+  },
   label: { id: 'invalid-label', level: 'error', summary: "Kubernetes refuses a label's key or value." },
-  annotation: { id: 'invalid-annotation', level: 'error', summary: "Kubernetes refuses an annotation's key, or the annotations exceed 256 KiB." },
+  annotation: {
+    id: 'invalid-annotation',
+    level: 'error',
+    summary: "Kubernetes refuses an annotation's key, or the annotations exceed 256 KiB.",
+  },
 } satisfies Record<string, Rule>;
 
 const SUBDOMAIN = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
@@ -42,7 +50,9 @@ export function isValidLabelValue(value: string): boolean {
 export function qualifiedNameProblem(name: string): string | undefined {
   const slash = name.indexOf('/');
   if (slash >= 0 && !isValidName(name.slice(0, slash))) return 'must have a lowercase DNS name before its "/"';
-  return WORD.test(name.slice(slash + 1)) ? undefined : `must have${slash < 0 ? '' : ', after its "/",'} 1 to ${WORD_RULE}`;
+  return WORD.test(name.slice(slash + 1))
+    ? undefined
+    : `must have${slash < 0 ? '' : ', after its "/",'} 1 to ${WORD_RULE}`;
 }
 
 export function checkMetadata({ manifest: { metadata } }: Subject): Finding[] {
@@ -55,11 +65,31 @@ export function checkMetadata({ manifest: { metadata } }: Subject): Finding[] {
   }
   if (namespace === undefined) {
     const fix = 'give the namespace that Argo CD runs in, such as "argocd" (argocdNamespace in props)';
-    findings.push(finding(METADATA_RULES.noNamespace, ['metadata', 'namespace'], undefined, 'is empty, so Argo CD does not get the object', fix));
+    findings.push(
+      finding(
+        METADATA_RULES.noNamespace,
+        ['metadata', 'namespace'],
+        undefined,
+        'is empty, so Argo CD does not get the object',
+        fix,
+      ),
+    );
   } else if (typeof namespace === 'string' && !isValidNamespace(namespace)) {
-    findings.push(finding(METADATA_RULES.namespace, ['metadata', 'namespace'], namespace, NAMESPACE_PROBLEM, 'give a namespace such as "argocd"'));
+    findings.push(
+      finding(
+        METADATA_RULES.namespace,
+        ['metadata', 'namespace'],
+        namespace,
+        NAMESPACE_PROBLEM,
+        'give a namespace such as "argocd"',
+      ),
+    );
   }
-  return [...findings, ...checkLabels(labels, ['metadata', 'labels']), ...checkAnnotations(annotations, ['metadata', 'annotations'])];
+  return [
+    ...findings,
+    ...checkLabels(labels, ['metadata', 'labels']),
+    ...checkAnnotations(annotations, ['metadata', 'annotations']),
+  ];
 }
 
 /** Checks a map that Kubernetes will get as labels. */
@@ -78,17 +108,31 @@ export function checkAnnotations(annotations: Value | undefined, path: Path): Fi
   if (!isTree(annotations)) return [];
   const entries = Object.entries(annotations);
   const findings = entries.flatMap(([key]) => checkAnnotationKey(key, path));
-  const bytes = entries.reduce((sum, [key, value]) => sum + key.length + (typeof value === 'string' ? Buffer.byteLength(value) : 0), 0);
+  const bytes = entries.reduce(
+    (sum, [key, value]) => sum + key.length + (typeof value === 'string' ? Buffer.byteLength(value) : 0),
+    0,
+  );
   if (bytes <= MAX_ANNOTATION_BYTES) return findings;
   const problem = `hold ${bytes} bytes, and Kubernetes allows ${MAX_ANNOTATION_BYTES}`;
-  return [...findings, finding(METADATA_RULES.annotation, path, undefined, problem, 'move the bulk into a file in Git')];
+  return [
+    ...findings,
+    finding(METADATA_RULES.annotation, path, undefined, problem, 'move the bulk into a file in Git'),
+  ];
 }
 
 /** Checks a key of the labels at `path`. */
 export function checkLabelKey(key: string, path: Path): Finding[] {
   const problem = qualifiedNameProblem(key);
   if (!problem) return [];
-  return [finding(METADATA_RULES.label, [...path, key], undefined, `is not a valid key: it ${problem}`, 'give a key such as "example.com/team"')];
+  return [
+    finding(
+      METADATA_RULES.label,
+      [...path, key],
+      undefined,
+      `is not a valid key: it ${problem}`,
+      'give a key such as "example.com/team"',
+    ),
+  ];
 }
 
 /** Checks a key of the annotations at `path`. Unlike in a label, case does not matter. */

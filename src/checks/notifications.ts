@@ -5,7 +5,11 @@ import { closest } from './suggest';
 import { isTree, Value } from '../values/value';
 
 export const NOTIFICATION_RULES = {
-  trigger: { id: 'unknown-trigger', level: 'warning', summary: "A notification trigger is nearly, but not quite, one of Argo CD's catalog." },
+  trigger: {
+    id: 'unknown-trigger',
+    level: 'warning',
+    summary: "A notification trigger is nearly, but not quite, one of Argo CD's catalog.",
+  },
   subscription: {
     id: 'invalid-subscription',
     level: 'warning',
@@ -16,7 +20,13 @@ export const NOTIFICATION_RULES = {
 const PREFIX = 'notifications.argoproj.io/subscribe';
 
 const TRIGGERS = [
-  'on-created', 'on-deleted', 'on-deployed', 'on-health-degraded', 'on-sync-failed', 'on-sync-running', 'on-sync-status-unknown',
+  'on-created',
+  'on-deleted',
+  'on-deployed',
+  'on-health-degraded',
+  'on-sync-failed',
+  'on-sync-running',
+  'on-sync-status-unknown',
   'on-sync-succeeded',
 ];
 
@@ -31,7 +41,9 @@ const REWORDED = new Map([
 export function checkNotifications({ manifest: { kind, metadata } }: Subject): Finding[] {
   const annotations = metadata?.annotations;
   if (kind === 'Secret' || !isTree(annotations)) return [];
-  return Object.keys(annotations).filter((key) => key.startsWith('notif')).flatMap((key) => checkSubscription(key, annotations[key]));
+  return Object.keys(annotations)
+    .filter((key) => key.startsWith('notif'))
+    .flatMap((key) => checkSubscription(key, annotations[key]));
 }
 
 function checkSubscription(key: string, recipients: Value): Finding[] {
@@ -40,14 +52,18 @@ function checkSubscription(key: string, recipients: Value): Finding[] {
   const dot = key.indexOf('.', key.indexOf('/'));
   const prefix = dot < 0 ? key : key.slice(0, dot);
   if (prefix !== PREFIX) {
-    return closest(prefix, [PREFIX], 2) ? [finding(rule, path, undefined, 'subscribes to nothing', `start the key with "${PREFIX}."`)] : [];
+    return closest(prefix, [PREFIX], 2)
+      ? [finding(rule, path, undefined, 'subscribes to nothing', `start the key with "${PREFIX}."`)]
+      : [];
   }
 
   const findings: Finding[] = [];
   // With one part only, that is the service, and its default triggers apply.
   const [first, service] = key.slice(PREFIX.length + 1).split('.');
   if (service === undefined && TRIGGERS.includes(first)) {
-    findings.push(finding(rule, path, undefined, 'names a trigger but no service', 'add the service to the key, as in ".slack"'));
+    findings.push(
+      finding(rule, path, undefined, 'names a trigger but no service', 'add the service to the key, as in ".slack"'),
+    );
   }
   const guess = service === undefined ? undefined : likelyTrigger(first);
   if (guess) {

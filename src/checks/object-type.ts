@@ -16,17 +16,23 @@ function struct(required: Record<string, Type>, optional: Record<string, Type>):
   return structType([...fields(required, { required: true }), ...fields(optional, {})]);
 }
 
-const OWNER = struct({ apiVersion: TEXT, kind: TEXT, name: TEXT, uid: TEXT }, { controller: BOOLEAN, blockOwnerDeletion: BOOLEAN });
+const OWNER = struct(
+  { apiVersion: TEXT, kind: TEXT, name: TEXT, uid: TEXT },
+  { controller: BOOLEAN, blockOwnerDeletion: BOOLEAN },
+);
 
-const METADATA = struct({ name: TEXT }, {
-  namespace: TEXT,
-  labels: TEXT_MAP,
-  annotations: TEXT_MAP,
-  finalizers: { kind: 'list', item: TEXT },
-  generateName: TEXT,
-  ownerReferences: { kind: 'list', item: OWNER },
-  ...Object.fromEntries(SERVER_METADATA.map((key) => [key, ANY])),
-});
+const METADATA = struct(
+  { name: TEXT },
+  {
+    namespace: TEXT,
+    labels: TEXT_MAP,
+    annotations: TEXT_MAP,
+    finalizers: { kind: 'list', item: TEXT },
+    generateName: TEXT,
+    ownerReferences: { kind: 'list', item: OWNER },
+    ...Object.fromEntries(SERVER_METADATA.map((key) => [key, ANY])),
+  },
+);
 
 const HEADER = { apiVersion: TEXT, kind: TEXT, metadata: METADATA };
 

@@ -1,7 +1,7 @@
 import type { Catalog } from './catalog';
+import { Version } from '../argocd/version';
 import { Finding, Level, Rule } from '../findings/finding';
 import { Manifest, Path, Tree } from '../values/value';
-import { Version } from '../argocd/version';
 
 export type { Finding, Level, Rule };
 
@@ -15,7 +15,10 @@ export interface Subject {
   readonly controlPlaneNamespace?: string;
   /** The fields that others own, if the object gets a resource. */
   readonly ignoreChanges?: readonly Path[];
-  /** The texts in `helm.values` that the library wrote, each with the object that it was written from. They need no parsing. */
+  /**
+   * The texts in `helm.values` that the library wrote, each with the object that it was written from. They need no
+   * parsing.
+   */
   readonly writtenValues?: ReadonlyMap<string, Tree>;
   /** The stack's objects in the same installation, this one included. */
   readonly catalog: Catalog;

@@ -7,7 +7,8 @@ export const SIZE_RULES = {
   tooLarge: {
     id: 'object-too-large',
     level: 'warning',
-    summary: 'An object is larger than Kubernetes stores by default, or will be once Argo CD has copied its sources into the status.',
+    summary:
+      'An object is larger than Kubernetes stores by default, or will be once Argo CD has copied its sources into the status.',
   },
 } satisfies Record<string, Rule>;
 
@@ -34,15 +35,25 @@ export function checkSize({ manifest }: Subject): Finding[] {
   if (kind !== 'Application' || !isTree(spec)) return [];
 
   const { revisionHistoryLimit: history = DEFAULT_HISTORY_LIMIT } = spec;
-  const copies = COPIES_IN_STATUS + (typeof history === 'number' ? Math.min(Math.max(history, 0), DEFAULT_HISTORY_LIMIT) : 0);
+  const copies =
+    COPIES_IN_STATUS + (typeof history === 'number' ? Math.min(Math.max(history, 0), DEFAULT_HISTORY_LIMIT) : 0);
   if (size + copies * size <= limit) return [];
   const sources = spec.sources === undefined ? 'source' : 'sources';
   const sourceSize = sizeOf(spec[sources]);
   if (size + copies * sourceSize <= limit) return [];
-  const problem = `holds ${Math.ceil(sourceSize / KIB)} KiB, and syncs stop once the status has up to ${copies} copies of it, `
-    + `since Kubernetes by default refuses more than ${limit / KIB} KiB`;
+  const problem =
+    `holds ${Math.ceil(sourceSize / KIB)} KiB, and syncs stop once the status has up to ${copies} copies of it, ` +
+    `since Kubernetes by default refuses more than ${limit / KIB} KiB`;
   const lessHistoryHelps = size + COPIES_IN_STATUS * sourceSize <= limit;
-  return [finding(rule, ['spec', sources], undefined, problem, lessHistoryHelps ? `lower revisionHistoryLimit, or ${MOVE_TO_GIT}` : MOVE_TO_GIT)];
+  return [
+    finding(
+      rule,
+      ['spec', sources],
+      undefined,
+      problem,
+      lessHistoryHelps ? `lower revisionHistoryLimit, or ${MOVE_TO_GIT}` : MOVE_TO_GIT,
+    ),
+  ];
 }
 
 /** The bytes of a value's keys and text, and one for each other value. As JSON it is no smaller. */

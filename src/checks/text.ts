@@ -5,16 +5,28 @@ import { carriesCredentials } from '../findings/secrets';
 import { Call, isTree, mayContain, Path, Value } from '../values/value';
 
 export const TEXT_RULES = {
-  notComposed: { id: 'text-not-nfc', level: 'warning', summary: 'Text is not in Unicode normal form C, to which Terraform converts all text.' },
-  control: { id: 'control-character', level: 'error', summary: 'Text has a control character that server-side apply refuses or changes.' },
+  notComposed: {
+    id: 'text-not-nfc',
+    level: 'warning',
+    summary: 'Text is not in Unicode normal form C, to which Terraform converts all text.',
+  },
+  control: {
+    id: 'control-character',
+    level: 'error',
+    summary: 'Text has a control character that server-side apply refuses or changes.',
+  },
   credentials: {
     id: 'credentials-in-url',
     level: 'warning',
-    summary: 'A URL in an application, a project or a set has a password or a token in it. The plan then hides the object.',
+    summary:
+      'A URL in an application, a project or a set has a password or a token in it. The plan then hides the object.',
   },
 } satisfies Record<string, Rule>;
 
-/** Text without any of these trips no rule: nothing below the combining marks changes under composition, and credentials need an "@" or a "?". */
+/**
+ * Text without any of these trips no rule: nothing below the combining marks changes under composition, and credentials
+ * need an "@" or a "?".
+ */
 const NEEDS_A_LOOK = /[@?\x7f-\x9f\u0300-\uffff]/;
 
 /** The API server reads an apply as YAML, which has no place for these, and the providers do not escape them. */
@@ -37,7 +49,10 @@ export function checkText({ manifest }: Subject): Finding[] {
   ]);
 }
 
-/** The keys and strings that need a look. The shape of a call's result is not known, so all that it holds has the path of the call. */
+/**
+ * The keys and strings that need a look. The shape of a call's result is not known, so all that it holds has the path
+ * of the call.
+ */
 function textsToCheck(root: Value): FoundText[] {
   const found: FoundText[] = [];
   const path: (string | number)[] = [];
@@ -69,12 +84,28 @@ function checkControlCharacters(text: string, path: Path): Finding[] {
 function checkComposition(text: string, path: Path): Finding[] {
   if (text.normalize('NFC') === text) return [];
   const problem = 'has characters that Terraform composes (Unicode NFC), so other bytes will arrive';
-  return [finding(TEXT_RULES.notComposed, path, undefined, problem, 'write the composed form, or encode the text if its bytes matter')];
+  return [
+    finding(
+      TEXT_RULES.notComposed,
+      path,
+      undefined,
+      problem,
+      'write the composed form, or encode the text if its bytes matter',
+    ),
+  ];
 }
 
 function checkCredentials(text: string, path: Path): Finding[] {
   if (!carriesCredentials(text)) return [];
   const isRepository = path.at(-1) === 'repoURL' || path.at(-2) === 'sourceRepos';
   const fix = isRepository ? 'take them out of the URL, and give them to an ArgoRepository' : 'keep them in a Secret';
-  return [finding(TEXT_RULES.credentials, path, undefined, 'has a URL with credentials, which everyone who can read the object sees', fix)];
+  return [
+    finding(
+      TEXT_RULES.credentials,
+      path,
+      undefined,
+      'has a URL with credentials, which everyone who can read the object sees',
+      fix,
+    ),
+  ];
 }

@@ -12,7 +12,12 @@ export interface YamlMap {
 
 /** Reads text that must be a map or empty. `fix` says how to write such a map. */
 export function readYamlMap(text: string, fix: string): YamlMap {
-  const { documents: [first = {}], error, errorLine, invalid } = parseYaml(text);
+  const {
+    documents: [first = {}],
+    error,
+    errorLine,
+    invalid,
+  } = parseYaml(text);
   if (!error) return isTree(first) ? { map: first } : { mistake: ['must be a YAML map', fix] };
   if (!invalid) return {};
   const reason = error.problem.replace(/^this is not valid YAML: /, '');

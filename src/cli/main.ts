@@ -1,4 +1,5 @@
-// The `cdktf-argocd` program. scripts/bundle-program.js makes one file of it, which is the package's `bin` and the asset that gates run.
+// The `cdktf-argocd` program. scripts/bundle-program.js makes one file of it, which is the package's `bin` and the
+// asset that gates run.
 import * as convert from './commands/convert';
 import * as diff from './commands/diff';
 import * as render from './commands/render';
@@ -31,7 +32,11 @@ async function main([name, ...args]: string[]): Promise<number> {
     console.log((command?.HELP ?? HELP).trimEnd());
     return 0;
   }
-  if (!command) throw new Error(`${name === undefined ? 'a command is missing' : `there is no command ${JSON.stringify(name)}`}\n\n${HELP}`);
+  if (!command) {
+    throw new Error(
+      `${name === undefined ? 'a command is missing' : `there is no command ${JSON.stringify(name)}`}\n\n${HELP}`,
+    );
+  }
   return command.run(args);
 }
 
@@ -40,7 +45,10 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
-main(process.argv.slice(2)).then((code) => (process.exitCode = code), (error: Error) => {
-  console.error(`cdktf-argocd: ${error.message}`);
-  process.exitCode = 2;
-});
+main(process.argv.slice(2)).then(
+  (code) => (process.exitCode = code),
+  (error: Error) => {
+    console.error(`cdktf-argocd: ${error.message}`);
+    process.exitCode = 2;
+  },
+);

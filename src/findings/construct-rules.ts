@@ -19,9 +19,22 @@ export const CONSTRUCT_RULES = {
     level: 'warning',
     summary: 'A construct got a prop that it does not have, which only a program without type checks can pass.',
   },
-  genericName: { id: 'generic-name', level: 'warning', summary: 'The name comes from a generic construct id, such as `Resource` or `App`.' },
-  duplicateAddress: { id: 'duplicate-address', level: 'error', fatal: true, summary: 'Two objects have one Terraform address, or one file.' },
-  duplicateObject: { id: 'duplicate-object', level: 'error', summary: 'Two constructs manage the same object in one cluster.' },
+  genericName: {
+    id: 'generic-name',
+    level: 'warning',
+    summary: 'The name comes from a generic construct id, such as `Resource` or `App`.',
+  },
+  duplicateAddress: {
+    id: 'duplicate-address',
+    level: 'error',
+    fatal: true,
+    summary: 'Two objects have one Terraform address, or one file.',
+  },
+  duplicateObject: {
+    id: 'duplicate-object',
+    level: 'error',
+    summary: 'Two constructs manage the same object in one cluster.',
+  },
   inTwoStacks: {
     id: 'object-in-two-stacks',
     level: 'warning',
@@ -39,19 +52,42 @@ export const CONSTRUCT_RULES = {
     summary: "In an `ArgoManifests`, a project's own sync wave is not before that of its users.",
   },
   provider: { id: 'missing-provider', level: 'error', summary: 'The stack has no provider for the object.' },
-  unsupported: { id: 'unsupported-prop', level: 'error', fatal: true, summary: 'The back end, or a file, cannot honour a prop.' },
-  importBlindSpot: { id: 'import-blind-spot', level: 'warning', summary: 'With `importExisting`, the plan cannot see all that the live object has.' },
+  unsupported: {
+    id: 'unsupported-prop',
+    level: 'error',
+    fatal: true,
+    summary: 'The back end, or a file, cannot honour a prop.',
+  },
+  importBlindSpot: {
+    id: 'import-blind-spot',
+    level: 'warning',
+    summary: 'With `importExisting`, the plan cannot see all that the live object has.',
+  },
   importCrash: {
     id: 'import-may-crash',
     level: 'warning',
-    summary: 'With `importExisting`, the Kubernetes provider crashes on a live application set that has this one generator alone.',
+    summary:
+      'With `importExisting`, the Kubernetes provider crashes on a live application set that has this one generator alone.',
   },
-  overrideUnknown: { id: 'override-unknown-field', level: 'warning', summary: 'An override writes a field that the library does not know.' },
+  overrideUnknown: {
+    id: 'override-unknown-field',
+    level: 'warning',
+    summary: 'An override writes a field that the library does not know.',
+  },
   valuesAsText: {
     id: 'values-filled-as-text',
     level: 'warning',
     summary: "A set's Helm values have placeholders and cannot be written in a form that is safe for any row.",
   },
-  waitImpossible: { id: 'wait-impossible', level: 'error', fatal: true, summary: '`wait` has no way to tell this rollout from the last.' },
-  waitManual: { id: 'wait-manual-sync', level: 'warning', summary: '`wait` is set, but nothing syncs the application.' },
+  waitImpossible: {
+    id: 'wait-impossible',
+    level: 'error',
+    fatal: true,
+    summary: '`wait` has no way to tell this rollout from the last.',
+  },
+  waitManual: {
+    id: 'wait-manual-sync',
+    level: 'warning',
+    summary: '`wait` is set, but nothing syncs the application.',
+  },
 } satisfies Record<string, Rule>;

@@ -17,7 +17,9 @@ export function faultsIn(value: Value, path: Path = []): Finding[] {
 export function tokensIn(value: Value, fix: string, path: Path = []): Finding[] {
   if (value instanceof Opaque) {
     const isToken = contains(value, (inner) => inner instanceof TokenValue || inner instanceof Expression);
-    return isToken ? [{ rule: CONSTRUCT_RULES.unwritable, path, problem: 'holds a token, whose value only Terraform knows', fix }] : [];
+    return isToken
+      ? [{ rule: CONSTRUCT_RULES.unwritable, path, problem: 'holds a token, whose value only Terraform knows', fix }]
+      : [];
   }
   if (Array.isArray(value)) return value.flatMap((item, index) => tokensIn(item, fix, [...path, index]));
   return isTree(value) ? Object.entries(value).flatMap(([key, child]) => tokensIn(child, fix, [...path, key])) : [];

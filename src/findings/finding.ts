@@ -23,7 +23,10 @@ export interface Finding {
   readonly field?: string;
   /** The value at fault. Leave it out if the field is missing. Core hides it for Secrets and sensitive objects. */
   readonly value?: Value;
-  /** What is wrong, as the rest of a sentence that starts with the field. Lower case, no final period, and never a secret. */
+  /**
+   * What is wrong, as the rest of a sentence that starts with the field. Lower case, no final period, and never a
+   * secret.
+   */
   readonly problem: string;
   /** What to do about it, as an order. */
   readonly fix: string;

@@ -25,7 +25,9 @@ export function describeFinding(finding: Finding): string {
 
 /** The field as a message names it. It is empty for a finding about a whole object. */
 export function fieldOf({ field, path }: Finding): string {
-  return field === undefined ? formatPath(path.map((key) => (typeof key === 'string' ? maskCredentials(key) : key))) : maskCredentials(field);
+  return field === undefined
+    ? formatPath(path.map((key) => (typeof key === 'string' ? maskCredentials(key) : key)))
+    : maskCredentials(field);
 }
 
 /** A value as a message quotes it: as JSON, without its secrets, and cut short. */
@@ -49,7 +51,9 @@ function masked(value: Value): Value {
     const isSecret = isSecretField([key]) || (isSecretParameter && VALUE_FIELDS.includes(String(key)));
     return isSecret ? MASK : masked(child);
   });
-  return isTree(result) ? Object.fromEntries(Object.entries(result).map(([key, child]) => [maskCredentials(key), child])) : result;
+  return isTree(result)
+    ? Object.fromEntries(Object.entries(result).map(([key, child]) => [maskCredentials(key), child]))
+    : result;
 }
 
 /** Text such as "db.password=..." or "token: ..." names its own secret, and all that follows the name is left out. */

@@ -1,4 +1,5 @@
-// The one place that knows what a secret looks like. Masking hides too much rather than too little; the tests for credentials are stricter.
+// The one place that knows what a secret looks like. Masking hides too much rather than too little; the tests for
+// credentials are stricter.
 import { Call, contains, mayContain, Value } from '../values/value';
 
 export const MASK = '***';
@@ -22,18 +23,26 @@ const HOST_AND_PORT = /^(?:\[[\da-f:.]+\](?::\d+)?|(?:localhost|[\w-]*\.[\w.-]*)
 const USER_AND_COLON = /^[^\s/:]*?(?::|%3A)/i;
 const QUERY_PARAMETER = /(?<=[?&#;]|%3F|%26)([\w.[\]-]{1,99})(=|%3D)/gi;
 
-/** The text with the credentials of every URL in it replaced: a user and a password, a lone token, and secret query values. */
+/**
+ * The text with the credentials of every URL in it replaced: a user and a password, a lone token, and secret query
+ * values.
+ */
 export function maskCredentials(text: string): string {
-  return text.split('\n').map((line) => maskQueries(maskUsers(line))).join('\n');
+  return text
+    .split('\n')
+    .map((line) => maskQueries(maskUsers(line)))
+    .join('\n');
 }
 
 function maskUsers(line: string): string {
   if (!/@|%40/.test(line)) return line;
   const parts = line.split(AFTER_SCHEME);
-  return parts.map((part, index) => {
-    const masked = index === 0 ? part : maskUser(part, parts[index + 1]);
-    return masked.replace(/\S+/g, maskUserWithoutScheme);
-  }).join('');
+  return parts
+    .map((part, index) => {
+      const masked = index === 0 ? part : maskUser(part, parts[index + 1]);
+      return masked.replace(/\S+/g, maskUserWithoutScheme);
+    })
+    .join('');
 }
 
 /** `rest` is what follows a `://`, up to the next one or the end of the line, and `next` is the part after that. */
@@ -44,7 +53,8 @@ function maskUser(rest: string, next = ''): string {
     return end === undefined ? rest : MASK + rest.slice(end);
   };
   if (/^git@[^@]*$/.test(rest.split(/\s/, 1)[0])) return rest;
-  // A password that nobody has encoded may hold anything: a slash, a space, an "@", even "://". A user may be an e-mail address.
+  // A password that nobody has encoded may hold anything: a slash, a space, an "@", even "://". A user may be an e-mail
+  // address.
   if (USER_AND_COLON.test(rest) && !HOST_AND_PORT.test(rest.replace(/^[^\s/:@]*@/, ''))) {
     return signs.length === 0 && /^\S+$/.test(rest) && /^\S*@/.test(next) ? MASK : maskUpTo(rest.length);
   }
@@ -68,7 +78,9 @@ function maskUserWithoutScheme(word: string): string {
 function maskQueries(line: string): string {
   return line.replace(/[^\s&]+&?/g, (part: string, offset: number) => {
     const before = line[offset - 1] === '&' ? '&' : '';
-    const found = [...(before + part).matchAll(QUERY_PARAMETER)].find(([, name]) => isSecretName(name) || /(^|-)sig(nature)?$/i.test(name));
+    const found = [...(before + part).matchAll(QUERY_PARAMETER)].find(
+      ([, name]) => isSecretName(name) || /(^|-)sig(nature)?$/i.test(name),
+    );
     if (!found) return part;
     const end = /(?:&|["'`][,;:.)\]}]{0,3})$/.exec(part)?.[0] ?? '';
     return part.slice(0, found.index + found[0].length - before.length) + MASK + end;
@@ -87,17 +99,37 @@ export function carriesCredentials(text: string): boolean {
   const hasScheme = text.includes('://');
   const isSecret = ([, secret]: string[]): boolean => !NOT_A_SECRET.test(secret);
   // Without a scheme, only a path tells a URL from a name such as "oidc:someone@example.com".
-  if ((hasScheme || /^\S+@[\w.-]+[:/]\S*$/.test(text.slice(0, 8192))) && [...text.matchAll(PASSWORD_IN_URL)].some(isSecret)) return true;
+  if (
+    (hasScheme || /^\S+@[\w.-]+[:/]\S*$/.test(text.slice(0, 8192))) &&
+    [...text.matchAll(PASSWORD_IN_URL)].some(isSecret)
+  ) {
+    return true;
+  }
   // Azure DevOps and Bitbucket put the owner's name before the host, and again at the start of the path.
-  if ([...text.matchAll(TOKEN_IN_URL)].some((match) => isSecret(match) && match[1] !== match[2] && match[1] !== 'git')) return true;
+  if (
+    [...text.matchAll(TOKEN_IN_URL)].some((match) => isSecret(match) && match[1] !== match[2] && match[1] !== 'git')
+  ) {
+    return true;
+  }
   return hasScheme && [...text.matchAll(SECRET_IN_QUERY)].some(isSecret);
 }
 
-/** Whether a URL anywhere in a value carries credentials, be they literal or from a token. A plan must not print such a value. */
+/**
+ * Whether a URL anywhere in a value carries credentials, be they literal or from a token. A plan must not print such a
+ * value.
+ */
 export function hasCredentials(root: Value): boolean {
-  return mayContain(root, /[@?]/) && contains(root, (value) => {
-    if (typeof value === 'string') return carriesCredentials(value);
-    const isText = value instanceof Call && value.operation === 'text';
-    return isText && carriesCredentials(value.args.map((part, index) => (typeof part === 'string' ? part : `token${index}`)).join(''));
-  });
+  return (
+    mayContain(root, /[@?]/) &&
+    contains(root, (value) => {
+      if (typeof value === 'string') return carriesCredentials(value);
+      const isText = value instanceof Call && value.operation === 'text';
+      return (
+        isText &&
+        carriesCredentials(
+          value.args.map((part, index) => (typeof part === 'string' ? part : `token${index}`)).join(''),
+        )
+      );
+    })
+  );
 }

@@ -1,10 +1,12 @@
-// The one pass over a stack: it builds every object, checks each against the others, puts them in order, and hands them to the back ends.
+// The one pass over a stack: it builds every object, checks each against the others, puts them in order, and hands them
+// to the back ends.
 import { TerraformStack } from 'cdktf';
 import { IConstruct } from 'constructs';
 import { AppIndex } from './app-index';
 import { runAspects } from './aspects';
 import { build, Built } from './build';
 import { Catalogs, checkObject, forUser } from './check';
+import { Draft } from './draft';
 import { Analysis, withOwnFindings } from './findings';
 import { analyseFolder } from './folder/analysis';
 import { withAddedValues } from './helm-values';
@@ -15,21 +17,24 @@ import { analyseRemovals, checkPlacement } from './placement';
 import { folderOf, scopeOf } from './scope';
 import { enclosingStack } from './stack';
 import { analyseReaders, READER } from './status-reader';
-import { Draft } from './draft';
 import { Finding } from '../findings/finding';
 import { hasCredentials } from '../findings/secrets';
-import { isKnown, Value } from '../values/value';
 import { Removal } from '../terraform/removal';
 import { StackFacts } from '../terraform/resources';
 import { constructsOf, StackIndex } from '../terraform/stack-index';
 import { bindTokens } from '../terraform/tokens';
+import { isKnown, Value } from '../values/value';
 
 /** A result for each construct that has findings or something to write, in the order of the tree. */
 export function analyseStack(stack: TerraformStack): Analysis[] {
   const constructs = constructsOf(stack);
   const [index, app] = [new StackIndex(stack, constructs), AppIndex.of(stack)];
   const builds = constructs.flatMap((construct) => OBJECT.get(construct) ?? []).map(build);
-  const readers = analyseReaders(constructs.flatMap((construct) => READER.get(construct) ?? []), builds, index);
+  const readers = analyseReaders(
+    constructs.flatMap((construct) => READER.get(construct) ?? []),
+    builds,
+    index,
+  );
   const installations = groupByInstallation(builds, app);
   const misplaced = checkPlacement(builds, index);
   const order = orderObjects(builds, readers, installations, index);
@@ -41,16 +46,29 @@ export function analyseStack(stack: TerraformStack): Analysis[] {
     const facts = { provider, hidden: isHidden(built, index), stackHasKubectl, dependsOn: order.get(built)! };
     return analyseObject(built, ofStack, facts, installations.get(built)!);
   });
-  const removals = analyseRemovals(constructs.filter((construct) => construct instanceof Removal), builds, stackHasKubectl);
+  const removals = analyseRemovals(
+    constructs.filter((construct) => construct instanceof Removal),
+    builds,
+    stackHasKubectl,
+  );
   const folders = constructs.flatMap((construct) => folderOf(construct) ?? []).flatMap(analyseFolder);
   return withOwnFindings(constructs, [...objects, ...readers, ...removals, ...folders]);
 }
 
-function analyseObject(built: Built<ManagedObject>, ofStack: Finding[], facts: StackFacts, catalogs: Catalogs): Analysis {
+function analyseObject(
+  built: Built<ManagedObject>,
+  ofStack: Finding[],
+  facts: StackFacts,
+  catalogs: Catalogs,
+): Analysis {
   const { construct, resources } = built.object;
   const { spec, findings } = resources.specFor(built.manifest, facts);
   const all = built.findings.concat(ofStack, findings, checkObject(built, catalogs));
-  return { construct, findings: forUser(built, all, facts.hidden), writeBlocks: () => resources.write(spec, built.manifest) };
+  return {
+    construct,
+    findings: forUser(built, all, facts.hidden),
+    writeBlocks: () => resources.write(spec, built.manifest),
+  };
 }
 
 /** The results at and below a scope, after its aspects, for work that is done without a synthesis. */
@@ -62,7 +80,10 @@ export function analyseNow(scope: IConstruct): Analysis[] {
   const all = whole.node.findAll();
   const outsideStacks = all.filter((construct) => !enclosingStack(construct));
   const results = [
-    ...withOwnFindings(outsideStacks, outsideStacks.flatMap((construct) => folderOf(construct) ?? []).flatMap(analyseFolder)),
+    ...withOwnFindings(
+      outsideStacks,
+      outsideStacks.flatMap((construct) => folderOf(construct) ?? []).flatMap(analyseFolder),
+    ),
     ...all.filter(TerraformStack.isStack).flatMap(analyseStack),
   ];
   return results.filter(({ construct }) => construct.node.scopes.includes(scope));
@@ -86,5 +107,8 @@ function tokenHolders(draft: Draft): Value[] {
 }
 
 function isHidden({ object, manifest, code }: Built<ManagedObject>, index: StackIndex): boolean {
-  return object.kind === 'Secret' || (object.resources.settings.sensitive ?? (hasCredentials(manifest) || index.isSensitive(code)));
+  return (
+    object.kind === 'Secret' ||
+    (object.resources.settings.sensitive ?? (hasCredentials(manifest) || index.isSensitive(code)))
+  );
 }

@@ -6,13 +6,13 @@ import { build } from './build';
 import { ManagedObject, OBJECT, PlacedObject } from './managed-object';
 import { folderOf, OutputFolder } from './scope';
 import { enclosingStack } from './stack';
+import { KINDS } from '../argocd/kinds';
 import { CONSTRUCT_RULES } from '../findings/construct-rules';
 import { Finding } from '../findings/finding';
-import { KINDS } from '../argocd/kinds';
-import { Marker } from '../values/marker';
-import { Manifest, Value } from '../values/value';
 import { clusterAddress } from '../terraform/cluster-address';
 import { StackIndex } from '../terraform/stack-index';
+import { Marker } from '../values/marker';
+import { Manifest, Value } from '../values/value';
 
 const INDEX = new Marker<AppIndex | undefined>('AppIndex');
 
@@ -52,10 +52,12 @@ export class AppIndex {
   /** The projects and Secrets in a namespace of an object's cluster that are deployed apart from it. */
   public projectsAndSecretsElsewhere(object: PlacedObject, namespace: Value): Manifest[] {
     const stack = object.resources && enclosingStack(object.construct);
-    const others = typeof namespace === 'string' ? this.configuration.get(this.placeOf(object, namespace) ?? '') ?? [] : [];
+    const others =
+      typeof namespace === 'string' ? (this.configuration.get(this.placeOf(object, namespace) ?? '') ?? []) : [];
     const elsewhere = others.filter(({ construct }) => enclosingStack(construct) !== stack);
     // cdktf runs a stack's aspects only when that stack's turn comes, and they may still widen a project.
-    const mayChange = ({ construct }: ManagedObject): boolean => !ASPECTS_RAN.get(enclosingStack(construct)) && aspectsOf(construct).length > 0;
+    const mayChange = ({ construct }: ManagedObject): boolean =>
+      !ASPECTS_RAN.get(enclosingStack(construct)) && aspectsOf(construct).length > 0;
     return (elsewhere.some(mayChange) ? [] : elsewhere).map((other) => {
       if (!this.manifests.has(other)) this.manifests.set(other, build(other).manifest);
       return this.manifests.get(other)!;
@@ -67,13 +69,17 @@ export class AppIndex {
     const stack = enclosingStack(object.construct);
     const twins = this.byName.get(`${this.placeOf(object, object.namespace)} ${object.kind} ${object.name}`);
     const twin = twins?.find(({ construct }) => enclosingStack(construct) !== stack);
-    return !twin ? [] : [{
-      rule: CONSTRUCT_RULES.inTwoStacks,
-      path: ['metadata', 'name'],
-      value: object.draft.get(['metadata', 'name']),
-      problem: `names the ${object.kind} that ${twin.construct.node.path} manages too, so destroying either stack deletes it`,
-      fix: 'keep it in one stack, and call forget in the other; if their clusters differ, give each provider its configContext, or skip this rule',
-    }];
+    return !twin
+      ? []
+      : [
+          {
+            rule: CONSTRUCT_RULES.inTwoStacks,
+            path: ['metadata', 'name'],
+            value: object.draft.get(['metadata', 'name']),
+            problem: `names the ${object.kind} that ${twin.construct.node.path} manages too, so destroying either stack deletes it`,
+            fix: 'keep it in one stack, and call forget in the other; if their clusters differ, give each provider its configContext, or skip this rule',
+          },
+        ];
   }
 
   /** The cluster and the namespace as one key, if the object is in a stack with a provider. */

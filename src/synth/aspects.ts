@@ -8,7 +8,10 @@ const VISITED_BY = new Marker<IAspect[]>('VisitedBy');
 /** Marks a stack whose aspects have run. */
 export const ASPECTS_RAN = new Marker<true>('AspectsRan');
 
-/** Visits a construct and all below it with each aspect that has not had its turn, for work that is done without a synthesis. */
+/**
+ * Visits a construct and all below it with each aspect that has not had its turn, for work that is done without a
+ * synthesis.
+ */
 export function runAspects(construct: IConstruct): void {
   const visited = VISITED_BY.get(construct) ?? [];
   const aspects = aspectsOf(construct);
@@ -26,6 +29,11 @@ export function aspectsOf(construct: IConstruct): IAspect[] {
 
 /** The errors that aspects or other code have added at and below a scope, each after its construct's path. */
 export function errorAnnotations(scope: IConstruct): string[] {
-  return scope.node.findAll().flatMap(({ node }) =>
-    node.metadata.filter(({ type }) => type === AnnotationMetadataEntryType.ERROR).map(({ data }) => `[${node.path}] ${data}`));
+  return scope.node
+    .findAll()
+    .flatMap(({ node }) =>
+      node.metadata
+        .filter(({ type }) => type === AnnotationMetadataEntryType.ERROR)
+        .map(({ data }) => `[${node.path}] ${data}`),
+    );
 }

@@ -1,14 +1,14 @@
 // The first stage: from one object's draft to its manifest.
 import { withAddedValues, writeHelmValues } from './helm-values';
 import { DeclaredObject } from './managed-object';
+import { applyOverrides } from './overrides';
+import { factsOf } from '../argocd/kinds';
+import { prune } from '../argocd/zero-values';
 import { faultsIn } from '../findings/faults';
 import { Finding } from '../findings/finding';
-import { factsOf } from '../argocd/kinds';
-import { applyOverrides } from './overrides';
-import { prune } from '../argocd/zero-values';
-import { isKnown, Manifest, Path, Tree, Value } from '../values/value';
 import { codeIn } from '../terraform/stack-index';
 import { bindLazies, bindTokens } from '../terraform/tokens';
+import { isKnown, Manifest, Path, Tree, Value } from '../values/value';
 
 export interface Built<T extends DeclaredObject = DeclaredObject> {
   readonly object: T;
@@ -26,7 +26,8 @@ export interface Built<T extends DeclaredObject = DeclaredObject> {
 /** Binds the tokens, applies the overrides, leaves out the zero values, and writes the Helm values as text. */
 export function build<T extends DeclaredObject>(object: T): Built<T> {
   const { construct, draft, resources } = object;
-  const bind = (value: Value): Value => (construct && draft.hasTokens ? (resources ? bindTokens : bindLazies)(construct, value) : value);
+  const bind = (value: Value): Value =>
+    construct && draft.hasTokens ? (resources ? bindTokens : bindLazies)(construct, value) : value;
   const overrides = draft.overrides.map(({ pointer, value }) => ({ pointer, value: bind(value) }));
   const overridden = applyOverrides(bind(withAddedValues(draft)) as Manifest, overrides);
   const pruned = prune(overridden.manifest);
@@ -35,5 +36,12 @@ export function build<T extends DeclaredObject>(object: T): Built<T> {
   const isPlain = isKnown(manifest);
   const faults = isPlain ? [] : faultsIn(manifest);
   const all = [...object.findings, ...overridden.findings, ...faults, ...findings];
-  return { object, manifest, code: isPlain ? '' : codeIn(manifest), findings: all, writtenValues, isOverridden: overridden.wrote };
+  return {
+    object,
+    manifest,
+    code: isPlain ? '' : codeIn(manifest),
+    findings: all,
+    writtenValues,
+    isOverridden: overridden.wrote,
+  };
 }

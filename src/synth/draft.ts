@@ -1,7 +1,7 @@
 // The manifest that a construct's props give, and the changes that its add methods make afterwards.
+import { Override } from './overrides';
 import { capture } from '../values/capture';
 import { concat, evaluate, merge } from '../values/operations';
-import { Override } from './overrides';
 import { PathError, setValue } from '../values/pointer';
 import { Call, Fault, isSameScalar, isTree, Manifest, Path, put, Tree, Value, valueAt } from '../values/value';
 
@@ -18,7 +18,13 @@ export class Draft {
   /** The labels and annotations that still have their default, as `field key`. */
   private readonly defaultKeys = new Set<string>();
 
-  constructor({ metadata, ...fields }: { readonly metadata: Record<string, unknown>; readonly [field: string]: unknown }) {
+  constructor({
+    metadata,
+    ...fields
+  }: {
+    readonly metadata: Record<string, unknown>;
+    readonly [field: string]: unknown;
+  }) {
     this.manifest = Object.assign(this.captureEach(fields), { metadata: this.captureEach(metadata) }) as Manifest;
   }
 
@@ -33,7 +39,10 @@ export class Draft {
       setValue(this.manifest, path, input === undefined ? undefined : this.capture(input));
     } catch (error) {
       if (!(error instanceof PathError)) throw error;
-      this.set(path.slice(0, -1), new Fault(`cannot be added to, since ${error.message}`, 'give all of it in the props'));
+      this.set(
+        path.slice(0, -1),
+        new Fault(`cannot be added to, since ${error.message}`, 'give all of it in the props'),
+      );
     }
   }
 
@@ -68,8 +77,14 @@ export class Draft {
     const added = this.capture(input);
     for (const key of isTree(added) ? Object.keys(added) : []) {
       const before = this.entry(['metadata', field], key);
-      if (this.defaultKeys.has(`${field} ${key}`) || before == null || isSameScalar(before, valueAt(added, [key]))) continue;
-      put(added as Tree, key, new Fault('is set twice, to different values', 'set it once, or change it with addOverride'));
+      if (this.defaultKeys.has(`${field} ${key}`) || before == null || isSameScalar(before, valueAt(added, [key]))) {
+        continue;
+      }
+      put(
+        added as Tree,
+        key,
+        new Fault('is set twice, to different values', 'set it once, or change it with addOverride'),
+      );
     }
     this.assign(['metadata', field], added);
   }

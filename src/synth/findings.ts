@@ -2,8 +2,8 @@
 import { AnnotationMetadataEntryType, Annotations } from 'cdktf';
 import { IConstruct } from 'constructs';
 import { Finding } from '../findings/finding';
-import { Marker } from '../values/marker';
 import { describeFinding } from '../findings/message';
+import { Marker } from '../values/marker';
 
 /** The findings of a construct that is no object, such as an `ArgoCd`. */
 export const OWN_FINDINGS = new Marker<Finding[]>('Findings');
@@ -23,7 +23,11 @@ export function withOwnFindings(constructs: IConstruct[], results: Analysis[]): 
   const byConstruct = new Map(results.map((result) => [result.construct, result]));
   for (const construct of constructs.filter((candidate) => OWN_FINDINGS.get(candidate))) {
     const result = byConstruct.get(construct);
-    byConstruct.set(construct, { ...result, construct, findings: [...OWN_FINDINGS.get(construct)!, ...(result?.findings ?? [])] });
+    byConstruct.set(construct, {
+      ...result,
+      construct,
+      findings: [...OWN_FINDINGS.get(construct)!, ...(result?.findings ?? [])],
+    });
   }
   const ordered = new Set([...constructs, ...byConstruct.keys()]);
   return [...ordered].flatMap((construct) => byConstruct.get(construct) ?? []);
@@ -36,12 +40,18 @@ export function isError({ rule }: Finding): boolean {
 /** Throws one error for all these findings, if there are any. Each list comes with the path of its construct. */
 export function throwAll(findings: [path: string, findings: Finding[]][]): void {
   const lines = findings.flatMap(([path, list]) => list.map((finding) => `  [${path}] ${describeFinding(finding)}\n`));
-  if (lines.length) throw new Error(`cdktf-argocd found ${lines.length === 1 ? 'an error' : `${lines.length} errors`}:\n${lines.join('')}`);
+  if (lines.length) {
+    throw new Error(
+      `cdktf-argocd found ${lines.length === 1 ? 'an error' : `${lines.length} errors`}:\n${lines.join('')}`,
+    );
+  }
 }
 
 /** Adds each warning to the construct, unless an earlier synthesis has. */
 export function addWarnings(construct: IConstruct, findings: Finding[]): void {
-  const added = construct.node.metadata.filter(({ type }) => type === AnnotationMetadataEntryType.WARN).map(({ data }) => data);
+  const added = construct.node.metadata
+    .filter(({ type }) => type === AnnotationMetadataEntryType.WARN)
+    .map(({ data }) => data);
   const warnings = new Set(findings.filter((finding) => !isError(finding)).map(describeFinding));
   for (const message of added) warnings.delete(message);
   for (const message of warnings) Annotations.of(construct).addWarning(message);

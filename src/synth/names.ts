@@ -3,7 +3,9 @@ import { isValidName } from '../checks/metadata';
 import { CONSTRUCT_RULES } from '../findings/construct-rules';
 import { Finding } from '../findings/finding';
 
-/** The id if it is a valid name, else the id in kebab case. Letters outside ASCII stay, for the name check to refuse. */
+/**
+ * The id if it is a valid name, else the id in kebab case. Letters outside ASCII stay, for the name check to refuse.
+ */
 export function defaultName(id: string): string {
   if (isValidName(id)) return id;
   return id
@@ -24,5 +26,13 @@ export function defaultLogicalId(prefix: string | undefined, kind: string, name:
 export function checkGenericId(id: string): Finding[] {
   if (!['Resource', 'Default', 'App', 'Application'].includes(id)) return [];
   const fix = 'give a name, such as the id of the construct around it; if the object is deployed, the name that it has';
-  return [{ rule: CONSTRUCT_RULES.genericName, path: ['name'], value: defaultName(id), problem: 'comes from the construct id', fix }];
+  return [
+    {
+      rule: CONSTRUCT_RULES.genericName,
+      path: ['name'],
+      value: defaultName(id),
+      problem: 'comes from the construct id',
+      fix,
+    },
+  ];
 }

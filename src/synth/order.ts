@@ -5,12 +5,12 @@ import { Built } from './build';
 import { Installation } from './installations';
 import { ManagedObject } from './managed-object';
 import { enclosingStack } from './stack';
-import { Catalog } from '../checks/catalog';
 import { factsOf } from '../argocd/kinds';
-import { Marker } from '../values/marker';
-import { Manifest } from '../values/value';
+import { Catalog } from '../checks/catalog';
 import { addressOf } from '../terraform/generated-resource';
 import { addressesIn, addressIn, referenceTo, StackIndex } from '../terraform/stack-index';
+import { Marker } from '../values/marker';
+import { Manifest } from '../values/value';
 
 /** Marks a construct that stands in `dependsOn` for all the resources below it, as one without an `fqn` does. */
 export const GROUP = new Marker<true>('Group');
@@ -21,7 +21,10 @@ export interface Dependent {
   readonly dependsOn: ITerraformDependable[];
 }
 
-/** The addresses that each object depends on. `readers` are the stack's data sources of this library, which can be part of a cycle. */
+/**
+ * The addresses that each object depends on. `readers` are the stack's data sources of this library, which can be part
+ * of a cycle.
+ */
 export function orderObjects(
   builds: Built<ManagedObject>[],
   readers: { address: string; dependsOn: string[] }[],
@@ -44,7 +47,11 @@ export function orderObjects(
     if (!built) return edges.get(address) ?? index.referencesOf(address);
     const { main } = built.object.resources;
     if (!edges.has(address)) {
-      edges.set(address, [...index.referencesIn(main.metaArguments()), ...index.throughProvider(main), ...addressesIn(built.code)]);
+      edges.set(address, [
+        ...index.referencesIn(main.metaArguments()),
+        ...index.throughProvider(main),
+        ...addressesIn(built.code),
+      ]);
     }
     return [...order.get(built)!, ...edges.get(address)!];
   };
@@ -72,7 +79,9 @@ function neededBy(manifest: Manifest, catalog: Catalog): Manifest[] {
   return [
     ...projects.flatMap((name) => catalog.project(name) ?? []),
     ...destinations.flatMap((destination) => catalog.cluster(destination) ?? []),
-    ...repositories.flatMap((url) => (projects.length ? projects : [undefined]).flatMap((project) => catalog.credentialsFor(url, project))),
+    ...repositories.flatMap((url) =>
+      (projects.length ? projects : [undefined]).flatMap((project) => catalog.credentialsFor(url, project)),
+    ),
   ];
 }
 
@@ -80,7 +89,15 @@ function neededBy(manifest: Manifest, catalog: Catalog): Manifest[] {
 export function declaredDependencies(stack: TerraformStack): (dependent: Dependent) => string[] {
   const found = new Map<IConstruct, string[]>();
   const below = (target: IConstruct): string[] => {
-    if (!found.has(target)) found.set(target, target.node.findAll().filter(hasAddress).map((element) => referenceTo(element)!));
+    if (!found.has(target)) {
+      found.set(
+        target,
+        target.node
+          .findAll()
+          .filter(hasAddress)
+          .map((element) => referenceTo(element)!),
+      );
+    }
     return found.get(target)!;
   };
   const isHere = (target: unknown): boolean => !Construct.isConstruct(target) || enclosingStack(target) === stack;
@@ -96,7 +113,8 @@ export function declaredDependencies(stack: TerraformStack): (dependent: Depende
 /** The other stacks that hold what a construct depends on. */
 export function otherStacksOf({ element, dependsOn }: Dependent, stack: TerraformStack): TerraformStack[] {
   const targets = [...(dependsOn as unknown[]).filter(Construct.isConstruct), ...nodeDependencies(element, stack)];
-  return targets.flatMap((target) => enclosingStack(target) ?? target.node.findAll().filter(TerraformStack.isStack))
+  return targets
+    .flatMap((target) => enclosingStack(target) ?? target.node.findAll().filter(TerraformStack.isStack))
     .filter((other) => other !== stack);
 }
 
@@ -105,7 +123,8 @@ function isGroup(target: ITerraformDependable): target is ITerraformDependable &
 }
 
 function hasAddress(construct: IConstruct): construct is TerraformResource {
-  const isResource = TerraformResource.isTerraformResource(construct) || TerraformDataSource.isTerraformDataSource(construct);
+  const isResource =
+    TerraformResource.isTerraformResource(construct) || TerraformDataSource.isTerraformDataSource(construct);
   return isResource || construct instanceof TerraformModule;
 }
 

@@ -1,7 +1,7 @@
 // What `addOverride` does to a manifest.
-import { capture } from '../values/capture';
 import { CONSTRUCT_RULES } from '../findings/construct-rules';
 import { Finding } from '../findings/finding';
+import { capture } from '../values/capture';
 import { formatPointer, parsePointer, PathError, setValue, startsWith, withValue } from '../values/pointer';
 import { copyOf, isSameScalar, itemsOf, Manifest, Path, Value, valueAt } from '../values/value';
 
@@ -30,13 +30,24 @@ export function applyOverrides(original: Manifest, overrides: Override[]): Overr
 
   for (const { pointer, value } of overrides) {
     const refuse = (problem: string, fix: string): unknown =>
-      findings.push({ rule: CONSTRUCT_RULES.invalidProp, path: ['addOverride'], value: capture(pointer), problem, fix });
+      findings.push({
+        rule: CONSTRUCT_RULES.invalidProp,
+        path: ['addOverride'],
+        value: capture(pointer),
+        problem,
+        fix,
+      });
     const path = typeof capture(pointer) === 'string' ? parsePointer(pointer) : undefined;
     if (!path) {
-      refuse('needs a JSON pointer that is known at synth', 'write it as "/spec/source/targetRevision", with "~1" for a "/" in a key');
+      refuse(
+        'needs a JSON pointer that is known at synth',
+        'write it as "/spec/source/targetRevision", with "~1" for a "/" in a key',
+      );
       continue;
     }
-    const written = path.map((key, index) => (key === '-' ? itemsOf(valueAt(manifest, path.slice(0, index))).length : key));
+    const written = path.map((key, index) =>
+      key === '-' ? itemsOf(valueAt(manifest, path.slice(0, index))).length : key,
+    );
     targets.add(formatPointer(written));
     for (const prefix of prefixesOf(written)) parents.add(prefix);
     try {
@@ -48,12 +59,19 @@ export function applyOverrides(original: Manifest, overrides: Override[]): Overr
       refuse(`cannot follow its pointer, since ${error.message}`, 'override that whole value instead');
     }
   }
-  return { manifest, findings, wrote: (path) => parents.has(formatPointer(path)) || prefixesOf(path).some((prefix) => targets.has(prefix)) };
+  return {
+    manifest,
+    findings,
+    wrote: (path) => parents.has(formatPointer(path)) || prefixesOf(path).some((prefix) => targets.has(prefix)),
+  };
 }
 
 function changedIdentity(manifest: Manifest, path: Path, value: Value | undefined): Path | undefined {
-  return IDENTITY.find((field) =>
-    startsWith(field, path) && !isSameScalar(valueAt(withValue(manifest, path, value), field), valueAt(manifest, field)));
+  return IDENTITY.find(
+    (field) =>
+      startsWith(field, path) &&
+      !isSameScalar(valueAt(withValue(manifest, path, value), field), valueAt(manifest, field)),
+  );
 }
 
 function prefixesOf(path: Path): string[] {

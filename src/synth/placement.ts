@@ -5,13 +5,13 @@ import { Analysis } from './findings';
 import { clusterOf } from './installations';
 import { ManagedObject } from './managed-object';
 import { defaultName } from './names';
-import { invalid } from '../findings/invalid-prop';
 import { CONSTRUCT_RULES } from '../findings/construct-rules';
 import { Finding } from '../findings/finding';
-import { identity } from '../values/value';
+import { invalid } from '../findings/invalid-prop';
 import { addressOf } from '../terraform/generated-resource';
 import { Removal } from '../terraform/removal';
 import { StackIndex } from '../terraform/stack-index';
+import { identity } from '../values/value';
 
 const PROVIDER_TYPES = ['kubernetes', 'kubectl'];
 
@@ -25,10 +25,11 @@ export function checkPlacement(builds: Built<ManagedObject>[], index: StackIndex
     const rival = byAddress.get(address)?.construct ?? index.resourceAt(addressOf(main));
     if (rival) {
       const { id } = object.construct.node;
-      const fix = rival.node.id === id && object.name === defaultName(id)
-        ? `remove one if they are the same object; else both are named after their construct id "${id}", so pass each its own name, `
-          + 'as in { name: id } with the id of the construct around it'
-        : 'remove one if they are the same object; else give one another name or a logicalId, or put each under an ArgoCd with a logicalIdPrefix';
+      const fix =
+        rival.node.id === id && object.name === defaultName(id)
+          ? `remove one if they are the same object; else both are named after their construct id "${id}", so pass each its own name, ` +
+            'as in { name: id } with the id of the construct around it'
+          : 'remove one if they are the same object; else give one another name or a logicalId, or put each under an ArgoCd with a logicalIdPrefix';
       const problem = `gives the same Terraform address as that of ${rival.node.path}`;
       return [{ rule: CONSTRUCT_RULES.duplicateAddress, path: ['logicalId'], value: addressOf(main), problem, fix }];
     }
@@ -37,24 +38,46 @@ export function checkPlacement(builds: Built<ManagedObject>[], index: StackIndex
     const nameKey = `${clusterOf(object.scope, settings.provider)} ${kind} ${identity(metadata.namespace)} ${identity(metadata.name)}`;
     const twin = byName.get(nameKey);
     byName.set(nameKey, object);
-    return !twin ? [] : [{
-      rule: CONSTRUCT_RULES.duplicateObject,
-      path: ['metadata', 'name'],
-      value: metadata.name,
-      problem: `names the ${kind} that ${twin.construct.node.path} manages`,
-      fix: 'give one of them another name, namespace or provider',
-    }];
+    return !twin
+      ? []
+      : [
+          {
+            rule: CONSTRUCT_RULES.duplicateObject,
+            path: ['metadata', 'name'],
+            value: metadata.name,
+            problem: `names the ${kind} that ${twin.construct.node.path} manages`,
+            fix: 'give one of them another name, namespace or provider',
+          },
+        ];
   }
-  return new Map(builds.map((built) => [built, [...checkProvider(built.object.resources.settings.provider, index), ...checkUnique(built)]]));
+  return new Map(
+    builds.map((built) => [
+      built,
+      [...checkProvider(built.object.resources.settings.provider, index), ...checkUnique(built)],
+    ]),
+  );
 }
 
 /** An object that is forgotten must have left the stack's code. */
-export function analyseRemovals(removals: Removal[], builds: Built<ManagedObject>[], stackHasKubectl: boolean): Analysis[] {
+export function analyseRemovals(
+  removals: Removal[],
+  builds: Built<ManagedObject>[],
+  stackHasKubectl: boolean,
+): Analysis[] {
   if (removals.length === 0) return [];
-  const declared = new Map(builds.map(({ object }) => [addressKey(object.kind, object.resources.main.friendlyUniqueId), object.construct]));
+  const declared = new Map(
+    builds.map(({ object }) => [addressKey(object.kind, object.resources.main.friendlyUniqueId), object.construct]),
+  );
   return removals.map((removal) => {
     const twin = declared.get(addressKey(removal.kind, removal.logicalId));
-    const findings = twin ? invalid(['forget'], removal.logicalId, `is still the address of ${twin.node.path}`, 'remove that from this stack') : [];
+    const findings = twin
+      ? invalid(
+          ['forget'],
+          removal.logicalId,
+          `is still the address of ${twin.node.path}`,
+          'remove that from this stack',
+        )
+      : [];
     return { construct: removal, findings, writeBlocks: () => (removal.stackHasKubectl = stackHasKubectl) };
   });
 }
@@ -64,18 +87,31 @@ function addressKey(kind: string, logicalId: string): string {
   return `${kind === 'Secret'} ${logicalId}`;
 }
 
-function checkProvider(provider: TerraformProvider | undefined, { stack, providers, defaultProvider }: StackIndex): Finding[] {
-  const refuse = (problem: string, fix: string): Finding[] =>
-    [{ rule: CONSTRUCT_RULES.provider, path: ['provider'], value: provider?.node.path, problem, fix }];
+function checkProvider(
+  provider: TerraformProvider | undefined,
+  { stack, providers, defaultProvider }: StackIndex,
+): Finding[] {
+  const refuse = (problem: string, fix: string): Finding[] => [
+    { rule: CONSTRUCT_RULES.provider, path: ['provider'], value: provider?.node.path, problem, fix },
+  ];
   if (provider) {
     const type = provider.terraformResourceType;
-    if (!PROVIDER_TYPES.includes(type)) return refuse(`is a provider for ${type}`, 'pass a KubernetesProvider or a provider for alekc/kubectl');
-    return TerraformStack.of(provider) === stack ? [] : refuse('is in another stack', `create a provider in the stack ${stack.node.id}`);
+    if (!PROVIDER_TYPES.includes(type)) {
+      return refuse(`is a provider for ${type}`, 'pass a KubernetesProvider or a provider for alekc/kubectl');
+    }
+    return TerraformStack.of(provider) === stack
+      ? []
+      : refuse('is in another stack', `create a provider in the stack ${stack.node.id}`);
   }
   if (defaultProvider) return [];
   const usable = providers.find((known) => PROVIDER_TYPES.includes(known.terraformResourceType));
   return usable
-    ? refuse('is not set, and the stack has no KubernetesProvider without an alias', `pass ${usable.node.path} as provider, here or to an ArgoCd`)
-    : refuse('is not set, and the stack has no Kubernetes provider',
-      'add new KubernetesProvider(stack, "kubernetes", { configPath: "~/.kube/config" })');
+    ? refuse(
+        'is not set, and the stack has no KubernetesProvider without an alias',
+        `pass ${usable.node.path} as provider, here or to an ArgoCd`,
+      )
+    : refuse(
+        'is not set, and the stack has no Kubernetes provider',
+        'add new KubernetesProvider(stack, "kubernetes", { configPath: "~/.kube/config" })',
+      );
 }

@@ -45,7 +45,10 @@ export interface RuleFinding {
 
 /** A check of your own, for the `rules` of an `ArgoCd`. */
 export interface IRule {
-  /** The id in messages and in `skipChecks`. Give it a prefix with a slash, such as `acme/pinned`, which no id of this library will have. */
+  /**
+   * The id in messages and in `skipChecks`. Give it a prefix with a slash, such as `acme/pinned`, which no id of this
+   * library will have.
+   */
   readonly id: string;
 
   /**

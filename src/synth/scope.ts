@@ -1,8 +1,8 @@
 import { TerraformProvider } from 'cdktf';
 import { IConstruct } from 'constructs';
 import { IRule } from './rule';
-import { Marker } from '../values/marker';
 import { Version } from '../argocd/version';
+import { Marker } from '../values/marker';
 
 /** What an `ArgoManifests` says about its folder. */
 export interface OutputFolder {

@@ -23,10 +23,11 @@ export function stackOf(construct: IConstruct): TerraformStack {
   const theirs = frameworkOf(type);
   const ours = frameworkOf(TerraformStack);
   if (!theirs || !ours || theirs.name === ours.name) return stack;
-  const fix = theirs.name === 'cdktf'
-    ? `import the stack from ${ours.name}`
-    : `in package.json, add "cdktf": "npm:${theirs.name}@${theirs.version}" to dependencies and "cdktf": "$cdktf" to overrides. `
-      + 'In Python and Go, make the stack with cdktf';
+  const fix =
+    theirs.name === 'cdktf'
+      ? `import the stack from ${ours.name}`
+      : `in package.json, add "cdktf": "npm:${theirs.name}@${theirs.version}" to dependencies and "cdktf": "$cdktf" to overrides. ` +
+        'In Python and Go, make the stack with cdktf';
   const problem = `is in a stack from ${theirs.name}, but cdktf-argocd has loaded ${ours.name}, and the two cannot share a stack`;
   throw new Error(`[${construct.node.path}] ${problem}; ${fix}`);
 }

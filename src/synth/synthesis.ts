@@ -18,9 +18,11 @@ const ID = 'cdktf-argocd';
 export class Synthesis extends TerraformElement {
   /** Makes the stack's synthesis include a construct, and fail validation with the construct's errors. */
   public static include(construct: IConstruct, stack: TerraformStack): Synthesis {
-    const synthesis = stack.node.tryFindChild(ID) as Synthesis | undefined ?? new Synthesis(stack);
+    const synthesis = (stack.node.tryFindChild(ID) as Synthesis | undefined) ?? new Synthesis(stack);
     const errors = (): Finding[] => synthesis.analysis().get(construct)?.findings.filter(isError) ?? [];
-    if (!synthesis.included.has(construct)) construct.node.addValidation({ validate: () => errors().map(describeFinding) });
+    if (!synthesis.included.has(construct)) {
+      construct.node.addValidation({ validate: () => errors().map(describeFinding) });
+    }
     synthesis.included.add(construct);
     synthesis.reset();
     AppIndex.reset(stack);
@@ -51,7 +53,9 @@ export class Synthesis extends TerraformElement {
     this.current = undefined;
   }
 
-  /** cdktf resolves this while it prepares the stacks, which is the only time that one may start to refer to another. */
+  /**
+   * cdktf resolves this while it prepares the stacks, which is the only time that one may start to refer to another.
+   */
   public toTerraform(): any {
     return {
       resolve: (context: IResolveContext): object => {
@@ -81,28 +85,43 @@ export class Synthesis extends TerraformElement {
   private writeFolders(): string[] {
     const folders = this.unwrittenFolders.splice(0);
     // The cdktf CLI lets a synthesis with error annotations finish, and fails afterwards.
-    if (folders.length && errorAnnotations(this.node.root).length === 0) for (const { writeFiles } of folders) writeFiles!();
+    if (folders.length && errorAnnotations(this.node.root).length === 0) {
+      for (const { writeFiles } of folders) writeFiles!();
+    }
     return [];
   }
 
-  /** Validation does not run in `Testing.synth`, or with `skipValidation`. With `skipValidation`, only fatal errors stop the write. */
+  /**
+   * Validation does not run in `Testing.synth`, or with `skipValidation`. With `skipValidation`, only fatal errors stop
+   * the write.
+   */
   private writableResults(): Analysis[] {
     const results = [...this.analysis().values()];
-    const stops = (finding: Finding): boolean => isError(finding) && (finding.rule.fatal || !(this.node.root as App).skipValidation);
-    throwAll(results.filter(({ findings }) => findings.some(stops)).map(({ construct, findings }) => [construct.node.path, findings.filter(stops)]));
+    const stops = (finding: Finding): boolean =>
+      isError(finding) && (finding.rule.fatal || !(this.node.root as App).skipValidation);
+    throwAll(
+      results
+        .filter(({ findings }) => findings.some(stops))
+        .map(({ construct, findings }) => [construct.node.path, findings.filter(stops)]),
+    );
     return results;
   }
 
   private analysis(): Map<IConstruct, Analysis> {
     if (!this.current) {
       this.current = new Map(analyseStack(this.cdktfStack).map((result) => [result.construct, result]));
-      for (const { construct, findings } of this.current.values()) if (findings.length) addWarnings(construct, findings);
+      for (const { construct, findings } of this.current.values()) {
+        if (findings.length) addWarnings(construct, findings);
+      }
     }
     return this.current;
   }
 }
 
-/** Reports findings that belong to no one object, such as those about an `ArgoCd` or a file. Call it once for a construct. */
+/**
+ * Reports findings that belong to no one object, such as those about an `ArgoCd` or a file. Call it once for a
+ * construct.
+ */
 export function addFindings(construct: IConstruct, all: Finding[], skipChecks: string[] = []): void {
   const findings = applySkipsAndLevels(all, scopeOf(construct), skipChecks);
   if (findings.length === 0) return;

@@ -2,10 +2,10 @@
 import { Built } from './build';
 import { readHelmValues } from './helm-values';
 import { FindingLevel, IRule, RuleFinding, RuleSubject } from './rule';
-import { invalid } from '../findings/invalid-prop';
+import { factsOf } from '../argocd/kinds';
 import { allRules, RETIRED_RULES } from '../checks';
 import { Finding } from '../findings/finding';
-import { factsOf } from '../argocd/kinds';
+import { invalid } from '../findings/invalid-prop';
 import { withTokens } from '../terraform/tokens';
 
 /** What keeps a rule from being used. */
@@ -15,7 +15,9 @@ export function checkRule(rule: IRule, index: number): Finding[] {
     return invalid(['rules', index], undefined, 'is no rule', 'pass an object with an id and a check method');
   }
   const isTaken = allRules().some((ours) => ours.id === id) || RETIRED_RULES.includes(id);
-  return isTaken ? invalid(['rules', index, 'id'], id, 'is the id of a rule of this library', `give it a prefix, as in "team/${id}"`) : [];
+  return isTaken
+    ? invalid(['rules', index, 'id'], id, 'is the id of a rule of this library', `give it a prefix, as in "team/${id}"`)
+    : [];
 }
 
 export function runTeamRules(built: Built): Finding[] {
@@ -33,19 +35,32 @@ function subjectOf({ object, manifest, writtenValues }: Built): RuleSubject {
 
 function run(rule: IRule, subject: RuleSubject): Finding[] {
   const { id } = rule;
-  const broken = (problem: string, fix: string): Finding[] => [{ rule: { id, level: 'error', summary: '' }, path: [], problem, fix }];
+  const broken = (problem: string, fix: string): Finding[] => [
+    { rule: { id, level: 'error', summary: '' }, path: [], problem, fix },
+  ];
   let found: RuleFinding[];
   try {
     found = rule.check(subject);
   } catch (error) {
     const [reason] = String((error as Error)?.message ?? error).split('\n');
-    return broken(`the rule has thrown on this object: ${reason}`, 'mend the rule, which is called for objects of every kind');
+    return broken(
+      `the rule has thrown on this object: ${reason}`,
+      'mend the rule, which is called for objects of every kind',
+    );
   }
   if (!Array.isArray(found) || !found.every(isFinding)) {
-    return broken('the rule has returned something other than findings', 'return a list of { field, problem, fix }, which may be empty');
+    return broken(
+      'the rule has returned something other than findings',
+      'return a list of { field, problem, fix }, which may be empty',
+    );
   }
-  return found.map(({ field, problem, fix, level }) =>
-    ({ rule: { id, level: level ?? 'error', summary: '' }, field, path: field.match(/[^./[\]]+/g) ?? [], problem, fix }));
+  return found.map(({ field, problem, fix, level }) => ({
+    rule: { id, level: level ?? 'error', summary: '' },
+    field,
+    path: field.match(/[^./[\]]+/g) ?? [],
+    problem,
+    fix,
+  }));
 }
 
 function isFinding(found: RuleFinding): boolean {

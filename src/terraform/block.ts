@@ -33,21 +33,31 @@ export function jsonBody(body: Body): Record<string, any> {
   const result: Record<string, unknown> = {};
   for (const name of Object.keys(body)) {
     const entry = body[name];
-    if (entry instanceof Bare) result[name] = entry.text;
-    else if (entry instanceof Block) result[name] = entry.bodies.length === 1 ? jsonBody(entry.bodies[0]) : entry.bodies.map(jsonBody);
-    else if (entry !== undefined) result[name] = jsonSyntax(entry);
+    if (entry instanceof Bare) {
+      result[name] = entry.text;
+    } else if (entry instanceof Block) {
+      result[name] = entry.bodies.length === 1 ? jsonBody(entry.bodies[0]) : entry.bodies.map(jsonBody);
+    } else if (entry !== undefined) {
+      result[name] = jsonSyntax(entry);
+    }
   }
   return result;
 }
 
 /** A body as `toHclTerraform` gives it. */
 export function hclBody(body: Body): Record<string, any> {
-  return Object.fromEntries(Object.entries(body).flatMap(([name, entry]) => (entry === undefined ? [] : [[name, hclEntry(entry)]])));
+  return Object.fromEntries(
+    Object.entries(body).flatMap(([name, entry]) => (entry === undefined ? [] : [[name, hclEntry(entry)]])),
+  );
 }
 
 function hclEntry(entry: Value | Bare | Block): unknown {
   if (entry instanceof Block) return { isBlock: true, type: 'list', value: entry.bodies.map(hclBody) };
-  const code = !(entry instanceof Bare) ? hcl(entry, '') : Array.isArray(entry.text) ? `[${entry.text.join(', ')}]` : entry.text;
+  const code = !(entry instanceof Bare)
+    ? hcl(entry, '')
+    : Array.isArray(entry.text)
+      ? `[${entry.text.join(', ')}]`
+      : entry.text;
   // cdktf puts quotes around a string that holds `${`, and prints a list of one string as it is.
   return { type: 'reference', value: [code] };
 }

@@ -6,6 +6,8 @@ import { TerraformProvider } from 'cdktf';
  */
 export function clusterAddress(provider: TerraformProvider): string {
   const [config] = provider.toTerraform().provider[provider.terraformResourceType];
-  const settings = config.host ? [config.host] : [config.config_path, config.config_paths, config.config_context, config.config_context_cluster];
+  const settings = config.host
+    ? [config.host]
+    : [config.config_path, config.config_paths, config.config_context, config.config_context_cluster];
   return JSON.stringify(settings.map((setting) => (setting == null ? '' : String(setting))));
 }

@@ -1,4 +1,5 @@
-// What users set on a construct's `resource` directly, beside what the library writes there. cdktf would let one replace the other.
+// What users set on a construct's `resource` directly, beside what the library writes there. cdktf would let one
+// replace the other.
 import { TerraformElement, Token, Tokenization } from 'cdktf';
 import { IConstruct } from 'constructs';
 import { Bare, Block, Body } from './block';
@@ -11,12 +12,16 @@ type Fields = Record<string, any>;
 /** The error for a setting that would lose something that the library has written. */
 export function refusal(resource: IConstruct, path: Path, problem: string): Error {
   const fix = 'use the props of the construct, or its addLabel, addAnnotation or addOverride with a JSON pointer';
-  return new Error(`[${resource.node.scope!.node.path}] '${formatPath(path)}' is set on the Terraform resource, ${problem}; ${fix}`);
+  return new Error(
+    `[${resource.node.scope!.node.path}] '${formatPath(path)}' is set on the Terraform resource, ${problem}; ${fix}`,
+  );
 }
 
 /** Whether one of a resource's own attributes has been given a value. */
 export function isSet(value: unknown): boolean {
-  return typeof value === 'object' && value !== null ? Object.values(value).some((inner) => inner !== undefined) : value !== undefined;
+  return typeof value === 'object' && value !== null
+    ? Object.values(value).some((inner) => inner !== undefined)
+    : value !== undefined;
 }
 
 /** What the library wrote, with an attribute's own value merged in as cdktf merges an override. */
@@ -25,10 +30,16 @@ export function mergeAttribute(resource: IConstruct, written: unknown, own: unkn
   if (Array.isArray(written) && Array.isArray(own) && !Token.isUnresolved(own)) return [...written, ...own];
   if (typeof written !== 'object' && typeof own !== 'object') return own;
   if (!isMap(written) || !isMap(own)) {
-    throw refusal(resource, path, 'and one of the two values is computed, so it would replace what the construct has there');
+    throw refusal(
+      resource,
+      path,
+      'and one of the two values is computed, so it would replace what the construct has there',
+    );
   }
   const names = [...new Set([...Object.keys(written), ...Object.keys(own)])];
-  return Object.fromEntries(names.map((name) => [name, mergeAttribute(resource, written[name], own[name], [...path, name])]));
+  return Object.fromEntries(
+    names.map((name) => [name, mergeAttribute(resource, written[name], own[name], [...path, name])]),
+  );
 }
 
 /** What `addOverride` on an element's stack has put at a path. cdktf has no public way to read it. */
@@ -48,18 +59,30 @@ export function checkOverrides(resource: IConstruct, written: Fields, overrides:
 }
 
 /** One `lifecycle` with the library's and the user's. Their conditions and their lists of paths add up. */
-export function mergeLifecycle(resource: IConstruct, written: Body, own: Fields | undefined, write: (body: Body) => Fields): Fields {
+export function mergeLifecycle(
+  resource: IConstruct,
+  written: Body,
+  own: Fields | undefined,
+  write: (body: Body) => Fields,
+): Fields {
   if (!own) return write(written);
   const both: Record<string, Bare | Block> = {};
   for (const [name, items] of Object.entries(own)) {
     const entry = written[name];
-    if (entry instanceof Block && items) both[name] = new Block(...entry.bodies, ...fromTerraform(resource, [items].flat()) as Body[]);
+    if (entry instanceof Block && items) {
+      both[name] = new Block(...entry.bodies, ...(fromTerraform(resource, [items].flat()) as Body[]));
+    }
     if (entry instanceof Bare && Array.isArray(items)) both[name] = new Bare([...entry.text, ...items]);
   }
   return { ...write(written), ...own, ...write(both) };
 }
 
 function isMap(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) && !Tokenization.isResolvable(value)
-    && !Object.keys(value).some((key) => key.startsWith('&{TfToken['));
+  return (
+    typeof value === 'object' &&
+    value !== null &&
+    !Array.isArray(value) &&
+    !Tokenization.isResolvable(value) &&
+    !Object.keys(value).some((key) => key.startsWith('&{TfToken['))
+  );
 }

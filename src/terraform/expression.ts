@@ -3,8 +3,8 @@ import { Call, Expression, Fault, isKnown, isTree, Opaque, Operation, Tree, Valu
 import { writeYaml } from '../yaml/writer';
 
 /**
- * What must not stand bare between quotes: HCL's own special characters, a `$` or `%` that could start a template sequence, and
- * text that cdktf would take for a token when it reads the result again.
+ * What must not stand bare between quotes: HCL's own special characters, a `$` or `%` that could start a template
+ * sequence, and text that cdktf would take for a token when it reads the result again.
  */
 const SPECIAL = /[\\"\0-\x1f\x7f-\x9f\u2028\u2029\ufeff]|(?<![$%])[$%]+(?=\{|$)|(?<=TfToken)\[|(?<=\d)e(?=\+298)/g;
 const SHORT_ESCAPES: Record<string, string> = { '\\': '\\\\', '"': '\\"', '\n': '\\n', '\r': '\\r', '\t': '\\t' };
@@ -18,10 +18,26 @@ export function hcl(value: Value, indent?: string): string {
   if (typeof value === 'string') return `"${escape(value)}"`;
   if (value instanceof Expression) return value.hcl;
   if (value instanceof Call) return CALLS[value.operation](value.args);
-  if (value instanceof Opaque) throw new Error(`cannot write a value that ${value instanceof Fault ? value.problem : 'has an unbound token'}`);
+  if (value instanceof Opaque) {
+    throw new Error(`cannot write a value that ${value instanceof Fault ? value.problem : 'has an unbound token'}`);
+  }
   const inner = indent === undefined ? undefined : `${indent}  `;
-  if (Array.isArray(value)) return enclose('[]', value.map((item) => hcl(item, inner)), indent);
-  if (isTree(value)) return enclose('{}', Object.keys(value).sort().map((key) => `${hcl(key)} = ${hcl(value[key], inner)}`), indent);
+  if (Array.isArray(value)) {
+    return enclose(
+      '[]',
+      value.map((item) => hcl(item, inner)),
+      indent,
+    );
+  }
+  if (isTree(value)) {
+    return enclose(
+      '{}',
+      Object.keys(value)
+        .sort()
+        .map((key) => `${hcl(key)} = ${hcl(value[key], inner)}`),
+      indent,
+    );
+  }
   return JSON.stringify(value);
 }
 
@@ -59,7 +75,11 @@ const CALLS: Record<Operation, (args: readonly Value[]) => string> = {
   layers: (values) => hcl(new Fault(`has ${values.length} layers with unbound tokens`, '')),
   concat: (lists) => (lists.length === 1 ? hcl(lists[0]) : `concat(${list(lists)})`),
   entries: ([map, valueKey, extra]) => {
-    const entry = { name: new Expression('entry_name'), [valueKey as string]: new Expression('entry_value'), ...(extra as object) };
+    const entry = {
+      name: new Expression('entry_name'),
+      [valueKey as string]: new Expression('entry_value'),
+      ...(extra as object),
+    };
     return `[for entry_name, entry_value in (${hcl(map)}) : ${hcl(entry)}]`;
   },
   sorted: ([items]) => hcl(items),

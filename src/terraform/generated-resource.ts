@@ -40,7 +40,10 @@ export type ResourceClass = Class<GeneratedResource>;
 /** Marks each resource that this library writes. */
 export const GENERATED = new Marker<true>('GeneratedResource');
 
-/** Subclasses a resource or a data source. What users set on it, by its own properties or overrides, is merged into its `blocks`. */
+/**
+ * Subclasses a resource or a data source. What users set on it, by its own properties or overrides, is merged into its
+ * `blocks`.
+ */
 export function generatedResource(Base: Class<TerraformResource>): ResourceClass {
   return class extends Base {
     public blocks?: ResourceBlocks;
@@ -88,10 +91,13 @@ export function generatedResource(Base: Class<TerraformResource>): ResourceClass
       if (attributes) {
         const dependsOn = [...(attributes.depends_on ?? []), ...blocks.dependsOn];
         const lifecycle = mergeLifecycle(this, blocks.lifecycle, attributes.lifecycle, hclBody);
-        Object.assign(attributes, hclBody({
-          provider: attributes.provider && new Bare(attributes.provider),
-          depends_on: dependsOn.length ? new Bare(dependsOn) : undefined,
-        }));
+        Object.assign(
+          attributes,
+          hclBody({
+            provider: attributes.provider && new Bare(attributes.provider),
+            depends_on: dependsOn.length ? new Bare(dependsOn) : undefined,
+          }),
+        );
         if (Object.keys(lifecycle).length) attributes.lifecycle = { value: lifecycle };
         if (blocks.localExec) attributes.provisioner = [{ 'local-exec': { value: hclBody(blocks.localExec) } }];
       }
@@ -103,15 +109,19 @@ export function generatedResource(Base: Class<TerraformResource>): ResourceClass
       const attributes = jsonBody(this.blocks?.body ?? {});
       this.addOwnAttributes(attributes);
       this.checkOverrides(attributes, this.rawOverrides);
-      this.checkOverrides(attributes, stackOverridesAt(this, ['resource', this.terraformResourceType, this.friendlyUniqueId]));
+      this.checkOverrides(
+        attributes,
+        stackOverridesAt(this, ['resource', this.terraformResourceType, this.friendlyUniqueId]),
+      );
       return attributes;
     }
 
     protected synthesizeHclAttributes(): Record<string, any> {
       const [own, ownAsHcl, { body }] = [super.synthesizeAttributes(), super.synthesizeHclAttributes(), this.blocks!];
       const names = Object.keys(own).filter((name) => isSet(own[name]));
-      const overridden = Object.keys(this.rawOverrides).filter((name) =>
-        typeof this.rawOverrides[name] === 'object' && isSet(this.rawOverrides[name]));
+      const overridden = Object.keys(this.rawOverrides).filter(
+        (name) => typeof this.rawOverrides[name] === 'object' && isSet(this.rawOverrides[name]),
+      );
       const clash = [...names, ...overridden].find((name) => body[name] !== undefined);
       if (clash) throw refusal(this, [clash], 'and HCL output cannot merge it into what the construct has there');
       return { ...hclBody(body), ...Object.fromEntries(names.map((name) => [name, ownAsHcl[name]])) };
@@ -120,21 +130,35 @@ export function generatedResource(Base: Class<TerraformResource>): ResourceClass
     private addOwnAttributes(attributes: Record<string, any>): void {
       const own = super.synthesizeAttributes();
       for (const name of Object.keys(own).filter((key) => isSet(own[key]))) {
-        if (name === 'manifest') throw refusal(this, [name], "and would take the place of the construct's without its checks and its escaping");
+        if (name === 'manifest') {
+          throw refusal(
+            this,
+            [name],
+            "and would take the place of the construct's without its checks and its escaping",
+          );
+        }
         attributes[name] = mergeAttribute(this, attributes[name], own[name], [name]);
       }
     }
 
     private checkOverrides(attributes: Record<string, any>, overrides: Record<string, any>): void {
-      if (this.blocks?.whyNoOverride && 'manifest' in overrides) throw refusal(this, ['manifest'], this.blocks.whyNoOverride);
+      if (this.blocks?.whyNoOverride && 'manifest' in overrides) {
+        throw refusal(this, ['manifest'], this.blocks.whyNoOverride);
+      }
       checkOverrides(this, attributes, overrides);
     }
 
-    private withOtherBlocks(fragment: any, blocks: ResourceBlocks, write: (body: Body) => unknown): Record<string, unknown> {
+    private withOtherBlocks(
+      fragment: any,
+      blocks: ResourceBlocks,
+      write: (body: Body) => unknown,
+    ): Record<string, unknown> {
       const to = new Bare(addressOf(this));
       if (blocks.data) fragment.data = { [blocks.data.type]: { [blocks.data.name]: write(blocks.data.body) } };
       if (blocks.import) fragment.import = [...(fragment.import ?? []), write({ to, ...blocks.import })];
-      if (blocks.movedFrom) fragment.moved = [...(fragment.moved ?? []), write({ from: new Bare(blocks.movedFrom), to })];
+      if (blocks.movedFrom) {
+        fragment.moved = [...(fragment.moved ?? []), write({ from: new Bare(blocks.movedFrom), to })];
+      }
       return fragment;
     }
 
@@ -143,10 +167,15 @@ export function generatedResource(Base: Class<TerraformResource>): ResourceClass
       return (fragment.resource ?? fragment.data)?.[this.terraformResourceType][this.friendlyUniqueId];
     }
 
-    /** Whether the user has set anything on the resource itself. cdktf lists overrides, imports and moves in the metadata. */
+    /**
+     * Whether the user has set anything on the resource itself. cdktf lists overrides, imports and moves in the
+     * metadata.
+     */
     private hasOwnSettings(): boolean {
       const { provider: _provider, ...metaArguments } = this.terraformMetaArguments;
-      return [...Object.values(super.synthesizeAttributes()), metaArguments, this.provisioners, this.toMetadata()].some(isSet);
+      return [...Object.values(super.synthesizeAttributes()), metaArguments, this.provisioners, this.toMetadata()].some(
+        isSet,
+      );
     }
   };
 }
@@ -155,7 +184,10 @@ export function addressOf(resource: TerraformResource): string {
   return `${resource.terraformResourceType}.${resource.friendlyUniqueId}`;
 }
 
-/** cdktf resolves each element's part, merges the parts, and resolves the whole stack again. This leaves a part to the second time. */
+/**
+ * cdktf resolves each element's part, merges the parts, and resolves the whole stack again. This leaves a part to the
+ * second time.
+ */
 function resolvedWithStack(part: Record<string, unknown>): unknown {
   // In the merge, a key that is undefined would remove the other elements' blocks of that name.
   const fragment = withoutUndefined(part);
@@ -175,5 +207,5 @@ function withoutUndefined(fields: Record<string, unknown>): object {
 }
 
 function frozen(value: Value): Value {
-  return Tokenization.isResolvable(value) ? value : Object.freeze(mapChildren(value, frozen)) as Value;
+  return Tokenization.isResolvable(value) ? value : (Object.freeze(mapChildren(value, frozen)) as Value);
 }

@@ -19,10 +19,14 @@ export function jsonSyntax(value: Value): unknown {
   if (typeof value !== 'object' || value === null) return value;
   // `map` gives lists in two internal forms, and V8 would compile each later walk over the manifest twice.
   if (Array.isArray(value)) return Array.from(value, jsonSyntax);
-  if (value instanceof Call && value.operation === 'text' && value.args.length > 1) return value.args.map(templatePart).join('');
+  if (value instanceof Call && value.operation === 'text' && value.args.length > 1) {
+    return value.args.map(templatePart).join('');
+  }
   if (value instanceof Opaque) return interpolation(value);
   const result: Record<string, unknown> = {};
-  for (const key of Object.keys(value)) result[UNSAFE_KEYS.has(key) ? interpolation(key) : template(key)] = jsonSyntax(value[key]);
+  for (const key of Object.keys(value)) {
+    result[UNSAFE_KEYS.has(key) ? interpolation(key) : template(key)] = jsonSyntax(value[key]);
+  }
   return result;
 }
 
@@ -32,7 +36,9 @@ function template(text: string): string {
 }
 
 function needsQuotes(text: string): boolean {
-  return CHANGED.test(text) || NUMBER_LIKE_RUN.test(text) || text === STRING_MAP_TOKEN_VALUE || text === ANY_MAP_TOKEN_VALUE;
+  return (
+    CHANGED.test(text) || NUMBER_LIKE_RUN.test(text) || text === STRING_MAP_TOKEN_VALUE || text === ANY_MAP_TOKEN_VALUE
+  );
 }
 
 function templatePart(part: Value): string {

@@ -18,24 +18,41 @@ export function canLookUp(manifest: Manifest): boolean {
 
 /** The arguments that find the object of a manifest's kind, namespace and name. */
 export function lookUpArguments({ apiVersion, kind, metadata }: Manifest): Body {
-  return { api_version: apiVersion, kind, namespace: metadata.namespace, field_selector: evaluate(text('metadata.name=', metadata.name)) };
+  return {
+    api_version: apiVersion,
+    kind,
+    namespace: metadata.namespace,
+    field_selector: evaluate(text('metadata.name=', metadata.name)),
+  };
 }
 
-/** A data source for one object, which must exist. The cast is safe: a data source has all that `generatedResource` uses. */
+/**
+ * A data source for one object, which must exist. The cast is safe: a data source has all that `generatedResource`
+ * uses.
+ */
 export class LiveObject extends generatedResource(TerraformDataSource as unknown as typeof TerraformResource) {
   constructor(scope: Construct, provider: TerraformProvider | undefined) {
-    super(scope, 'Resource', { terraformResourceType: LOOK_UP_TYPE, terraformGeneratorMetadata: { providerName: 'kubernetes' }, provider });
+    super(scope, 'Resource', {
+      terraformResourceType: LOOK_UP_TYPE,
+      terraformGeneratorMetadata: { providerName: 'kubernetes' },
+      provider,
+    });
   }
 
   /** Sets its blocks, for cdktf to write. */
   public write(target: Manifest, dependsOn: string[]): void {
     const { kind, metadata } = target;
-    const missing = evaluate(text(`There is no ${kind} named `, metadata.name, ' in the namespace ', metadata.namespace, '.'));
+    const missing = evaluate(
+      text(`There is no ${kind} named `, metadata.name, ' in the namespace ', metadata.namespace, '.'),
+    );
     const postcondition = new Block({ condition: expression`length(self.objects) == 1`, error_message: missing });
     this.blocks = { body: lookUpArguments(target), dependsOn, lifecycle: { postcondition } };
   }
 
-  /** A token for the first of these text fields that the object has, else for `fallback`, which must be a plain word or empty. */
+  /**
+   * A token for the first of these text fields that the object has, else for `fallback`, which must be a plain word or
+   * empty.
+   */
   public textAt(paths: Path[], fallback: string): string {
     const objects = Token.asString(this.interpolationForAttribute('objects'));
     // `coalesce` fails on a null, which is how the provider gives a field that is not there.

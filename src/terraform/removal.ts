@@ -7,10 +7,17 @@ import { Kind } from '../argocd/kinds';
 import { markClass } from '../values/marker';
 
 export class Removal extends TerraformElement {
-  /** The stack's analysis sets this. A block for that provider's resource would otherwise make Terraform look for it. */
+  /**
+   * The stack's analysis sets this. A block for that provider's resource would otherwise make Terraform look for it.
+   */
   public stackHasKubectl = false;
 
-  constructor(scope: Construct, id: string, public readonly kind: Kind, public readonly logicalId: string) {
+  constructor(
+    scope: Construct,
+    id: string,
+    public readonly kind: Kind,
+    public readonly logicalId: string,
+  ) {
     super(scope, id);
   }
 
@@ -23,11 +30,18 @@ export class Removal extends TerraformElement {
   }
 
   private get addresses(): string[] {
-    const { kubernetes: { resourceType: kubernetes }, kubectl: { resourceType: kubectl } } = backendsFor(this.kind);
+    const {
+      kubernetes: { resourceType: kubernetes },
+      kubectl: { resourceType: kubectl },
+    } = backendsFor(this.kind);
     const id = this.logicalId;
     const gates = [`terraform_data.validate_${id}`, `terraform_data.wait_${id}`];
     const onKubectl = [`${kubectl}.${id}`, ...(this.kind === 'Application' ? [`${kubectl}.wait_${id}`] : [])];
-    return [`${kubernetes}.${id}`, ...(this.stackHasKubectl ? onKubectl : []), ...(this.kind.startsWith('Application') ? gates : [])];
+    return [
+      `${kubernetes}.${id}`,
+      ...(this.stackHasKubectl ? onKubectl : []),
+      ...(this.kind.startsWith('Application') ? gates : []),
+    ];
   }
 }
 

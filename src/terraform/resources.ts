@@ -1,18 +1,18 @@
 // The Terraform resources of one object, on whichever back end its provider selects.
 import { TerraformProvider, TerraformResource } from 'cdktf';
 import { Backend, ResourceSpec, Settings, unsupported, WaitField } from './backends/backend';
-import { providerArgument } from './block';
-import { stackOverridesAt } from './direct-settings';
-import { ProgramGate } from './gates/gate';
-import { addressOf, GeneratedResource } from './generated-resource';
 import { kubectlManifest } from './backends/kubectl-manifest';
 import { kubernetesManifest } from './backends/kubernetes-manifest';
 import { kubernetesSecret } from './backends/kubernetes-secret';
+import { providerArgument } from './block';
+import { stackOverridesAt } from './direct-settings';
+import { ProgramGate } from './gates/gate';
 import { Wait } from './gates/wait';
+import { addressOf, GeneratedResource } from './generated-resource';
 import { addressesIn, codeIn } from './stack-index';
 import { bindTokens } from './tokens';
-import { Finding } from '../findings/finding';
 import { factsOf, Kind } from '../argocd/kinds';
+import { Finding } from '../findings/finding';
 import { isKnown, Manifest, Tree, Value } from '../values/value';
 
 const INSTANCE_KEY = /\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g;
@@ -43,7 +43,11 @@ export class TerraformResources {
   private readonly validateGate?: ProgramGate;
 
   /** `main` is the resource that holds the object. The gates are added beside it. */
-  constructor(public readonly main: GeneratedResource, kind: Kind, public readonly settings: Settings) {
+  constructor(
+    public readonly main: GeneratedResource,
+    kind: Kind,
+    public readonly settings: Settings,
+  ) {
     const scope = main.node.scope!;
     this.backend = backendFor(kind, settings.provider);
     this.otherBackend = this.backend === kubectlManifest ? backendsFor(kind).kubernetes : kubectlManifest;
@@ -64,13 +68,21 @@ export class TerraformResources {
 
   /** The settings that may hold tokens. */
   public get settingsWithTokens(): Value[] {
-    return [this.settings.timeouts as Tree, this.settings.controlPlaneNamespace ?? null, this.settings.wait?.grace ?? null];
+    return [
+      this.settings.timeouts as Tree,
+      this.settings.controlPlaneNamespace ?? null,
+      this.settings.wait?.grace ?? null,
+    ];
   }
 
   /** Adds the stamps and workarounds to a built manifest. */
   public adapt(built: Manifest): { manifest: Manifest; waitFor?: WaitField[]; findings: Finding[] } {
     const { manifest, waitFor, findings } = this.wait?.stamp(built) ?? { manifest: built, findings: [] };
-    const adapted = this.backend.adapt?.(manifest, { ...this.settings, wait: this.wait?.settings, importExisting: this.imports }) ?? { manifest, findings: [] };
+    const adapted = this.backend.adapt?.(manifest, {
+      ...this.settings,
+      wait: this.wait?.settings,
+      importExisting: this.imports,
+    }) ?? { manifest, findings: [] };
     return { manifest: adapted.manifest, waitFor, findings: [...findings, ...adapted.findings] };
   }
 
@@ -78,9 +90,19 @@ export class TerraformResources {
   public specFor(built: Manifest, facts: StackFacts): { spec: ResourceSpec; findings: Finding[] } {
     const { manifest, waitFor, findings } = this.adapt(built);
     const { behavior, importFacts } = factsOf(built);
-    const imported = this.imports ? importFacts?.(built) ?? {} : undefined;
-    const spec = { manifest, waitFor, settings: this.boundSettings(), behavior: behavior?.(built) ?? {}, imported, ...facts };
-    return { spec, findings: [...findings, ...this.backend.check(spec), ...this.checkCount(), ...this.checkGates(spec)] };
+    const imported = this.imports ? (importFacts?.(built) ?? {}) : undefined;
+    const spec = {
+      manifest,
+      waitFor,
+      settings: this.boundSettings(),
+      behavior: behavior?.(built) ?? {},
+      imported,
+      ...facts,
+    };
+    return {
+      spec,
+      findings: [...findings, ...this.backend.check(spec), ...this.checkCount(), ...this.checkGates(spec)],
+    };
   }
 
   /** Gives each resource its blocks, for cdktf to write. */
@@ -90,32 +112,44 @@ export class TerraformResources {
     const removed = new Set(this.movesBetweenTypes ? [movedFrom!.replace(INSTANCE_KEY, '')] : []);
     if (spec.stackHasKubectl) removed.add(`${this.otherBackend.resourceType}.${this.main.friendlyUniqueId}`);
     const { body, data, lifecycle } = this.backend.blocks(spec, this.main.friendlyUniqueId);
-    // A name or a namespace that is unknown at plan replaces the object. Creating first makes that stop at "already exists".
+    // A name or a namespace that is unknown at plan replaces the object. Creating first makes that stop at "already
+    // exists".
     const mayBeReplaced = !this.backend.upserts && mayBeUnknownAtPlan(spec.manifest);
     this.main.blocks = {
       body,
       data,
-      whyNoOverride: spec.waitFor ? 'where wait cannot see it, so the wait would end on the last rollout'
+      whyNoOverride: spec.waitFor
+        ? 'where wait cannot see it, so the wait would end on the last rollout'
         : this.validateGate && 'where validate cannot see it, so another manifest would be checked',
       dependsOn: [...spec.dependsOn, ...(this.validateGate ? [addressOf(this.validateGate)] : [])],
       lifecycle: {
         ...lifecycle,
         prevent_destroy: preventDestroy || undefined,
         // With this, Terraform also updates the users of a resource before it destroys the resource.
-        create_before_destroy: spec.behavior.deletionWaitsForUsers || lifecycle.create_before_destroy || mayBeReplaced || undefined,
+        create_before_destroy:
+          spec.behavior.deletionWaitsForUsers || lifecycle.create_before_destroy || mayBeReplaced || undefined,
       },
-      import: importExisting ? { id: this.backend.importId(spec.manifest), provider: providerArgument(provider) } : undefined,
+      import: importExisting
+        ? { id: this.backend.importId(spec.manifest), provider: providerArgument(provider) }
+        : undefined,
       movedFrom: this.movesBetweenTypes || movedFrom === address ? undefined : movedFrom,
       removed: [...removed],
     };
-    if (this.validateGate) this.validateGate.blocks = { ...this.validateGate.validate(spec, built), dependsOn: spec.dependsOn, lifecycle: {} };
+    if (this.validateGate) {
+      this.validateGate.blocks = {
+        ...this.validateGate.validate(spec, built),
+        dependsOn: spec.dependsOn,
+        lifecycle: {},
+      };
+    }
     this.wait?.write(spec);
   }
 
   private boundSettings(): Settings {
     const { timeouts, controlPlaneNamespace } = this.settings;
     const wait = this.wait?.settings;
-    const bind = (value: Value | undefined): Value | undefined => (isKnown(value) ? value : bindTokens(this.main, value!)) ?? undefined;
+    const bind = (value: Value | undefined): Value | undefined =>
+      (isKnown(value) ? value : bindTokens(this.main, value!)) ?? undefined;
     return {
       ...this.settings,
       importExisting: this.imports,
@@ -140,9 +174,19 @@ export class TerraformResources {
     const { provider } = spec;
     const findings = this.wait?.check(spec) ?? [];
     const runsProgram = this.wait?.settings.failFast || this.validateGate;
-    if (runsProgram && provider && Object.keys(stackOverridesAt(this.main, ['provider', provider.terraformResourceType])).length) {
-      findings.push(unsupported(this.validateGate ? 'validate' : 'wait', undefined,
-        "cannot see the stack's override of the provider, and might look at another cluster", `call addOverride on ${provider.node.path} instead`));
+    if (
+      runsProgram &&
+      provider &&
+      Object.keys(stackOverridesAt(this.main, ['provider', provider.terraformResourceType])).length
+    ) {
+      findings.push(
+        unsupported(
+          this.validateGate ? 'validate' : 'wait',
+          undefined,
+          "cannot see the stack's override of the provider, and might look at another cluster",
+          `call addOverride on ${provider.node.path} instead`,
+        ),
+      );
     }
     return findings;
   }
@@ -151,7 +195,13 @@ export class TerraformResources {
     if (!this.wait?.gate && !this.imports && !this.validateGate) return [];
     const own = this.main.metaArguments();
     if ((own.count ?? own.for_each) === undefined) return [];
-    const prop = this.wait?.gate ? 'wait' : this.validateGate ? 'validate' : this.settings.importExisting ? 'importExisting' : 'movedFrom';
+    const prop = this.wait?.gate
+      ? 'wait'
+      : this.validateGate
+        ? 'validate'
+        : this.settings.importExisting
+          ? 'importExisting'
+          : 'movedFrom';
     const problem = 'needs a block of its own, which count or forEach on the resource does not reach';
     return [unsupported(prop, undefined, problem, 'use a condition or a loop in your code')];
   }
@@ -159,5 +209,7 @@ export class TerraformResources {
 
 function mayBeUnknownAtPlan({ metadata: { name, namespace } }: Manifest): boolean {
   if (isKnown(name) && isKnown(namespace)) return false;
-  return addressesIn(codeIn([name, namespace])).some((address) => !/^(var|each|count|data\.terraform_remote_state)\./.test(address));
+  return addressesIn(codeIn([name, namespace])).some(
+    (address) => !/^(var|each|count|data\.terraform_remote_state)\./.test(address),
+  );
 }

@@ -1,5 +1,13 @@
 // What else is in a stack: providers, other resources, and what refers to what.
-import { TerraformElement, TerraformLocal, TerraformModule, TerraformProvider, TerraformResource, TerraformStack, TerraformVariable } from 'cdktf';
+import {
+  TerraformElement,
+  TerraformLocal,
+  TerraformModule,
+  TerraformProvider,
+  TerraformResource,
+  TerraformStack,
+  TerraformVariable,
+} from 'cdktf';
 import { IConstruct } from 'constructs';
 import { addressOf, GENERATED } from './generated-resource';
 import { resolveTokens } from './tokens';
@@ -55,7 +63,10 @@ export class StackIndex {
   private readonly providerReferences = new Map<TerraformProvider, string[]>();
   private sensitiveOutputs?: string[];
 
-  constructor(public readonly stack: TerraformStack, constructs = constructsOf(stack)) {
+  constructor(
+    public readonly stack: TerraformStack,
+    constructs = constructsOf(stack),
+  ) {
     for (const construct of constructs) {
       if (TerraformProvider.isTerraformProvider(construct)) this.providers.push(construct);
       else if (TerraformElement.isTerraformElement(construct) && !GENERATED.get(construct)) this.others.push(construct);
@@ -69,7 +80,9 @@ export class StackIndex {
 
   /** The resource at an address, if it is not one of this library's. */
   public resourceAt(address: string): TerraformElement | undefined {
-    this.resources ??= new Map(this.others.filter(TerraformResource.isTerraformResource).map((resource) => [addressOf(resource), resource]));
+    this.resources ??= new Map(
+      this.others.filter(TerraformResource.isTerraformResource).map((resource) => [addressOf(resource), resource]),
+    );
     return this.resources.get(address);
   }
 
@@ -77,7 +90,10 @@ export class StackIndex {
   public referencesOf(address: string): string[] {
     if (!this.references.has(address)) {
       const element = this.elementAt(address);
-      this.references.set(address, element ? [...this.referencesIn(element.toTerraform()), ...this.throughProvider(element)] : []);
+      this.references.set(
+        address,
+        element ? [...this.referencesIn(element.toTerraform()), ...this.throughProvider(element)] : [],
+      );
     }
     return this.references.get(address)!;
   }
@@ -85,8 +101,10 @@ export class StackIndex {
   /** The addresses that the configuration of an element's provider refers to. A module may use any provider. */
   public throughProvider(element: TerraformElement): string[] {
     const { provider, terraformResourceType: type } = element as Partial<TerraformResource>;
-    const isDefault = (known: TerraformProvider): boolean => !known.alias && type?.split('_', 1)[0] === known.terraformResourceType;
-    const isUsed = (known: TerraformProvider): boolean => (provider ? known === provider : element instanceof TerraformModule || isDefault(known));
+    const isDefault = (known: TerraformProvider): boolean =>
+      !known.alias && type?.split('_', 1)[0] === known.terraformResourceType;
+    const isUsed = (known: TerraformProvider): boolean =>
+      provider ? known === provider : element instanceof TerraformModule || isDefault(known);
     return this.providers.filter(isUsed).flatMap((used) => {
       if (!this.providerReferences.has(used)) this.providerReferences.set(used, this.referencesIn(used.toTerraform()));
       return this.providerReferences.get(used)!;
@@ -104,7 +122,9 @@ export class StackIndex {
     const imported = this.stack.dependencies.length > 0 && code.includes(CROSS_STACK_OUTPUT);
     if (imported && this.sensitiveElsewhere().some((output) => code.includes(output))) return true;
     return addressesIn(code).some((address) => {
-      if (address.startsWith('var.')) return (this.elementAt(address) as TerraformVariable | undefined)?.sensitive === true;
+      if (address.startsWith('var.')) {
+        return (this.elementAt(address) as TerraformVariable | undefined)?.sensitive === true;
+      }
       if (!address.startsWith('local.') || seen.has(address)) return false;
       return this.isSensitive(this.codeOf(this.elementAt(address)?.toTerraform()), seen.add(address));
     });
@@ -112,13 +132,14 @@ export class StackIndex {
 
   /** The names of the outputs that cdktf would make for the other stacks' sensitive variables and locals. */
   private sensitiveElsewhere(): string[] {
-    return this.sensitiveOutputs ??= this.stack.dependencies.flatMap((stack) => {
+    return (this.sensitiveOutputs ??= this.stack.dependencies.flatMap((stack) => {
       const there = new StackIndex(stack);
-      return there.others.filter((element) => element instanceof TerraformVariable || element instanceof TerraformLocal)
+      return there.others
+        .filter((element) => element instanceof TerraformVariable || element instanceof TerraformLocal)
         .map((element) => referenceTo(element)!)
         .filter((address) => there.isSensitive(address))
         .map((address) => CROSS_STACK_OUTPUT + address.replace('.', ''));
-    });
+    }));
   }
 
   private elementAt(address: string): TerraformElement | undefined {

@@ -41,7 +41,8 @@ function bind(scope: IConstruct, token: IResolvable, computed: (token: IResolvab
   if (token.constructor?.name === 'RawString') return String(token);
   if (!(token instanceof LazyBase)) return computed(token);
 
-  // What a Lazy produces is the user's data like any other, unless it has resolved tokens into Terraform's syntax by itself.
+  // What a Lazy produces is the user's data like any other, unless it has resolved tokens into Terraform's syntax by
+  // itself.
   let resolvesItself = false;
   const produced = token.resolve({
     scope,
@@ -81,7 +82,7 @@ function fromTemplate(template: string): Value {
     position = starts.lastIndex;
   }
   const filled = [...parts, literal + template.slice(position)].filter((part) => part !== '');
-  return filled.length > 1 ? new Call('text', filled) : filled[0] ?? '';
+  return filled.length > 1 ? new Call('text', filled) : (filled[0] ?? '');
 }
 
 /** The index of the `}` that ends the interpolation whose content starts at `from`. */
@@ -105,7 +106,7 @@ function closingBrace(template: string, from: number): number {
 
 /** A value as plain data for the user, with a cdktf token for each part that Terraform computes. */
 export function withTokens(value: Value): any {
-  return value instanceof Opaque ? value.original ?? tokenFor(value) : mapChildren(value, withTokens);
+  return value instanceof Opaque ? (value.original ?? tokenFor(value)) : mapChildren(value, withTokens);
 }
 
 function tokenFor(value: Opaque): string | IResolvable {
@@ -117,7 +118,8 @@ function tokenFor(value: Opaque): string | IResolvable {
     },
     toString: () => Token.asString(token),
   };
-  const givesCollection = value instanceof Call && ['object', 'merge', 'layers', 'concat', 'entries', 'sorted'].includes(value.operation);
+  const givesCollection =
+    value instanceof Call && ['object', 'merge', 'layers', 'concat', 'entries', 'sorted'].includes(value.operation);
   return givesCollection ? token : token.toString();
 }
 

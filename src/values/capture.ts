@@ -14,11 +14,16 @@ const TOKEN_IN_TEXT = /([$#&]\{TfToken\[[\w:.-]+\]\}|-8\.10956\d+e\+298)/;
 export type Binder = (token: TokenValue) => Value | undefined;
 
 /** Stands for a token that gave nothing, until the list, the map or the call that holds it leaves it out. */
-const NOTHING = new Fault('has a Lazy that produces nothing in the middle of a string', 'produce an empty string', 'unwritable-value');
+const NOTHING = new Fault(
+  'has a Lazy that produces nothing in the middle of a string',
+  'produce an empty string',
+  'unwritable-value',
+);
 
 /**
- * Copies the user's input into a `Value`, so that later changes to their objects have no effect. Tokens become nodes, calls are
- * evaluated where they can be, and whatever has no JSON form becomes a `Fault`. Keys whose value is `undefined` are left out.
+ * Copies the user's input into a `Value`, so that later changes to their objects have no effect. Tokens become nodes,
+ * calls are evaluated where they can be, and whatever has no JSON form becomes a `Fault`. Keys whose value is
+ * `undefined` are left out.
  */
 export function capture(input: unknown, bind: Binder = (token) => token): Value {
   const copier = new Copier(bind);
@@ -41,26 +46,37 @@ class Copier {
   public visit(value: unknown, depth: number): Value {
     if (++this.count > MAX_VALUES) throw new RangeError();
     switch (typeof value) {
-      case 'string': return this.visitText(value);
-      case 'number': return this.visitNumber(value);
-      case 'boolean': return value;
-      case 'object': return value === null ? null : this.visitObject(value, depth);
-      default: return withoutJsonForm(value);
+      case 'string':
+        return this.visitText(value);
+      case 'number':
+        return this.visitNumber(value);
+      case 'boolean':
+        return value;
+      case 'object':
+        return value === null ? null : this.visitObject(value, depth);
+      default:
+        return withoutJsonForm(value);
     }
   }
 
   private visitNumber(value: number): Value {
     if (!Number.isFinite(value)) return unwritable(`is ${value}`, 'pass a finite number');
-    if (mayBeRounded(value)) return unwritable(`is about ${value}, too large for every digit to be kept`, 'pass it as a string');
+    if (mayBeRounded(value)) {
+      return unwritable(`is about ${value}, too large for every digit to be kept`, 'pass it as a string');
+    }
     const found = value < -1e298 ? lookUp(() => Tokenization.reverseNumber(value)) : undefined;
     return found ? this.token(found, value) : value;
   }
 
   private visitText(value: string): Value {
     if (!TOKEN_OR_SURROGATE.test(value)) return value;
-    if (/\p{Surrogate}/u.test(value)) return unwritable('has half of a UTF-16 surrogate pair', 'cut text between whole characters');
+    if (/\p{Surrogate}/u.test(value)) {
+      return unwritable('has half of a UTF-16 surrogate pair', 'cut text between whole characters');
+    }
     const pieces = value.split(TOKEN_IN_TEXT);
-    const parts = pieces.map((piece, index) => (index % 2 ? this.visitMarker(piece) : piece)).filter((part) => part !== '');
+    const parts = pieces
+      .map((piece, index) => (index % 2 ? this.visitMarker(piece) : piece))
+      .filter((part) => part !== '');
     // A string token alone keeps the type of what it stands for.
     if (parts.length === 1 && value.startsWith('$')) return parts[0];
     return withOriginal(evaluate(new Call('text', parts)), value);
@@ -71,16 +87,23 @@ class Copier {
     const found = lookUp(() => Tokenization.reverseString(`$${marker.slice(1)}`).firstToken);
     if (!found) return marker;
     if (marker.startsWith('$')) return this.token(found, marker);
-    return unwritable('has a list or map token in the place of a string', 'use Fn.element, Fn.lookup or Fn.join on it, or Fn.concat to add items');
+    return unwritable(
+      'has a list or map token in the place of a string',
+      'use Fn.element, Fn.lookup or Fn.join on it, or Fn.concat to add items',
+    );
   }
 
   private visitObject(value: object, depth: number): Value {
-    if (value instanceof Opaque) return value instanceof Call ? this.visitCall(value) : value instanceof TokenValue ? this.bound(value) : value;
+    if (value instanceof Opaque) {
+      return value instanceof Call ? this.visitCall(value) : value instanceof TokenValue ? this.bound(value) : value;
+    }
     if (Tokenization.isResolvable(value)) return this.token(value as IResolvable, value);
     if (this.parents.includes(value)) return unwritable('refers to an object that holds it', 'break the cycle');
     if (depth > MAX_DEPTH) return unwritable(`is nested more than ${MAX_DEPTH} levels deep`, 'flatten it');
     this.parents.push(value);
-    const result = Array.isArray(value) ? this.visitList(value, depth) : this.visitMap(value as Record<string, unknown>, depth);
+    const result = Array.isArray(value)
+      ? this.visitList(value, depth)
+      : this.visitMap(value as Record<string, unknown>, depth);
     this.parents.pop();
     return result;
   }
@@ -89,7 +112,10 @@ class Copier {
     const visited = Array.from(args, (arg) => this.visit(arg, 0));
     const takesAnyNumber = ['merge', 'layers', 'concat'].includes(operation);
     if (!takesAnyNumber && operation !== 'text' && visited.includes(NOTHING)) return NOTHING;
-    return withOriginal(evaluate(new Call(operation, takesAnyNumber ? visited.filter((arg) => arg !== NOTHING) : visited)), original);
+    return withOriginal(
+      evaluate(new Call(operation, takesAnyNumber ? visited.filter((arg) => arg !== NOTHING) : visited)),
+      original,
+    );
   }
 
   private visitList(list: unknown[], depth: number): Value {
@@ -104,13 +130,17 @@ class Copier {
       return unwritable(`is the construct ${map.node.path}`, 'pass one of its attributes, such as stringValue or name');
     }
     const tag = Object.prototype.toString.call(map);
-    if (tag !== '[object Object]') return unwritable(`is a ${tag.slice(8, -1)}`, 'pass a string, a list or a plain object');
+    if (tag !== '[object Object]') {
+      return unwritable(`is a ${tag.slice(8, -1)}`, 'pass a string, a list or a plain object');
+    }
 
     const keys = Object.keys(map);
     const result: Tree = {};
     for (const key of keys) {
       // jsii's Go runtime writes every key that is not a string this way.
-      if (key.endsWith(' Value>') && key.startsWith('<')) return unwritable('is a Go map whose keys are not strings', 'use a map[string]any');
+      if (key.endsWith(' Value>') && key.startsWith('<')) {
+        return unwritable('is a Go map whose keys are not strings', 'use a map[string]any');
+      }
       if (TOKEN_OR_SURROGATE.test(key)) return this.visitMapWithTokenKeys(map, keys, depth);
       const child = map[key] === undefined ? NOTHING : this.visit(map[key], depth + 1);
       if (child !== NOTHING) put(result, key, child);
@@ -119,10 +149,14 @@ class Copier {
   }
 
   private visitMapWithTokenKeys(map: Record<string, unknown>, keys: string[], depth: number): Value {
-    const maps = keys.filter((key) => map[key] !== undefined).map((key) => {
-      const found = key.startsWith('&') ? lookUp(() => Tokenization.reverseMap({ [key]: map[key] })) : undefined;
-      return found ? this.token(found, { [key]: map[key] }) : evaluate(new Call('object', [this.visit(key, depth), this.visit(map[key], depth + 1)]));
-    });
+    const maps = keys
+      .filter((key) => map[key] !== undefined)
+      .map((key) => {
+        const found = key.startsWith('&') ? lookUp(() => Tokenization.reverseMap({ [key]: map[key] })) : undefined;
+        return found
+          ? this.token(found, { [key]: map[key] })
+          : evaluate(new Call('object', [this.visit(key, depth), this.visit(map[key], depth + 1)]));
+      });
     return maps.length === 1 ? maps[0] : evaluate(new Call('merge', maps));
   }
 
@@ -141,7 +175,12 @@ function unwritable(problem: string, fix: string): Fault {
 }
 
 function withoutJsonForm(value: unknown): Fault {
-  if (value === undefined) return unwritable('is undefined (None in Python, nil in Go)', 'leave the item out, or write Token.nullValue() for a null');
+  if (value === undefined) {
+    return unwritable(
+      'is undefined (None in Python, nil in Go)',
+      'leave the item out, or write Token.nullValue() for a null',
+    );
+  }
   if (typeof value === 'bigint') return unwritable(`is the bigint ${value}`, 'pass a number or a string');
   return unwritable(`is a ${typeof value}`, 'pass plain data; to compute a value at synth, use Lazy');
 }
@@ -171,7 +210,9 @@ function lookUp(find: () => IResolvable | undefined): IResolvable | undefined {
   }
 }
 
-/** `Token.nullValue()` is how Python and Go write null, so it must work where there is no stack to resolve tokens in. */
+/**
+ * `Token.nullValue()` is how Python and Go write null, so it must work where there is no stack to resolve tokens in.
+ */
 function isNull(token: IResolvable): boolean {
   return token.constructor?.name === 'Intrinsic' && token.resolve(undefined as never) === null;
 }

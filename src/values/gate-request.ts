@@ -1,4 +1,5 @@
-// What a gate in the Terraform configuration tells the `cdktf-argocd` program that it runs. All of it travels in the environment.
+// What a gate in the Terraform configuration tells the `cdktf-argocd` program that it runs. All of it travels in the
+// environment.
 
 /** The variable that holds a `GateRequest` as JSON. */
 export const REQUEST_VARIABLE = 'CDKTF_ARGOCD_REQUEST';
@@ -12,7 +13,10 @@ export const MANIFEST_VARIABLE_PREFIX = 'CDKTF_ARGOCD_MANIFEST_';
 /** The provider that manages the object. The program must reach the same cluster. */
 export interface ProviderSettings {
   readonly type: 'kubernetes' | 'kubectl';
-  /** Its block in the configuration, under Terraform's names. Values may be null, and a nested block is a list of one or an object. */
+  /**
+   * Its block in the configuration, under Terraform's names. Values may be null, and a nested block is a list of one or
+   * an object.
+   */
   readonly config: Record<string, unknown>;
 }
 

@@ -1,11 +1,14 @@
-// Layers of Helm values, merged as Helm merges the files of `-f`: maps by key, and anything else, a null too, in place of what was there.
+// Layers of Helm values, merged as Helm merges the files of `-f`: maps by key, and anything else, a null too, in place
+// of what was there.
 import { Call, contains, copyOf, Expression, Fault, isTree, Opaque, put, TokenValue, Value, valueAt } from './value';
 
 /** cdktf gives the results of these functions as string tokens. */
 const GIVES_MAP = /^(?:jsondecode|yamldecode|merge|tomap|zipmap|transpose)\(/;
 const GIVES_NO_MAP = /^to(?:string|number|bool|list|set)\(/;
 
-/** The merged layers, with a fault where the result depends on what a token holds. Nothing, while a token is not bound. */
+/**
+ * The merged layers, with a fault where the result depends on what a token holds. Nothing, while a token is not bound.
+ */
 export function mergeLayers(layers: readonly Value[]): Value | undefined {
   let isPending = false;
 
@@ -19,8 +22,12 @@ export function mergeLayers(layers: readonly Value[]): Value | undefined {
     isPending ||= [below, above].some(isUnbound);
     if (!areMaps && !mayBothBeMaps(below, above)) return above;
     if (areMaps && isEmpty(above)) return below;
-    const fix = 'give the map in one layer only, or write it out with a token for each value; wrap a token that is no map in Fn.tostring or the like';
-    return new Fault('has a token that may be a map in one layer and a map in another, and Terraform cannot merge those deeply', fix);
+    const fix =
+      'give the map in one layer only, or write it out with a token for each value; wrap a token that is no map in Fn.tostring or the like';
+    return new Fault(
+      'has a token that may be a map in one layer and a map in another, and Terraform cannot merge those deeply',
+      fix,
+    );
   }
 
   if (layers.some((layer) => !isTree(layer) && !(layer instanceof Opaque))) {

@@ -17,13 +17,18 @@ export class Marker<T> {
   }
 }
 
-/** Makes `instanceof` true for the instances of this class from any copy of the package. Its subclasses are not affected. */
+/**
+ * Makes `instanceof` true for the instances of this class from any copy of the package. Its subclasses are not
+ * affected.
+ */
 export function markClass(type: { readonly prototype: object }, name: string): void {
   const symbol = Symbol.for(`cdktf-argocd.${name}`);
   Object.defineProperty(type.prototype, symbol, { value: true });
   Object.defineProperty(type, Symbol.hasInstance, {
     value(this: typeof type, value: unknown): boolean {
-      return this === type ? (value as Record<symbol, unknown> | undefined)?.[symbol] === true : this.prototype.isPrototypeOf(value as object);
+      return this === type
+        ? (value as Record<symbol, unknown> | undefined)?.[symbol] === true
+        : this.prototype.isPrototypeOf(value as object);
     },
   });
 }

@@ -1,5 +1,6 @@
 // Operations on values that may hold tokens. Each constructor here takes the user's input as it is and gives a `Call`;
-// `capture` turns that into its result where the arguments are known, and terraform/expression.ts writes the rest as HCL.
+// `capture` turns that into its result where the arguments are known, and terraform/expression.ts writes the rest as
+// HCL.
 import { createHash } from 'node:crypto';
 import { mergeLayers } from './layers';
 import { Call, Fault, isKnown, isTree, Opaque, Operation, put, Tree, Value } from './value';
@@ -15,7 +16,10 @@ export function text(...parts: unknown[]): Call {
 
 /** The keys of all the maps; a later map wins. */
 export function merge(...maps: unknown[]): Call {
-  return call('merge', maps.filter((map) => map != null));
+  return call(
+    'merge',
+    maps.filter((map) => map != null),
+  );
 }
 
 /** Helm values, each merged deeply over those before it. */
@@ -25,7 +29,10 @@ export function layers(...values: unknown[]): Call {
 
 /** The items of all the lists. */
 export function concat(...lists: unknown[]): Call {
-  return call('concat', lists.filter((list) => list != null));
+  return call(
+    'concat',
+    lists.filter((list) => list != null),
+  );
 }
 
 /** A map as a list of `{ name, [valueKey], ...extra }`, sorted by name. */
@@ -48,7 +55,10 @@ export function glob(list: unknown): Call | undefined {
   return list == null ? undefined : call('glob', [list]);
 }
 
-/** An object as YAML text. It stays a call, so that the object can still be read and merged, until `build` writes the text. */
+/**
+ * An object as YAML text. It stays a call, so that the object can still be read and merged, until `build` writes the
+ * text.
+ */
 export function yaml(value: unknown): Call {
   return call('yaml', [value]);
 }
@@ -92,34 +102,57 @@ const EVALUATE: Record<Operation, (args: readonly Value[]) => Value | undefined>
     for (let index = 0; index < pairs.length; index += 2) put(result, String(pairs[index]), pairs[index + 1]);
     return result;
   },
-  merge: (maps) => expecting('a map', maps, isTree, () => (maps as Tree[]).reduce((all, map) => ({ ...all, ...map }), {})),
+  merge: (maps) =>
+    expecting('a map', maps, isTree, () => (maps as Tree[]).reduce((all, map) => ({ ...all, ...map }), {})),
   layers: mergeLayers,
   concat: (lists) => expecting('a list', lists, Array.isArray, () => (lists as Value[][]).flat()),
-  entries: ([map, valueKey, extra]) => expecting('a map', [map], isTree, () =>
-    Object.keys(map as Tree).sort().map((name) => ({ name, [valueKey as string]: (map as Tree)[name], ...(extra as Tree) }))),
-  sorted: ([list]) => (Array.isArray(list) ? [...(list as Tree[])].sort((a, b) => compare(a.name as string, b.name as string)) : list),
-  join: ([list, separator]) => expecting('a list', [list], Array.isArray, () => joined(list as Value[], separator as string)),
-  glob: ([list]) => expecting('a list', [list], Array.isArray, () => {
-    const all = joined(list as Value[], ',');
-    return (list as Value[]).length > 1 ? evaluate(text('{', all, '}')) : all;
-  }),
-  yaml: ([value]) => expecting('an object', [value], isTree, () => (Object.keys(value as Tree).length ? undefined : '')),
+  entries: ([map, valueKey, extra]) =>
+    expecting('a map', [map], isTree, () =>
+      Object.keys(map as Tree)
+        .sort()
+        .map((name) => ({ name, [valueKey as string]: (map as Tree)[name], ...(extra as Tree) })),
+    ),
+  sorted: ([list]) =>
+    Array.isArray(list) ? [...(list as Tree[])].sort((a, b) => compare(a.name as string, b.name as string)) : list,
+  join: ([list, separator]) =>
+    expecting('a list', [list], Array.isArray, () => joined(list as Value[], separator as string)),
+  glob: ([list]) =>
+    expecting('a list', [list], Array.isArray, () => {
+      const all = joined(list as Value[], ',');
+      return (list as Value[]).length > 1 ? evaluate(text('{', all, '}')) : all;
+    }),
+  yaml: ([value]) =>
+    expecting('an object', [value], isTree, () => (Object.keys(value as Tree).length ? undefined : '')),
   json: ([value]) => (isKnown(value) ? sortedJson(value) : undefined),
   base64: ([value]) => (value instanceof Opaque ? undefined : Buffer.from(String(value)).toString('base64')),
-  hash: ([value]) => (isKnown(value) ? createHash('sha256').update(sortedJson(value)).digest('hex').slice(0, 16) : undefined),
+  hash: ([value]) =>
+    isKnown(value) ? createHash('sha256').update(sortedJson(value)).digest('hex').slice(0, 16) : undefined,
 };
 
-function expecting(what: string, args: readonly Value[], fits: (value: Value) => boolean, result: () => Value | undefined): Value | undefined {
+function expecting(
+  what: string,
+  args: readonly Value[],
+  fits: (value: Value) => boolean,
+  result: () => Value | undefined,
+): Value | undefined {
   const wrong = args.find((arg) => !(arg instanceof Opaque) && !fits(arg));
   if (wrong !== undefined) {
-    const got = wrong === null ? 'null' : Array.isArray(wrong) ? 'a list' : isTree(wrong) ? 'a map' : `a ${typeof wrong}`;
+    const got =
+      wrong === null ? 'null' : Array.isArray(wrong) ? 'a list' : isTree(wrong) ? 'a map' : `a ${typeof wrong}`;
     return new Fault(`must be given as ${what}, got ${got}`, `pass ${what}, as the prop's type says`);
   }
   return args.some((arg) => arg instanceof Opaque) ? undefined : result();
 }
 
 function joined(list: Value[], separator: string): Value {
-  return list.length === 1 ? list[0] : evaluate(new Call('text', list.flatMap((item, index) => (index ? [separator, item] : [item]))));
+  return list.length === 1
+    ? list[0]
+    : evaluate(
+        new Call(
+          'text',
+          list.flatMap((item, index) => (index ? [separator, item] : [item])),
+        ),
+      );
 }
 
 function compare(a: string, b: string): number {
@@ -129,5 +162,8 @@ function compare(a: string, b: string): number {
 function sortedJson(value: Value): string {
   if (Array.isArray(value)) return `[${value.map(sortedJson).join(',')}]`;
   if (!isTree(value)) return JSON.stringify(value);
-  return `{${Object.keys(value).sort().map((key) => `${JSON.stringify(key)}:${sortedJson(value[key])}`).join(',')}}`;
+  return `{${Object.keys(value)
+    .sort()
+    .map((key) => `${JSON.stringify(key)}:${sortedJson(value[key])}`)
+    .join(',')}}`;
 }

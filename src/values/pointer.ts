@@ -3,7 +3,10 @@ import { Call, isTree, Opaque, Path, put, Tree, Value } from './value';
 /** The keys of a JSON pointer (RFC 6901), or nothing if it is malformed. */
 export function parsePointer(pointer: string): string[] | undefined {
   if (typeof pointer !== 'string' || !pointer.startsWith('/') || /~(?![01])/.test(pointer)) return undefined;
-  return pointer.slice(1).split('/').map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+  return pointer
+    .slice(1)
+    .split('/')
+    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
 }
 
 export function formatPointer(path: Path): string {
@@ -12,10 +15,12 @@ export function formatPointer(path: Path): string {
 
 /** A path as people read it: `spec.sources[0].chart`, `metadata.labels["app.kubernetes.io/name"]`. */
 export function formatPath(path: Path): string {
-  return path.map((key, index) => {
-    if (typeof key === 'number') return `[${key}]`;
-    return /^[A-Za-z_][\w-]*$/.test(key) ? `${index ? '.' : ''}${key}` : `[${JSON.stringify(key)}]`;
-  }).join('');
+  return path
+    .map((key, index) => {
+      if (typeof key === 'number') return `[${key}]`;
+      return /^[A-Za-z_][\w-]*$/.test(key) ? `${index ? '.' : ''}${key}` : `[${JSON.stringify(key)}]`;
+    })
+    .join('');
 }
 
 /** Whether `path` is `prefix` or lies below it. */
@@ -26,7 +31,10 @@ export function startsWith(path: Path, prefix: Path): boolean {
 /** The reason why a path could not be followed. */
 export class PathError extends Error {}
 
-/** Puts `value` at `path`, or removes what is there if `value` is undefined. Missing parents are made, and `-` appends to a list. */
+/**
+ * Puts `value` at `path`, or removes what is there if `value` is undefined. Missing parents are made, and `-` appends
+ * to a list.
+ */
 export function setValue(root: Tree, path: Path, value: Value | undefined): void {
   change(root, path, value, (parent) => parent);
 }
@@ -37,7 +45,12 @@ export function withValue<T extends Tree>(root: T, path: Path, value: Value | un
 }
 
 /** `writable` gives the list or the map to change, for each one on the path. */
-function change(root: Tree, path: Path, value: Value | undefined, writable: (parent: Tree | Value[]) => Tree | Value[]): Value | undefined {
+function change(
+  root: Tree,
+  path: Path,
+  value: Value | undefined,
+  writable: (parent: Tree | Value[]) => Tree | Value[],
+): Value | undefined {
   function step(current: Value | undefined, depth: number): Value | undefined {
     if (depth === path.length) return value;
     if (current == null && value === undefined) return current;

@@ -2,8 +2,8 @@ import type { IResolvable } from 'cdktf';
 import { markClass } from './marker';
 
 /**
- * JSON data in which every string is literal text. What is not known at synth is an `Opaque` node and never a string or a number,
- * so code that tests for the type it expects skips tokens without knowing about them.
+ * JSON data in which every string is literal text. What is not known at synth is an `Opaque` node and never a string or
+ * a number, so code that tests for the type it expects skips tokens without knowing about them.
  */
 export type Value = string | number | boolean | null | Opaque | Value[] | Tree;
 
@@ -29,7 +29,10 @@ export abstract class Opaque {
 
 /** A cdktf token that has not been resolved yet. */
 export class TokenValue extends Opaque {
-  constructor(public readonly token: IResolvable, original: unknown) {
+  constructor(
+    public readonly token: IResolvable,
+    original: unknown,
+  ) {
     super();
     this.original = original;
   }
@@ -43,11 +46,26 @@ export class Expression extends Opaque {
 }
 
 export type Operation =
-  'text' | 'object' | 'merge' | 'layers' | 'concat' | 'entries' | 'sorted' | 'join' | 'glob' | 'yaml' | 'json' | 'base64' | 'hash';
+  | 'text'
+  | 'object'
+  | 'merge'
+  | 'layers'
+  | 'concat'
+  | 'entries'
+  | 'sorted'
+  | 'join'
+  | 'glob'
+  | 'yaml'
+  | 'json'
+  | 'base64'
+  | 'hash';
 
 /** An operation that Terraform must finish, because an argument is not known at synth. */
 export class Call extends Opaque {
-  constructor(public readonly operation: Operation, public readonly args: readonly Value[]) {
+  constructor(
+    public readonly operation: Operation,
+    public readonly args: readonly Value[],
+  ) {
     super();
   }
 }
@@ -71,8 +89,11 @@ export function isTree(value: unknown): value is Tree {
 
 /** Sets a key, and keeps `__proto__` as data. */
 export function put<T>(target: Record<string, T>, key: string, value: T): void {
-  if (key === '__proto__') Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
-  else target[key] = value;
+  if (key === '__proto__') {
+    Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
+  } else {
+    target[key] = value;
+  }
 }
 
 /** The value at a path, if there is one. */
@@ -107,12 +128,18 @@ export function isKnown(value: Value | undefined): boolean {
   return true;
 }
 
-/** Whether a value has a token, or one of these characters in a key or a text. They must be characters that JSON does not escape. */
+/**
+ * Whether a value has a token, or one of these characters in a key or a text. They must be characters that JSON does
+ * not escape.
+ */
 export function mayContain(value: Value, characters: RegExp): boolean {
   return !isKnown(value) || characters.test(JSON.stringify(value));
 }
 
-/** Whether a value is a token that may stand for a list or a map. One that was given as a string or a number is taken to be one. */
+/**
+ * Whether a value is a token that may stand for a list or a map. One that was given as a string or a number is taken to
+ * be one.
+ */
 export function mayBeCollection(value: Value): boolean {
   const isToken = value instanceof Expression || value instanceof TokenValue;
   return isToken && typeof value.original !== 'string' && typeof value.original !== 'number';
@@ -120,7 +147,9 @@ export function mayBeCollection(value: Value): boolean {
 
 /** Whether two scalars are equal, or were written with the same tokens. */
 export function isSameScalar(a: Value | undefined, b: Value | undefined): boolean {
-  return a === b || (a instanceof Opaque && b instanceof Opaque && a.original !== undefined && a.original === b.original);
+  return (
+    a === b || (a instanceof Opaque && b instanceof Opaque && a.original !== undefined && a.original === b.original)
+  );
 }
 
 /** A key under which equal values meet, also when they come from the same token. */

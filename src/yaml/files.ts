@@ -18,7 +18,10 @@ export interface Input {
   readonly lossy: boolean;
 }
 
-/** The file at `root`, or the files in that folder, sorted by name at each level. A file that several links lead to is listed once. */
+/**
+ * The file at `root`, or the files in that folder, sorted by name at each level. A file that several links lead to is
+ * listed once.
+ */
 export function findFiles(root: string, recurse: boolean): { files: string[]; findings: Finding[] } {
   const files: string[] = [];
   const findings: Finding[] = [];
@@ -47,7 +50,11 @@ export function findFiles(root: string, recurse: boolean): { files: string[]; fi
         if (!IGNORED.test(entry)) tryVisit(path.join(file, entry), false);
       }
     } else {
-      throw new ReadError(INCLUDE_RULES.unreadable, 'this is neither a file nor a folder', 'save its content to a file');
+      throw new ReadError(
+        INCLUDE_RULES.unreadable,
+        'this is neither a file nor a folder',
+        'save its content to a file',
+      );
     }
   }
 

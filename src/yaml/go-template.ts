@@ -1,4 +1,7 @@
-/** An action of a Go template, with the marks that trim the white space beside it. Quoted text inside it may hold braces. */
+/**
+ * An action of a Go template, with the marks that trim the white space beside it. Quoted text inside it may hold
+ * braces.
+ */
 const ACTION = /\{\{(-\s)?((?:"(?:[^"\\]|\\.)*"|`[^`]*`|[^"`])*?)(\s-)?\}\}/gs;
 
 /** The actions that print nothing. */
@@ -7,7 +10,10 @@ const SILENT = /^\s*(?:(?:if|else|end|range|with|define|block|template|break|con
 /** JSON's escapes are YAML's too, so this leaves what may stand between double quotes. */
 const ESCAPE = 'toString | toJson | trimPrefix `"` | trimSuffix `"`';
 
-/** Text with Go template actions as a YAML string that gives the same text, whatever the actions print. Other text gives nothing. */
+/**
+ * Text with Go template actions as a YAML string that gives the same text, whatever the actions print. Other text gives
+ * nothing.
+ */
 export function quoteGoTemplate(text: string, escape: (literal: string) => string): string | undefined {
   if (!text.includes('{{')) return undefined;
   let result = '';

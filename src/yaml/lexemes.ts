@@ -1,4 +1,5 @@
-// The `yaml` package's lexer keeps to YAML 1.2, and kubectl's is more lenient. This gives the parser what kubectl would have seen.
+// The `yaml` package's lexer keeps to YAML 1.2, and kubectl's is more lenient. This gives the parser what kubectl would
+// have seen.
 import * as yaml from 'yaml';
 import { endOfQuoted } from './split';
 
@@ -8,8 +9,8 @@ export const FLOW_ERROR = '\x18';
 export const SCALAR = '\x1f';
 
 /**
- * The lexemes of one document. kubectl lets the lines of a quoted string and of a `[...]` or `{...}` have any indentation,
- * so each of those is lexed apart from the block that holds it.
+ * The lexemes of one document. kubectl lets the lines of a quoted string and of a `[...]` or `{...}` have any
+ * indentation, so each of those is lexed apart from the block that holds it.
  */
 export function* lexemes(text: string): Generator<string> {
   let lexer = lex(text, 0);

@@ -1,8 +1,12 @@
-// `kubectl get -o yaml` and `argocd app list -o yaml` print all objects as one document, and the parser needs hundreds of bytes for
-// each word of a document. To bound its memory, the items of such a list are cut out and parsed one by one.
+// `kubectl get -o yaml` and `argocd app list -o yaml` print all objects as one document, and the parser needs hundreds
+// of bytes for each word of a document. To bound its memory, the items of such a list are cut out and parsed one by
+// one.
 import { Chunk, countLines } from './split';
 
-/** `frame` is the document with `{}` in the place of each item that was cut out. Each of `items` is a list of that one item. */
+/**
+ * `frame` is the document with `{}` in the place of each item that was cut out. Each of `items` is a list of that one
+ * item.
+ */
 export interface SplitDocument {
   readonly frame: Chunk;
   readonly items: Chunk[];
@@ -20,7 +24,10 @@ export interface Word {
   readonly depth: number;
 }
 
-/** Finds the items of a document that is a list, or of its top-level key `items`. It is given the document's words in order. */
+/**
+ * Finds the items of a document that is a list, or of its top-level key `items`. It is given the document's words in
+ * order.
+ */
 export class ItemFinder {
   private ranges: [start: number, end: number][] = [];
   private state: 'outside' | 'before-list' | 'block' | 'flow' = 'before-list';

@@ -8,7 +8,10 @@ export interface Note {
   readonly fix: string;
 }
 
-/** A value as kubectl reads it, with its place and its spelling. Aliases share their content, so a node is never changed. */
+/**
+ * A value as kubectl reads it, with its place and its spelling. Aliases share their content, so a node is never
+ * changed.
+ */
 export interface Node {
   /** In a map, the line of its key. */
   readonly line: number;

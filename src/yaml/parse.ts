@@ -16,7 +16,12 @@ export const ALIAS_ALLOWANCE = 32 * 1024 * 1024;
 const VALUE_SIZE = 32;
 
 const STANDARD = 'tag:yaml.org,2002:';
-const TAGGED_TYPES: Record<string, string[]> = { int: ['bigint'], float: ['bigint', 'number'], bool: ['boolean'], null: ['object'] };
+const TAGGED_TYPES: Record<string, string[]> = {
+  int: ['bigint'],
+  float: ['bigint', 'number'],
+  bool: ['boolean'],
+  null: ['object'],
+};
 
 /** The failsafe schema leaves every scalar as text. */
 const OPTIONS = { schema: 'failsafe', resolveKnownTags: false, merge: false, uniqueKeys: false } as const;
@@ -35,7 +40,9 @@ export function parse({ frame, items }: SplitDocument, lossy: boolean, allowance
   if (items.length === 0 || !Array.isArray(list)) return parsed;
   let next = 0;
   list.forEach(({ value }, index) => {
-    if (value instanceof Map && value.size === 0) list[index] = nodeAt(parseChunk(items[next++], isBareList ? 0 : 1, lossy, 0).root, 0)!;
+    if (value instanceof Map && value.size === 0) {
+      list[index] = nodeAt(parseChunk(items[next++], isBareList ? 0 : 1, lossy, 0).root, 0)!;
+    }
   });
   return parsed;
 }
@@ -51,8 +58,13 @@ function parseChunk(chunk: Chunk, depth: number, lossy: boolean, allowance: numb
   for (const lexeme of lexemes(chunk.text)) {
     // kubectl needs no space between a quote or a bracket and a comment, and knows the escape \'.
     if (previous !== SCALAR && lexeme[0] === '#' && previous.slice(-1) > ' ') tokens.push(...parser.next(' '));
-    const mended = previous !== SCALAR && lexeme[0] === '"' ? lexeme.replace(/\\./g, (escape) => (escape === "\\'" ? "'" : escape)) : lexeme;
-    for (const token of parser.next(mended)) if (token.type !== 'directive' || !/^%(YAML|TAG)\s/.test(token.source)) tokens.push(token);
+    const mended =
+      previous !== SCALAR && lexeme[0] === '"'
+        ? lexeme.replace(/\\./g, (escape) => (escape === "\\'" ? "'" : escape))
+        : lexeme;
+    for (const token of parser.next(mended)) {
+      if (token.type !== 'directive' || !/^%(YAML|TAG)\s/.test(token.source)) tokens.push(token);
+    }
     previous = lexeme;
   }
   const documents = [...new yaml.Composer(OPTIONS).compose([...tokens.splice(0), ...parser.end()], true)];
@@ -76,7 +88,11 @@ class NodeBuilder {
   private size = 0;
   private deepest = 0;
 
-  constructor(private readonly lineOf: (offset: number) => number, private readonly lossy: boolean, private readonly allowance: number) {}
+  constructor(
+    private readonly lineOf: (offset: number) => number,
+    private readonly lossy: boolean,
+    private readonly allowance: number,
+  ) {}
 
   /** `depth` is the number of lists and maps around the source. */
   public read(source: yaml.ParsedNode | null, line: number, depth: number): Node {
@@ -89,7 +105,9 @@ class NodeBuilder {
     this.anchors.set(anchor, undefined);
     this.deepest = depth;
     const node = this.content(source, line, depth);
-    if (!this.anchors.get(anchor)) this.anchors.set(anchor, { node, size: this.size - size, height: this.deepest - depth });
+    if (!this.anchors.get(anchor)) {
+      this.anchors.set(anchor, { node, size: this.size - size, height: this.deepest - depth });
+    }
     this.deepest = Math.max(deepest, this.deepest);
     return node;
   }
@@ -114,7 +132,12 @@ class NodeBuilder {
   private alias(name: string, line: number, depth: number): Node {
     const found = this.anchors.get(name);
     if (!found && this.anchors.has(name)) {
-      throw new ReadError(INCLUDE_RULES.limit, 'an alias stands inside its own anchor, so it has no end', 'remove it', line);
+      throw new ReadError(
+        INCLUDE_RULES.limit,
+        'an alias stands inside its own anchor, so it has no end',
+        'remove it',
+        line,
+      );
     }
     if (!found) {
       const fix = 'define the anchor above it, or quote a value that starts with "*"';
@@ -140,14 +163,25 @@ class NodeBuilder {
     this.size += written.length;
     const value = resolve(source, line);
     if (typeof value === 'string' && this.lossy && value.includes('\ufffd')) {
-      return { line, value, notes: [{ rule: INCLUDE_RULES.unreadable, problem: 'has bytes that are not UTF-8', fix: 'save the file as UTF-8' }] };
+      return {
+        line,
+        value,
+        notes: [
+          { rule: INCLUDE_RULES.unreadable, problem: 'has bytes that are not UTF-8', fix: 'save the file as UTF-8' },
+        ],
+      };
     }
     if (typeof value === 'string' || value === null) return { line, value };
     if (typeof value === 'boolean') return { line, value, written };
     // JSON has no -0.
     const number = value === 0 ? 0 : Number(value);
-    if (typeof value === 'bigint' ? String(number) === String(value) : Number.isFinite(number)) return { line, value: number, written };
-    const problem = typeof value === 'bigint' ? 'is an integer past 2^53, whose last digits would change' : 'is a number that JSON does not have';
+    if (typeof value === 'bigint' ? String(number) === String(value) : Number.isFinite(number)) {
+      return { line, value: number, written };
+    }
+    const problem =
+      typeof value === 'bigint'
+        ? 'is an integer past 2^53, whose last digits would change'
+        : 'is a number that JSON does not have';
     return { line, value: written, written, notes: [{ rule: INCLUDE_RULES.inexact, problem, fix: 'quote it' }] };
   }
 
@@ -162,7 +196,11 @@ class NodeBuilder {
 
     for (const { key, value } of pairs) {
       const line = this.lineOf(key.range[0]);
-      if (yaml.isScalar(key) && key.source === '<<' && (key.tag ? key.tag === `${STANDARD}merge` : key.type === 'PLAIN')) {
+      if (
+        yaml.isScalar(key) &&
+        key.source === '<<' &&
+        (key.tag ? key.tag === `${STANDARD}merge` : key.type === 'PLAIN')
+      ) {
         // Unlike the YAML standard, kubectl lets a merge replace the keys above it.
         for (const [name, node] of mergedFrom(this.read(value, line, depth - 1))) {
           set(name, node, 'is merged in with "<<", which for kubectl replaces', 'move the "<<" to the top of its map');
@@ -181,7 +219,12 @@ class NodeBuilder {
     const { value, written, notes } = this.read(source, line, depth);
     if (typeof value === 'object') {
       const problem = `a key is ${value === null ? 'null' : 'a list or a map'}, which JSON cannot hold`;
-      throw new InvalidYaml(INCLUDE_RULES.syntax, problem, value === null ? 'quote it' : 'quote text that starts with "{{" or "["', line);
+      throw new InvalidYaml(
+        INCLUDE_RULES.syntax,
+        problem,
+        value === null ? 'quote it' : 'quote text that starts with "{{" or "["',
+        line,
+      );
     }
     if (written === undefined) return { name: value as string, notes };
     const name = keyText(resolvePlain(written)!);
@@ -209,7 +252,12 @@ function resolve({ source, tag, type }: yaml.Scalar.Parsed, line: number): Scala
 function mergedFrom({ value, line }: Node): Map<string, Node> {
   const maps = Array.isArray(value) ? value.map((item) => item.value).reverse() : [value];
   if (!maps.every((map) => map instanceof Map)) {
-    throw new InvalidYaml(INCLUDE_RULES.syntax, 'a "<<" merges something that is no map', 'give it an alias of a map, or a list of those', line);
+    throw new InvalidYaml(
+      INCLUDE_RULES.syntax,
+      'a "<<" merges something that is no map',
+      'give it an alias of a map, or a list of those',
+      line,
+    );
   }
   return new Map(maps.flatMap((map) => [...map]));
 }

@@ -4,7 +4,12 @@ import { MAX_DEPTH } from '../values/value';
 
 /** Ends the reading of a file or of one document. It never leaves this folder: callers get it as a finding. */
 export class ReadError extends Error {
-  constructor(public readonly rule: Rule, public readonly problem: string, public readonly fix: string, public readonly line?: number) {
+  constructor(
+    public readonly rule: Rule,
+    public readonly problem: string,
+    public readonly fix: string,
+    public readonly line?: number,
+  ) {
     super(problem);
   }
 
@@ -18,7 +23,12 @@ export class ReadError extends Error {
 export class InvalidYaml extends ReadError {}
 
 export function tooDeep(line: number): ReadError {
-  return new ReadError(INCLUDE_RULES.limit, `the document is nested more than ${MAX_DEPTH} levels deep`, 'flatten it', line);
+  return new ReadError(
+    INCLUDE_RULES.limit,
+    `the document is nested more than ${MAX_DEPTH} levels deep`,
+    'flatten it',
+    line,
+  );
 }
 
 /** The result of one step of reading, or the error that ended it. */

@@ -1,17 +1,21 @@
-// What kubectl makes of a scalar without quotes. Neither YAML 1.1 nor 1.2 gives the same: `yes` is true and `0640` is octal,
-// but `12:30`, `2025-04-01` and `.` stay text.
+// What kubectl makes of a scalar without quotes. Neither YAML 1.1 nor 1.2 gives the same: `yes` is true and `0640` is
+// octal, but `12:30`, `2025-04-01` and `.` stay text.
 
 /** An integer is a bigint, so that the caller can tell whether a number holds it. */
 export type Scalar = string | number | bigint | boolean | null;
 
-const WORDS = new Map<string, Scalar>(([
-  [true, 'y Y yes Yes YES true True TRUE on On ON'],
-  [false, 'n N no No NO false False FALSE off Off OFF'],
-  [null, ' ~ null Null NULL'],
-  [NaN, '.nan .NaN .NAN'],
-  [Infinity, '.inf .Inf .INF +.inf +.Inf +.INF'],
-  [-Infinity, '-.inf -.Inf -.INF'],
-] as const).flatMap(([value, words]) => words.split(' ').map((word): [string, Scalar] => [word, value])));
+const WORDS = new Map<string, Scalar>(
+  (
+    [
+      [true, 'y Y yes Yes YES true True TRUE on On ON'],
+      [false, 'n N no No NO false False FALSE off Off OFF'],
+      [null, ' ~ null Null NULL'],
+      [NaN, '.nan .NaN .NAN'],
+      [Infinity, '.inf .Inf .INF +.inf +.Inf +.INF'],
+      [-Infinity, '-.inf -.Inf -.INF'],
+    ] as const
+  ).flatMap(([value, words]) => words.split(' ').map((word): [string, Scalar] => [word, value])),
+);
 
 const PREFIXED = /^([-+]?)(0x[\da-f]+|0o?[0-7]+|0b[01]+)$/i;
 const DECIMAL = /^[-+]?\d+$/;
@@ -44,5 +48,7 @@ export function keyText(key: Exclude<Scalar, null>): string {
     if (Math.fround(candidate) === single) short = candidate;
   }
   const [mantissa, exponent] = short.toExponential().split('e');
-  return Number(exponent) < -4 || Number(exponent) >= 6 ? `${mantissa}e${exponent[0]}${exponent.slice(1).padStart(2, '0')}` : String(short);
+  return Number(exponent) < -4 || Number(exponent) >= 6
+    ? `${mantissa}e${exponent[0]}${exponent.slice(1).padStart(2, '0')}`
+    : String(short);
 }

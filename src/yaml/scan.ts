@@ -1,5 +1,5 @@
-// A cheap pass over a document's lexemes before the costly parse. It refuses input past a limit, and mistakes that the parser would
-// accept or report badly.
+// A cheap pass over a document's lexemes before the costly parse. It refuses input past a limit, and mistakes that the
+// parser would accept or report badly.
 import { lengthOf, lexemes, SCALAR } from './lexemes';
 import { ItemFinder, SplitDocument } from './list-items';
 import { ReadError, tooDeep } from './read-error';
@@ -8,7 +8,10 @@ import { Chunk, countLines } from './split';
 import { templateIn } from './templates';
 import { MAX_DEPTH } from '../values/value';
 
-/** The most lexemes that the parser may hold at once. The largest object that Kubernetes stores has about a third as many. */
+/**
+ * The most lexemes that the parser may hold at once. The largest object that Kubernetes stores has about a third as
+ * many.
+ */
 const MAX_LEXEMES = 1_000_000;
 
 const YTT = /^#@ ?(?:load\(|data\.values\b|overlay\/)/;
@@ -25,7 +28,9 @@ const PASTE_MISTAKES: [pattern: RegExp, problem: string, fix: string][] = [
   [/^\/[/*] /, 'neither YAML nor JSON has comments of this form', 'remove it, or start it with "#"'],
 ];
 
-/** `strict` also refuses what kubectl would read, but what shows that a file is a template or was damaged by pasting. */
+/**
+ * `strict` also refuses what kubectl would read, but what shows that a file is a template or was damaged by pasting.
+ */
 export function scan(chunk: Chunk, { strict }: { strict: boolean }): SplitDocument {
   return new Scanner(chunk, strict).run();
 }
@@ -44,7 +49,10 @@ class Scanner {
   private hasAnchors = false;
   private readonly counts = { all: 0, frame: 0, item: 0 };
 
-  constructor(private readonly chunk: Chunk, private readonly strict: boolean) {}
+  constructor(
+    private readonly chunk: Chunk,
+    private readonly strict: boolean,
+  ) {}
 
   public run(): SplitDocument {
     let previous = '';
@@ -61,7 +69,9 @@ class Scanner {
         this.word(lexeme, false);
         inBlockScalar = lexeme[0] === '|' || lexeme[0] === '>';
       }
-      if (this.ended && !this.strict) return this.result({ ...this.chunk, text: this.chunk.text.slice(0, this.offset) });
+      if (this.ended && !this.strict) {
+        return this.result({ ...this.chunk, text: this.chunk.text.slice(0, this.offset) });
+      }
       if (length) this.count(item);
       this.offset += length;
       if (lexeme.endsWith('\n')) [this.lineStart, this.firstOfLine, this.nodeStart] = [this.offset, true, undefined];
@@ -79,7 +89,10 @@ class Scanner {
     const { offset, firstOfLine } = this;
     const indent = firstOfLine && this.flows === 0 ? offset - this.lineStart : undefined;
     if (this.strict && this.ended && text !== '...') {
-      throw this.syntaxError('kubectl ignores what follows "..."', 'start the next document with "---", or remove the "..."');
+      throw this.syntaxError(
+        'kubectl ignores what follows "..."',
+        'start the next document with "---", or remove the "..."',
+      );
     }
     this.firstOfLine = false;
     this.nodeStart ??= offset;
@@ -87,7 +100,8 @@ class Scanner {
     const mistake = this.strict && plain && firstOfLine && PASTE_MISTAKES.find(([pattern]) => pattern.test(text));
     if (mistake) throw this.syntaxError(mistake[1], mistake[2]);
     if (this.flows > 0 && this.isAmbiguousInBrackets(text, plain)) {
-      const problem = 'inside [ ] or { }, kubectl reads a "?" or a "!" at the start of this value in another way than other tools';
+      const problem =
+        'inside [ ] or { }, kubectl reads a "?" or a "!" at the start of this value in another way than other tools';
       throw this.syntaxError(problem, 'quote the value');
     }
     if (!plain) this.mark(text);
@@ -102,7 +116,11 @@ class Scanner {
   }
 
   private mark(mark: string): void {
-    const { chunk: { text }, offset, blocks } = this;
+    const {
+      chunk: { text },
+      offset,
+      blocks,
+    } = this;
     if (this.strict && mark === '{' && (text[offset + 1] === '{' || text[offset + 1] === '%')) {
       throw templateIn(text.slice(offset, offset + 200).split('\n')[0], text, this.line());
     } else if (mark === '[' || mark === '{') {
@@ -124,13 +142,21 @@ class Scanner {
 
   /** Counts a lexeme against the limit. `item` is the list item that the previous lexeme was in. */
   private count(item: number | undefined): void {
-    const { counts, finder: { current } } = this;
+    const {
+      counts,
+      finder: { current },
+    } = this;
     if (current !== item) counts.item = 0;
     counts.all++;
     const held = current === undefined ? ++counts.frame : ++counts.item;
     if ((this.hasAnchors ? counts.all : held) <= MAX_LEXEMES) return;
     const problem = 'one object, or one list with anchors, has more than the limit of a million words, marks and gaps';
-    throw new ReadError(INCLUDE_RULES.limit, problem, 'move the bulk into a file in Git, or split the list into documents', this.line());
+    throw new ReadError(
+      INCLUDE_RULES.limit,
+      problem,
+      'move the bulk into a file in Git, or split the list into documents',
+      this.line(),
+    );
   }
 
   private line(): number {

@@ -23,11 +23,20 @@ export function split(raw: string): Chunk[] {
   const control = CONTROL.exec(text);
   if (control) {
     const code = control[0].charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
-    const fix = code === '0000' ? 'save the file as UTF-8 text' : `remove it, or write it as "\\u${code}" in double quotes`;
-    throw new ReadError(INCLUDE_RULES.unreadable, `the text has the control character U+${code}`, fix, 1 + countLines(text.slice(0, control.index)));
+    const fix =
+      code === '0000' ? 'save the file as UTF-8 text' : `remove it, or write it as "\\u${code}" in double quotes`;
+    throw new ReadError(
+      INCLUDE_RULES.unreadable,
+      `the text has the control character U+${code}`,
+      fix,
+      1 + countLines(text.slice(0, control.index)),
+    );
   }
   const starts = Array.from(text.matchAll(SEPARATOR), ({ index }) => index!);
-  return cut(text, starts[0] === 0 ? starts : [0, ...starts]).map((chunk) => ({ ...chunk, text: chunk.text.replace(/^---#/, '--- #') }));
+  return cut(text, starts[0] === 0 ? starts : [0, ...starts]).map((chunk) => ({
+    ...chunk,
+    text: chunk.text.replace(/^---#/, '--- #'),
+  }));
 }
 
 export function countLines(text: string): number {
@@ -57,17 +66,25 @@ function cut(text: string, starts: number[]): Chunk[] {
   return chunks;
 }
 
-/** Where each object starts, if the text is nothing but JSON objects. They need no separator, so `jq` and JSON Lines work. */
+/**
+ * Where each object starts, if the text is nothing but JSON objects. They need no separator, so `jq` and JSON Lines
+ * work.
+ */
 function startsOfJson(text: string): number[] | undefined {
   if (!/^\s*\{\s*"/.test(text)) return undefined;
   const ends: number[] = [];
   let depth = 0;
   for (let at = 0; at < text.length; at++) {
     const character = text[at];
-    if (character === '{') depth++;
-    else if (depth === 0 ? character.trim() : character === '#' || character === "'" || character < '\t') return undefined;
-    else if (character === '"') at = (endOfQuoted(text, at) ?? text.length) - 1;
-    else if (character === '}' && --depth === 0) ends.push(at + 1);
+    if (character === '{') {
+      depth++;
+    } else if (depth === 0 ? character.trim() : character === '#' || character === "'" || character < '\t') {
+      return undefined;
+    } else if (character === '"') {
+      at = (endOfQuoted(text, at) ?? text.length) - 1;
+    } else if (character === '}' && --depth === 0) {
+      ends.push(at + 1);
+    }
   }
   return depth === 0 && !/[\0-\x08\v\f\x0e-\x1f]/.test(text) ? [0, ...ends.slice(0, -1)] : undefined;
 }

@@ -1,4 +1,5 @@
-// Turns an error of the `yaml` package into one of ours, and decides whether the parser of kubectl and Helm would fail too.
+// Turns an error of the `yaml` package into one of ours, and decides whether the parser of kubectl and Helm would fail
+// too.
 import * as yaml from 'yaml';
 import { InvalidYaml, ReadError } from './read-error';
 import { INCLUDE_RULES } from './rules';
@@ -18,23 +19,38 @@ const EXPLANATIONS: Partial<Record<yaml.ErrorCode, Explanation>> = {
     'a map starts in the middle of a line',
     'check the indentation of this line and the next, and quote a value that holds ": "',
   ],
-  MULTILINE_IMPLICIT_KEY: ['a key spans several lines', 'check the indentation, and that each key ends in a colon and a space'],
+  MULTILINE_IMPLICIT_KEY: [
+    'a key spans several lines',
+    'check the indentation, and that each key ends in a colon and a space',
+  ],
 };
-const OTHER: Explanation = ['a line does not fit the lines around it', 'check the indentation, quotes and brackets up to here'];
+const OTHER: Explanation = [
+  'a line does not fit the lines around it',
+  'check the indentation, quotes and brackets up to here',
+];
 
 /** Errors about text that kubectl and Helm may accept, against the YAML standard. */
 const TOLERATED = /sufficiently indented|Missing closing|must be separated|not allowed within flow|Not a YAML token/;
 
 /** The first syntax error of a document, if it has one. */
-export function syntaxError(documents: yaml.Document.Parsed[], chunk: Chunk, lineOf: (offset: number) => number): ReadError | undefined {
+export function syntaxError(
+  documents: yaml.Document.Parsed[],
+  chunk: Chunk,
+  lineOf: (offset: number) => number,
+): ReadError | undefined {
   const errors = documents.flatMap((document) => document.errors);
   if (errors.length === 0) return undefined;
   const error = errors.reduce((first, next) => (next.pos[0] < first.pos[0] ? next : first));
   const line = lineOf(Math.max(0, error.pos[0]));
   const unclosed = unclosedMark(error, chunk.text);
-  const [cause, cure] = unclosed ? [`a closing ${unclosed} is missing`, 'close what was opened'] : EXPLANATIONS[error.code] ?? OTHER;
-  const { rule, problem, fix } = templateBehind(chunk, line)
-    ?? { rule: INCLUDE_RULES.syntax, problem: `this is not valid YAML: ${cause}`, fix: cure };
+  const [cause, cure] = unclosed
+    ? [`a closing ${unclosed} is missing`, 'close what was opened']
+    : (EXPLANATIONS[error.code] ?? OTHER);
+  const { rule, problem, fix } = templateBehind(chunk, line) ?? {
+    rule: INCLUDE_RULES.syntax,
+    problem: `this is not valid YAML: ${cause}`,
+    fix: cure,
+  };
   const { contents } = documents[0];
   const certain = yaml.isCollection(contents) && (unclosed || helmFails(error, chunk.text, contents.range[0]));
   return certain ? new InvalidYaml(rule, problem, fix, line) : new ReadError(rule, problem, fix, line);

@@ -1,4 +1,5 @@
-// Recognises files that Helm or another tool must render first. Braces and dollar signs in ordinary values are left alone.
+// Recognises files that Helm or another tool must render first. Braces and dollar signs in ordinary values are left
+// alone.
 import { ReadError } from './read-error';
 import { INCLUDE_RULES } from './rules';
 import { Chunk } from './split';
@@ -29,10 +30,18 @@ export const BRACES: Syntax = {
 const SYNTAXES: Syntax[] = [
   HELM,
   { pattern: /\{%/, what: 'a Jinja template', fix: 'render it first and include the output' },
-  { pattern: /%\{[ ~]*(?:if|for|else|end)/, what: 'a Terraform template', fix: 'fill it in with your own code and pass the text as yaml' },
+  {
+    pattern: /%\{[ ~]*(?:if|for|else|end)/,
+    what: 'a Terraform template',
+    fix: 'fill it in with your own code and pass the text as yaml',
+  },
   { pattern: /^#@/, what: 'a ytt template', fix: 'render it with ytt and include the output' },
   BRACES,
-  { pattern: /\$\([A-Za-z_][\w.-]{0,200}\)/, what: 'a Kustomize template', fix: 'run "kustomize build" and include the output' },
+  {
+    pattern: /\$\([A-Za-z_][\w.-]{0,200}\)/,
+    what: 'a Kustomize template',
+    fix: 'run "kustomize build" and include the output',
+  },
   {
     pattern: /\$\{(?!TfToken\[)[A-Za-z_][^{}\n]{0,200}\}|^\$[A-Z_][A-Z\d_]+\b/,
     what: 'a template for envsubst, Flux, Kustomize or Terraform',
@@ -61,7 +70,15 @@ export function templateBehind({ text, line: first }: Chunk, line: number): Read
 /** The finding for a field of the header that holds a placeholder, which Kubernetes would refuse. */
 export function placeholderInHeader(path: Path, value: string | undefined): Finding | undefined {
   const syntax = value === undefined ? undefined : syntaxOf(value);
-  return syntax && { rule: INCLUDE_RULES.template, path, value, problem: `holds a placeholder, so this seems to be ${syntax.what}`, fix: syntax.fix };
+  return (
+    syntax && {
+      rule: INCLUDE_RULES.template,
+      path,
+      value,
+      problem: `holds a placeholder, so this seems to be ${syntax.what}`,
+      fix: syntax.fix,
+    }
+  );
 }
 
 export function syntaxOf(text: string, except?: Syntax): Syntax | undefined {

@@ -15,7 +15,10 @@ const UNICODE_LINE_BREAK = /[\u2028\u2029]/;
 const ODD_ANCHOR = /[&*][\w-]{1,200}[?:%@`]/;
 
 export interface ParsedYaml {
-  /** The documents that are neither empty nor null, up to the error if there is one. A number that JSON cannot hold stays text. */
+  /**
+   * The documents that are neither empty nor null, up to the error if there is one. A number that JSON cannot hold
+   * stays text.
+   */
   readonly documents: Value[];
   /** Why the reading stopped. It quotes none of the text. */
   readonly error?: Finding;
@@ -41,28 +44,31 @@ export function parseYaml(text: string, name = 'yaml'): ParsedYaml {
   });
   if (!(error instanceof ReadError)) return { documents, invalid: false };
   // Older versions of Helm read only the first document.
-  const invalid = error instanceof InvalidYaml && inFirstDocument && !UNICODE_LINE_BREAK.test(text) && !ODD_ANCHOR.test(text);
+  const invalid =
+    error instanceof InvalidYaml && inFirstDocument && !UNICODE_LINE_BREAK.test(text) && !ODD_ANCHOR.test(text);
   return { documents, error: error.toFinding(name), errorLine: error.line, invalid };
 }
 
 /**
- * The text as an object, if that loses nothing but layout. It must be one map that is not empty, without comments, anchors, tags,
- * repeated keys, and numbers or booleans in an unusual spelling, such as `1.10` or `yes`.
+ * The text as an object, if that loses nothing but layout. It must be one map that is not empty, without comments,
+ * anchors, tags, repeated keys, and numbers or booleans in an unusual spelling, such as `1.10` or `yes`.
  */
 export function parseIfPlain(text: string): Tree | undefined {
   const root = attempt(() => {
     const chunks = split(text);
-    return chunks.length === 1 && !hasMarks(chunks[0].text) ? parse(scan(chunks[0], { strict: true }), false, 0).root : undefined;
+    return chunks.length === 1 && !hasMarks(chunks[0].text)
+      ? parse(scan(chunks[0], { strict: true }), false, 0).root
+      : undefined;
   });
   if (!root || root instanceof ReadError || !(root.value instanceof Map) || root.value.size === 0) return undefined;
   // Versions of Helm disagree on whether a block of text ends in a line break if the whole text does not.
   const unclearEnd = !text.endsWith('\n') && /(?:^|\s)[|>][-+\d]*\s*$/m.test(text);
-  return isPlain(root) && !unclearEnd && !UNICODE_LINE_BREAK.test(text) ? plainValue(root) as Tree : undefined;
+  return isPlain(root) && !unclearEnd && !UNICODE_LINE_BREAK.test(text) ? (plainValue(root) as Tree) : undefined;
 }
 
 /**
- * Whether the text has a comment, an anchor or a tag, or something that Helm may refuse: a tab, a "?" key, quotes over several lines,
- * or an unquoted "?" or ":" inside brackets.
+ * Whether the text has a comment, an anchor or a tag, or something that Helm may refuse: a tab, a "?" key, quotes over
+ * several lines, or an unquoted "?" or ":" inside brackets.
  */
 function hasMarks(text: string): boolean {
   let previous = '';

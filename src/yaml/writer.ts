@@ -11,7 +11,10 @@ const UNPRINTABLE = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
 /** A YAML key that is longer than 1,024 characters needs the explicit form. */
 const LONG_KEY = 200;
 
-/** Writes a string in a way of its own, with `escape` for the parts that are literal, or gives nothing to have it written as usual. */
+/**
+ * Writes a string in a way of its own, with `escape` for the parts that are literal, or gives nothing to have it
+ * written as usual.
+ */
 type Quote = (text: string, escape: (literal: string) => string) => string | undefined;
 
 /** An object without tokens as YAML text. An empty object gives no text. */
@@ -23,7 +26,9 @@ function block(value: Tree | Value[], indent: string, quote: Quote | undefined):
   const inner = `${indent}  `;
   let lines = '';
   if (Array.isArray(value)) {
-    for (const item of value) lines += `${indent}- ${isFilled(item) ? block(item, inner, quote).slice(inner.length) : leaf(item, inner, quote)}`;
+    for (const item of value) {
+      lines += `${indent}- ${isFilled(item) ? block(item, inner, quote).slice(inner.length) : leaf(item, inner, quote)}`;
+    }
     return lines;
   }
   // Sorted, as Terraform's yamlencode does, so that the order in which a language iterates a map changes no plan.
@@ -37,7 +42,7 @@ function block(value: Tree | Value[], indent: string, quote: Quote | undefined):
 }
 
 function leaf(value: Value, indent: string, quote: Quote | undefined): string {
-  return `${typeof value === 'string' ? quote?.(value, escape) ?? text(value, indent) : JSON.stringify(value)}\n`;
+  return `${typeof value === 'string' ? (quote?.(value, escape) ?? text(value, indent)) : JSON.stringify(value)}\n`;
 }
 
 function escape(literal: string): string {
@@ -49,7 +54,15 @@ function isFilled(value: Value): value is Tree | Value[] {
 }
 
 function text(value: string, indent: string): string {
-  if (!value.includes('\n') || !BLOCK.test(value) || value.includes(' \n') || value.endsWith(' ') || value.endsWith('\n\n')) return string(value);
+  if (
+    !value.includes('\n') ||
+    !BLOCK.test(value) ||
+    value.includes(' \n') ||
+    value.endsWith(' ') ||
+    value.endsWith('\n\n')
+  ) {
+    return string(value);
+  }
   const ended = value.endsWith('\n');
   const lines = (ended ? value.slice(0, -1) : value).split('\n');
   return `${ended ? '|' : '|-'}\n${lines.map((line) => line && indent + line).join('\n')}`;
@@ -57,7 +70,8 @@ function text(value: string, indent: string): string {
 
 function string(value: string): string {
   if (value.length < 1000 && BARE.test(value) && !RETYPED.test(value)) return value;
-  // An ApplicationSet fills in `{{ }}` before the text is read as YAML, and a Go template cannot have escapes between the braces.
+  // An ApplicationSet fills in `{{ }}` before the text is read as YAML, and a Go template cannot have escapes between
+  // the braces.
   if (value.includes('{{') && /["\\]/.test(value) && !/[^ -~]/.test(value)) return `'${value.replaceAll("'", "''")}'`;
   return doubleQuoted(value);
 }

@@ -5,9 +5,10 @@ import { crd, Kind, realFolder, standInCrd } from '../support/crds';
 /** The path, the type and the need of every field in a CRD's spec. */
 function outline(definition: any) {
   const walk = (schema: any, at: string): string[] => [
-    `${at} ${schema.type} ${[...schema.required ?? []].sort()}`,
-    ...Object.entries<any>({ ...schema.properties, '[]': schema.items, '{}': schema.additionalProperties })
-      .flatMap(([key, child]) => (child ? walk(child, `${at}.${key}`) : [])),
+    `${at} ${schema.type} ${[...(schema.required ?? [])].sort()}`,
+    ...Object.entries<any>({ ...schema.properties, '[]': schema.items, '{}': schema.additionalProperties }).flatMap(
+      ([key, child]) => (child ? walk(child, `${at}.${key}`) : []),
+    ),
   ];
   return walk(definition.spec.versions[0].schema.openAPIV3Schema.properties.spec, 'spec').sort();
 }
@@ -16,7 +17,13 @@ const KINDS: Kind[] = ['Application', 'AppProject', 'ApplicationSet'];
 const fieldsOnly = (lines: string[]) => lines.map((line) => line.split(' ')[0]);
 
 test('has the three kinds and no other', () => {
-  expect([...KINDS, 'Secret', 'constructor'].map((kind) => specType(kind)?.kind)).toEqual(['struct', 'struct', 'struct', undefined, undefined]);
+  expect([...KINDS, 'Secret', 'constructor'].map((kind) => specType(kind)?.kind)).toEqual([
+    'struct',
+    'struct',
+    'struct',
+    undefined,
+    undefined,
+  ]);
 });
 
 // Without the real CRDs there is nothing to compare with.

@@ -21,7 +21,9 @@ test('without a separator a star crosses slashes', () => {
   expect(['h*', 'h*b', 'h?a/b'].map((glob) => compileGlob(glob)!('h/a/b'))).toEqual([true, true, true]);
 });
 
-test.each(['[', '[a', '[]', '[!]', '[a-', '[c-a]', '[a-z0-9]'])('%s is malformed', (glob) => expect(compileGlob(glob)).toBeUndefined());
+test.each(['[', '[a', '[]', '[!]', '[a-', '[c-a]', '[a-z0-9]'])('%s is malformed', (glob) =>
+  expect(compileGlob(glob)).toBeUndefined(),
+);
 
 test('neither many stars nor deep braces stop a match', () => {
   expect(compileGlob(`${'*a'.repeat(200)}b`)!('a'.repeat(400))).toBe(false);

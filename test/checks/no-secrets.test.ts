@@ -5,17 +5,45 @@ import { CHART, errorsOf, newStack, resourceOf, synth, warningsOf, withApp } fro
 
 /** Every piece of a secret has this in it, so a part that leaks is seen too. */
 const WORD = 'zqx';
-const ODD = ['/', '@', ':', '#', '?', '&', '=', '%2F', '%40', '%', '$', '"', "'", '\\', '+', '!', '*', '(', ',', ';', 'é', '-', '_', '.'];
+const ODD = [
+  '/',
+  '@',
+  ':',
+  '#',
+  '?',
+  '&',
+  '=',
+  '%2F',
+  '%40',
+  '%',
+  '$',
+  '"',
+  "'",
+  '\\',
+  '+',
+  '!',
+  '*',
+  '(',
+  ',',
+  ';',
+  'é',
+  '-',
+  '_',
+  '.',
+];
 
 let seed = 7;
 const pick = <T>(items: T[]) => items[(seed = (seed * 48271) % 2147483647) % items.length];
-const secretWith = (odd: string[]) => Array.from({ length: pick([1, 2, 3, 60]) }, () => WORD).reduce((text, word) => text + pick(odd) + word);
+const secretWith = (odd: string[]) =>
+  Array.from({ length: pick([1, 2, 3, 60]) }, () => WORD).reduce((text, word) => text + pick(odd) + word);
 
 const URLS = [
-  () => `${pick(['https', 'http', 'ssh', 'oci', 'HTTPS'])}://${pick(['u', '', 'me@example.com'])}:${secretWith([...ODD, ' '])}@git.example.com/a.git`,
+  () =>
+    `${pick(['https', 'http', 'ssh', 'oci', 'HTTPS'])}://${pick(['u', '', 'me@example.com'])}:${secretWith([...ODD, ' '])}@git.example.com/a.git`,
   () => `https://${secretWith(['-', '_', '.', '%2F', '+', '='])}@git.example.com:8443/a.git`,
   () => `https://u%3A${encodeURIComponent(secretWith(ODD))}@git.example.com/a.git`,
-  () => `https://git.example.com/a.git?ref=main&${pick(['token', 'private_token', 'X-Amz-Signature'])}=${encodeURIComponent(secretWith(ODD))}`,
+  () =>
+    `https://git.example.com/a.git?ref=main&${pick(['token', 'private_token', 'X-Amz-Signature'])}=${encodeURIComponent(secretWith(ODD))}`,
   () => `${secretWith(['-', '_', '.'])}@git.example.com:team/a.git`,
   () => `u:${secretWith(ODD)}@registry.example.com/charts`,
 ];
@@ -27,7 +55,10 @@ function specWith(url: string, secret: string, name: string) {
     repoURL: `${url}\n`,
     path: 'a',
     helm: {
-      parameters: [{ name, value: `${secret}$x\\` }, { name: `${name}=${secret},`, value: 'a' }],
+      parameters: [
+        { name, value: `${secret}$x\\` },
+        { name: `${name}=${secret},`, value: 'a' },
+      ],
       valueFiles: url,
       fileParameters: `${name}=${secret}`,
     },
@@ -38,12 +69,23 @@ function specWith(url: string, secret: string, name: string) {
 
 function messagesWith(url: string, secret: string, name: string) {
   const stack = newStack();
-  new ArgoProject(stack, 'team', { sourceRepos: ['https://other.example.com/*'], destinations: [{ server: 'https://other.example.com' }] });
-  new ArgoProject(stack, 'twice', { sourceRepos: [url, url, `!${url}`], destinations: [{ server: url }, { server: url }] });
+  new ArgoProject(stack, 'team', {
+    sourceRepos: ['https://other.example.com/*'],
+    destinations: [{ server: 'https://other.example.com' }],
+  });
+  new ArgoProject(stack, 'twice', {
+    sourceRepos: [url, url, `!${url}`],
+    destinations: [{ server: url }, { server: url }],
+  });
   new ArgoApplication(stack, 'web', {
     project: 'team',
     sources: [
-      Source.helm({ ...CHART, repoUrl: `${url}\n`, valueFiles: [`$none/${url}`], parameters: { [name]: `{${secret}$x` } }),
+      Source.helm({
+        ...CHART,
+        repoUrl: `${url}\n`,
+        valueFiles: [`$none/${url}`],
+        parameters: { [name]: `{${secret}$x` },
+      }),
       Source.kustomize({ repoUrl: url, path: 'a', commonLabels: { [name]: `${secret}$x` } }),
     ],
     destination: { name: url, server: url },
@@ -60,7 +102,12 @@ function messagesWith(url: string, secret: string, name: string) {
     },
   });
   const spec = specWith(url, secret, name);
-  const yaml = JSON.stringify({ apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', metadata: { name: 'a' }, spec });
+  const yaml = JSON.stringify({
+    apiVersion: 'argoproj.io/v1alpha1',
+    kind: 'Application',
+    metadata: { name: 'a' },
+    spec,
+  });
   new ArgoInclude(stack, 'files', { yaml });
   return [...errorsOf(stack), ...warningsOf(stack)];
 }
@@ -86,8 +133,12 @@ test('a message that does show its value masks them', () => {
 });
 
 test('credentials in a repository URL get a warning, and the plan hides the object', () => {
-  const { stack } = withApp({ source: Source.git({ repoUrl: `https://u:${WORD}@git.example.com/a.git`, path: 'web' }) });
-  expect(warningsOf(stack)).toEqual([expect.stringMatching(/'spec.source.repoURL' has a URL with credentials.*\[credentials-in-url\]$/)]);
+  const { stack } = withApp({
+    source: Source.git({ repoUrl: `https://u:${WORD}@git.example.com/a.git`, path: 'web' }),
+  });
+  expect(warningsOf(stack)).toEqual([
+    expect.stringMatching(/'spec.source.repoURL' has a URL with credentials.*\[credentials-in-url\]$/),
+  ]);
   expect(JSON.stringify(resourceOf(stack))).toContain('sensitive(');
   expect(JSON.stringify(synth(withApp().stack))).not.toContain('sensitive(');
 });

@@ -3,8 +3,12 @@ import { Fn, TerraformVariable } from 'cdktf';
 import { ArgoApplication, ArgoCd, ArgoInclude, Source } from '../../src';
 import { CHART, errorsOf, newStack, REPO, warningsOf, WEB, withApp } from '../support/synth';
 
-const idsOf = (messages: string[]) => messages.map((message) => /^\[(.*?)\].*\[([\w-]+)\]$/.exec(message)!.slice(1).join(' '));
-const MISTAKES = { source: Source.git({ repoUrl: REPO, path: '/web' }), syncPolicy: { syncOptions: { extra: ['Validate=no'] } } };
+const idsOf = (messages: string[]) =>
+  messages.map((message) => /^\[(.*?)\].*\[([\w-]+)\]$/.exec(message)!.slice(1).join(' '));
+const MISTAKES = {
+  source: Source.git({ repoUrl: REPO, path: '/web' }),
+  syncPolicy: { syncOptions: { extra: ['Validate=no'] } },
+};
 
 test('an ordinary application with many options gets no finding', () => {
   const config = Source.ref({ ref: 'config', repoUrl: REPO, targetRevision: 'main' });
@@ -40,10 +44,15 @@ test('all the findings of a stack come in one run, each with its construct, fiel
   const destination = { server: 'https://a.example.com', name: 'a' };
   new ArgoApplication(stack, 'b', { source: Source.helm({ ...CHART, targetRevision: 'HEAD' }), destination });
   const errors = errorsOf(stack);
-  expect(idsOf(errors))
-    .toEqual(['stack/a invalid-label', 'stack/a path-outside-repository', 'stack/b invalid-destination', 'stack/b invalid-chart-version']);
-  expect(errors[1])
-    .toBe('[stack/a] \'spec.source.path\' must not start with "/", got "/web"; drop the slash; the root is "." [path-outside-repository]');
+  expect(idsOf(errors)).toEqual([
+    'stack/a invalid-label',
+    'stack/a path-outside-repository',
+    'stack/b invalid-destination',
+    'stack/b invalid-chart-version',
+  ]);
+  expect(errors[1]).toBe(
+    '[stack/a] \'spec.source.path\' must not start with "/", got "/web"; drop the slash; the root is "." [path-outside-repository]',
+  );
   expect(idsOf(warningsOf(stack))).toEqual(['stack/a unknown-sync-option']);
 });
 
@@ -66,7 +75,11 @@ test("an ArgoCd's version refuses a field, a sync option and a URL that came lat
     });
     return errorsOf(stack).map((error) => /'(.*)' needs Argo CD (\S+)/.exec(error)!.slice(1).join(' '));
   };
-  expect(errorsOn('v3.0.4')).toEqual(['spec.syncPolicy.retry.refresh 3.2', 'spec.source.repoURL 3.1', 'spec.syncPolicy.syncOptions[0] 3.4']);
+  expect(errorsOn('v3.0.4')).toEqual([
+    'spec.syncPolicy.retry.refresh 3.2',
+    'spec.source.repoURL 3.1',
+    'spec.syncPolicy.syncOptions[0] 3.4',
+  ]);
   expect([...errorsOn('3.4'), ...errorsOn()]).toEqual([]);
 });
 
@@ -128,17 +141,27 @@ test('an unknown field is an error in props, and a warning in an override', () =
 test('a revision that YAML reads as a number is never offered back as text', () => {
   const stack = newStack();
   const spec = `{ project: a, destination: { name: a }, source: { repoURL: "${CHART.repoUrl}", chart: a, targetRevision: 1.10 } }`;
-  new ArgoInclude(stack, 'files', { yaml: `apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: { name: a }\nspec: ${spec}\n` });
+  new ArgoInclude(stack, 'files', {
+    yaml: `apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: { name: a }\nspec: ${spec}\n`,
+  });
   const errors = errorsOf(stack);
   expect(errors).toEqual([expect.stringMatching(/targetRevision.*quote/)]);
   expect(errors[0]).not.toContain('"1.1"');
 });
 
 test('no message shows what may be a password', () => {
-  const source = Source.helm({ ...CHART, valuesYaml: 'password: @hunter2', parameters: { 'db.password': '{hunter2$hunter2' } });
+  const source = Source.helm({
+    ...CHART,
+    valuesYaml: 'password: @hunter2',
+    parameters: { 'db.password': '{hunter2$hunter2' },
+  });
   const { stack } = withApp({ source });
   const messages = [...errorsOf(stack), ...warningsOf(stack)];
-  expect(idsOf(messages)).toEqual(['stack/web invalid-helm-values', 'stack/web invalid-helm-parameter', 'stack/web unknown-variable']);
+  expect(idsOf(messages)).toEqual([
+    'stack/web invalid-helm-values',
+    'stack/web invalid-helm-parameter',
+    'stack/web unknown-variable',
+  ]);
   expect(messages.join()).not.toContain('hunter2');
 });
 

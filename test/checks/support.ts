@@ -1,9 +1,9 @@
 // Runs the checks of every object and of applications on a plain manifest.
+import { prune } from '../../src/argocd/zero-values';
 import { APPLICATION } from '../../src/checks/application';
 import { Catalog } from '../../src/checks/catalog';
 import { COMMON } from '../../src/checks/common';
 import { describeFinding } from '../../src/findings/message';
-import { prune } from '../../src/argocd/zero-values';
 
 export interface Input {
   manifest: any;
@@ -33,7 +33,11 @@ export const object = (kind: string, fields: object, metadata: object = {}): Inp
 
 /** An ordinary application with these fields. A null takes one away. */
 export const app = (spec: object = {}, metadata: object = {}) =>
-  object('Application', { spec: { project: 'default', source: GIT, destination: { server: LOCAL, namespace: 'web' }, ...spec } }, metadata);
+  object(
+    'Application',
+    { spec: { project: 'default', source: GIT, destination: { server: LOCAL, namespace: 'web' }, ...spec } },
+    metadata,
+  );
 
 export const meta = (metadata: object) => app({}, metadata);
 export const annotated = (key: string, value = 'x') => meta({ annotations: { [key]: value } });
@@ -45,7 +49,9 @@ export function findingsOf({ manifest: written, before = [], after = [], ...rest
   const manifest = prune(written);
   const pruned = (inputs: Input[]) => inputs.map((input) => prune(input.manifest));
   const subject = { manifest, catalog: new Catalog([...pruned(before), manifest, ...pruned(after)]), ...rest };
-  return [...COMMON.checks, ...(manifest.kind === 'Application' ? APPLICATION.checks : [])].flatMap((check) => check(subject));
+  return [...COMMON.checks, ...(manifest.kind === 'Application' ? APPLICATION.checks : [])].flatMap((check) =>
+    check(subject),
+  );
 }
 
 export const messagesOf = (input: Input) => findingsOf(input).map((finding) => describeFinding(finding));

@@ -43,7 +43,9 @@ describeCluster('importExisting', { trimmed: true }, (plane, controller) => {
     });
 
     test('says that a missing application is not there', async () => {
-      const output = await new Workspace(plane, { backend }).synth(oneApp('absent', { importExisting: true })).fail('plan');
+      const output = await new Workspace(plane, { backend })
+        .synth(oneApp('absent', { importExisting: true }))
+        .fail('plan');
       expect(output).toContain('applications.argoproj.io "absent" not found');
     });
   });
@@ -52,7 +54,11 @@ describeCluster('importExisting', { trimmed: true }, (plane, controller) => {
     const source = { ...liveApp('').spec.source, path: '.', helm: { releaseName: 'defaults', skipCrds: true } };
     const syncPolicy = { retry: { limit: 2, backoff: { duration: '5s', factor: 2, maxDuration: '3m' } } };
     await plane.create(liveApp('defaults', { source, revisionHistoryLimit: 10, syncPolicy }));
-    const props = { movedFrom: 'argocd_application.web', source: chart('1.0.0', { skipCrds: true }), syncPolicy: { retry: { limit: 2 } } };
+    const props = {
+      movedFrom: 'argocd_application.web',
+      source: chart('1.0.0', { skipCrds: true }),
+      syncPolicy: { retry: { limit: 2 } },
+    };
     const workspace = new Workspace(plane);
     await workspace.deploy(oneApp('defaults', props));
     await workspace.assertEmptyPlan();
@@ -62,21 +68,29 @@ describeCluster('importExisting', { trimmed: true }, (plane, controller) => {
   });
 
   test('names each field that the code lacks, with a fix that pauses automated sync until the deploy', async () => {
-    const helm = { valuesObject: { debug: false }, parameters: [{ name: 'a', value: '1', forceString: true }], releaseName: 'old' };
-    await plane.create(liveApp('leftovers', {
-      source: { ...liveApp('').spec.source, helm },
-      syncPolicy: { automated: { prune: true, selfHeal: true }, syncOptions: ['Replace=true'] },
-      revisionHistoryLimit: 0,
-      info: [{ name: 'owner', value: 'ui' }],
-    }));
+    const helm = {
+      valuesObject: { debug: false },
+      parameters: [{ name: 'a', value: '1', forceString: true }],
+      releaseName: 'old',
+    };
+    await plane.create(
+      liveApp('leftovers', {
+        source: { ...liveApp('').spec.source, helm },
+        syncPolicy: { automated: { prune: true, selfHeal: true }, syncOptions: ['Replace=true'] },
+        revisionHistoryLimit: 0,
+        info: [{ name: 'owner', value: 'ui' }],
+      }),
+    );
     await controller.idle();
-    const workspace = new Workspace(plane).synth(oneApp('leftovers', {
-      importExisting: true,
-      source: chart('1.0.0', { values: { replicas: 2 }, parameters: { a: '1' } }),
-      syncPolicy: AUTOMATED,
-      ignoreChanges: ['/spec/info'],
-      sensitive: true,
-    }));
+    const workspace = new Workspace(plane).synth(
+      oneApp('leftovers', {
+        importExisting: true,
+        source: chart('1.0.0', { values: { replicas: 2 }, parameters: { a: '1' } }),
+        syncPolicy: AUTOMATED,
+        ignoreChanges: ['/spec/info'],
+        sensitive: true,
+      }),
+    );
 
     const named = /without showing them: (.*?)\. Add/.exec(await planAndFix(plane, workspace))![1].split(', ');
     expect(named.sort()).toEqual([
@@ -103,7 +117,9 @@ describeCluster('importExisting', { trimmed: true }, (plane, controller) => {
   test('names an empty automated block, and a cascade finalizer that contradicts ORPHAN', async () => {
     await plane.create(liveApp('orphan', { syncPolicy: { automated: {} } }, { finalizers: [CASCADE] }));
     await controller.idle();
-    const workspace = new Workspace(plane, { hcl: true }).synth(oneApp('orphan', { importExisting: true, deletionPolicy: DeletionPolicy.ORPHAN }));
+    const workspace = new Workspace(plane, { hcl: true }).synth(
+      oneApp('orphan', { importExisting: true, deletionPolicy: DeletionPolicy.ORPHAN }),
+    );
 
     const output = await planAndFix(plane, workspace);
     expect(output).toContain('without showing them: /spec/syncPolicy/automated.');
@@ -118,15 +134,20 @@ describeCluster('importExisting', { trimmed: true }, (plane, controller) => {
   });
 
   test('a valuesObject that outlives its document is named, also once importExisting is gone', async () => {
-    const object = liveApp('typed', { source: { ...liveApp('').spec.source, helm: { valuesObject: { replicas: 1 } } } });
+    const object = liveApp('typed', {
+      source: { ...liveApp('').spec.source, helm: { valuesObject: { replicas: 1 } } },
+    });
     await makers.kubectl(object);
     await controller.idle();
     const workspace = new Workspace(plane);
-    await workspace.deploy((stack) => new ArgoInclude(stack, 'files', { yaml: JSON.stringify(object), importExisting: true }));
+    await workspace.deploy(
+      (stack) => new ArgoInclude(stack, 'files', { yaml: JSON.stringify(object), importExisting: true }),
+    );
 
     const source = chart('1.0.0', { values: { replicas: 2 } });
-    expect(await workspace.synth(oneApp('typed', { source })).fail('apply'))
-      .toContain('helm.valuesObject, which overrides the values in the code. Set importExisting');
+    expect(await workspace.synth(oneApp('typed', { source })).fail('apply')).toContain(
+      'helm.valuesObject, which overrides the values in the code. Set importExisting',
+    );
     await planAndFix(plane, workspace.synth(oneApp('typed', { source, importExisting: true })));
     await workspace.deploy(oneApp('typed', { source }));
     expect((await plane.get('typed')).spec.source.helm).toEqual({ values: 'replicas: 2\n' });
@@ -151,14 +172,18 @@ describeCluster('importExisting', { trimmed: true }, (plane, controller) => {
 describeCluster('importExisting of several sources', {}, (plane, controller) => {
   test('looks into each', async () => {
     const source = { repoURL: GIT.repoUrl, path: GIT.path };
-    await plane.create(liveApp('several', {
-      source: undefined,
-      sources: [source, { ...source, kustomize: { namePrefix: 'x-' } }],
-      syncPolicy: AUTOMATED,
-    }));
+    await plane.create(
+      liveApp('several', {
+        source: undefined,
+        sources: [source, { ...source, kustomize: { namePrefix: 'x-' } }],
+        syncPolicy: AUTOMATED,
+      }),
+    );
     await controller.idle();
     const sources = [Source.git(GIT), Source.git(GIT)];
-    const workspace = new Workspace(plane).synth(oneApp('several', { importExisting: true, sources, syncPolicy: AUTOMATED }));
+    const workspace = new Workspace(plane).synth(
+      oneApp('several', { importExisting: true, sources, syncPolicy: AUTOMATED }),
+    );
 
     expect(await planAndFix(plane, workspace)).toContain('without showing them: /spec/sources/1/kustomize.');
     await controller.idle();

@@ -20,7 +20,12 @@ describeCluster('examples/bootstrap', { kinds: [] }, (plane) => {
 
     await example.cdktf('deploy', '--auto-approve');
     expect(Object.keys(JSON.parse(example.read('cdk.tf.json')).provider)).toEqual(['kubectl']);
-    expect((await plane.get('platform', 'AppProject')).spec.sourceRepos).toEqual(['https://git.example.com/platform.git']);
-    expect((await plane.get('root')).spec).toMatchObject({ project: 'platform', source: { path: 'apps', directory: { recurse: true } } });
+    expect((await plane.get('platform', 'AppProject')).spec.sourceRepos).toEqual([
+      'https://git.example.com/platform.git',
+    ]);
+    expect((await plane.get('root')).spec).toMatchObject({
+      project: 'platform',
+      source: { path: 'apps', directory: { recurse: true } },
+    });
   });
 });

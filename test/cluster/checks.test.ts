@@ -11,7 +11,11 @@ import { attempt } from '../support/run';
 describeCluster('the checks', { kinds: ['Application', 'AppProject', 'ApplicationSet'] }, (plane) => {
   async function apiServerTakes({ manifest }: Input) {
     try {
-      await plane.request('POST', `${urlOf(manifest.kind, '', manifest.metadata.namespace)}?dryRun=All&fieldValidation=Strict`, manifest);
+      await plane.request(
+        'POST',
+        `${urlOf(manifest.kind, '', manifest.metadata.namespace)}?dryRun=All&fieldValidation=Strict`,
+        manifest,
+      );
       return true;
     } catch (error) {
       if (error instanceof ApiError && error.status < 500) return false;
@@ -25,7 +29,9 @@ describeCluster('the checks', { kinds: ['Application', 'AppProject', 'Applicatio
     fs.writeFileSync(path.join(chart, 'Chart.yaml'), 'apiVersion: v2\nname: empty\nversion: 1.0.0\n');
     const { releaseName = 'web', values = '', parameters = [], kubeVersion = '1.30.0' } = manifest.spec.source.helm;
     // Argo CD escapes the commas of a value that is not a list.
-    const sets = parameters.map(({ name, value }: any) => `--set=${name}=${/^\{.*\}$/.test(value) ? value : value.replaceAll(',', '\\,')}`);
+    const sets = parameters.map(
+      ({ name, value }: any) => `--set=${name}=${/^\{.*\}$/.test(value) ? value : value.replaceAll(',', '\\,')}`,
+    );
     const args = ['template', releaseName, chart, '--kube-version', kubeVersion, '--values', '-', ...sets];
     return (await attempt('helm', args, { env: plane.env, input: values })).code === 0;
   }

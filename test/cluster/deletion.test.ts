@@ -11,12 +11,17 @@ describeCluster('deletion', { trimmed: true }, (plane, controller) => {
     const names = Object.keys(policies).map((key) => `${backend}-${key}`);
     const workspace = new Workspace(plane, { backend });
     for (const step of [0, 1]) {
-      await workspace.deploy((stack, provider) => Object.values(policies)
-        .forEach((policy, index) => oneApp(names[index], { deletionPolicy: policy[step] })(stack, provider)));
+      await workspace.deploy((stack, provider) =>
+        Object.values(policies).forEach((policy, index) =>
+          oneApp(names[index], { deletionPolicy: policy[step] })(stack, provider),
+        ),
+      );
       await controller.idle();
     }
     const live = () => Promise.all(names.map((name) => plane.get(name)));
-    const finalizers = (await live()).map(({ metadata }) => metadata.finalizers.filter((name: string) => name !== HOOK_FINALIZER));
+    const finalizers = (await live()).map(({ metadata }) =>
+      metadata.finalizers.filter((name: string) => name !== HOOK_FINALIZER),
+    );
     expect(finalizers).toEqual([[CASCADE], [`${CASCADE}/background`], []]);
 
     await workspace.run('destroy');
@@ -29,7 +34,17 @@ describeCluster('deletion', { trimmed: true }, (plane, controller) => {
     const workspace = new Workspace(plane);
     await workspace.deploy(oneApp('stuck', { timeouts: { delete: '2s' } }));
     expect(await workspace.fail('destroy')).toContain('when waiting for resource "stuck" to be deleted');
-    await plane.kubectl(['patch', 'applications.argoproj.io', 'stuck', '-n', 'argocd', '--type', 'merge', '-p', '{"metadata":{"finalizers":null}}']);
+    await plane.kubectl([
+      'patch',
+      'applications.argoproj.io',
+      'stuck',
+      '-n',
+      'argocd',
+      '--type',
+      'merge',
+      '-p',
+      '{"metadata":{"finalizers":null}}',
+    ]);
     await workspace.run('destroy');
     expect(await plane.get('stuck')).toBeUndefined();
   });

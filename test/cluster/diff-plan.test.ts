@@ -2,7 +2,16 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { TerraformResource, TerraformVariable } from 'cdktf';
-import { ArgoApplication, ArgoApplicationProps, ArgoApplicationSet, ArgoCd, ArgoRepository, Generator, RepositoryAuth, Source } from '../../src';
+import {
+  ArgoApplication,
+  ArgoApplicationProps,
+  ArgoApplicationSet,
+  ArgoCd,
+  ArgoRepository,
+  Generator,
+  RepositoryAuth,
+  Source,
+} from '../../src';
 import { describeCluster } from '../support/cluster';
 import { application, chart, deployment, documents, LOCAL_URL, PreviewFolder } from '../support/preview';
 import { BACKENDS, Declare, Workspace } from '../support/workspace';
@@ -18,37 +27,47 @@ data: { encoded: {{ b64enc . }} }
 
 describeCluster('diff --plan', { kinds: ['Application', 'ApplicationSet'], trimmed: true }, (plane) => {
   const preview = new PreviewFolder();
-  const charts = preview.write({ ...chart('web', TEMPLATE), ...chart('next', TEMPLATE, {}, { name: 'web', version: '2.0.0' }) });
+  const charts = preview.write({
+    ...chart('web', TEMPLATE),
+    ...chart('next', TEMPLATE, {}, { name: 'web', version: '2.0.0' }),
+  });
   afterAll(() => fs.rmSync(preview.folder, { recursive: true }));
 
-  const source = (targetRevision: string, values?: object) => Source.helm({ repoUrl: LOCAL_URL, chart: 'web', targetRevision, values });
-  const diff = (plan: string, args: string[] = [], input?: string) => (
-    preview.run(['diff', '--plan', plan, `--repo=${LOCAL_URL}=${charts}`, ...args], plane.env, input));
+  const source = (targetRevision: string, values?: object) =>
+    Source.helm({ repoUrl: LOCAL_URL, chart: 'web', targetRevision, values });
+  const diff = (plan: string, args: string[] = [], input?: string) =>
+    preview.run(['diff', '--plan', plan, `--repo=${LOCAL_URL}=${charts}`, ...args], plane.env, input);
 
   describe.each(BACKENDS)('on %s', (backend) => {
-    const stackAt = (step: 1 | 2): Declare => (stack, provider) => {
-      const argo = new ArgoCd(stack, 'argo', { provider, namespace: backend });
-      const common = { source: source('1.0.0'), destination: { namespace: 'shop' } };
-      const app = (name: string, props: ArgoApplicationProps = {}) => new ArgoApplication(argo, name, { ...common, ...props });
-      const password = new TerraformVariable(stack, 'password', { type: 'string', sensitive: true }).stringValue;
-      const late = new TerraformResource(stack, 'late', { terraformResourceType: 'terraform_data' });
-      late.addOverride('input', `${step}.0.0`);
+    const stackAt =
+      (step: 1 | 2): Declare =>
+      (stack, provider) => {
+        const argo = new ArgoCd(stack, 'argo', { provider, namespace: backend });
+        const common = { source: source('1.0.0'), destination: { namespace: 'shop' } };
+        const app = (name: string, props: ArgoApplicationProps = {}) =>
+          new ArgoApplication(argo, name, { ...common, ...props });
+        const password = new TerraformVariable(stack, 'password', { type: 'string', sensitive: true }).stringValue;
+        const late = new TerraformResource(stack, 'late', { terraformResourceType: 'terraform_data' });
+        late.addOverride('input', `${step}.0.0`);
 
-      app('same');
-      app('upgraded', { source: source(`${step}.0.0`), wait: true, syncPolicy: { automated: {} } });
-      app('secret', { source: source('1.0.0', { login: password }) });
-      app('late', { source: source(late.getStringAttribute('output')) });
-      app(step === 1 ? 'removed' : 'added');
-      if (step === 1) app('forgotten');
-      else ArgoApplication.forget(argo, 'forgotten');
-      if (step === 2) app('adopted', { source: source('2.0.0'), importExisting: true });
-      const elements = [{ name: 'row-a' }, ...(step === 1 ? [{ name: 'row-b' }] : [])];
-      new ArgoApplicationSet(argo, 'rows', { generators: [Generator.list({ elements })], template: { ...common, name: '{{name}}' } });
-      new ArgoRepository(argo, 'private', {
-        url: 'https://git.example.com/private.git',
-        auth: RepositoryAuth.password({ username: 'deploy', password }),
-      });
-    };
+        app('same');
+        app('upgraded', { source: source(`${step}.0.0`), wait: true, syncPolicy: { automated: {} } });
+        app('secret', { source: source('1.0.0', { login: password }) });
+        app('late', { source: source(late.getStringAttribute('output')) });
+        app(step === 1 ? 'removed' : 'added');
+        if (step === 1) app('forgotten');
+        else ArgoApplication.forget(argo, 'forgotten');
+        if (step === 2) app('adopted', { source: source('2.0.0'), importExisting: true });
+        const elements = [{ name: 'row-a' }, ...(step === 1 ? [{ name: 'row-b' }] : [])];
+        new ArgoApplicationSet(argo, 'rows', {
+          generators: [Generator.list({ elements })],
+          template: { ...common, name: '{{name}}' },
+        });
+        new ArgoRepository(argo, 'private', {
+          url: 'https://git.example.com/private.git',
+          auth: RepositoryAuth.password({ username: 'deploy', password }),
+        });
+      };
 
     let workspace: Workspace;
     let plan: string;
@@ -73,13 +92,16 @@ describeCluster('diff --plan', { kinds: ['Application', 'ApplicationSet'], trimm
       expect(code).toBe(1);
       expect(Object.keys(objects)).not.toContain('same');
       expect(objects).toMatchObject({
-        'upgraded': { change: 'changed', resources: [{ kind: 'Deployment', diff: expect.stringMatching(/^-.*web:1.0.0\n\+.*web:2.0.0/m) }] },
-        'secret': { hiddenFields: ['spec.source.helm.values.login'], resources: [{ hiddenFields: ['data.encoded'] }] },
-        'late': { problem: { status: 'not-rendered', reason: expect.stringContaining('is not known until apply') } },
-        'added': { change: 'added', resources: [{ change: 'added' }] },
-        'removed': { change: 'removed', fate: 'deleted', resources: [{ fate: 'deleted' }] },
-        'forgotten': { change: 'removed', fate: 'kept', resources: [{ fate: 'kept' }] },
-        'adopted': { resources: [{ diff: expect.stringMatching(/^\+.*web:2.0.0/m) }] },
+        upgraded: {
+          change: 'changed',
+          resources: [{ kind: 'Deployment', diff: expect.stringMatching(/^-.*web:1.0.0\n\+.*web:2.0.0/m) }],
+        },
+        secret: { hiddenFields: ['spec.source.helm.values.login'], resources: [{ hiddenFields: ['data.encoded'] }] },
+        late: { problem: { status: 'not-rendered', reason: expect.stringContaining('is not known until apply') } },
+        added: { change: 'added', resources: [{ change: 'added' }] },
+        removed: { change: 'removed', fate: 'deleted', resources: [{ fate: 'deleted' }] },
+        forgotten: { change: 'removed', fate: 'kept', resources: [{ fate: 'kept' }] },
+        adopted: { resources: [{ diff: expect.stringMatching(/^\+.*web:2.0.0/m) }] },
         'row-b': { change: 'removed', parent: 'ApplicationSet rows', fate: 'deleted' },
       });
       expect(Object.values(objects).find(({ kind }) => kind === 'Secret').hiddenFields).toEqual(['data.password']);
@@ -93,10 +115,18 @@ describeCluster('diff --plan', { kinds: ['Application', 'ApplicationSet'], trimm
   });
 
   test('says why a plan fails, and what it takes', async () => {
-    const { stackFolder } = new Workspace(plane, { backend: 'kubectl' }).synth((stack) => new TerraformVariable(stack, 'unset', {}));
-    expect(await diff(stackFolder)).toMatchObject({ code: 2, output: expect.stringMatching(/terraform failed: [^]*"unset" is not set/) });
+    const { stackFolder } = new Workspace(plane, { backend: 'kubectl' }).synth(
+      (stack) => new TerraformVariable(stack, 'unset', {}),
+    );
+    expect(await diff(stackFolder)).toMatchObject({
+      code: 2,
+      output: expect.stringMatching(/terraform failed: [^]*"unset" is not set/),
+    });
     for (const text of ['PK binary', '{}']) {
-      expect(await diff('-', [], text)).toMatchObject({ code: 2, output: expect.stringContaining('what "terraform show -json PLANFILE" prints') });
+      expect(await diff('-', [], text)).toMatchObject({
+        code: 2,
+        output: expect.stringContaining('what "terraform show -json PLANFILE" prints'),
+      });
     }
   });
 });

@@ -61,7 +61,10 @@ const CASES = [
           repoURL: 'https://charts.jetstack.io',
           chart: 'cert-manager',
           targetRevision: version,
-          helm: { valueFiles: ['$config/cert-manager/common.yaml', '$config/cert-manager/prod.yaml'], values: { crds: { enabled: true } } },
+          helm: {
+            valueFiles: ['$config/cert-manager/common.yaml', '$config/cert-manager/prod.yaml'],
+            values: { crds: { enabled: true } },
+          },
         },
         { ref: 'config', repoURL: 'https://git.example.com/platform.git', targetRevision: 'main' },
       ],
@@ -71,7 +74,8 @@ const CASES = [
   },
 ];
 
-const withParsedValues = (spec: object) => JSON.parse(JSON.stringify(spec), (key, value) => (key === 'values' ? parse(value) : value));
+const withParsedValues = (spec: object) =>
+  JSON.parse(JSON.stringify(spec), (key, value) => (key === 'values' ? parse(value) : value));
 
 describe.each(CASES)('the example $example with $how', ({ example, how, name, edit, spec }) => {
   describeCluster('through the cdktf CLI', { trimmed: how !== 'Terraform' }, (plane, controller) => {
@@ -86,7 +90,9 @@ describe.each(CASES)('the example $example with $how', ({ example, how, name, ed
 
       await synth();
       expect(project.read(hcl ? 'cdk.tf' : 'cdk.tf.json')).toContain(`"application_${name}"`);
-      expect(await project.cdktf('deploy', '--auto-approve', '--skip-synth')).toContain(how === 'OpenTofu' ? 'OpenTofu' : 'Terraform');
+      expect(await project.cdktf('deploy', '--auto-approve', '--skip-synth')).toContain(
+        how === 'OpenTofu' ? 'OpenTofu' : 'Terraform',
+      );
       await controller.idle();
       const first = await plane.get(name);
       expect(withParsedValues(first.spec)).toEqual(spec(edit[0]));

@@ -17,37 +17,50 @@ const LOGIN = `
 `;
 
 describeCluster('KubectlProvider', { kinds: ['AppProject'] }, (plane) => {
-  describe.each([['json', false], ['hcl', true]])('in %s', (format, hcl) => {
+  describe.each([
+    ['json', false],
+    ['hcl', true],
+  ])('in %s', (format, hcl) => {
     const declare = (name: string, props: (stack: TerraformStack) => KubectlProviderProps) => (stack: TerraformStack) =>
-      new ArgoProject(stack, `${name}-${format}`, { finalizer: false, provider: new KubectlProvider(stack, 'kubectl', props(stack)) });
+      new ArgoProject(stack, `${name}-${format}`, {
+        finalizer: false,
+        provider: new KubectlProvider(stack, 'kubectl', props(stack)),
+      });
 
     test('exec gets its arguments and variables as they were written', async () => {
       const script = path.join(plane.folder, 'login.js');
       fs.writeFileSync(script, LOGIN);
       const workspace = new Workspace(plane, { backend: 'none', hcl });
       workspace.variables = { token: plane.token };
-      await workspace.deploy(declare('exec', (stack) => ({
-        alias: 'other',
-        host: plane.server,
-        clusterCaCertificate: fs.readFileSync(plane.caFile, 'utf8'),
-        exec: {
-          apiVersion: API_VERSION,
-          command: process.execPath,
-          args: [script, AWKWARD],
-          env: { TEXT: AWKWARD, Login_TOKEN: new TerraformVariable(stack, 'token', { sensitive: true }).stringValue },
-        },
-      })));
+      await workspace.deploy(
+        declare('exec', (stack) => ({
+          alias: 'other',
+          host: plane.server,
+          clusterCaCertificate: fs.readFileSync(plane.caFile, 'utf8'),
+          exec: {
+            apiVersion: API_VERSION,
+            command: process.execPath,
+            args: [script, AWKWARD],
+            env: { TEXT: AWKWARD, Login_TOKEN: new TerraformVariable(stack, 'token', { sensitive: true }).stringValue },
+          },
+        })),
+      );
       expect(await plane.get(`exec-${format}`, 'AppProject')).toBeDefined();
     });
 
     test('configPaths wins over the default kubeconfig', async () => {
-      const { contexts: [context], ...rest } = JSON.parse(fs.readFileSync(plane.kubeconfig, 'utf8'));
+      const {
+        contexts: [context],
+        ...rest
+      } = JSON.parse(fs.readFileSync(plane.kubeconfig, 'utf8'));
       const configPaths = [rest, { contexts: [{ ...context, name: 'only-here' }] }].map((content, index) => {
         const file = path.join(plane.folder, `kubeconfig-${index}`);
         fs.writeFileSync(file, JSON.stringify({ apiVersion: 'v1', kind: 'Config', ...content }));
         return file;
       });
-      await new Workspace(plane, { backend: 'none', hcl }).deploy(declare('paths', () => ({ configPaths, configContext: 'only-here' })));
+      await new Workspace(plane, { backend: 'none', hcl }).deploy(
+        declare('paths', () => ({ configPaths, configContext: 'only-here' })),
+      );
       expect(await plane.get(`paths-${format}`, 'AppProject')).toBeDefined();
     });
 

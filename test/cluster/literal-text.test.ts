@@ -36,16 +36,24 @@ const MODES: { backend: BackendName; hcl: boolean }[] = [
 describeCluster('text and tokens', { trimmed: true }, (plane, controller) => {
   describe.each(MODES)('on $backend, with HCL output $hcl', ({ backend, hcl }) => {
     const name = `${backend}-${hcl}`;
-    // The kubectl provider writes the manifest as YAML again: it cannot carry the key `<<`, and sorts odd keys with digits at random.
-    const keys = [...new Set(applicable(texts))].filter((key) =>
-      key.length < 1000 && (backend === 'kubernetes' || /^(?!<<$)[^\d\P{ASCII}]*$/u.test(key)));
+    // The kubectl provider writes the manifest as YAML again: it cannot carry the key `<<`, and sorts odd keys with
+    // digits at random.
+    const keys = [...new Set(applicable(texts))].filter(
+      (key) => key.length < 1000 && (backend === 'kubernetes' || /^(?!<<$)[^\d\P{ASCII}]*$/u.test(key)),
+    );
     let sources: any[];
     let live: any;
 
     beforeAll(async () => {
       controller.set(name, { stalled: true });
       const workspace = new Workspace(plane, { backend, hcl });
-      workspace.variables = { word: VARIABLE, amount: 3, flag: true, files: ['a.yaml', 'b.yaml'], settings: { b: '2', a: VARIABLE } };
+      workspace.variables = {
+        word: VARIABLE,
+        amount: 3,
+        flag: true,
+        files: ['a.yaml', 'b.yaml'],
+        settings: { b: '2', a: VARIABLE },
+      };
       await workspace.deploy((stack, provider) => {
         const variable = (id: string, type: string) => new TerraformVariable(stack, id, { type });
         const word = variable('word', 'string').stringValue;
@@ -63,7 +71,10 @@ describeCluster('text and tokens', { trimmed: true }, (plane, controller) => {
           revisionHistoryLimit: amount,
           info: applicable([...texts, ...mixed]).map((item) => ({ name: 'line', value: item })),
           sources: [
-            Source.helm({ ...CHART, values: { ...COMMON, decomposed: DECOMPOSED, resources: null, probe: Token.nullValue() } }),
+            Source.helm({
+              ...CHART,
+              values: { ...COMMON, decomposed: DECOMPOSED, resources: null, probe: Token.nullValue() },
+            }),
             Source.helm({
               ...CHART,
               valueFiles: files,
@@ -75,11 +86,20 @@ describeCluster('text and tokens', { trimmed: true }, (plane, controller) => {
                 probe: Token.nullValue(),
                 mixed,
                 tokens: { word, amount, flag, files, settings, amountAsText: `${amount}`, [`key-${amount}`]: 'x' },
-                computed: [Fn.upper(word), new TerraformLocal(stack, 'local', word).asString, Token.asAny('${1 + 1}'), Fn.rawString('a "b"\n${c}')],
+                computed: [
+                  Fn.upper(word),
+                  new TerraformLocal(stack, 'local', word).asString,
+                  Token.asAny('${1 + 1}'),
+                  Fn.rawString('a "b"\n${c}'),
+                ],
                 lazy: Lazy.anyValue({ produce: () => ({ text: VARIABLE, word }) }),
               },
             }),
-            Source.kustomize({ ...GIT, replicas: { web: amount, worker: 0 }, commonAnnotations: Object.fromEntries(keys.map((key) => [key, key])) }),
+            Source.kustomize({
+              ...GIT,
+              replicas: { web: amount, worker: 0 },
+              commonAnnotations: Object.fromEntries(keys.map((key) => [key, key])),
+            }),
             Source.directory({ ...GIT, include: files, exclude: [`${amount}.yaml`, 'x.yaml'] }),
           ],
         });
@@ -93,21 +113,33 @@ describeCluster('text and tokens', { trimmed: true }, (plane, controller) => {
 
     test('strings and keys reach the cluster unchanged', () => {
       expect(live.spec.info.map((item: any) => item.value)).toEqual(applicable([...texts, ...mixed]));
-      expect(Object.entries(sources[2].kustomize.commonAnnotations).sort()).toEqual(keys.map((key) => [key, key]).sort());
+      expect(Object.entries(sources[2].kustomize.commonAnnotations).sort()).toEqual(
+        keys.map((key) => [key, key]).sort(),
+      );
     });
 
     test('tokens work as numbers, lists and maps', () => {
       expect(live.metadata.annotations).toMatchObject({ a: VARIABLE, b: '2', own: 'n-3' });
       expect(live.spec.revisionHistoryLimit).toBe(3);
       expect(sources[1].helm.valueFiles).toEqual(['a.yaml', 'b.yaml']);
-      expect(sources[1].helm.parameters)
-        .toEqual([{ name: 'a', value: VARIABLE }, { name: 'b', value: '2' }, { name: 'count', value: '3', forceString: true }]);
-      expect(sources[2].kustomize.replicas).toEqual([{ name: 'web', count: 3 }, { name: 'worker', count: 0 }]);
+      expect(sources[1].helm.parameters).toEqual([
+        { name: 'a', value: VARIABLE },
+        { name: 'b', value: '2' },
+        { name: 'count', value: '3', forceString: true },
+      ]);
+      expect(sources[2].kustomize.replicas).toEqual([
+        { name: 'web', count: 3 },
+        { name: 'worker', count: 0 },
+      ]);
       expect(sources[3].directory).toEqual({ include: '{a.yaml,b.yaml}', exclude: '{3.yaml,x.yaml}' });
     });
 
     test('Helm sees values without tokens unchanged, and both nulls delete a default', async () => {
-      expect(await valuesSeenByHelm(plane, sources[0].helm.values, DEFAULTS)).toEqual({ ...COMMON, decomposed: DECOMPOSED, kept: 'default' });
+      expect(await valuesSeenByHelm(plane, sources[0].helm.values, DEFAULTS)).toEqual({
+        ...COMMON,
+        decomposed: DECOMPOSED,
+        kept: 'default',
+      });
     });
 
     test('Helm sees values with tokens unchanged, and both nulls delete a default', async () => {
@@ -116,12 +148,12 @@ describeCluster('text and tokens', { trimmed: true }, (plane, controller) => {
         kept: 'default',
         mixed,
         tokens: {
-          'word': VARIABLE,
-          'amount': 3,
-          'flag': true,
-          'files': ['a.yaml', 'b.yaml'],
-          'settings': { a: VARIABLE, b: '2' },
-          'amountAsText': '3',
+          word: VARIABLE,
+          amount: 3,
+          flag: true,
+          files: ['a.yaml', 'b.yaml'],
+          settings: { a: VARIABLE, b: '2' },
+          amountAsText: '3',
           'key-3': 'x',
         },
         computed: [VARIABLE.toUpperCase(), VARIABLE, 2, 'a "b"\n${c}'],

@@ -11,8 +11,10 @@ import { addProvider, BackendName, BACKENDS, Declare, Workspace } from '../suppo
 
 describeCluster('refactoring', { trimmed: true }, (plane, controller) => {
   const uidOf = async (name: string) => (await plane.get(name)).metadata.uid;
-  const bothProviders = (stack: TerraformStack) =>
-    ({ kubernetes: addProvider(stack, plane, 'kubernetes'), kubectl: addProvider(stack, plane, 'kubectl') });
+  const bothProviders = (stack: TerraformStack) => ({
+    kubernetes: addProvider(stack, plane, 'kubernetes'),
+    kubectl: addProvider(stack, plane, 'kubectl'),
+  });
 
   test.each(BACKENDS)('on %s, a new parent, a new id and an alias for the provider plan nothing', async (backend) => {
     const name = `${backend}-moving`;
@@ -21,17 +23,23 @@ describeCluster('refactoring', { trimmed: true }, (plane, controller) => {
     await controller.idle();
     workspace.synth((stack) => {
       const argo = new ArgoCd(stack, 'argo', { provider: addProvider(stack, plane, backend, 'main') });
-      new ArgoApplication(new Construct(argo, 'team'), 'Renamed', { name, source: chart('1.0.0'), destination: { namespace: 'web' } });
+      new ArgoApplication(new Construct(argo, 'team'), 'Renamed', {
+        name,
+        source: chart('1.0.0'),
+        destination: { namespace: 'web' },
+      });
     });
     await expect(workspace.assertEmptyPlan()).resolves.toBeUndefined();
   });
 
   test('a namespace that is unknown at plan stops the deploy, where it would replace the application', async () => {
-    const declare = (revision: number): Declare => (stack, provider) => {
-      const install = new TerraformResource(stack, 'install', { terraformResourceType: 'terraform_data' });
-      install.addOverride('input', { namespace: 'argocd', revision });
-      oneApp('computed', { argocdNamespace: install.getStringAttribute('output.namespace') })(stack, provider);
-    };
+    const declare =
+      (revision: number): Declare =>
+      (stack, provider) => {
+        const install = new TerraformResource(stack, 'install', { terraformResourceType: 'terraform_data' });
+        install.addOverride('input', { namespace: 'argocd', revision });
+        oneApp('computed', { argocdNamespace: install.getStringAttribute('output.namespace') })(stack, provider);
+      };
     const workspace = new Workspace(plane);
     await workspace.deploy(declare(1));
     const uid = await uidOf('computed');
@@ -44,16 +52,26 @@ describeCluster('refactoring', { trimmed: true }, (plane, controller) => {
   function moduleWith(type: string, name: string): Declare {
     const manifest = liveApp(name, {}, { finalizers: [CASCADE] });
     const folder = fs.mkdtempSync(path.join(plane.folder, 'module-'));
-    fs.writeFileSync(path.join(folder, 'main.tf.json'), JSON.stringify({
-      terraform: { required_providers: { kubectl: { source: 'alekc/kubectl' } } },
-      resource: { [type]: { app: type === 'kubectl_manifest' ? { count: 1, yaml_body: JSON.stringify(manifest) } : { count: 1, manifest } } },
-    }));
+    fs.writeFileSync(
+      path.join(folder, 'main.tf.json'),
+      JSON.stringify({
+        terraform: { required_providers: { kubectl: { source: 'alekc/kubectl' } } },
+        resource: {
+          [type]: {
+            app:
+              type === 'kubectl_manifest' ? { count: 1, yaml_body: JSON.stringify(manifest) } : { count: 1, manifest },
+          },
+        },
+      }),
+    );
     return (stack) => new TerraformHclModule(stack, 'old', { source: folder, skipAssetCreationFromLocalModules: true });
   }
-  const rawManifest = (name: string): Declare => (stack) => {
-    const source = { ...liveApp(name).spec.source, helm: { valuesObject: { old: true } } };
-    new Manifest(stack, 'raw', { manifest: liveApp(name, { source }, { finalizers: [CASCADE] }) });
-  };
+  const rawManifest =
+    (name: string): Declare =>
+    (stack) => {
+      const source = { ...liveApp(name).spec.source, helm: { valuesObject: { old: true } } };
+      new Manifest(stack, 'raw', { manifest: liveApp(name, { source }, { finalizers: [CASCADE] }) });
+    };
 
   const TAKEOVERS: [string, BackendName, boolean, (name: string) => Declare][] = [
     ['kubernetes_manifest.raw', 'kubernetes', false, rawManifest],
@@ -71,29 +89,38 @@ describeCluster('refactoring', { trimmed: true }, (plane, controller) => {
     const uid = await uidOf(name);
 
     const output = await workspace.deploy((stack) =>
-      oneApp(name, { movedFrom, source: chart('2.0.0', { values: { a: 1 } }) })(stack, bothProviders(stack)[backend]));
+      oneApp(name, { movedFrom, source: chart('2.0.0', { values: { a: 1 } }) })(stack, bothProviders(stack)[backend]),
+    );
     expect(output).toContain('0 destroyed');
-    const { metadata, spec: { source } } = await plane.get(name);
+    const {
+      metadata,
+      spec: { source },
+    } = await plane.get(name);
     expect([metadata.uid, source.targetRevision, source.helm]).toEqual([uid, '2.0.0', { values: 'a: 1\n' }]);
     await controller.idle();
     await workspace.assertEmptyPlan();
   });
 
-  test.each(['terraform', 'tofu'] as const)('with %s, a switch to the kubectl back end and back keeps the UID', async (binary) => {
-    const name = `switching-${binary}`;
-    const workspace = new Workspace(plane, { backend: 'none', binary });
-    const deploy = async (backend: BackendName, props: object) => {
-      await workspace.deploy((stack) => oneApp(name, props)(stack, bothProviders(stack)[backend]));
-      await controller.idle();
-      return plane.get(name);
-    };
-    const { metadata: { uid } } = await deploy('kubernetes', { source: chart('1.0.0', { releaseName: 'a' }), revisionHistoryLimit: 3 });
+  test.each(['terraform', 'tofu'] as const)(
+    'with %s, a switch to the kubectl back end and back keeps the UID',
+    async (binary) => {
+      const name = `switching-${binary}`;
+      const workspace = new Workspace(plane, { backend: 'none', binary });
+      const deploy = async (backend: BackendName, props: object) => {
+        await workspace.deploy((stack) => oneApp(name, props)(stack, bothProviders(stack)[backend]));
+        await controller.idle();
+        return plane.get(name);
+      };
+      const {
+        metadata: { uid },
+      } = await deploy('kubernetes', { source: chart('1.0.0', { releaseName: 'a' }), revisionHistoryLimit: 3 });
 
-    const there = await deploy('kubectl', { revisionHistoryLimit: 3 });
-    expect([there.metadata.uid, there.spec.source.helm]).toEqual([uid, undefined]);
-    await deploy('kubernetes', { revisionHistoryLimit: 3, importExisting: true });
-    const back = await deploy('kubernetes', {});
-    expect([back.metadata.uid, back.spec]).toEqual([uid, liveApp(name).spec]);
-    expect(controller.cascaded).not.toContain(name);
-  });
+      const there = await deploy('kubectl', { revisionHistoryLimit: 3 });
+      expect([there.metadata.uid, there.spec.source.helm]).toEqual([uid, undefined]);
+      await deploy('kubernetes', { revisionHistoryLimit: 3, importExisting: true });
+      const back = await deploy('kubernetes', {});
+      expect([back.metadata.uid, back.spec]).toEqual([uid, liveApp(name).spec]);
+      expect(controller.cascaded).not.toContain(name);
+    },
+  );
 });

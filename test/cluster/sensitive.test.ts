@@ -13,8 +13,14 @@ describeCluster('sensitive', { trimmed: true }, (plane, controller) => {
       const output = await workspace.deploy((stack, provider) => {
         const password = new TerraformVariable(stack, 'password', { type: 'string', sensitive: true });
         const viaLocal = new TerraformLocal(stack, 'local', password.stringValue).asString;
-        oneApp(asked, { sensitive: true, annotations: { note: secret }, source: chart('1.0.0', { values: { secret } }) })(stack, provider);
-        oneApp(`${backend}-url`, { source: Source.git({ repoUrl: `https://me:${secret}@git.example.com/a.git`, path: '.' }) })(stack, provider);
+        oneApp(asked, {
+          sensitive: true,
+          annotations: { note: secret },
+          source: chart('1.0.0', { values: { secret } }),
+        })(stack, provider);
+        oneApp(`${backend}-url`, {
+          source: Source.git({ repoUrl: `https://me:${secret}@git.example.com/a.git`, path: '.' }),
+        })(stack, provider);
         oneApp(found, {
           source: chart('1.0.0', { values: { viaLocal }, parameters: { viaLocal } }),
           syncPolicy: AUTOMATED,
@@ -29,7 +35,9 @@ describeCluster('sensitive', { trimmed: true }, (plane, controller) => {
     await plane.patch(found, { spec: { project: 'drifted' } });
     outputs.push(await deploy('hunter-2'));
     expect((await plane.get(asked)).spec.source.helm.values).toBe('secret: hunter-2\n');
-    expect((await plane.get(found)).spec.source.helm.parameters).toEqual([{ name: 'viaLocal', value: 'variable-hunter-2' }]);
+    expect((await plane.get(found)).spec.source.helm.parameters).toEqual([
+      { name: 'viaLocal', value: 'variable-hunter-2' },
+    ]);
     await workspace.assertEmptyPlan();
     outputs.push(await workspace.run('destroy'));
 

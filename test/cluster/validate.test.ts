@@ -25,16 +25,34 @@ describeCluster('validate', { kinds: ['Application', 'AppProject'], trimmed: tru
     await controller.stop();
     await server.start(plane.folder, plane.env);
     for (const version of ['1.0.0', '2.0.0']) await server.publish('web', version, { 'templates/all.yaml': TEMPLATE });
-    await server.commit({ 'web/map.yaml': configMap('web'), 'overlay/kustomization.yaml': { resources: ['../web/map.yaml'] } });
-    await plane.create(configMap('argocd-cm', { 'kustomize.buildOptions': '--load-restrictor LoadRestrictionsNone' }, { namespace: 'argocd' }));
+    await server.commit({
+      'web/map.yaml': configMap('web'),
+      'overlay/kustomization.yaml': { resources: ['../web/map.yaml'] },
+    });
+    await plane.create(
+      configMap(
+        'argocd-cm',
+        { 'kustomize.buildOptions': '--load-restrictor LoadRestrictionsNone' },
+        { namespace: 'argocd' },
+      ),
+    );
     await plane.create({ ...application('default', {}), kind: 'AppProject', spec: {} });
   });
   afterAll(() => server.stop());
 
-  const chart = (values: object = {}, targetRevision = '1.0.0') => Source.helm({ repoUrl: server.helmUrl(), chart: 'web', targetRevision, values });
-  const app = (name: string, props: (...args: Parameters<Declare>) => ArgoApplicationProps): Declare => (stack, provider) => {
-    new ArgoApplication(stack, name, { provider, validate: true, source: chart(), destination: { namespace: 'web' }, ...props(stack, provider) });
-  };
+  const chart = (values: object = {}, targetRevision = '1.0.0') =>
+    Source.helm({ repoUrl: server.helmUrl(), chart: 'web', targetRevision, values });
+  const app =
+    (name: string, props: (...args: Parameters<Declare>) => ArgoApplicationProps): Declare =>
+    (stack, provider) => {
+      new ArgoApplication(stack, name, {
+        provider,
+        validate: true,
+        source: chart(),
+        destination: { namespace: 'web' },
+        ...props(stack, provider),
+      });
+    };
   const specOf = async (name: string) => (await plane.get(name))?.spec;
 
   describe.each(BACKENDS)('on %s', (backend) => {
@@ -43,11 +61,18 @@ describeCluster('validate', { kinds: ['Application', 'AppProject'], trimmed: tru
       const workspace = new Workspace(plane, { backend });
       const deploy = (props: ArgoApplicationProps) => workspace.synth(app(name, () => props));
       expect(await deploy({}).run('apply')).toContain(`Application argocd/${name} renders to 1 resource`);
-      const { metadata: { uid }, spec } = await plane.get(name);
+      const {
+        metadata: { uid },
+        spec,
+      } = await plane.get(name);
 
-      expect(await deploy({ source: chart({}, '9.9.9') }).fail('apply')).toMatch(/is not valid, and was not written: .*"9.9.9" not found/);
+      expect(await deploy({ source: chart({}, '9.9.9') }).fail('apply')).toMatch(
+        /is not valid, and was not written: .*"9.9.9" not found/,
+      );
       expect(await workspace.fail('apply')).toContain('"9.9.9" not found');
-      expect(await deploy({ project: 'absent' }).fail('apply')).toContain('there is no project "absent" in the namespace argocd');
+      expect(await deploy({ project: 'absent' }).fail('apply')).toContain(
+        'there is no project "absent" in the namespace argocd',
+      );
       expect(await plane.get(name)).toMatchObject({ metadata: { uid }, spec });
 
       await deploy({ source: chart({}, '2.0.0') }).run('apply');
@@ -56,26 +81,34 @@ describeCluster('validate', { kinds: ['Application', 'AppProject'], trimmed: tru
       expect(await deploy({ source: chart({}, '2.0.0'), labels: { a: 'b' } }).run('apply')).not.toContain('renders to');
     });
 
-    test.each(['JSON', 'HCL'])('sees values that are known only at apply, and hides a sensitive one, in %s', async (syntax) => {
-      const name = `tokens-${backend}-${syntax.toLowerCase()}`;
-      const workspace = new Workspace(plane, { backend, hcl: syntax === 'HCL' }).synth(app(name, (stack, provider) => {
-        const late = new TerraformResource(stack, 'late', { terraformResourceType: 'terraform_data' });
-        late.addOverride('input', '2.0.0');
-        const refuse = new TerraformVariable(stack, 'refuse', { type: 'string', sensitive: true }).stringValue;
-        const project = new ArgoProject(stack, 'project', { provider, name, sourceRepos: ['*'] });
-        const text = '${not.a.token} %{ if } "é" $HOME\n';
-        return { project: project.name, source: chart({ refuse, text, sum: sha256(text) }, late.getStringAttribute('output')) };
-      }));
-      workspace.variables = { refuse: 'hunter22' };
-      const output = await workspace.fail('apply');
-      expect(output).toContain('(hidden) is refused');
-      expect(output).not.toContain('hunter22');
-      expect(await specOf(name)).toBeUndefined();
+    test.each(['JSON', 'HCL'])(
+      'sees values that are known only at apply, and hides a sensitive one, in %s',
+      async (syntax) => {
+        const name = `tokens-${backend}-${syntax.toLowerCase()}`;
+        const workspace = new Workspace(plane, { backend, hcl: syntax === 'HCL' }).synth(
+          app(name, (stack, provider) => {
+            const late = new TerraformResource(stack, 'late', { terraformResourceType: 'terraform_data' });
+            late.addOverride('input', '2.0.0');
+            const refuse = new TerraformVariable(stack, 'refuse', { type: 'string', sensitive: true }).stringValue;
+            const project = new ArgoProject(stack, 'project', { provider, name, sourceRepos: ['*'] });
+            const text = '${not.a.token} %{ if } "é" $HOME\n';
+            return {
+              project: project.name,
+              source: chart({ refuse, text, sum: sha256(text) }, late.getStringAttribute('output')),
+            };
+          }),
+        );
+        workspace.variables = { refuse: 'hunter22' };
+        const output = await workspace.fail('apply');
+        expect(output).toContain('(hidden) is refused');
+        expect(output).not.toContain('hunter22');
+        expect(await specOf(name)).toBeUndefined();
 
-      workspace.variables = { refuse: '' };
-      expect(await workspace.run('apply')).toContain('renders to 1 resource');
-      expect(await specOf(name)).toMatchObject({ project: name, source: { targetRevision: '2.0.0' } });
-    });
+        workspace.variables = { refuse: '' };
+        expect(await workspace.run('apply')).toContain('renders to 1 resource');
+        expect(await specOf(name)).toMatchObject({ project: name, source: { targetRevision: '2.0.0' } });
+      },
+    );
 
     test('takes values near the size that Kubernetes stores', async () => {
       const name = `large-${backend}`;
@@ -92,20 +125,24 @@ describeCluster('validate', { kinds: ['Application', 'AppProject'], trimmed: tru
   test("says what it has not checked, knows the cluster's APIs and settings, and lets the others through", async () => {
     const git = (path: string) => ({ repoUrl: server.gitUrl(), path });
     const sources = {
-      'plugin': Source.plugin({ ...git('web'), pluginName: 'sops' }),
-      'git': Source.git(git('web')),
-      'overlay': Source.git(git('overlay')),
-      'api': chart({ api: 'argoproj.io/v1alpha1/Application' }),
+      plugin: Source.plugin({ ...git('web'), pluginName: 'sops' }),
+      git: Source.git(git('web')),
+      overlay: Source.git(git('overlay')),
+      api: chart({ api: 'argoproj.io/v1alpha1/Application' }),
       'no-api': chart({ api: 'example.com/v1' }),
       'no-path': Source.git(git('none')),
     };
-    const output = flat(await new Workspace(plane, { backend: 'kubectl', binary: 'tofu' }).synth((...args) => {
-      for (const [name, source] of Object.entries(sources)) app(name, () => ({ source }))(...args);
-    }).fail('apply'));
+    const output = flat(
+      await new Workspace(plane, { backend: 'kubectl', binary: 'tofu' })
+        .synth((...args) => {
+          for (const [name, source] of Object.entries(sources)) app(name, () => ({ source }))(...args);
+        })
+        .fail('apply'),
+    );
     expect(output).toContain('only the project of Application argocd/plugin was checked: it uses the plugin "sops"');
     expect(output).toContain('the API is missing');
     expect(output).toContain('there is no folder "none"');
-    const written = await Promise.all(Object.keys(sources).map(async (name) => (await specOf(name) ? [name] : [])));
+    const written = await Promise.all(Object.keys(sources).map(async (name) => ((await specOf(name)) ? [name] : [])));
     expect(written.flat()).toEqual(['plugin', 'git', 'overlay', 'api']);
   });
 });

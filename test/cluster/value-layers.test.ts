@@ -12,7 +12,13 @@ import { CHART, withApp } from '../support/synth';
 const key = fc.constantFrom('a', 'b', 'c.d', '__proto__');
 const { map } = fc.letrec<{ map: Record<string, unknown>; value: unknown }>((tie) => ({
   map: fc.array(fc.tuple(key, tie('value')), { maxLength: 3 }).map(Object.fromEntries),
-  value: fc.oneof({ maxDepth: 3 }, fc.constantFrom(null, 0, 1, '', 'no', false), fc.array(tie('value'), { maxLength: 2 }), tie('map'), tie('map')),
+  value: fc.oneof(
+    { maxDepth: 3 },
+    fc.constantFrom(null, 0, 1, '', 'no', false),
+    fc.array(tie('value'), { maxLength: 2 }),
+    tie('map'),
+    tie('map'),
+  ),
 }));
 
 (obstacle() ? describe.skip : describe)('value layers', () => {
@@ -24,14 +30,17 @@ const { map } = fc.letrec<{ map: Record<string, unknown>; value: unknown }>((tie
       fs.writeFileSync(path.join(chart, `layer-${index}`), text);
       return ['-f', path.join(chart, `layer-${index}`)];
     });
-    const { stdout } = await run('helm', ['template', chart, ...flags], { env: { PATH, HOME: chart, KUBECONFIG: '/dev/null' } });
+    const { stdout } = await run('helm', ['template', chart, ...flags], {
+      env: { PATH, HOME: chart, KUBECONFIG: '/dev/null' },
+    });
     return JSON.parse(Buffer.from(/^seen: (.*)$/m.exec(stdout)![1], 'base64').toString());
   }
 
   test("give a chart what helm's own merge of the same files does", async () => {
     // Each case stands under a key of its own, so that one run of Helm takes them all.
     const [defaults, ...layers] = [0, 1, 2, 3, 4].map((offset) =>
-      Object.fromEntries(sample(map, 1000, offset).map((one, index) => [`k${index}`, one])));
+      Object.fromEntries(sample(map, 1000, offset).map((one, index) => [`k${index}`, one])),
+    );
     fs.mkdirSync(path.join(chart, 'templates'));
     fs.writeFileSync(path.join(chart, 'Chart.yaml'), 'apiVersion: v2\nname: echo\nversion: 1.0.0\n');
     fs.writeFileSync(path.join(chart, 'values.yaml'), JSON.stringify(defaults));

@@ -27,7 +27,11 @@ describeCluster('wait', {}, (plane, controller) => {
     await deploy;
     expect(held).toBe(true);
     const live = await plane.get(name);
-    expect(live.status).toMatchObject({ sync: { status: 'Synced' }, health: { status: 'Healthy' }, operationState: { phase: 'Succeeded' } });
+    expect(live.status).toMatchObject({
+      sync: { status: 'Synced' },
+      health: { status: 'Healthy' },
+      operationState: { phase: 'Succeeded' },
+    });
     return live;
   }
 
@@ -41,7 +45,9 @@ describeCluster('wait', {}, (plane, controller) => {
       const created = await deployHeld(workspace, name, app(chart('1.0.0', values)));
       // The controller writes these again while the next deploy waits.
       controller.set(name, { stalled: true });
-      await plane.patch(name, { metadata: { finalizers: created.metadata.finalizers.filter((item: string) => item !== HOOK_FINALIZER) } });
+      await plane.patch(name, {
+        metadata: { finalizers: created.metadata.finalizers.filter((item: string) => item !== HOOK_FINALIZER) },
+      });
 
       const updated = await deployHeld(workspace, name, app(chart('^2.*', values)));
       expect(updated.status.sync.comparedTo.source.targetRevision).toBe('^2.*');
@@ -61,14 +67,19 @@ describeCluster('wait', {}, (plane, controller) => {
         const version = new TerraformVariable(stack, 'chart_version', { type: 'string' }).stringValue;
         const late = new TerraformResource(stack, 'late', { terraformResourceType: 'terraform_data' });
         late.addOverride('input', version);
-        const sources = [Source.git({ ...GIT, name: 'named' }), chart(version, { values: { late: late.getStringAttribute('output') } })];
+        const sources = [
+          Source.git({ ...GIT, name: 'named' }),
+          chart(version, { values: { late: late.getStringAttribute('output') } }),
+        ];
         oneApp(name, { ...WAITING, sources })(stack, provider);
       };
       for (const version of ['1.0.0', '2.0.0']) {
         workspace.variables = { chart_version: version };
         const { status } = await deployHeld(workspace, name, declare);
-        expect(status.sync.comparedTo.sources)
-          .toMatchObject([{ name: 'named' }, { targetRevision: version, helm: { values: `"late": "${version}"\n` } }]);
+        expect(status.sync.comparedTo.sources).toMatchObject([
+          { name: 'named' },
+          { targetRevision: version, helm: { values: `"late": "${version}"\n` } },
+        ]);
       }
       await workspace.assertEmptyPlan();
     });
@@ -76,7 +87,8 @@ describeCluster('wait', {}, (plane, controller) => {
     test('fails at the timeout if the sync fails or the application stays Degraded, and replaces nothing afterwards', async () => {
       const name = `${backend}-failing`;
       const workspace = new Workspace(plane, { backend });
-      const deployFailing = (props: ArgoApplicationProps) => workspace.synth(oneApp(name, { ...WAITING, ...BRIEFLY, ...props })).fail('apply');
+      const deployFailing = (props: ArgoApplicationProps) =>
+        workspace.synth(oneApp(name, { ...WAITING, ...BRIEFLY, ...props })).fail('apply');
 
       controller.set(name, { failSync: true });
       expect(await deployFailing({})).toMatch(TIMED_OUT);
@@ -105,7 +117,10 @@ describeCluster('wait', {}, (plane, controller) => {
       await workspace.deploy((stack, provider) => {
         if (backend === 'kubectl') addProvider(stack, plane, 'kubernetes');
         const status = new ArgoApplicationStatus(stack, 'status', { name: suspended });
-        oneApp(suspended, { ...WAITING, waitOptions: { health: [HealthStatus.HEALTHY, HealthStatus.SUSPENDED] } })(stack, provider);
+        oneApp(suspended, { ...WAITING, waitOptions: { health: [HealthStatus.HEALTHY, HealthStatus.SUSPENDED] } })(
+          stack,
+          provider,
+        );
         oneApp(idle, { ...WAITING, waitOptions: { requireOperation: false } })(stack, provider);
         new TerraformOutput(stack, 'seen', { value: `${status.health} ${status.sync} ${status.revision}` });
       });
@@ -118,13 +133,17 @@ describeCluster('wait', {}, (plane, controller) => {
   test('the status of an application that has none yet is Unknown, and a missing one is named', async () => {
     controller.set('foreign', { stalled: true });
     await plane.create(liveApp('foreign'));
-    const read = (name: string): Declare => (stack) => {
-      const { health, sync, revision } = new ArgoApplicationStatus(stack, 'status', { name });
-      new TerraformOutput(stack, 'seen', { value: [health, Fn.upper(sync), revision] });
-    };
+    const read =
+      (name: string): Declare =>
+      (stack) => {
+        const { health, sync, revision } = new ArgoApplicationStatus(stack, 'status', { name });
+        new TerraformOutput(stack, 'seen', { value: [health, Fn.upper(sync), revision] });
+      };
     const workspace = new Workspace(plane);
     await workspace.deploy(read('foreign'));
     expect(workspace.outputs().seen).toEqual(['Unknown', 'UNKNOWN', '']);
-    expect(await workspace.synth(read('absent')).fail('plan')).toContain('There is no Application named absent in the namespace argocd.');
+    expect(await workspace.synth(read('absent')).fail('plan')).toContain(
+      'There is no Application named absent in the namespace argocd.',
+    );
   });
 });

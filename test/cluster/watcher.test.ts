@@ -11,7 +11,10 @@ const processes = async () => (await run('ps', ['-A', '-ww', '-o', 'args'])).std
 
 describeCluster('the watcher', { trimmed: true, rbac: true }, (plane, controller) => {
   const withToken = (token: string) => ({
-    provider: { type: 'kubernetes' as const, config: { host: plane.server, cluster_ca_certificate: fs.readFileSync(plane.caFile, 'utf8'), token } },
+    provider: {
+      type: 'kubernetes' as const,
+      config: { host: plane.server, cluster_ca_certificate: fs.readFileSync(plane.caFile, 'utf8'), token },
+    },
   });
 
   /** An application that stays Progressing until `finish` is called. */
@@ -22,26 +25,29 @@ describeCluster('the watcher', { trimmed: true, rbac: true }, (plane, controller
     return { finish: () => plane.patch(name, { status: { health: { status: 'Healthy' } } }) };
   }
 
-  test.each(['SIGINT', 'SIGTERM', 'SIGKILL'] as const)('%s ends it, and leaves no credential behind', async (signal) => {
-    const name = signal.toLowerCase();
-    await progressing(name);
-    const TMPDIR = fs.mkdtempSync(path.join(plane.folder, 'tmp-'));
-    const watcher = startWatcher(plane, name, withToken(plane.token), { TMPDIR });
-    await watcher.printed('Synced and Progressing');
+  test.each(['SIGINT', 'SIGTERM', 'SIGKILL'] as const)(
+    '%s ends it, and leaves no credential behind',
+    async (signal) => {
+      const name = signal.toLowerCase();
+      await progressing(name);
+      const TMPDIR = fs.mkdtempSync(path.join(plane.folder, 'tmp-'));
+      const watcher = startWatcher(plane, name, withToken(plane.token), { TMPDIR });
+      await watcher.printed('Synced and Progressing');
 
-    const running = await processes();
-    expect(running).toContain(TMPDIR);
-    expect(running).not.toContain(plane.token);
-    const [folder] = fs.readdirSync(TMPDIR);
-    expect(fs.statSync(path.join(TMPDIR, folder)).mode & 0o777).toBe(0o700); // eslint-disable-line no-bitwise
+      const running = await processes();
+      expect(running).toContain(TMPDIR);
+      expect(running).not.toContain(plane.token);
+      const [folder] = fs.readdirSync(TMPDIR);
+      expect(fs.statSync(path.join(TMPDIR, folder)).mode & 0o777).toBe(0o700); // eslint-disable-line no-bitwise
 
-    watcher.child.kill(signal);
-    expect((await watcher.result).code).toBe(signal === 'SIGKILL' ? null : 130);
-    await until('the kubeconfig to be removed', () => fs.readdirSync(TMPDIR).length === 0);
-    // After SIGKILL, kubectl ends at the next change, since it has nowhere to write.
-    if (signal === 'SIGKILL') await plane.delete(name);
-    await until('kubectl to end', async () => !(await processes()).includes(TMPDIR));
-  });
+      watcher.child.kill(signal);
+      expect((await watcher.result).code).toBe(signal === 'SIGKILL' ? null : 130);
+      await until('the kubeconfig to be removed', () => fs.readdirSync(TMPDIR).length === 0);
+      // After SIGKILL, kubectl ends at the next change, since it has nowhere to write.
+      if (signal === 'SIGKILL') await plane.delete(name);
+      await until('kubectl to end', async () => !(await processes()).includes(TMPDIR));
+    },
+  );
 
   describe('through a connection that fails', () => {
     let relay: Relay;
@@ -57,7 +63,10 @@ describeCluster('the watcher', { trimmed: true, rbac: true }, (plane, controller
       await watcher.printed('cannot reach the cluster, and will try again');
       await finish();
       relay.setDown(false);
-      expect(await watcher.result).toMatchObject({ code: 0, output: expect.stringContaining('outage: Synced and Healthy') });
+      expect(await watcher.result).toMatchObject({
+        code: 0,
+        output: expect.stringContaining('outage: Synced and Healthy'),
+      });
     });
 
     test('it sees a deletion that no watch reported', async () => {
@@ -66,7 +75,10 @@ describeCluster('the watcher', { trimmed: true, rbac: true }, (plane, controller
       const watcher = startWatcher(plane, 'missed', throughRelay());
       await watcher.printed('Synced and Progressing');
       await plane.delete('missed');
-      expect(await watcher.result).toMatchObject({ code: 1, error: expect.stringMatching(/^it is not in the cluster/) });
+      expect(await watcher.result).toMatchObject({
+        code: 1,
+        error: expect.stringMatching(/^it is not in the cluster/),
+      });
     });
 
     test('an outage that lasts is the reason at the timeout', async () => {
@@ -81,7 +93,9 @@ describeCluster('the watcher', { trimmed: true, rbac: true }, (plane, controller
     await plane.create(liveApp('stalled'));
     const { code, error } = await runWatcher(plane, 'stalled', { timeout: '1s' });
     expect(code).toBe(1);
-    expect(error).toMatch(/^waiting for Argo CD to compare the new spec\nApplication argocd\/stalled timed out after 1s\. Is Argo CD's/);
+    expect(error).toMatch(
+      /^waiting for Argo CD to compare the new spec\nApplication argocd\/stalled timed out after 1s\. Is Argo CD's/,
+    );
   });
 
   test('it names a right that it lacks, and needs rights to the one application only', async () => {
@@ -89,12 +103,24 @@ describeCluster('the watcher', { trimmed: true, rbac: true }, (plane, controller
     const metadata = { name: 'guest', namespace: 'argocd' };
     const rbac = { apiVersion: 'rbac.authorization.k8s.io/v1', metadata };
     const allow = (verbs: string[]) =>
-      plane.apply({ ...rbac, kind: 'Role', rules: [{ apiGroups: ['argoproj.io'], resources: ['applications'], resourceNames: ['rights'], verbs }] });
-    await plane.apply({ ...rbac, kind: 'RoleBinding', roleRef: { kind: 'Role', name: 'guest' }, subjects: [{ kind: 'User', name: 'guest' }] });
+      plane.apply({
+        ...rbac,
+        kind: 'Role',
+        rules: [{ apiGroups: ['argoproj.io'], resources: ['applications'], resourceNames: ['rights'], verbs }],
+      });
+    await plane.apply({
+      ...rbac,
+      kind: 'RoleBinding',
+      roleRef: { kind: 'Role', name: 'guest' },
+      subjects: [{ kind: 'User', name: 'guest' }],
+    });
 
     await allow(['get', 'list', 'watch']);
     const denied = await runWatcher(plane, 'rights', withToken(plane.guestToken));
-    expect(denied).toMatchObject({ code: 2, output: expect.stringMatching(/User "guest" cannot patch[^]*needs to get, list, watch and patch/) });
+    expect(denied).toMatchObject({
+      code: 2,
+      output: expect.stringMatching(/User "guest" cannot patch[^]*needs to get, list, watch and patch/),
+    });
 
     await allow(['get', 'list', 'watch', 'patch']);
     expect((await runWatcher(plane, 'rights', withToken(plane.guestToken))).code).toBe(0);
@@ -107,7 +133,10 @@ describeCluster('the watcher', { trimmed: true, rbac: true }, (plane, controller
   });
 
   test.each(['$(touch made)', '--help', 'a b;c'])('the name %s is only a name', async (name) => {
-    expect(await runWatcher(plane, name)).toMatchObject({ code: 1, error: expect.stringContaining(`Application argocd/${name} failed`) });
+    expect(await runWatcher(plane, name)).toMatchObject({
+      code: 1,
+      error: expect.stringContaining(`Application argocd/${name} failed`),
+    });
     expect(fs.existsSync(path.join(plane.folder, 'made'))).toBe(false);
   });
 

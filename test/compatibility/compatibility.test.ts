@@ -9,8 +9,12 @@ const recorded = (name: string) => JSON.parse(fs.readFileSync(path.join(__dirnam
 test('the reference stack has the addresses and the manifests that were released', () => {
   const stack = bareStack();
   declareReference(stack);
-  const objects = Object.entries<any>(synth(stack).resource).flatMap(([type, resources]) => Object.entries<any>(resources)
-    .map(([name, { manifest, yaml_body: body, metadata, data }]) => [`${type}.${name}`, manifest ?? body ?? { metadata, data }]));
+  const objects = Object.entries<any>(synth(stack).resource).flatMap(([type, resources]) =>
+    Object.entries<any>(resources).map(([name, { manifest, yaml_body: body, metadata, data }]) => [
+      `${type}.${name}`,
+      manifest ?? body ?? { metadata, data },
+    ]),
+  );
   expect(Object.fromEntries(objects)).toEqual(recorded('reference.json'));
   expect(warningsOf(stack)).toEqual(Array(2).fill(expect.stringMatching(/\[create-namespace-not-permitted\]$/)));
 });

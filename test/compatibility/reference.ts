@@ -23,34 +23,52 @@ export function declareReference(stack: TerraformStack) {
   const kubectl = new KubectlProvider(stack, 'kubectl', { alias: 'edge' });
 
   const main = new argocd.ArgoCd(stack, 'main');
-  for (const argo of [main, new argocd.ArgoCd(stack, 'edge', { provider: kubectl, namespace: 'gitops', logicalIdPrefix: 'edge' })]) {
+  for (const argo of [
+    main,
+    new argocd.ArgoCd(stack, 'edge', { provider: kubectl, namespace: 'gitops', logicalIdPrefix: 'edge' }),
+  ]) {
     new argocd.ArgoRepository(argo, 'Charts', { url: 'https://charts.example.com', type: argocd.RepositoryType.HELM });
     new argocd.ArgoRepositoryCredentials(argo, 'git_acme', {
       url: 'https://git.example.com/acme/',
       auth: argocd.RepositoryAuth.password({ username: 'ci', password: secret }),
     });
-    new argocd.ArgoCluster(argo, 'prod', { server: 'https://prod.example.com', auth: argocd.ClusterAuth.bearerToken({ bearerToken: secret }) });
+    new argocd.ArgoCluster(argo, 'prod', {
+      server: 'https://prod.example.com',
+      auth: argocd.ClusterAuth.bearerToken({ bearerToken: secret }),
+    });
     new argocd.ArgoProject(argo, 'team', {
       sourceRepos: ['*'],
       destinations: [{ server: '*', namespace: '*' }],
-      roles: [{ name: 'ci', policies: [argocd.RolePolicy.allow({ resource: argocd.PolicyResource.APPLICATIONS, action: 'sync' })] }],
+      roles: [
+        {
+          name: 'ci',
+          policies: [argocd.RolePolicy.allow({ resource: argocd.PolicyResource.APPLICATIONS, action: 'sync' })],
+        },
+      ],
       syncWindows: [argocd.SyncWindow.deny({ schedule: '0 22 * * *', duration: '8h', applications: ['*'] })],
     });
 
     const config = argocd.Source.ref({ ref: 'config', repoUrl: REPO });
     new argocd.ArgoApplication(argo, 'MyAPIServer', {
       project: 'team',
-      sources: [config, argocd.Source.helm({
-        repoUrl: 'https://charts.example.com',
-        chart: 'api',
-        targetRevision: '1.0.0',
-        valueFiles: [config.file('api.yaml')],
-        values: { text: '${X} "no"', script: 'one\ntwo\n', gone: null, ports: [80, 443], empty: {} },
-        parameters: { b: '2', a: '1' },
-        stringParameters: { c: '3' },
-      })],
+      sources: [
+        config,
+        argocd.Source.helm({
+          repoUrl: 'https://charts.example.com',
+          chart: 'api',
+          targetRevision: '1.0.0',
+          valueFiles: [config.file('api.yaml')],
+          values: { text: '${X} "no"', script: 'one\ntwo\n', gone: null, ports: [80, 443], empty: {} },
+          parameters: { b: '2', a: '1' },
+          stringParameters: { c: '3' },
+        }),
+      ],
       destination: { name: 'prod', namespace: 'api' },
-      syncPolicy: { automated: { prune: true }, syncOptions: { serverSideApply: true, validate: false, createNamespace: true }, retry: { limit: 5 } },
+      syncPolicy: {
+        automated: { prune: true },
+        syncOptions: { serverSideApply: true, validate: false, createNamespace: true },
+        retry: { limit: 5 },
+      },
       wait: true,
     });
     new argocd.ArgoApplication(argo, 'web.example', {
@@ -70,9 +88,14 @@ export function declareReference(stack: TerraformStack) {
       deletionPolicy: argocd.DeletionPolicy.CASCADE_BACKGROUND,
     });
     new argocd.ArgoApplicationSet(argo, 'fleet', {
-      generators: [argocd.Generator.matrix({
-        generators: [argocd.Generator.git({ repoUrl: REPO, directories: [{ path: 'fleet/*' }] }), argocd.Generator.clusters()],
-      })],
+      generators: [
+        argocd.Generator.matrix({
+          generators: [
+            argocd.Generator.git({ repoUrl: REPO, directories: [{ path: 'fleet/*' }] }),
+            argocd.Generator.clusters(),
+          ],
+        }),
+      ],
       template: {
         name: '{{path.basename}}-{{name}}',
         project: 'team',
@@ -82,5 +105,7 @@ export function declareReference(stack: TerraformStack) {
     });
     new argocd.ArgoInclude(argo, 'files', { yaml: DOCUMENT });
   }
-  new TerraformOutput(stack, 'health', { value: new argocd.ArgoApplicationStatus(main, 'status', { name: 'web.example' }).health });
+  new TerraformOutput(stack, 'health', {
+    value: new argocd.ArgoApplicationStatus(main, 'status', { name: 'web.example' }).health,
+  });
 }

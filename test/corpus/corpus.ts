@@ -1,4 +1,5 @@
-// Real-world files, with what kubectl parsed and what an API server said. ARGOCD_CORPUS_DIR holds them and an index.json of that.
+// Real-world files, with what kubectl parsed and what an API server said. ARGOCD_CORPUS_DIR holds them and an
+// index.json of that.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { Construct } from 'constructs';
@@ -42,7 +43,9 @@ export function withoutZeros(value: any): any {
   if (Array.isArray(value)) return value.map(withoutZeros);
   if (typeof value !== 'object' || value === null) return value;
   const isZero = (inner: any) => !inner || (typeof inner === 'object' && Object.keys(inner).length === 0);
-  return Object.fromEntries(Object.entries(value)
-    .map(([key, inner]) => [key, FREE_FORM.includes(key) ? inner : withoutZeros(inner)])
-    .filter(([key, inner]) => !isZero(inner) || (inner && BLOCKS.includes(key))));
+  return Object.fromEntries(
+    Object.entries(value)
+      .map(([key, inner]) => [key, FREE_FORM.includes(key) ? inner : withoutZeros(inner)])
+      .filter(([key, inner]) => !isZero(inner) || (inner && BLOCKS.includes(key))),
+  );
 }

@@ -1,5 +1,5 @@
-import { carriesCredentials, hasCredentials, isSecretName, maskCredentials } from '../../src/findings/secrets';
 import { describeFinding, show } from '../../src/findings/message';
+import { carriesCredentials, hasCredentials, isSecretName, maskCredentials } from '../../src/findings/secrets';
 import { Call, Expression } from '../../src/values/value';
 
 test.each([
@@ -16,9 +16,15 @@ test.each([
   ['ssh://git:word@git.example.com/a.git', 'ssh://***@git.example.com/a.git'],
   ['word@git.example.com:team/a.git', '***@git.example.com:team/a.git'],
   ['"u:word@registry.example.com/charts"', '"***@registry.example.com/charts"'],
-  ['https://example.com/v.yaml?ref=main&private_token=word&x=1', 'https://example.com/v.yaml?ref=main&private_token=***&x=1'],
+  [
+    'https://example.com/v.yaml?ref=main&private_token=word&x=1',
+    'https://example.com/v.yaml?ref=main&private_token=***&x=1',
+  ],
   ['GET "https://example.com/v.yaml?sig=a%2Fb": 403', 'GET "https://example.com/v.yaml?sig=***": 403'],
-  ['from https://a:b@one.example.com to\nhttps://c@two.example.com', 'from https://***@one.example.com to\nhttps://***@two.example.com'],
+  [
+    'from https://a:b@one.example.com to\nhttps://c@two.example.com',
+    'from https://***@one.example.com to\nhttps://***@two.example.com',
+  ],
 ])('masks %s', (text, expected) => {
   expect(maskCredentials(text)).toBe(expected);
 });
@@ -57,19 +63,32 @@ test.each([
 });
 
 test('an object has credentials also if they come from a token', () => {
-  const withUrl = (...parts: any[]) =>
-    ({ apiVersion: 'v1', kind: 'Application', metadata: {}, spec: { sources: [{ repoURL: new Call('text', parts) }] } });
+  const withUrl = (...parts: any[]) => ({
+    apiVersion: 'v1',
+    kind: 'Application',
+    metadata: {},
+    spec: { sources: [{ repoURL: new Call('text', parts) }] },
+  });
   expect(hasCredentials(withUrl('https://u:', new Expression('var.word'), '@git.example.com/a.git'))).toBe(true);
   expect(hasCredentials(withUrl('https://', new Expression('var.host'), '/a.git'))).toBe(false);
 });
 
 test('tells secret names from others', () => {
-  expect(['db.pwd', 'PGPASSWORD', 'apiKey', 'auth.token', 'image.tag', 'replicas'].filter(isSecretName))
-    .toEqual(['db.pwd', 'PGPASSWORD', 'apiKey', 'auth.token']);
+  expect(['db.pwd', 'PGPASSWORD', 'apiKey', 'auth.token', 'image.tag', 'replicas'].filter(isSecretName)).toEqual([
+    'db.pwd',
+    'PGPASSWORD',
+    'apiKey',
+    'auth.token',
+  ]);
 });
 
 test('a quoted value keeps its shape, and loses its secrets before it is cut short', () => {
-  expect(show([{ name: 'db.pwd', value: 'word' }, { token: 1, tag: 'v1' }])).toBe('[{"name":"db.pwd","value":"***"},{"token":"***","tag":"v1"}]');
+  expect(
+    show([
+      { name: 'db.pwd', value: 'word' },
+      { token: 1, tag: 'v1' },
+    ]),
+  ).toBe('[{"name":"db.pwd","value":"***"},{"token":"***","tag":"v1"}]');
   expect(show('db.password=word')).toBe('"db.password=***"');
   expect(show(`https://u:${'w'.repeat(3000)}@example.com`)).toBe('"https://***@example.com"');
 });
@@ -77,9 +96,20 @@ test('a quoted value keeps its shape, and loses its secrets before it is cut sho
 test('a message is masked in each of its parts, and has no value from below a secret key', () => {
   const url = 'https://u:word@example.com';
   const rule = { id: 'some-rule', level: 'warning', summary: '' } as const;
-  expect(describeFinding({ rule, path: ['a', url], value: url, problem: `is not ${url}`, fix: `allow ${url}`, location: 'a.yaml:3' })).toBe(
+  expect(
+    describeFinding({
+      rule,
+      path: ['a', url],
+      value: url,
+      problem: `is not ${url}`,
+      fix: `allow ${url}`,
+      location: 'a.yaml:3',
+    }),
+  ).toBe(
     'a.yaml:3: \'a["https://***@example.com"]\' is not https://***@example.com, got "https://***@example.com"; ' +
-    'allow https://***@example.com [some-rule]');
-  expect(describeFinding({ rule, path: ['secrets', 'db'], value: 'word', problem: 'is odd', fix: 'mend it' }))
-    .toBe("'secrets.db' is odd; mend it [some-rule]");
+      'allow https://***@example.com [some-rule]',
+  );
+  expect(describeFinding({ rule, path: ['secrets', 'db'], value: 'word', problem: 'is odd', fix: 'mend it' })).toBe(
+    "'secrets.db' is odd; mend it [some-rule]",
+  );
 });

@@ -17,14 +17,22 @@ const CHART = {
 
 /** Objects as people write them. The label tells them from the application that the set makes. */
 function objectsFor(repoURL: string) {
-  const object = (kind: string, name: string, spec: object, finalizers?: string[]) =>
-    ({ apiVersion: 'argoproj.io/v1alpha1', kind, metadata: { name, namespace: 'argocd', labels: { written: 'yes' }, finalizers }, spec });
+  const object = (kind: string, name: string, spec: object, finalizers?: string[]) => ({
+    apiVersion: 'argoproj.io/v1alpha1',
+    kind,
+    metadata: { name, namespace: 'argocd', labels: { written: 'yes' }, finalizers },
+    spec,
+  });
   const common = {
     project: 'shop',
     destination: { server: 'https://kubernetes.default.svc', namespace: 'default' },
-    syncPolicy: { automated: { prune: true, selfHeal: true }, syncOptions: ['PruneLast=true', 'Validate=true', 'ApplyOutOfSyncOnly=true'] },
+    syncPolicy: {
+      automated: { prune: true, selfHeal: true },
+      syncOptions: ['PruneLast=true', 'Validate=true', 'ApplyOutOfSyncOnly=true'],
+    },
   };
-  const application = (name: string, spec: object, finalizers?: string[]) => object('Application', name, { ...common, ...spec }, finalizers);
+  const application = (name: string, spec: object, finalizers?: string[]) =>
+    object('Application', name, { ...common, ...spec }, finalizers);
   const chart = (helm: object) => ({ repoURL, path: 'chart', targetRevision: 'HEAD', helm });
   return [
     object('AppProject', 'shop', {
@@ -34,17 +42,38 @@ function objectsFor(repoURL: string) {
     }),
     object('AppProject', 'closed', { namespaceResourceWhitelist: [] }),
     object('AppProject', 'bare', {}),
-    application('plain', {
-      source: { repoURL, path: 'plain', directory: { recurse: true, include: '{*.yaml,*.yml}' } },
-      syncPolicy: { automated: {}, syncOptions: ['CreateNamespace=false'] },
-    }, [CASCADE]),
+    application(
+      'plain',
+      {
+        source: { repoURL, path: 'plain', directory: { recurse: true, include: '{*.yaml,*.yml}' } },
+        syncPolicy: { automated: {}, syncOptions: ['CreateNamespace=false'] },
+      },
+      [CASCADE],
+    ),
     application('text', {
-      source: chart({ values: 'z: ${HOME}\nkept: null\na: [1, "2"]\n', parameters: [{ name: 'y', value: '1' }, { name: 'x', value: '2' }] }),
+      source: chart({
+        values: 'z: ${HOME}\nkept: null\na: [1, "2"]\n',
+        parameters: [
+          { name: 'y', value: '1' },
+          { name: 'x', value: '2' },
+        ],
+      }),
     }),
     application('object', { source: chart({ valuesObject: { image: { tag: '1.10' }, enabled: false } }) }),
-    application('parameters', { source: chart({ parameters: [{ name: 'b', value: '1', forceString: true }, { name: 'a', value: '2' }] }) }),
-    application('sources', { sources: [chart({ valueFiles: ['$config/values.yaml'], values: '# Why.\nb: 1\n' }), { repoURL, ref: 'config' }] }),
-    application('kustomized', { source: { repoURL, path: 'kustomized', kustomize: { namePrefix: 'prod-' } } }, [`${CASCADE}/foreground`]),
+    application('parameters', {
+      source: chart({
+        parameters: [
+          { name: 'b', value: '1', forceString: true },
+          { name: 'a', value: '2' },
+        ],
+      }),
+    }),
+    application('sources', {
+      sources: [chart({ valueFiles: ['$config/values.yaml'], values: '# Why.\nb: 1\n' }), { repoURL, ref: 'config' }],
+    }),
+    application('kustomized', { source: { repoURL, path: 'kustomized', kustomize: { namePrefix: 'prod-' } } }, [
+      `${CASCADE}/foreground`,
+    ]),
     object('ApplicationSet', 'fleet', {
       generators: [{ list: { elements: [{ name: 'generated' }] } }, { list: { elements: [] } }],
       template: { metadata: { name: '{{name}}' }, spec: { ...common, source: chart({ values: 'row: {{name}}\n' }) } },
@@ -67,29 +96,46 @@ describeLive('objects that kubectl made', (argo) => {
     });
     await argo.plane.kubectl(['apply', '--filename', '-'], toText(objectsFor(argo.repositories.gitUrl('apps'))));
     for (const name of names) {
-      await argo.until(name, ({ status }) => status?.operationState?.phase === 'Succeeded' && status.sync.status === 'Synced');
+      await argo.until(
+        name,
+        ({ status }) => status?.operationState?.phase === 'Succeeded' && status.sync.status === 'Synced',
+      );
     }
   });
 
-  describe.each([['app', 'applications', 'sources'], ['proj', 'appprojects', 'closed'], ['appset', 'applicationsets', 'fleet']])(
-    'load from "argocd %s" as they do from kubectl', (command, kinds, name) => {
-      test.each(['yaml', 'json'])('with -o %s', async (format) => {
-        const expected = meaningOfInclude({ yaml: await exported(kinds) });
-        const [list, one] = [await argo.cli([command, 'list', '-o', format]), await argo.cli([command, 'get', name, '-o', format])];
-        expect(load(list.stdout).errors).toEqual([]);
-        expect(meaningOfInclude({ yaml: list.stdout })).toEqual(expected);
-        expect(meaningOfInclude({ yaml: one.stdout })).toEqual([expected.find(({ metadata }) => metadata.name === name)]);
-      });
+  describe.each([
+    ['app', 'applications', 'sources'],
+    ['proj', 'appprojects', 'closed'],
+    ['appset', 'applicationsets', 'fleet'],
+  ])('load from "argocd %s" as they do from kubectl', (command, kinds, name) => {
+    test.each(['yaml', 'json'])('with -o %s', async (format) => {
+      const expected = meaningOfInclude({ yaml: await exported(kinds) });
+      const [list, one] = [
+        await argo.cli([command, 'list', '-o', format]),
+        await argo.cli([command, 'get', name, '-o', format]),
+      ];
+      expect(load(list.stdout).errors).toEqual([]);
+      expect(meaningOfInclude({ yaml: list.stdout })).toEqual(expected);
+      expect(meaningOfInclude({ yaml: one.stdout })).toEqual([expected.find(({ metadata }) => metadata.name === name)]);
     });
+  });
 
   test('are adopted by converted code, with no sync and no changed workload', async () => {
     const state = async () => {
-      const { items } = JSON.parse((await argo.plane.kubectl(['get', 'configmaps', '--namespace', 'default', '--output', 'json'])).stdout);
+      const { items } = JSON.parse(
+        (await argo.plane.kubectl(['get', 'configmaps', '--namespace', 'default', '--output', 'json'])).stdout,
+      );
       const applications = await Promise.all(names.map((name) => argo.refresh(name)));
       return {
         workloads: items.map(({ metadata, data }: any) => [metadata.name, metadata.resourceVersion, data]),
-        applications: applications.map(({ metadata: { uid, finalizers }, operation, status }) =>
-          ({ uid, finalizers, operation, sync: status.sync.status, history: status.history, last: status.operationState })),
+        applications: applications.map(({ metadata: { uid, finalizers }, operation, status }) => ({
+          uid,
+          finalizers,
+          operation,
+          sync: status.sync.status,
+          history: status.history,
+          last: status.operationState,
+        })),
       };
     };
     const before = await state();

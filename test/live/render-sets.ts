@@ -3,8 +3,22 @@ import { application } from '../support/preview';
 import { Files } from '../support/repository-server';
 
 export const SET_FILES: Files = {
-  'apps/Web_App/config.json': JSON.stringify({ env: 'prod', size: 3, big: 2500000, on: true, tags: ['a', 'b'], owner: { team: 'shop' } }),
-  'apps/api/config.json': JSON.stringify({ env: 'dev', size: 1.5, big: 1, on: false, tags: [], owner: { team: 'core' } }),
+  'apps/Web_App/config.json': JSON.stringify({
+    env: 'prod',
+    size: 3,
+    big: 2500000,
+    on: true,
+    tags: ['a', 'b'],
+    owner: { team: 'shop' },
+  }),
+  'apps/api/config.json': JSON.stringify({
+    env: 'dev',
+    size: 1.5,
+    big: 1,
+    on: false,
+    tags: [],
+    owner: { team: 'core' },
+  }),
   'apps/api/deep/config.json': JSON.stringify({ env: 'deep', owner: { team: 'core' } }),
   'apps/.hidden/x.txt': '',
   'apps/old/x.txt': '',
@@ -12,7 +26,10 @@ export const SET_FILES: Files = {
   'envs/dev.yaml': { region: 'local' },
 };
 
-export const CLUSTERS = [['prod_EU', 'prod', 2], ['dev', 'dev', 3]].map(([name, env, port]) => ({
+export const CLUSTERS = [
+  ['prod_EU', 'prod', 2],
+  ['dev', 'dev', 3],
+].map(([name, env, port]) => ({
   apiVersion: 'v1',
   kind: 'Secret',
   metadata: {
@@ -29,7 +46,11 @@ const list = (...elements: object[]) => ({ list: { elements } });
 /** `shown` are templates whose results go into the application's annotations. */
 function set(generators: object[], name: string, shown: string[] = [], spec: object = {}, metadata: object = {}) {
   const annotations = Object.fromEntries(shown.map((template, index) => [`shown-${index}`, template]));
-  return { generators, template: { metadata: { name, annotations, ...metadata }, spec: application('', { path: 'web' }).spec }, ...spec };
+  return {
+    generators,
+    template: { metadata: { name, annotations, ...metadata }, spec: application('', { path: 'web' }).spec },
+    ...spec,
+  };
 }
 
 const GO = { goTemplate: true };
@@ -38,84 +59,198 @@ const STRICT = { goTemplate: true, goTemplateOptions: ['missingkey=error'] };
 /** The specs of sets, by name. */
 export function setsFor(repoURL: string): Record<string, object> {
   const git = (fields: object) => ({ git: { repoURL, revision: 'HEAD', ...fields } });
-  const folders = git({ directories: [{ path: 'apps/*' }, { path: 'apps/old', exclude: true }], values: { own: '{{path.basename}}!' } });
+  const folders = git({
+    directories: [{ path: 'apps/*' }, { path: 'apps/old', exclude: true }],
+    values: { own: '{{path.basename}}!' },
+  });
   const configs = git({ files: [{ path: 'apps/*/config.json' }] });
   const envs = list({ env: 'dev' }, { env: 'prod' });
-  const ownTemplate = { metadata: { labels: { own: '{{n}}' } }, spec: { project: '', destination: { namespace: 'own' } } };
+  const ownTemplate = {
+    metadata: { labels: { own: '{{n}}' } },
+    spec: { project: '', destination: { namespace: 'own' } },
+  };
   return {
-    'list': set([list({ n: 'a', values: { v: 'it\'s "x"' } }, { n: 'b' })], '{{n}}', [
-      '{{ n }}-{{values.v}}', '{{missing}} {{}}',
-    ], {}, { labels: { '{{n}}': 'key' } }),
-    'list-yaml': set([{ list: { elements: [], elementsYaml: '- { n: a, list: [1, 2] }' } }], '{{ .n }}', ['{{ range .list }}{{ . }};{{ end }}'], GO),
-    'selector': set([{
-      ...list({ n: 'a', env: 'x' }, { n: 'b', env: 'y' }, { n: 'c' }, { n: 'd', env: 'z' }),
-      selector: { matchExpressions: [{ key: 'env', operator: 'NotIn', values: ['y'] }, { key: 'env', operator: 'Exists' }] },
-    }], '{{n}}'),
-    'own-template': set([
-      list({ n: 'a' }),
-      { list: { elements: [{ n: 'b' }], template: ownTemplate } },
-    ], '{{n}}', [], { syncPolicy: { preserveResourcesOnDeletion: true } }),
-    'functions': set([list({ n: 'Feature/A_very-long.name', map: { a: [1, 'x'] }, size: 2, none: null })], '{{ normalize .n }}', [
-      '{{ .n | slugify }} {{ .n | slugify 12 }} {{ slugify 12 false .n }} {{ slugify 4 .n }} {{ "normalize .x" | upper }}',
-      '{{ toYaml .map }}|{{ toJson .map }}|{{ (fromYaml "a: b").a }}|{{ add .size 1 }}|{{ .size }}',
-      '{{ .missing }}|{{ .none }}|{{ .missing.deep | default "x" }}|{{ dig "map" "b" "y" . }}|{{ 1.5 }}',
-      '{{- with .map }}{{ range $i, $v := .a }}{{ $i }}={{ $v }}{{ $.size }} {{ end }}{{ end -}} {{/* a comment */}}{{ `{{ .kept }}` }}',
-    ], GO),
-    'strict': set([list({ n: 'a', map: { off: false, blank: '' } })], '{{ .n }}', [
-      '{{ .map.off }}|{{ .map.blank | default "d" }}|{{ if hasKey . "x" }}{{ .x }}{{ end }}|{{ $v := semver "1.2.3" }}{{ $v.Minor }}',
-    ], STRICT),
-    'patch': set([list({ n: 'a', auto: true }, { n: 'b', auto: false })], '{{ .n }}', ['x'], {
-      ...GO,
-      templatePatch: 'metadata: { finalizers: [example.com/own], annotations: { shown-0: null, n: "{{ .n }}" } }\n'
-        + 'spec:\n  project: other\n{{- if .auto }}\n  syncPolicy: { automated: { prune: true } }\n{{- end }}\n',
+    list: set(
+      [list({ n: 'a', values: { v: 'it\'s "x"' } }, { n: 'b' })],
+      '{{n}}',
+      ['{{ n }}-{{values.v}}', '{{missing}} {{}}'],
+      {},
+      { labels: { '{{n}}': 'key' } },
+    ),
+    'list-yaml': set(
+      [{ list: { elements: [], elementsYaml: '- { n: a, list: [1, 2] }' } }],
+      '{{ .n }}',
+      ['{{ range .list }}{{ . }};{{ end }}'],
+      GO,
+    ),
+    selector: set(
+      [
+        {
+          ...list({ n: 'a', env: 'x' }, { n: 'b', env: 'y' }, { n: 'c' }, { n: 'd', env: 'z' }),
+          selector: {
+            matchExpressions: [
+              { key: 'env', operator: 'NotIn', values: ['y'] },
+              { key: 'env', operator: 'Exists' },
+            ],
+          },
+        },
+      ],
+      '{{n}}',
+    ),
+    'own-template': set([list({ n: 'a' }), { list: { elements: [{ n: 'b' }], template: ownTemplate } }], '{{n}}', [], {
+      syncPolicy: { preserveResourcesOnDeletion: true },
     }),
-    'directories': set([folders], '{{path.basenameNormalized}}', ['{{path}} {{path[0]}} {{path.basename}} {{values.own}}']),
-    'directories-go': set([git({ directories: [{ path: '*/*/*' }], pathParamPrefix: 'p' })], '{{ .p.path.basename }}', ['{{ toJson . }}'], GO),
-    'files': set([configs], '{{env}}', ['{{size}} {{big}} {{on}} {{tags.1}} {{owner.team}} {{path}} {{path.filename}} {{path.filenameNormalized}}']),
-    'files-go': set([git({ files: [{ path: '**/config.json' }, { path: 'apps/api/deep', exclude: true }] })], '{{ .env }}', [
-      '{{ toJson . }} {{ .big }}',
-    ], GO),
+    functions: set(
+      [list({ n: 'Feature/A_very-long.name', map: { a: [1, 'x'] }, size: 2, none: null })],
+      '{{ normalize .n }}',
+      [
+        '{{ .n | slugify }} {{ .n | slugify 12 }} {{ slugify 12 false .n }} {{ slugify 4 .n }} {{ "normalize .x" | upper }}',
+        '{{ toYaml .map }}|{{ toJson .map }}|{{ (fromYaml "a: b").a }}|{{ add .size 1 }}|{{ .size }}',
+        '{{ .missing }}|{{ .none }}|{{ .missing.deep | default "x" }}|{{ dig "map" "b" "y" . }}|{{ 1.5 }}',
+        '{{- with .map }}{{ range $i, $v := .a }}{{ $i }}={{ $v }}{{ $.size }} {{ end }}{{ end -}} {{/* a comment */}}{{ `{{ .kept }}` }}',
+      ],
+      GO,
+    ),
+    strict: set(
+      [list({ n: 'a', map: { off: false, blank: '' } })],
+      '{{ .n }}',
+      [
+        '{{ .map.off }}|{{ .map.blank | default "d" }}|{{ if hasKey . "x" }}{{ .x }}{{ end }}|{{ $v := semver "1.2.3" }}{{ $v.Minor }}',
+      ],
+      STRICT,
+    ),
+    patch: set([list({ n: 'a', auto: true }, { n: 'b', auto: false })], '{{ .n }}', ['x'], {
+      ...GO,
+      templatePatch:
+        'metadata: { finalizers: [example.com/own], annotations: { shown-0: null, n: "{{ .n }}" } }\n' +
+        'spec:\n  project: other\n{{- if .auto }}\n  syncPolicy: { automated: { prune: true } }\n{{- end }}\n',
+    }),
+    directories: set([folders], '{{path.basenameNormalized}}', [
+      '{{path}} {{path[0]}} {{path.basename}} {{values.own}}',
+    ]),
+    'directories-go': set(
+      [git({ directories: [{ path: '*/*/*' }], pathParamPrefix: 'p' })],
+      '{{ .p.path.basename }}',
+      ['{{ toJson . }}'],
+      GO,
+    ),
+    files: set([configs], '{{env}}', [
+      '{{size}} {{big}} {{on}} {{tags.1}} {{owner.team}} {{path}} {{path.filename}} {{path.filenameNormalized}}',
+    ]),
+    'files-go': set(
+      [git({ files: [{ path: '**/config.json' }, { path: 'apps/api/deep', exclude: true }] })],
+      '{{ .env }}',
+      ['{{ toJson . }} {{ .big }}'],
+      GO,
+    ),
     'file-lists': set([git({ files: [{ path: 'envs/*.yaml' }] })], '{{region}}', ['{{path.filename}}']),
-    'clusters': set([{ clusters: { values: { v: '{{name}}/{{metadata.labels.env}}' } } }], '{{nameNormalized}}', [
+    clusters: set([{ clusters: { values: { v: '{{name}}/{{metadata.labels.env}}' } } }], '{{nameNormalized}}', [
       '{{server}} {{project}} {{metadata.annotations.zone}} {{values.v}}',
     ]),
-    'clusters-go': set([{ clusters: { selector: { matchLabels: { env: 'prod' } } } }], '{{ .nameNormalized }}', [
-      '{{ toJson . }}', '[{{ index .metadata.labels "none" }}] {{ index .metadata.labels "env" }}',
-    ], STRICT),
-    'clusters-flat': set([{ clusters: { flatList: true, selector: { matchLabels: { env: 'dev' } } } }], 'all', [
-      '{{ range .clusters }}{{ .name }}{{ end }}',
-    ], GO),
-    'matrix': set([{ matrix: { generators: [envs, folders] } }], '{{env}}-{{path.basenameNormalized}}', ['{{values.own}}']),
-    'matrix-dependent': set([{
-      matrix: { generators: [envs, git({ files: [{ path: 'envs/{{ .env }}.yaml' }], values: { a: '{{ .env }}', b: '{{ .region }}' } })] },
-    }], '{{ .env }}-{{ .region }}', ['{{ toJson .values }}'], STRICT),
-    'matrix-overlap': set([{
-      matrix: { generators: [list({ n: 'a', m: { x: 1 }, e: '' }), list({ n: 'b', m: { x: 2, y: 2 }, e: 'set' })] },
-    }], 'one', ['{{ toJson . }}'], GO),
-    'matrix-elements': set([{
-      matrix: { generators: [configs, { list: { elements: [], elementsYaml: '[{{ range .tags }}{ tag: {{ . }} },{{ end }}]' } }] },
-    }], '{{ .env }}-{{ .tag }}', [], GO),
-    'merge': set([{
-      merge: {
-        mergeKeys: ['server'],
-        generators: [{ clusters: { values: { size: '1' } } }, list({ 'server': 'https://127.0.0.1:2', 'values.size': '5' }, { server: 'x' })],
-      },
-    }], '{{nameNormalized}}', ['{{values.size}}']),
-    'merge-nested': set([{
-      merge: {
-        mergeKeys: ['env'],
-        generators: [{ matrix: { generators: [envs, list({ m: { a: 1, b: 1 } })] } }, list({ env: 'prod', m: { b: 0 } })],
-      },
-    }], '{{ .env }}', ['{{ toJson .m }}'], GO),
+    'clusters-go': set(
+      [{ clusters: { selector: { matchLabels: { env: 'prod' } } } }],
+      '{{ .nameNormalized }}',
+      ['{{ toJson . }}', '[{{ index .metadata.labels "none" }}] {{ index .metadata.labels "env" }}'],
+      STRICT,
+    ),
+    'clusters-flat': set(
+      [{ clusters: { flatList: true, selector: { matchLabels: { env: 'dev' } } } }],
+      'all',
+      ['{{ range .clusters }}{{ .name }}{{ end }}'],
+      GO,
+    ),
+    matrix: set([{ matrix: { generators: [envs, folders] } }], '{{env}}-{{path.basenameNormalized}}', [
+      '{{values.own}}',
+    ]),
+    'matrix-dependent': set(
+      [
+        {
+          matrix: {
+            generators: [
+              envs,
+              git({ files: [{ path: 'envs/{{ .env }}.yaml' }], values: { a: '{{ .env }}', b: '{{ .region }}' } }),
+            ],
+          },
+        },
+      ],
+      '{{ .env }}-{{ .region }}',
+      ['{{ toJson .values }}'],
+      STRICT,
+    ),
+    'matrix-overlap': set(
+      [
+        {
+          matrix: { generators: [list({ n: 'a', m: { x: 1 }, e: '' }), list({ n: 'b', m: { x: 2, y: 2 }, e: 'set' })] },
+        },
+      ],
+      'one',
+      ['{{ toJson . }}'],
+      GO,
+    ),
+    'matrix-elements': set(
+      [
+        {
+          matrix: {
+            generators: [
+              configs,
+              { list: { elements: [], elementsYaml: '[{{ range .tags }}{ tag: {{ . }} },{{ end }}]' } },
+            ],
+          },
+        },
+      ],
+      '{{ .env }}-{{ .tag }}',
+      [],
+      GO,
+    ),
+    merge: set(
+      [
+        {
+          merge: {
+            mergeKeys: ['server'],
+            generators: [
+              { clusters: { values: { size: '1' } } },
+              list({ server: 'https://127.0.0.1:2', 'values.size': '5' }, { server: 'x' }),
+            ],
+          },
+        },
+      ],
+      '{{nameNormalized}}',
+      ['{{values.size}}'],
+    ),
+    'merge-nested': set(
+      [
+        {
+          merge: {
+            mergeKeys: ['env'],
+            generators: [
+              { matrix: { generators: [envs, list({ m: { a: 1, b: 1 } })] } },
+              list({ env: 'prod', m: { b: 0 } }),
+            ],
+          },
+        },
+      ],
+      '{{ .env }}',
+      ['{{ toJson .m }}'],
+      GO,
+    ),
   };
 }
 
 /** Sets that Argo CD refuses, with what we say. */
 export const REFUSED_SETS: Record<string, [object, RegExp]> = {
-  'missing-key': [set([list({ n: 'a' })], '{{ .n }}', ['{{ if .other }}x{{ end }}'], STRICT), /no entry for key "other"/],
+  'missing-key': [
+    set([list({ n: 'a' })], '{{ .n }}', ['{{ if .other }}x{{ end }}'], STRICT),
+    /no entry for key "other"/,
+  ],
   'bad-template': [set([list({ n: 'a' })], '{{ .n | nothing }}', [], GO), /"nothing" not defined/],
-  'environment': [set([list({ n: 'a' })], '{{ env "HOME" }}', [], GO), /"env" not defined/],
-  'number': [set([list({ n: 1 })], '{{n}}'), /"n" in a list generator is not text/],
-  'clash': [set([{ matrix: { generators: [list({ n: 'a' }), list({ n: 'b' })] } }], '{{n}}'), /both generators of a matrix give "n"/],
-  'same-key': [set([{ merge: { mergeKeys: ['n'], generators: [list({ n: 'a' }, { n: 'a' }), list()] } }], '{{n}}'), /the same n/],
+  environment: [set([list({ n: 'a' })], '{{ env "HOME" }}', [], GO), /"env" not defined/],
+  number: [set([list({ n: 1 })], '{{n}}'), /"n" in a list generator is not text/],
+  clash: [
+    set([{ matrix: { generators: [list({ n: 'a' }), list({ n: 'b' })] } }], '{{n}}'),
+    /both generators of a matrix give "n"/,
+  ],
+  'same-key': [
+    set([{ merge: { mergeKeys: ['n'], generators: [list({ n: 'a' }, { n: 'a' }), list()] } }], '{{n}}'),
+    /the same n/,
+  ],
 };

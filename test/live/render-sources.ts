@@ -22,10 +22,19 @@ const CRD = {
   apiVersion: 'apiextensions.k8s.io/v1',
   kind: 'CustomResourceDefinition',
   metadata: { name: 'things.example.com' },
-  spec: { group: 'example.com', scope: 'Cluster', names: { kind: 'Thing', plural: 'things' }, versions: [{ name: 'v1', served: true }] },
+  spec: {
+    group: 'example.com',
+    scope: 'Cluster',
+    names: { kind: 'Thing', plural: 'things' },
+    versions: [{ name: 'v1', served: true }],
+  },
 };
 
-const kustomization = (fields: object) => ({ apiVersion: 'kustomize.config.k8s.io/v1beta1', kind: 'Kustomization', ...fields });
+const kustomization = (fields: object) => ({
+  apiVersion: 'kustomize.config.k8s.io/v1beta1',
+  kind: 'Kustomization',
+  ...fields,
+});
 
 /** What the sources below need to know of the repositories. */
 export interface Places {
@@ -40,7 +49,11 @@ export interface Places {
 export async function fillRepositories(server: RepositoryServer, registry: OciRegistry): Promise<Places> {
   let digest = '';
   for (const version of ['1.0.0', '1.2.0', '2.0.0', '2.1.0-rc.1']) {
-    await server.publish('echo', version, { 'templates/all.yaml': ECHO, 'values.yaml': DEFAULTS, 'values-prod.yaml': { a: 'packaged' } });
+    await server.publish('echo', version, {
+      'templates/all.yaml': ECHO,
+      'values.yaml': DEFAULTS,
+      'values-prod.yaml': { a: 'packaged' },
+    });
     const archive = await (await fetch(`${server.helmUrl()}/echo-${version}.tgz`)).arrayBuffer();
     digest = registry.publish('charts/echo', version, Buffer.from(archive));
   }
@@ -51,7 +64,10 @@ export async function fillRepositories(server: RepositoryServer, registry: OciRe
     if (tag === 'v1.0.0') await server.git(['branch', 'release']);
   }
   const dependency = { name: 'echo', repository: server.helmUrl() };
-  await server.commit({ 'env/prod.yaml': { a: 'other repository' }, 'env/more/x.yaml': { b: 'glob' }, 'note.txt': 'from, a "file"\n' }, 'other');
+  await server.commit(
+    { 'env/prod.yaml': { a: 'other repository' }, 'env/more/x.yaml': { b: 'glob' }, 'note.txt': 'from, a "file"\n' },
+    'other',
+  );
   await server.commit({
     ...chart('echo', ECHO, DEFAULTS),
     'echo/one.yaml': { a: 'one', b: 'one', c: 'one' },
@@ -68,17 +84,31 @@ export async function fillRepositories(server: RepositoryServer, registry: OciRe
     ...chart('with-schema', ECHO, { replicas: 1 }),
     'with-schema/values.schema.json': JSON.stringify({ properties: { replicas: { type: 'integer' } } }),
     ...chart('umbrella', ECHO, { echo: { a: 'parent' } }, { dependencies: [{ ...dependency, version: '^1.0.0' }] }),
-    ...chart('aliased', ECHO, { off: { enabled: false } }, {
-      dependencies: [{ ...dependency, version: '2.0.0', alias: 'one' }, { ...dependency, version: '2.0.0', alias: 'off', condition: 'off.enabled' }],
-    }),
+    ...chart(
+      'aliased',
+      ECHO,
+      { off: { enabled: false } },
+      {
+        dependencies: [
+          { ...dependency, version: '2.0.0', alias: 'one' },
+          { ...dependency, version: '2.0.0', alias: 'off', condition: 'off.enabled' },
+        ],
+      },
+    ),
     ...chart('sibling', ECHO, {}, { dependencies: [{ name: 'echo', version: '1.0.0', repository: 'file://../echo' }] }),
     ...chart('vendored', ECHO, {}, { dependencies: [{ ...dependency, version: '1.0.0' }] }),
     ...chart('vendored/charts/echo', ECHO, { vendored: true }),
     ...chart('overridden', ECHO, DEFAULTS),
-    'overridden/.argocd-source.yaml': { path: 'ignored', helm: { parameters: [{ name: 'a', value: 'for all' }], releaseName: 'renamed' } },
+    'overridden/.argocd-source.yaml': {
+      path: 'ignored',
+      helm: { parameters: [{ name: 'a', value: 'for all' }], releaseName: 'renamed' },
+    },
     'overridden/.argocd-source-helm-own-source-file.yaml': { helm: { parameters: [{ name: 'b', value: 'for one' }] } },
 
-    'base/kustomization.yaml': kustomization({ resources: ['web.yaml'], configMapGenerator: [{ name: 'settings', literals: ['a=b'] }] }),
+    'base/kustomization.yaml': kustomization({
+      resources: ['web.yaml'],
+      configMapGenerator: [{ name: 'settings', literals: ['a=b'] }],
+    }),
     'base/web.yaml': documents(deployment('web', 'registry.example.com:5000/web:1'), deployment('worker', 'worker:1')),
     'overlay/kustomization.yaml': kustomization({
       resources: ['../base'],
@@ -91,7 +121,11 @@ export async function fillRepositories(server: RepositoryServer, registry: OciRe
       patches: [{ target: { name: 'web' }, patch: '- { op: add, path: /spec/paused, value: true }' }],
     }),
     'overlay/patch.yaml': { ...deployment('worker'), spec: { minReadySeconds: 7 } },
-    'component/kustomization.yaml': { apiVersion: 'kustomize.config.k8s.io/v1alpha1', kind: 'Component', resources: ['extra.yaml'] },
+    'component/kustomization.yaml': {
+      apiVersion: 'kustomize.config.k8s.io/v1alpha1',
+      kind: 'Component',
+      resources: ['extra.yaml'],
+    },
     'component/extra.yaml': configMap('extra'),
     'updated/Kustomization': kustomization({ resources: ['../base'] }),
     'updated/.argocd-source.yaml': { kustomize: { images: ['worker:9'] } },
@@ -114,48 +148,92 @@ export async function fillRepositories(server: RepositoryServer, registry: OciRe
     'repeated/a.yaml': configMap('same', { from: 'a' }),
     'repeated/b.yaml': configMap('same', { from: 'b' }),
     'broken/a.yaml': 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: [}\n',
-    'jsonnet/main.jsonnet': "function(name) [(import 'map.libsonnet')(name, { ext: std.extVar('ext'), sum: '' + std.extVar('sum') })]",
-    'jsonnet-lib/map.libsonnet': "function(name, data) { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: name }, data: data }",
+    'jsonnet/main.jsonnet':
+      "function(name) [(import 'map.libsonnet')(name, { ext: std.extVar('ext'), sum: '' + std.extVar('sum') })]",
+    'jsonnet-lib/map.libsonnet':
+      "function(name, data) { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: name }, data: data }",
   });
-  return { git: server.gitUrl(), other: server.gitUrl('other'), helm: server.helmUrl(), registry: registry.host, commit, digest };
+  return {
+    git: server.gitUrl(),
+    other: server.gitUrl('other'),
+    helm: server.helmUrl(),
+    registry: registry.host,
+    commit,
+    digest,
+  };
 }
 
 type Shapes = Record<string, (places: Places) => object | object[]>;
 
-const inGit = (path: string, fields: object = {}) => ({ git }: Places) => ({ repoURL: git, path, ...fields });
+const inGit =
+  (path: string, fields: object = {}) =>
+  ({ git }: Places) => ({ repoURL: git, path, ...fields });
 const helm = (options: object, path = 'echo') => inGit(path, { helm: options });
 const kustomize = (options: object, path = 'overlay') => inGit(path, { kustomize: options });
-const packaged = (targetRevision: string, fields: object = {}) => (places: Places) => (
-  { repoURL: places.helm, chart: 'echo', targetRevision, ...fields });
-const parameters = (pairs: object, fields: object = {}) => Object.entries(pairs).map(([name, value]) => ({ name, value, ...fields }));
-const VARIABLES = ['NAME', 'NAMESPACE', 'PROJECT_NAME', 'REVISION', 'REVISION_SHORT', 'REVISION_SHORT_8', 'SOURCE_PATH', 'SOURCE_REPO_URL',
-  'SOURCE_TARGET_REVISION'].map((name) => `\${ARGOCD_APP_${name}}`).join(' ');
+const packaged =
+  (targetRevision: string, fields: object = {}) =>
+  (places: Places) => ({ repoURL: places.helm, chart: 'echo', targetRevision, ...fields });
+const parameters = (pairs: object, fields: object = {}) =>
+  Object.entries(pairs).map(([name, value]) => ({ name, value, ...fields }));
+const VARIABLES = [
+  'NAME',
+  'NAMESPACE',
+  'PROJECT_NAME',
+  'REVISION',
+  'REVISION_SHORT',
+  'REVISION_SHORT_8',
+  'SOURCE_PATH',
+  'SOURCE_REPO_URL',
+  'SOURCE_TARGET_REVISION',
+]
+  .map((name) => `\${ARGOCD_APP_${name}}`)
+  .join(' ');
 
 /** Sources that Argo CD renders, by the name of their application. */
 export const RENDERED: Shapes = {
-  'chart': packaged('1.0.0'),
+  chart: packaged('1.0.0'),
   'chart-range': packaged('>=1.0.0, <2.0.0'),
   'chart-any-version': packaged('*'),
   'chart-prerelease': packaged('>=2.0.0-0'),
-  'chart-own-values-file': packaged('1.x', { helm: { valueFiles: ['values-prod.yaml'], parameters: parameters({ b: VARIABLES }) } }),
+  'chart-own-values-file': packaged('1.x', {
+    helm: { valueFiles: ['values-prod.yaml'], parameters: parameters({ b: VARIABLES }) },
+  }),
   'chart-ref': (places) => [
     packaged('1.0.0', {
-      helm: { valueFiles: ['$other/env/prod.yaml', '$other/env/more/*.yaml'], fileParameters: [{ name: 'c', path: '$other/note.txt' }] },
+      helm: {
+        valueFiles: ['$other/env/prod.yaml', '$other/env/more/*.yaml'],
+        fileParameters: [{ name: 'c', path: '$other/note.txt' }],
+      },
     })(places),
     { repoURL: places.other, ref: 'other' },
   ],
   'oci-chart': ({ registry }) => ({ repoURL: `${registry}/charts`, chart: 'echo', targetRevision: '1.2.0' }),
   'oci-chart-range': ({ registry }) => ({ repoURL: `${registry}/charts`, chart: 'echo', targetRevision: '^1.0.0' }),
-  'oci-artifact': ({ registry }) => (
-    { repoURL: `oci://${registry}/charts/echo`, path: '.', targetRevision: '2.0.0', helm: { parameters: parameters({ a: VARIABLES }) } }),
-  'oci-digest': ({ registry, digest }) => ({ repoURL: `oci://${registry}/charts/echo`, path: '.', targetRevision: digest }),
+  'oci-artifact': ({ registry }) => ({
+    repoURL: `oci://${registry}/charts/echo`,
+    path: '.',
+    targetRevision: '2.0.0',
+    helm: { parameters: parameters({ a: VARIABLES }) },
+  }),
+  'oci-digest': ({ registry, digest }) => ({
+    repoURL: `oci://${registry}/charts/echo`,
+    path: '.',
+    targetRevision: digest,
+  }),
 
   'helm-detected': inGit('echo'),
-  'helm-precedence': helm({ valueFiles: ['one.yaml', 'two.yaml'], values: 'c: inline\nd: inline\n', parameters: parameters({ d: 'parameter' }) }),
-  'helm-values-object': helm({ values: 'a: lost', valuesObject: { b: 'yes', nested: { x: null }, big: 12345678, list: [1.5, '010'] } }),
+  'helm-precedence': helm({
+    valueFiles: ['one.yaml', 'two.yaml'],
+    values: 'c: inline\nd: inline\n',
+    parameters: parameters({ d: 'parameter' }),
+  }),
+  'helm-values-object': helm({
+    values: 'a: lost',
+    valuesObject: { b: 'yes', nested: { x: null }, big: 12345678, list: [1.5, '010'] },
+  }),
   'helm-parameters': helm({
     parameters: [
-      ...parameters({ 'a': '1', 'b': 'x,y', 'c': '{p,q}', 'd': 'null', 'e\\.f[1].g': 'x\\,y' }),
+      ...parameters({ a: '1', b: 'x,y', c: '{p,q}', d: 'null', 'e\\.f[1].g': 'x\\,y' }),
       ...parameters({ h: '1' }, { forceString: true }),
     ],
   }),
@@ -170,7 +248,11 @@ export const RENDERED: Shapes = {
   'helm-values-url': (places) => helm({ valueFiles: [`${places.helm}/index.yaml`] })(places),
   'helm-file-parameter': helm({ fileParameters: [{ name: 'a', path: 'with, comma.yaml' }] }),
   'helm-release': helm({
-    releaseName: 'other', namespace: 'told', kubeVersion: '1.29.3', apiVersions: ['example.com/v1'], values: 'showVersion: true',
+    releaseName: 'other',
+    namespace: 'told',
+    kubeVersion: '1.29.3',
+    apiVersions: ['example.com/v1'],
+    values: 'showVersion: true',
   }),
   'helm-crds': inGit('with-crd'),
   'helm-skip-crds': helm({ skipCrds: true, skipTests: true, passCredentials: true, version: 'v3' }, 'with-crd'),
@@ -186,27 +268,55 @@ export const RENDERED: Shapes = {
   'kustomize-detected': inGit('overlay'),
   'kustomize-before-helm': inGit('both', { helm: {} }),
   'kustomize-names': kustomize({ namePrefix: 'a-', nameSuffix: '-z', namespace: 'edited' }),
-  'kustomize-images': kustomize({ images: ['registry.example.com:5000/web:$ARGOCD_APP_REVISION_SHORT', `worker=*@sha256:${'a'.repeat(64)}`] }),
+  'kustomize-images': kustomize({
+    images: ['registry.example.com:5000/web:$ARGOCD_APP_REVISION_SHORT', `worker=*@sha256:${'a'.repeat(64)}`],
+  }),
   'kustomize-image-names': kustomize({ images: ['registry.example.com:5000/web=other/web', 'worker:3'] }),
-  // With replicas alone, Argo CD edits the working copy while other applications render from it. The suffix makes it take a lock.
-  'kustomize-replicas': kustomize({ nameSuffix: '-z', replicas: [{ name: 'web', count: 5 }, { name: 'worker', count: '3' }] }),
-  'kustomize-labels': kustomize({ commonLabels: { team: 'forced', name: '$ARGOCD_APP_NAME' }, forceCommonLabels: true }),
+  // With replicas alone, Argo CD edits the working copy while other applications render from it. The suffix makes it
+  // take a lock.
+  'kustomize-replicas': kustomize({
+    nameSuffix: '-z',
+    replicas: [
+      { name: 'web', count: 5 },
+      { name: 'worker', count: '3' },
+    ],
+  }),
+  'kustomize-labels': kustomize({
+    commonLabels: { team: 'forced', name: '$ARGOCD_APP_NAME' },
+    forceCommonLabels: true,
+  }),
   'kustomize-plain-labels': kustomize({ commonLabels: { added: 'yes' }, labelWithoutSelector: true }),
-  'kustomize-template-labels': kustomize({ commonLabels: { tier: 'added' }, labelWithoutSelector: true, labelIncludeTemplates: true }),
-  'kustomize-annotations': kustomize({ commonAnnotations: { owner: '"quoted"', url: 'http://a/$ARGOCD_APP_NAME' }, forceCommonAnnotations: true }),
+  'kustomize-template-labels': kustomize({
+    commonLabels: { tier: 'added' },
+    labelWithoutSelector: true,
+    labelIncludeTemplates: true,
+  }),
+  'kustomize-annotations': kustomize({
+    commonAnnotations: { owner: '"quoted"', url: 'http://a/$ARGOCD_APP_NAME' },
+    forceCommonAnnotations: true,
+  }),
   'kustomize-filled-annotations': kustomize({ commonAnnotations: { all: VARIABLES }, commonAnnotationsEnvsubst: true }),
   'kustomize-patches': kustomize({
-    patches: [{ path: 'patch.yaml' }, { target: { kind: 'Deployment', name: 'web' }, patch: '- { op: replace, path: /spec/paused, value: false }' }],
+    patches: [
+      { path: 'patch.yaml' },
+      { target: { kind: 'Deployment', name: 'web' }, patch: '- { op: replace, path: /spec/paused, value: false }' },
+    ],
   }),
   'kustomize-components': kustomize({ components: ['../component', '../none'], ignoreMissingComponents: true }),
   'kustomize-source-file': inGit('updated'),
 
-  'directory': inGit('plain'),
+  directory: inGit('plain'),
   'directory-recurse': inGit('plain', { directory: { recurse: true } }),
-  'directory-include': inGit('plain', { directory: { recurse: true, include: '{*.yaml,b.json}', exclude: 'sub/deep/*' } }),
+  'directory-include': inGit('plain', {
+    directory: { recurse: true, include: '{*.yaml,b.json}', exclude: 'sub/deep/*' },
+  }),
   'directory-chosen': inGit('base', { directory: { exclude: 'kustomization.yaml' } }),
   'directory-repeated': inGit('repeated'),
-  'several-sources': (places) => [inGit('repeated')(places), inGit('plain', { ref: 'too' })(places), inGit('overlay')(places)],
+  'several-sources': (places) => [
+    inGit('repeated')(places),
+    inGit('plain', { ref: 'too' })(places),
+    inGit('overlay')(places),
+  ],
   ...(which('jsonnet') && {
     jsonnet: inGit('jsonnet', {
       directory: {
@@ -236,11 +346,14 @@ export const REFUSED: Record<string, [Shapes[string], RegExp]> = {
   'no-path': [inGit('none'), /no folder "none"/],
   'no-values-file': [helm({ valueFiles: ['none.yaml'] }), /"none.yaml" does not exist/],
   'two-revisions': [
-    (places) => [helm({ valueFiles: ['$old/tagged/map.yaml'] })(places), { repoURL: places.git, ref: 'old', targetRevision: 'v1.0.0' }],
+    (places) => [
+      helm({ valueFiles: ['$old/tagged/map.yaml'] })(places),
+      { repoURL: places.git, ref: 'old', targetRevision: 'v1.0.0' },
+    ],
     /\$old is a second revision/,
   ],
   'no-match': [helm({ valueFiles: ['none/*.yaml'] }), /matches nothing/],
-  'outside': [helm({ valueFiles: ['../../outside.yaml'] }), /outside the repository/],
+  outside: [helm({ valueFiles: ['../../outside.yaml'] }), /outside the repository/],
   'bad-values': [helm({ values: 'replicas: many' }, 'with-schema'), /replicas.*want integer/s],
   'label-taken': [kustomize({ commonLabels: { team: 'other' } }), /forceCommonLabels/],
   'templates-alone': [kustomize({ commonLabels: { a: 'b' }, labelIncludeTemplates: true }), /labelWithoutSelector/],

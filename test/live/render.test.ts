@@ -10,7 +10,8 @@ import { describeLive } from '../support/live';
 import { OciRegistry } from '../support/oci-registry';
 import { application, PreviewFolder } from '../support/preview';
 
-const byName = (objects: any[]) => Object.fromEntries(objects.map((object) => [`${object.kind} ${object.metadata.name}`, object]));
+const byName = (objects: any[]) =>
+  Object.fromEntries(objects.map((object) => [`${object.kind} ${object.metadata.name}`, object]));
 
 function withoutTracking({ metadata: { annotations = {}, ...metadata }, ...resource }: any) {
   const own = Object.entries(annotations).filter(([key]) => key !== 'argocd.argoproj.io/tracking-id');
@@ -36,9 +37,17 @@ describeLive('beside Argo CD', (argo) => {
       };
       for (const [name, fields] of Object.entries(registries)) {
         const metadata = { name, namespace: 'argocd', labels: { 'argocd.argoproj.io/secret-type': 'repository' } };
-        await argo.plane.apply({ apiVersion: 'v1', kind: 'Secret', metadata, stringData: { name, insecureOCIForceHttp: 'true', ...fields } });
+        await argo.plane.apply({
+          apiVersion: 'v1',
+          kind: 'Secret',
+          metadata,
+          stringData: { name, insecureOCIForceHttp: 'true', ...fields },
+        });
       }
-      const shapes = [...Object.entries(RENDERED), ...Object.entries(REFUSED).map(([name, [shape]]) => [name, shape] as const)];
+      const shapes = [
+        ...Object.entries(RENDERED),
+        ...Object.entries(REFUSED).map(([name, [shape]]) => [name, shape] as const),
+      ];
       const applications = shapes.map(([name, shape]) => application(name, shape(places)));
       for (const manifest of applications) await argo.plane.apply(manifest);
       ours = (await preview.render(preview.objects(...applications))).apps;
@@ -51,7 +60,9 @@ describeLive('beside Argo CD', (argo) => {
       expect(errorsOf(await compared(name))).toEqual([]);
       const { code, stdout, output } = await argo.cli(['app', 'manifests', name]);
       expect({ code, output: code && output }).toEqual({ code: 0, output: 0 });
-      const theirs = parseAllDocuments(stdout, { version: '1.1' }).map((document) => document.toJS()).filter(Boolean);
+      const theirs = parseAllDocuments(stdout, { version: '1.1' })
+        .map((document) => document.toJS())
+        .filter(Boolean);
       expect(theirs).not.toEqual([]);
       expect(ours[name].reason).toBeUndefined();
       expect(byName(ours[name].resources)).toEqual(byName(theirs.map(withoutTracking)));
@@ -76,17 +87,26 @@ describeLive('beside Argo CD', (argo) => {
 
     async function expandBoth(name: string, spec: object) {
       const manifest: any = { ...application(name, {}), kind: 'ApplicationSet', spec };
-      const theirs = await argo.cli(['appset', 'generate', path.join(preview.objects(manifest), 'objects.yaml'), '--output', 'json']);
+      const theirs = await argo.cli([
+        'appset',
+        'generate',
+        path.join(preview.objects(manifest), 'objects.yaml'),
+        '--output',
+        'json',
+      ]);
       const settings = { timeout: 300_000, argoNamespace: 'argocd' };
       const ours = () => withSession(settings, (session) => expandSet(manifest, session.context(), CLUSTERS as any));
       return { theirs, ours };
     }
 
     // `argocd appset generate` leaves the namespace out.
-    const essence = (applications: any[]) => Object.fromEntries(applications.map(({ metadata, spec }) => {
-      const { name, labels = {}, annotations = {}, finalizers = [] } = metadata;
-      return [name, { labels, annotations, finalizers, spec }];
-    }));
+    const essence = (applications: any[]) =>
+      Object.fromEntries(
+        applications.map(({ metadata, spec }) => {
+          const { name, labels = {}, annotations = {}, finalizers = [] } = metadata;
+          return [name, { labels, annotations, finalizers, spec }];
+        }),
+      );
 
     test.each(Object.keys(setsFor('')))('%s gives the same applications', async (name) => {
       const { theirs, ours } = await expandBoth(name, setsFor(argo.repositories.gitUrl('sets'))[name]);

@@ -1,4 +1,5 @@
-// The watcher alone, against a real Argo CD. With RECORD=1, this also writes the recordings in test/cli/wait/recordings.
+// The watcher alone, against a real Argo CD. With RECORD=1, this also writes the recordings in
+// test/cli/wait/recordings.
 import { createInterface } from 'node:readline';
 import { Recorded, saveRecording } from '../cli/wait/recording';
 import { SCENARIOS } from '../cli/wait/scenarios';
@@ -9,143 +10,187 @@ import { publishWebChart, webApplication } from '../support/web-chart';
 
 const NOTICES: Record<string, string> = { terminate: 'terminating the automated sync', sync: 'starting a sync' };
 
-describeLive('the watcher', (argo) => {
-  const { plane } = argo;
-  beforeAll(() => publishWebChart(argo));
+describeLive(
+  'the watcher',
+  (argo) => {
+    const { plane } = argo;
+    beforeAll(() => publishWebChart(argo));
 
-  /** Argo CD takes over the fields when it rewrites an application, so an apply would remove none. */
-  async function write(manifest: any) {
-    const { name } = manifest.metadata;
-    return await plane.get(name) ? plane.patch(name, [{ op: 'replace', path: '/spec', value: manifest.spec }]) : plane.create(manifest);
-  }
-
-  async function record(first: any) {
-    const { name, resourceVersion } = first.metadata;
-    const start = Date.now();
-    const readings: Recorded[] = [{ at: 0, object: first }];
-    const query = `watch=true&fieldSelector=metadata.name=${name}&resourceVersion=${resourceVersion}`;
-    const watch = await plane.open('GET', `${urlOf('Application')}?${query}`);
-    const lines = createInterface({ input: watch }).on('error', () => {});
-    lines.on('line', (line) => readings.push({ at: Date.now() - start, object: JSON.parse(line).object }));
-    return () => {
-      watch.destroy();
-      saveRecording(name, readings);
-    };
-  }
-
-  test.concurrent.each(Object.entries(SCENARIOS))('%s', async (name, { before = [], deploy, options, error, liveError, line, changes = [] }) => {
-    for (const [earlier, reached] of before) {
-      await write(webApplication(argo, name, earlier));
-      await argo.refresh(name);
-      await argo.until(name, ({ status }) => reached(status));
+    /** Argo CD takes over the fields when it rewrites an application, so an apply would remove none. */
+    async function write(manifest: any) {
+      const { name } = manifest.metadata;
+      return (await plane.get(name))
+        ? plane.patch(name, [{ op: 'replace', path: '/spec', value: manifest.spec }])
+        : plane.create(manifest);
     }
-    const written = await write(webApplication(argo, name, deploy));
-    const save = process.env.RECORD ? await record(written) : undefined;
-    const result = await runWatcher(plane, name, options);
-    save?.();
 
-    expect(result).toMatchObject(error ? { code: 1, error: expect.stringMatching(liveError ?? error) } : { code: 0 });
-    if (line) expect(result.output).toMatch(line);
-    expect(Object.keys(NOTICES).filter((change) => result.output.includes(NOTICES[change]))).toEqual(changes);
-    if (error) return;
-    const { data } = await plane.get(name, 'ConfigMap', written.spec.destination.namespace);
-    expect(data).toEqual({ version: deploy.version ?? '1.0.0', message: written.spec.source.helm?.valuesObject.message ?? 'hello' });
-  });
-
-  test.concurrent('an application that is being deleted fails the wait', async () => {
-    const { metadata, ...rest } = webApplication(argo, 'deleted');
-    await plane.create({ ...rest, metadata: { ...metadata, finalizers: ['example.com/hold'] } });
-    await plane.delete('deleted');
-    expect(await runWatcher(plane, 'deleted')).toMatchObject({ code: 1, error: expect.stringMatching(/^it is being deleted/) });
-  });
-
-  test.concurrent('an application whose resources are there already passes, though Argo CD never syncs it', async () => {
-    await plane.create(webApplication(argo, 'found'));
-    await argo.until('found', ({ status }) => status?.operationState?.phase === 'Succeeded');
-    await plane.delete('found');
-    await plane.create(webApplication(argo, 'found'));
-    expect((await runWatcher(plane, 'found')).code).toBe(0);
-    expect((await plane.get('found')).status.operationState).toBeUndefined();
-  });
-
-  test.concurrent('an error that is mended elsewhere during the grace period does not fail it', async () => {
-    await plane.create(webApplication(argo, 'late', { version: '3.0.0' }));
-    const watcher = startWatcher(plane, 'late', { grace: '3m' });
-    await watcher.printed('version "3.0.0" not found');
-    await argo.repositories.publish('web', '3.0.0', { 'templates/map.yaml': { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'late' } } });
-    expect((await watcher.result).code).toBe(0);
-  });
-
-  test.concurrent('it follows several sources, and a new commit on a branch', async () => {
-    const { repositories } = argo;
-    const { source } = webApplication(argo, 'multi').spec;
-    const sources = [
-      { ...source, name: 'chart', helm: { valueFiles: ['$config/values.yaml'] } },
-      { repoURL: repositories.gitUrl('values'), name: 'config', ref: 'config' },
-    ];
-    await repositories.commit({ 'values.yaml': { port: 99999 } }, 'values');
-    await plane.create(webApplication(argo, 'multi', { spec: { source: undefined, sources } }));
-    expect((await runWatcher(plane, 'multi')).error).toMatch(/^Service default\/multi: .*99999/);
-    await repositories.commit({ 'values.yaml': { message: 'mended' } }, 'values');
-    expect((await runWatcher(plane, 'multi')).code).toBe(0);
-    expect((await plane.get('multi', 'ConfigMap', 'default')).data.message).toBe('mended');
-  });
-
-  test.concurrent('with children, it waits for their children too', async () => {
-    // Argo CD drops `retry: { limit: 0 }` from a child, and its parent is then out of sync.
-    const syncPolicy = { automated: {} };
-    const repoURL = argo.repositories.gitUrl('tree');
-    const parent = (name: string) => webApplication(argo, name, { spec: { source: { repoURL, path: name }, syncPolicy } });
-    const leaf = (values: object) => ({ 'middle/leaf.yaml': webApplication(argo, 'leaf', { values, spec: { syncPolicy } }) });
-    await argo.repositories.commit({ 'top/middle.yaml': parent('middle'), ...leaf({ replicas: 1 }) }, 'tree');
-    await plane.create(parent('top'));
-    const { error } = await runWatcher(plane, 'top', { children: true });
-    expect(error).toMatch(/^Deployment default\/leaf: ProgressDeadlineExceeded.*\nApplication argocd\/leaf failed/);
-    expect((await runWatcher(plane, 'top')).code).toBe(0);
-
-    await argo.repositories.commit(leaf({ message: 'mended' }), 'tree');
-    expect((await runWatcher(plane, 'top', { children: true })).code).toBe(0);
-    expect((await plane.get('leaf', 'ConfigMap', 'default')).data.message).toBe('mended');
-  });
-
-  describe('for a set', () => {
-    const kind = 'ApplicationSet' as const;
-    const rows = (...elements: object[]) => ({ list: { elements } });
-    function applySet(name: string, generator: object, spec = {}) {
-      const template = { metadata: { name: '{{name}}' }, spec: webApplication(argo, '', { version: '{{version}}', spec }).spec };
-      const metadata = { name, namespace: 'argocd' };
-      return plane.apply({ apiVersion: 'argoproj.io/v1alpha1', kind, metadata, spec: { generators: [generator], template } });
+    async function record(first: any) {
+      const { name, resourceVersion } = first.metadata;
+      const start = Date.now();
+      const readings: Recorded[] = [{ at: 0, object: first }];
+      const query = `watch=true&fieldSelector=metadata.name=${name}&resourceVersion=${resourceVersion}`;
+      const watch = await plane.open('GET', `${urlOf('Application')}?${query}`);
+      const lines = createInterface({ input: watch }).on('error', () => {});
+      lines.on('line', (line) => readings.push({ at: Date.now() - start, object: JSON.parse(line).object }));
+      return () => {
+        watch.destroy();
+        saveRecording(name, readings);
+      };
     }
-    const versionOf = async (name: string) => (await plane.get(name, 'ConfigMap', 'default'))?.data.version;
 
-    test.concurrent('it waits for each application of the new spec, and names the one that fails', async () => {
-      await applySet('fleet', rows({ name: 'one', version: '1.0.0' }, { name: 'two', version: '1.0.0' }));
-      expect((await runWatcher(plane, 'fleet', { kind })).code).toBe(0);
-      expect([await versionOf('one'), await versionOf('two')]).toEqual(['1.0.0', '1.0.0']);
+    test.concurrent.each(Object.entries(SCENARIOS))(
+      '%s',
+      async (name, { before = [], deploy, options, error, liveError, line, changes = [] }) => {
+        for (const [earlier, reached] of before) {
+          await write(webApplication(argo, name, earlier));
+          await argo.refresh(name);
+          await argo.until(name, ({ status }) => reached(status));
+        }
+        const written = await write(webApplication(argo, name, deploy));
+        const save = process.env.RECORD ? await record(written) : undefined;
+        const result = await runWatcher(plane, name, options);
+        save?.();
 
-      await applySet('fleet', rows({ name: 'one', version: '1.0.0' }, { name: 'two', version: '9.9.9' }));
-      expect((await runWatcher(plane, 'fleet', { kind })).error).toMatch(/^helm pull: .*"9.9.9" not found.*\nApplication argocd\/two failed/);
+        expect(result).toMatchObject(
+          error ? { code: 1, error: expect.stringMatching(liveError ?? error) } : { code: 0 },
+        );
+        if (line) expect(result.output).toMatch(line);
+        expect(Object.keys(NOTICES).filter((change) => result.output.includes(NOTICES[change]))).toEqual(changes);
+        if (error) return;
+        const { data } = await plane.get(name, 'ConfigMap', written.spec.destination.namespace);
+        expect(data).toEqual({
+          version: deploy.version ?? '1.0.0',
+          message: written.spec.source.helm?.valuesObject.message ?? 'hello',
+        });
+      },
+    );
 
-      await applySet('fleet', rows({ name: 'one', version: '2.0.0' }, { name: 'three', version: '2.0.0' }));
-      expect((await runWatcher(plane, 'fleet', { kind })).code).toBe(0);
-      expect(await Promise.all(['one', 'two', 'three'].map(versionOf))).toEqual(['2.0.0', undefined, '2.0.0']);
+    test.concurrent('an application that is being deleted fails the wait', async () => {
+      const { metadata, ...rest } = webApplication(argo, 'deleted');
+      await plane.create({ ...rest, metadata: { ...metadata, finalizers: ['example.com/hold'] } });
+      await plane.delete('deleted');
+      expect(await runWatcher(plane, 'deleted')).toMatchObject({
+        code: 1,
+        error: expect.stringMatching(/^it is being deleted/),
+      });
     });
 
-    test.concurrent("it fails with the set's own error, and not with that of the last spec", async () => {
-      await applySet('broken', { git: { repoURL: argo.repositories.gitUrl('absent'), revision: 'main', directories: [{ path: '*' }] } });
-      expect((await runWatcher(plane, 'broken', { kind })).error).toMatch(/repository not found.*\nApplicationSet argocd\/broken failed/);
+    test.concurrent(
+      'an application whose resources are there already passes, though Argo CD never syncs it',
+      async () => {
+        await plane.create(webApplication(argo, 'found'));
+        await argo.until('found', ({ status }) => status?.operationState?.phase === 'Succeeded');
+        await plane.delete('found');
+        await plane.create(webApplication(argo, 'found'));
+        expect((await runWatcher(plane, 'found')).code).toBe(0);
+        expect((await plane.get('found')).status.operationState).toBeUndefined();
+      },
+    );
 
-      await applySet('broken', rows({ name: 'four', version: '1.0.0' }), { project: 'absent' });
-      expect((await runWatcher(plane, 'broken', { kind, grace: '15s' })).error).toMatch(/^application references project absent/);
-
-      await applySet('broken', rows({ name: 'four', version: '1.0.0' }), { syncPolicy: undefined });
-      expect((await runWatcher(plane, 'broken', { kind, grace: '1m', sync: true })).code).toBe(0);
-      expect(await versionOf('four')).toBe('1.0.0');
+    test.concurrent('an error that is mended elsewhere during the grace period does not fail it', async () => {
+      await plane.create(webApplication(argo, 'late', { version: '3.0.0' }));
+      const watcher = startWatcher(plane, 'late', { grace: '3m' });
+      await watcher.printed('version "3.0.0" not found');
+      await argo.repositories.publish('web', '3.0.0', {
+        'templates/map.yaml': { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'late' } },
+      });
+      expect((await watcher.result).code).toBe(0);
     });
 
-    test.concurrent('one with no applications passes', async () => {
-      await applySet('empty', rows());
-      expect(await runWatcher(plane, 'empty', { kind })).toMatchObject({ code: 0, output: expect.stringContaining('has 0 applications') });
+    test.concurrent('it follows several sources, and a new commit on a branch', async () => {
+      const { repositories } = argo;
+      const { source } = webApplication(argo, 'multi').spec;
+      const sources = [
+        { ...source, name: 'chart', helm: { valueFiles: ['$config/values.yaml'] } },
+        { repoURL: repositories.gitUrl('values'), name: 'config', ref: 'config' },
+      ];
+      await repositories.commit({ 'values.yaml': { port: 99999 } }, 'values');
+      await plane.create(webApplication(argo, 'multi', { spec: { source: undefined, sources } }));
+      expect((await runWatcher(plane, 'multi')).error).toMatch(/^Service default\/multi: .*99999/);
+      await repositories.commit({ 'values.yaml': { message: 'mended' } }, 'values');
+      expect((await runWatcher(plane, 'multi')).code).toBe(0);
+      expect((await plane.get('multi', 'ConfigMap', 'default')).data.message).toBe('mended');
     });
-  });
-}, { trimmed: true });
+
+    test.concurrent('with children, it waits for their children too', async () => {
+      // Argo CD drops `retry: { limit: 0 }` from a child, and its parent is then out of sync.
+      const syncPolicy = { automated: {} };
+      const repoURL = argo.repositories.gitUrl('tree');
+      const parent = (name: string) =>
+        webApplication(argo, name, { spec: { source: { repoURL, path: name }, syncPolicy } });
+      const leaf = (values: object) => ({
+        'middle/leaf.yaml': webApplication(argo, 'leaf', { values, spec: { syncPolicy } }),
+      });
+      await argo.repositories.commit({ 'top/middle.yaml': parent('middle'), ...leaf({ replicas: 1 }) }, 'tree');
+      await plane.create(parent('top'));
+      const { error } = await runWatcher(plane, 'top', { children: true });
+      expect(error).toMatch(/^Deployment default\/leaf: ProgressDeadlineExceeded.*\nApplication argocd\/leaf failed/);
+      expect((await runWatcher(plane, 'top')).code).toBe(0);
+
+      await argo.repositories.commit(leaf({ message: 'mended' }), 'tree');
+      expect((await runWatcher(plane, 'top', { children: true })).code).toBe(0);
+      expect((await plane.get('leaf', 'ConfigMap', 'default')).data.message).toBe('mended');
+    });
+
+    describe('for a set', () => {
+      const kind = 'ApplicationSet' as const;
+      const rows = (...elements: object[]) => ({ list: { elements } });
+      function applySet(name: string, generator: object, spec = {}) {
+        const template = {
+          metadata: { name: '{{name}}' },
+          spec: webApplication(argo, '', { version: '{{version}}', spec }).spec,
+        };
+        const metadata = { name, namespace: 'argocd' };
+        return plane.apply({
+          apiVersion: 'argoproj.io/v1alpha1',
+          kind,
+          metadata,
+          spec: { generators: [generator], template },
+        });
+      }
+      const versionOf = async (name: string) => (await plane.get(name, 'ConfigMap', 'default'))?.data.version;
+
+      test.concurrent('it waits for each application of the new spec, and names the one that fails', async () => {
+        await applySet('fleet', rows({ name: 'one', version: '1.0.0' }, { name: 'two', version: '1.0.0' }));
+        expect((await runWatcher(plane, 'fleet', { kind })).code).toBe(0);
+        expect([await versionOf('one'), await versionOf('two')]).toEqual(['1.0.0', '1.0.0']);
+
+        await applySet('fleet', rows({ name: 'one', version: '1.0.0' }, { name: 'two', version: '9.9.9' }));
+        expect((await runWatcher(plane, 'fleet', { kind })).error).toMatch(
+          /^helm pull: .*"9.9.9" not found.*\nApplication argocd\/two failed/,
+        );
+
+        await applySet('fleet', rows({ name: 'one', version: '2.0.0' }, { name: 'three', version: '2.0.0' }));
+        expect((await runWatcher(plane, 'fleet', { kind })).code).toBe(0);
+        expect(await Promise.all(['one', 'two', 'three'].map(versionOf))).toEqual(['2.0.0', undefined, '2.0.0']);
+      });
+
+      test.concurrent("it fails with the set's own error, and not with that of the last spec", async () => {
+        await applySet('broken', {
+          git: { repoURL: argo.repositories.gitUrl('absent'), revision: 'main', directories: [{ path: '*' }] },
+        });
+        expect((await runWatcher(plane, 'broken', { kind })).error).toMatch(
+          /repository not found.*\nApplicationSet argocd\/broken failed/,
+        );
+
+        await applySet('broken', rows({ name: 'four', version: '1.0.0' }), { project: 'absent' });
+        expect((await runWatcher(plane, 'broken', { kind, grace: '15s' })).error).toMatch(
+          /^application references project absent/,
+        );
+
+        await applySet('broken', rows({ name: 'four', version: '1.0.0' }), { syncPolicy: undefined });
+        expect((await runWatcher(plane, 'broken', { kind, grace: '1m', sync: true })).code).toBe(0);
+        expect(await versionOf('four')).toBe('1.0.0');
+      });
+
+      test.concurrent('one with no applications passes', async () => {
+        await applySet('empty', rows());
+        expect(await runWatcher(plane, 'empty', { kind })).toMatchObject({
+          code: 0,
+          output: expect.stringContaining('has 0 applications'),
+        });
+      });
+    });
+  },
+  { trimmed: true },
+);

@@ -35,14 +35,18 @@ func main() {
 }
 `;
 
-/** The manifests that the TypeScript gives. Random objects break many rules, so only what cannot be written stops the synth. */
+/**
+ * The manifests that the TypeScript gives. Random objects break many rules, so only what cannot be written stops the
+ * synth.
+ */
 function inTypeScript(yaml: string) {
   const stack = newStack({ skipValidation: true });
   new (importedClass(codeOf(yaml)))(stack, 'imported');
   return manifestsIn(synth(stack));
 }
 
-const manifestsIn = ({ resource }: any) => Object.values<any>(resource.kubernetes_manifest).map(({ manifest }) => manifest);
+const manifestsIn = ({ resource }: any) =>
+  Object.values<any>(resource.kubernetes_manifest).map(({ manifest }) => manifest);
 
 /** Every kind of text, number and empty value, as keys and as values. */
 const AWKWARD_VALUES = {
@@ -63,7 +67,18 @@ const AWKWARD_VALUES = {
           valueFiles: ['$config/values.yaml', 'other.yaml'],
           valuesObject: {
             text: Object.fromEntries(HOSTILE.filter((text) => text !== '__proto__').map((text) => [text, text])),
-            others: [0, -1.5, 1e21, 1e-7, 2 ** 53 - 1, false, null, [], {}, { none: null, ['long'.repeat(20)]: 1, short: 2 }],
+            others: [
+              0,
+              -1.5,
+              1e21,
+              1e-7,
+              2 ** 53 - 1,
+              false,
+              null,
+              [],
+              {},
+              { none: null, ['long'.repeat(20)]: 1, short: 2 },
+            ],
           },
         },
       },
@@ -75,21 +90,26 @@ const AWKWARD_VALUES = {
 function variedSample() {
   const seen = new Set<string>();
   const objects = ['Application', 'AppProject', 'ApplicationSet'].flatMap((kind) =>
-    fc.sample(arbitraryObject(kind, false), { seed: SEED, numRuns: kind === 'ApplicationSet' ? 600 : 150 }));
-  return objects.filter((object) => {
-    const yaml = toText([object]);
-    // jsii refuses this key in Python and Go.
-    if (yaml.includes('"__proto__":')) return false;
-    const unseen = (codeOf(yaml).match(/\b[A-Z]\w+\.\w+|\b\w+: |addOverride\(.*null\)/g) ?? []).filter((word) => !seen.has(word));
-    try {
-      if (unseen.length === 0 || !inTypeScript(yaml)) return false;
-    } catch {
-      // The default back end cannot write this one.
-      return false;
-    }
-    for (const word of unseen) seen.add(word);
-    return true;
-  }).map((object, index) => ({ ...object, metadata: { ...object.metadata, name: index ? `web-${index}` : 'web' } }));
+    fc.sample(arbitraryObject(kind, false), { seed: SEED, numRuns: kind === 'ApplicationSet' ? 600 : 150 }),
+  );
+  return objects
+    .filter((object) => {
+      const yaml = toText([object]);
+      // jsii refuses this key in Python and Go.
+      if (yaml.includes('"__proto__":')) return false;
+      const unseen = (codeOf(yaml).match(/\b[A-Z]\w+\.\w+|\b\w+: |addOverride\(.*null\)/g) ?? []).filter(
+        (word) => !seen.has(word),
+      );
+      try {
+        if (unseen.length === 0 || !inTypeScript(yaml)) return false;
+      } catch {
+        // The default back end cannot write this one.
+        return false;
+      }
+      for (const word of unseen) seen.add(word);
+      return true;
+    })
+    .map((object, index) => ({ ...object, metadata: { ...object.metadata, name: index ? `web-${index}` : 'web' } }));
 }
 
 const project = useProject();
@@ -97,7 +117,11 @@ let yaml: string;
 let expected: unknown[];
 
 beforeAll(() => {
-  const unknownField = { ...AWKWARD_VALUES, metadata: { name: 'overrides' }, spec: { project: 'a', unknown: { a: [1] } } };
+  const unknownField = {
+    ...AWKWARD_VALUES,
+    metadata: { name: 'overrides' },
+    spec: { project: 'a', unknown: { a: [1] } },
+  };
   yaml = toText([AWKWARD_VALUES, unknownField, ...variedSample()]);
   expected = inTypeScript(yaml);
   project.write('argocd/sample.json', yaml);
@@ -128,7 +152,10 @@ test('converted Go is formatted, and synthesizes what converted TypeScript does'
   project.copy('examples/go');
   project.write('main.go', GO_MAIN);
   project.copy(built('go', 'cdktfargocd'), '.library');
-  const replacements = ['github.com/cdktf-argocd/cdktf-argocd-go/cdktfargocd=./.library', `${PROVIDER_MODULE}=${await providerModule(project)}`];
+  const replacements = [
+    'github.com/cdktf-argocd/cdktf-argocd-go/cdktfargocd=./.library',
+    `${PROVIDER_MODULE}=${await providerModule(project)}`,
+  ];
   await project.tool('go', 'mod', 'edit', ...replacements.flatMap((replacement) => ['-replace', replacement]));
   await project.tool('sh', '-ec', snippets('sh').find(({ code }) => code.includes('go list'))!.code);
   await convertWith('node cdktf-argocd.cjs convert argocd/ --language go > imported.go');

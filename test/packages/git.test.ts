@@ -12,9 +12,12 @@ test('an install from a git URL builds the library and the program, and synthesi
   // A new repository of the working tree, so that what is not committed yet is tested too.
   const { stdout } = await run('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: ROOT });
   for (const file of stdout.split('\0')) {
-    if (fs.lstatSync(path.join(ROOT, file), { throwIfNoEntry: false })?.isFile()) repository.copy(file, `library/${file}`);
+    if (fs.lstatSync(path.join(ROOT, file), { throwIfNoEntry: false })?.isFile()) {
+      repository.copy(file, `library/${file}`);
+    }
   }
-  const git = (...args: string[]) => repository.tool('git', '-C', 'library', '-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args);
+  const git = (...args: string[]) =>
+    repository.tool('git', '-C', 'library', '-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args);
   await git('init');
   await git('add', '--all');
   await git('commit', '--no-gpg-sign', '--message', 'Add the library');

@@ -14,7 +14,10 @@ beforeAll(async () => {
   for (const program of ['everything', 'team', 'values']) project.copy(path.join(PROGRAMS, program), program);
   documented.forEach(({ code }, index) => project.write(`snippet${index}/main.go`, code));
   project.copy(built('go', 'cdktfargocd'), '.library');
-  const replacements = ['github.com/cdktf-argocd/cdktf-argocd-go/cdktfargocd=./.library', `${PROVIDER_MODULE}=${await providerModule(project)}`];
+  const replacements = [
+    'github.com/cdktf-argocd/cdktf-argocd-go/cdktfargocd=./.library',
+    `${PROVIDER_MODULE}=${await providerModule(project)}`,
+  ];
   await project.tool('go', 'mod', 'edit', ...replacements.flatMap((replacement) => ['-replace', replacement]));
   await project.tool('go', 'mod', 'tidy');
   await project.tool('go', 'build', '-o', 'bin/', './...');
@@ -26,7 +29,9 @@ test('the example synthesizes what the TypeScript examples do', async () => {
 });
 
 test('the example and the programs in the docs are formatted', async () => {
-  expect((await project.tool('gofmt', '-l', 'main.go', ...documented.map((_, index) => `snippet${index}`))).output).toBe('');
+  expect(
+    (await project.tool('gofmt', '-l', 'main.go', ...documented.map((_, index) => `snippet${index}`))).output,
+  ).toBe('');
 });
 
 test('the programs in the docs synthesize the first example', async () => {

@@ -18,13 +18,23 @@ describe('the tarball', () => {
 
   test('is under 1 MB, and holds only the library and the program', async () => {
     expect(fs.statSync(built('js', '.tgz')).size).toBeLessThan(1_000_000);
-    const files = (await project.tool('tar', '-tzf', built('js', '.tgz'))).stdout.trim().split('\n').map((file) => file.replace('package/', ''));
+    const files = (await project.tool('tar', '-tzf', built('js', '.tgz'))).stdout
+      .trim()
+      .split('\n')
+      .map((file) => file.replace('package/', ''));
     expect(files).toContain('lib/index.d.ts');
 
     const isTypes = (file: string) =>
-      /^lib\/(?!cli\/).*\.d\.ts$/.test(file) && fs.existsSync(path.join(ROOT, file.replace('lib/', 'src/').replace(/\.d\.ts$/, '.ts')));
-    expect(files.filter((file) => !isTypes(file)).sort())
-      .toEqual(['.jsii', 'LICENSE', 'README.md', 'lib/bin/cdktf-argocd.cjs', 'lib/bundle/index.cjs', 'package.json']);
+      /^lib\/(?!cli\/).*\.d\.ts$/.test(file) &&
+      fs.existsSync(path.join(ROOT, file.replace('lib/', 'src/').replace(/\.d\.ts$/, '.ts')));
+    expect(files.filter((file) => !isTypes(file)).sort()).toEqual([
+      '.jsii',
+      'LICENSE',
+      'README.md',
+      'lib/bin/cdktf-argocd.cjs',
+      'lib/bundle/index.cjs',
+      'package.json',
+    ]);
   });
 
   test('has types that the examples compile against', async () => {
@@ -33,7 +43,9 @@ describe('the tarball', () => {
   });
 
   test.each(EXAMPLES)('synthesizes the example %s as the checkout does', async (name) => {
-    expect((await project.synthTypeScript(project.path(name, 'main.ts'))).stack(name)).toEqual(await project.example(name));
+    expect((await project.synthTypeScript(project.path(name, 'main.ts'))).stack(name)).toEqual(
+      await project.example(name),
+    );
   });
 
   test('can be imported from an ES module', async () => {
@@ -42,19 +54,31 @@ describe('the tarball', () => {
   });
 
   describe('beside cdktn', () => {
-    beforeAll(() => project.tool('npm', 'install', `cdktn@${CDKTN}`, 'constructs@~10.7.0', `cdktf-copy@npm:cdktf@${installed('cdktf')}`));
-    const installed = (name: string) => JSON.parse(fs.readFileSync(project.path('node_modules', name, 'package.json'), 'utf8')).version;
+    beforeAll(() =>
+      project.tool(
+        'npm',
+        'install',
+        `cdktn@${CDKTN}`,
+        'constructs@~10.7.0',
+        `cdktf-copy@npm:cdktf@${installed('cdktf')}`,
+      ),
+    );
+    const installed = (name: string) =>
+      JSON.parse(fs.readFileSync(project.path('node_modules', name, 'package.json'), 'utf8')).version;
 
     test('says that a cdktn stack cannot be mixed with cdktf, and what to do', async () => {
       project.write('mixed.ts', importing('cdktn', 'examples/helm/main.ts'));
       await expect(project.synthTypeScript(project.path('mixed.ts'))).rejects.toThrow(
-        '[helm/podinfo] is in a stack from cdktn, but cdktf-argocd has loaded cdktf, and the two cannot share a stack; '
-        + `in package.json, add "cdktf": "npm:cdktn@${CDKTN}" to dependencies and "cdktf": "$cdktf" to overrides`);
+        '[helm/podinfo] is in a stack from cdktn, but cdktf-argocd has loaded cdktf, and the two cannot share a stack; ' +
+          `in package.json, add "cdktf": "npm:cdktn@${CDKTN}" to dependencies and "cdktf": "$cdktf" to overrides`,
+      );
     });
 
     test('takes a stack from a second copy of cdktf, as a linked checkout has', async () => {
       project.write('copy.ts', importing('cdktf-copy', 'examples/helm/main.ts'));
-      expect((await project.synthTypeScript(project.path('copy.ts'))).stack('helm')).toEqual(await project.example('helm'));
+      expect((await project.synthTypeScript(project.path('copy.ts'))).stack('helm')).toEqual(
+        await project.example('helm'),
+      );
     });
   });
 });
@@ -67,12 +91,18 @@ describe('the recipe for cdktn in the docs', () => {
     project.write('package.json', recipe);
     await project.tool('npm', 'install', built('js', '.tgz'));
     project.copy('examples/tsconfig.json', 'tsconfig.json');
-    project.write('cdktf.json', JSON.stringify({ language: 'typescript', app: 'ts-node main.ts', projectId: 'cdktn', sendCrashReports: 'false' }));
+    project.write(
+      'cdktf.json',
+      JSON.stringify({ language: 'typescript', app: 'ts-node main.ts', projectId: 'cdktn', sendCrashReports: 'false' }),
+    );
     project.write('main.ts', importing('cdktn', 'examples/helm/main.ts'));
   });
 
   test('synthesizes every construct as cdktf does', async () => {
-    expect(JSON.parse(fs.readFileSync(project.path('node_modules/cdktf/package.json'), 'utf8'))).toMatchObject({ name: 'cdktn', version: CDKTN });
+    expect(JSON.parse(fs.readFileSync(project.path('node_modules/cdktf/package.json'), 'utf8'))).toMatchObject({
+      name: 'cdktn',
+      version: CDKTN,
+    });
     const program = path.join(PROGRAMS, 'everything/main.ts');
     project.copy(path.dirname(program), 'everything');
     project.write('everything/main.ts', importing('cdktn', program).replace(/'[./]+lib'/, "'cdktf-argocd'"));

@@ -23,10 +23,15 @@ describe('the program', () => {
 
   test('runs from the Go module, as the docs say', async () => {
     fs.cpSync(built('go', 'cdktfargocd'), project.path('library'), { recursive: true });
-    project.write('go.mod', `module example.com/deploy\n\nrequire ${GO_MODULE} v0.0.0\n\nreplace ${GO_MODULE} => ./library\n`);
+    project.write(
+      'go.mod',
+      `module example.com/deploy\n\nrequire ${GO_MODULE} v0.0.0\n\nreplace ${GO_MODULE} => ./library\n`,
+    );
     // The provider's module is not on every proxy, and `go list` would want its checksum.
     project.write('library/go.mod', `module ${GO_MODULE}\n`);
-    const [{ code }] = snippets('sh').filter((snippet) => path.basename(snippet.page) === 'preview.md' && snippet.code.includes('go list'));
+    const [{ code }] = snippets('sh').filter(
+      (snippet) => path.basename(snippet.page) === 'preview.md' && snippet.code.includes('go list'),
+    );
     expect((await project.tool('sh', '-ec', code)).stdout).toContain('Usage: cdktf-argocd');
     await expectProgram(project, process.execPath, 'cdktf-argocd.cjs');
   });

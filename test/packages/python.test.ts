@@ -19,14 +19,37 @@ beforeAll(async () => {
 });
 
 test('the example asks for the wheel that is built', () => {
-  const [wheel] = fs.readFileSync(project.path('requirements.txt'), 'utf8').split('\n').filter((line) => !line.startsWith('#'));
+  const [wheel] = fs
+    .readFileSync(project.path('requirements.txt'), 'utf8')
+    .split('\n')
+    .filter((line) => !line.startsWith('#'));
   expect(path.resolve(ROOT, 'examples/python', wheel)).toBe(built('python', '.whl'));
 });
 
 test('the sdist installs the same code as the wheel', async () => {
-  await project.tool(python, '-m', 'pip', 'install', '--no-compile', '--no-deps', '--target', '.sdist', built('python', '.tar.gz'));
-  const packages = (await project.tool(python, '-c', 'import sysconfig; print(sysconfig.get_path("purelib"))')).stdout.trim();
-  const { output } = await project.attempt('diff', '-r', '-q', '-x', '__pycache__', '.sdist/cdktf_argocd', path.join(packages, 'cdktf_argocd'));
+  await project.tool(
+    python,
+    '-m',
+    'pip',
+    'install',
+    '--no-compile',
+    '--no-deps',
+    '--target',
+    '.sdist',
+    built('python', '.tar.gz'),
+  );
+  const packages = (
+    await project.tool(python, '-c', 'import sysconfig; print(sysconfig.get_path("purelib"))')
+  ).stdout.trim();
+  const { output } = await project.attempt(
+    'diff',
+    '-r',
+    '-q',
+    '-x',
+    '__pycache__',
+    '.sdist/cdktf_argocd',
+    path.join(packages, 'cdktf_argocd'),
+  );
   expect(output).toBe('');
 });
 
@@ -38,7 +61,9 @@ test('the example synthesizes what the TypeScript examples do', async () => {
 test('the programs in the docs synthesize the first example', async () => {
   const documented = snippets('python').filter(({ code }) => code.includes('app.synth()'));
   expect(documented).not.toEqual([]);
-  for (const code of new Set(documented.map((snippet) => snippet.code))) expectFirstExample(await project.synth(python, '-c', code));
+  for (const code of new Set(documented.map((snippet) => snippet.code))) {
+    expectFirstExample(await project.synth(python, '-c', code));
+  }
 });
 
 test('every construct synthesizes what it does in TypeScript', async () => {
@@ -48,7 +73,12 @@ test('every construct synthesizes what it does in TypeScript', async () => {
 });
 
 test("a team's rule, defaults, layers and folder work", async () => {
-  const thrown = ['team/argo/other', 'acme/no-latest-tag', 'ERROR', expect.stringContaining('the rule has thrown on this object: no projects')];
+  const thrown = [
+    'team/argo/other',
+    'acme/no-latest-tag',
+    'ERROR',
+    expect.stringContaining('the rule has thrown on this object: no projects'),
+  ];
   expectTeamResult(project, (await project.synth(python, 'team/main.py')).stdout, thrown);
 });
 
@@ -59,7 +89,10 @@ describe('a value from Python', () => {
     ['patches({"path": "p", "target": {"kind": "Deployment", "labelSelector": "x"}})', selected],
     ['patches({"path": "p", "target": KustomizePatchTarget(kind="Deployment", label_selector="x")})', selected],
     ['patches(KustomizePatch(path="p", target={"kind": "Deployment", "labelSelector": "x"}))', selected],
-    ['patches({"path": "p", "options": {"allowNameChange": True}, "patch": None})', [{ path: 'p', options: { allowNameChange: true } }]],
+    [
+      'patches({"path": "p", "options": {"allowNameChange": True}, "patch": None})',
+      [{ path: 'p', options: { allowNameChange: true } }],
+    ],
     [
       'spec(ignore_differences=[{"kind": "Service", "jsonPointers": ["/a"], "jq_path_expressions": [".b"]}])["ignoreDifferences"]',
       [{ kind: 'Service', jsonPointers: ['/a'], jqPathExpressions: ['.b'] }],
@@ -69,7 +102,10 @@ describe('a value from Python', () => {
   const HELM: [string, unknown][] = [
     ['helm(values={"a": Token.null_value(), "b": [Token.null_value()]})', { a: null, b: [null] }],
     ['helm(values_yaml="a: null")', { a: null }],
-    ['helm(values={"tcp": {8080: "web:80"}, "most": 2**53 - 1})', { tcp: { 8080: 'web:80' }, most: Number.MAX_SAFE_INTEGER }],
+    [
+      'helm(values={"tcp": {8080: "web:80"}, "most": 2**53 - 1})',
+      { tcp: { 8080: 'web:80' }, most: Number.MAX_SAFE_INTEGER },
+    ],
     // jsii drops this before the library can see it, and docs/languages.md says so.
     ['helm(values={"a": None, "z": 1})', { z: 1 }],
   ];
@@ -78,13 +114,19 @@ describe('a value from Python', () => {
       'patches({"path": "a"}, {"path": "b", "target": {"label_selektor": "x"}})',
       "TypeError: patches[1]: target: KustomizePatchTarget has no field 'label_selektor'; did you mean 'label_selector'?",
     ],
-    ['spec(info=[{"name": "a", "value": "b", 7: "c"}])', 'TypeError: info[0]: InfoItem has no field 7; use one of name, value'],
+    [
+      'spec(info=[{"name": "a", "value": "b", 7: "c"}])',
+      'TypeError: info[0]: InfoItem has no field 7; use one of name, value',
+    ],
     [
       'spec(ignore_differences=[{"kind": "Service", "json_pointers": ["/a"], "jsonPointers": ["/b"]}])',
       "TypeError: ignore_differences[0]: 'json_pointers' and 'jsonPointers' are the same field; give only one",
     ],
     ['spec(ignore_differences=[{"json_pointers": ["/a"]}])', /^TypeError: ignore_differences\[0\]: .*required.*'kind'/],
-    ['spec(ignore_differences=[{"kind": "Service", "json_pointers": 1}])', /^TypeError: ignore_differences\[0\]: .*json_pointers/],
+    [
+      'spec(ignore_differences=[{"kind": "Service", "json_pointers": 1}])',
+      /^TypeError: ignore_differences\[0\]: .*json_pointers/,
+    ],
     ['spec(ignore_differences={"kind": "Service"})', /^TypeError: .*ignore_differences/],
     ['spec(ignore_differences=[{"kind": "Service"}])', /has nothing to ignore/],
     ['helm(values={"a": [1, None]})', /values\.a\[1\]' is undefined .*Token\.nullValue/],
@@ -101,7 +143,9 @@ describe('a value from Python', () => {
   });
 
   test.each(ARRIVES)('arrives: %s', (expression, expected) => expect(results.get(expression)).toEqual(expected));
-  test.each(HELM)('is written as the docs say: %s', (expression, expected) => expect(parse(results.get(expression))).toEqual(expected));
+  test.each(HELM)('is written as the docs say: %s', (expression, expected) =>
+    expect(parse(results.get(expression))).toEqual(expected),
+  );
   test.each(REFUSED)('is refused: %s', (expression, message) => expect(results.get(expression)).toMatch(message));
 });
 
@@ -113,16 +157,19 @@ describe('the conversion of dicts, in a library with a struct in every place', (
 
   beforeAll(async () => {
     project.copy(path.join(PROGRAMS, 'shapes/index.ts'), 'library/index.ts');
-    project.write('library/package.json', JSON.stringify({
-      name: 'shapes',
-      version: '1.0.0',
-      license: 'Apache-2.0',
-      author: { name: 'test' },
-      repository: { url: 'https://git.example.com/shapes.git' },
-      main: 'index.js',
-      types: 'index.d.ts',
-      jsii: { outdir: 'dist', targets: { python: { distName: 'shapes', module: 'shapes' } } },
-    }));
+    project.write(
+      'library/package.json',
+      JSON.stringify({
+        name: 'shapes',
+        version: '1.0.0',
+        license: 'Apache-2.0',
+        author: { name: 'test' },
+        repository: { url: 'https://git.example.com/shapes.git' },
+        main: 'index.js',
+        types: 'index.d.ts',
+        jsii: { outdir: 'dist', targets: { python: { distName: 'shapes', module: 'shapes' } } },
+      }),
+    );
     await project.tool(path.join(BIN, 'jsii'), 'library');
     await project.tool(PACMAK, '--code-only', project.path('library'));
     generated = read(`${MODULE}/__init__.py`);
@@ -138,9 +185,14 @@ print(json.dumps([json.loads(text) for text in [
     Echo([item]).text, Echo.fields(inherited_list=[item], by_name={"my_key": item}, nested_lists=[[item]]), Echo.first(item, "b"),
     Echo([]).each([item], [item]),
 ]]))`;
-    const evaluate = async (...flags: string[]) => JSON.parse((await project.synth(python, '-B', ...flags, '-c', program)).stdout);
-    const expected = (item: object) =>
-      [[item], { inheritedList: [item], byName: { my_key: item }, nestedLists: [[item]] }, [item, 'b'], [[item], [item]]];
+    const evaluate = async (...flags: string[]) =>
+      JSON.parse((await project.synth(python, '-B', ...flags, '-c', program)).stdout);
+    const expected = (item: object) => [
+      [item],
+      { inheritedList: [item], byName: { my_key: item }, nestedLists: [[item]] },
+      [item, 'b'],
+      [[item], [item]],
+    ];
     // Without jsii's type checks, which catch the dicts of a variadic parameter and no others.
     expect(await evaluate('-O')).toEqual(expected({}));
 
@@ -156,7 +208,9 @@ print(json.dumps([json.loads(text) for text in [
     ['nested_lists: ', 'the parameter nested_lists of Fields.__init__'],
     ["'''", 'the docstring of'],
   ])('fails the build if the generated code has no %s', (text, missing) => {
-    expect(() => convertDicts(generated.replaceAll(text, '#'), assembly)).toThrow(`the generated Python does not have ${missing}`);
+    expect(() => convertDicts(generated.replaceAll(text, '#'), assembly)).toThrow(
+      `the generated Python does not have ${missing}`,
+    );
   });
 
   test('fails the build for a property that can be set to a struct', () => {

@@ -10,9 +10,16 @@ export const AUTOMATED = { automated: { prune: true } };
 export const chart = (targetRevision: string, options = {}) => Source.helm({ ...CHART, targetRevision, ...options });
 
 /** A stack with one application that has these props and, unless they give `sources`, a chart. */
-export const oneApp = (name: string, props: ArgoApplicationProps = {}): Declare => (stack, provider) => {
-  new ArgoApplication(stack, name, { provider, destination: { namespace: 'web' }, ...(!props.sources && { source: chart('1.0.0') }), ...props });
-};
+export const oneApp =
+  (name: string, props: ArgoApplicationProps = {}): Declare =>
+  (stack, provider) => {
+    new ArgoApplication(stack, name, {
+      provider,
+      destination: { namespace: 'web' },
+      ...(!props.sources && { source: chart('1.0.0') }),
+      ...props,
+    });
+  };
 
 /** That application as kubectl or the UI would make it. */
 export const liveApp = (name: string, spec = {}, metadata = {}) => ({

@@ -14,8 +14,8 @@ import { isolatedEnv } from './programs';
 import { run, until } from './run';
 
 /**
- * Runs both servers until its standard input closes, which the system does when this process ends in any way, even by SIGKILL.
- * Then it stops them and removes the folder.
+ * Runs both servers until its standard input closes, which the system does when this process ends in any way, even by
+ * SIGKILL. Then it stops them and removes the folder.
  */
 const KEEPER = `
   trap '' INT TERM HUP
@@ -39,14 +39,20 @@ export interface PlaneOptions {
   kinds?: Kind[];
   /** The version of Argo CD whose CRDs these are. */
   version?: string;
-  /** Trim the CRDs, which makes the Kubernetes provider several times as fast. Not for tests of what it reads from `status`. */
+  /**
+   * Trim the CRDs, which makes the Kubernetes provider several times as fast. Not for tests of what it reads from
+   * `status`.
+   */
   trimmed?: boolean;
   /** Check rights. `token` has all of them, and `guestToken` only those that a test gives to the user `guest`. */
   rbac?: boolean;
 }
 
 export class ApiError extends Error {
-  constructor(readonly status: number, message: string) {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
     super(message);
   }
 }
@@ -98,25 +104,48 @@ export class ControlPlane {
     const [client, peer, secure] = await freePorts(3);
     this.server = `https://127.0.0.1:${secure}`;
 
-    const write = (name: string, content: string) => fs.writeFileSync(path.join(this.folder, name), content, { mode: 0o600 });
-    write('key.pem', generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'sec1', format: 'pem' }) as string);
+    const write = (name: string, content: string) =>
+      fs.writeFileSync(path.join(this.folder, name), content, { mode: 0o600 });
+    write(
+      'key.pem',
+      generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'sec1', format: 'pem' }) as string,
+    );
     write('tokens.csv', `${this.token},test,test,system:masters\n${this.guestToken},guest,guest\n`);
-    write('kubeconfig', JSON.stringify({
-      'apiVersion': 'v1',
-      'kind': 'Config',
-      'clusters': [{ name: 'test', cluster: { 'server': this.server, 'certificate-authority': this.caFile } }],
-      'users': [{ name: 'test', user: { token: this.token } }],
-      'contexts': [{ name: 'test', context: { cluster: 'test', user: 'test' } }],
-      'current-context': 'test',
-    }));
-    const args = ['-c', KEEPER, 'keeper', this.folder, `http://127.0.0.1:${client}`, `http://127.0.0.1:${peer}`, String(secure)];
-    this.keeper = spawn('sh', [...args, rbac ? 'RBAC' : 'AlwaysAllow'], { env: this.env, detached: true, stdio: ['pipe', 'ignore', 'ignore'] });
+    write(
+      'kubeconfig',
+      JSON.stringify({
+        apiVersion: 'v1',
+        kind: 'Config',
+        clusters: [{ name: 'test', cluster: { server: this.server, 'certificate-authority': this.caFile } }],
+        users: [{ name: 'test', user: { token: this.token } }],
+        contexts: [{ name: 'test', context: { cluster: 'test', user: 'test' } }],
+        'current-context': 'test',
+      }),
+    );
+    const args = [
+      '-c',
+      KEEPER,
+      'keeper',
+      this.folder,
+      `http://127.0.0.1:${client}`,
+      `http://127.0.0.1:${peer}`,
+      String(secure),
+    ];
+    this.keeper = spawn('sh', [...args, rbac ? 'RBAC' : 'AlwaysAllow'], {
+      env: this.env,
+      detached: true,
+      stdio: ['pipe', 'ignore', 'ignore'],
+    });
 
     await until('the API server', () => {
-      this.agent = fs.existsSync(this.caFile) ? new https.Agent({ ca: fs.readFileSync(this.caFile), keepAlive: true }) : undefined;
+      this.agent = fs.existsSync(this.caFile)
+        ? new https.Agent({ ca: fs.readFileSync(this.caFile), keepAlive: true })
+        : undefined;
       return this.agent && this.request('GET', '/readyz').catch(() => undefined);
     }).catch((error) => {
-      throw new Error(`${error.message}:\n${fs.readFileSync(path.join(this.folder, 'apiserver.log'), 'utf8').slice(-3000)}`);
+      throw new Error(
+        `${error.message}:\n${fs.readFileSync(path.join(this.folder, 'apiserver.log'), 'utf8').slice(-3000)}`,
+      );
     });
     await this.addNamespace('argocd');
     for (const kind of kinds) await this.installCrd(trimmed ? trim(crd(kind, version)) : crd(kind, version));
@@ -140,11 +169,16 @@ export class ControlPlane {
 
   async addNamespace(name: string) {
     const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name } };
-    await this.request('PATCH', `/api/v1/namespaces/${name}?fieldManager=test`, namespace, 'application/apply-patch+yaml');
+    await this.request(
+      'PATCH',
+      `/api/v1/namespaces/${name}?fieldManager=test`,
+      namespace,
+      'application/apply-patch+yaml',
+    );
   }
 
   async open(method: string, url: string, body?: unknown, type = 'application/json') {
-    const headers = { 'authorization': `Bearer ${this.token}`, 'content-type': type };
+    const headers = { authorization: `Bearer ${this.token}`, 'content-type': type };
     const request = https.request(this.server + url, { method, agent: this.agent, headers });
     const [response] = await once(request.end(body === undefined ? undefined : JSON.stringify(body)), 'response');
     return response as IncomingMessage;

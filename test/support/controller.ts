@@ -1,5 +1,5 @@
-// Plays Argo CD's application controller, for tests that must hold it at one step or run without Argo CD. Its writes follow
-// test/cli/wait/recordings. It renders nothing, so every new source is out of sync, and it never retries.
+// Plays Argo CD's application controller, for tests that must hold it at one step or run without Argo CD. Its writes
+// follow test/cli/wait/recordings. It renders nothing, so every new source is out of sync, and it never retries.
 import { IncomingMessage } from 'node:http';
 import { createInterface } from 'node:readline';
 import { isDeepStrictEqual } from 'node:util';
@@ -36,7 +36,17 @@ function omitEmpty(value: any, version: string, key = ''): any {
   if (Array.isArray(value)) return value.map((item) => omitEmpty(item, version, key));
   const freeForm = ['valuesObject', 'commonLabels', 'commonAnnotations', 'labels', 'annotations', 'options', 'map'];
   if (typeof value !== 'object' || freeForm.includes(key)) return value;
-  const kept = ['enabled', 'revisionHistoryLimit', 'factor', 'repoURL', 'count', 'string', 'array', 'map', 'valuesObject'];
+  const kept = [
+    'enabled',
+    'revisionHistoryLimit',
+    'factor',
+    'repoURL',
+    'count',
+    'string',
+    'array',
+    'map',
+    'valuesObject',
+  ];
   if (['info', 'env', 'extVars', 'tlas'].includes(key)) kept.push('value');
   if (atLeast(version, '3.4')) kept.push('prune', 'selfHeal', 'allowEmpty');
   const isEmpty = (name: string, item: any) =>
@@ -48,8 +58,11 @@ function omitEmpty(value: any, version: string, key = ''): any {
 
 /** The merge patch with which Argo CD normalises a spec, if there is anything to do. */
 function normalisation(spec: any) {
-  const isBlank = (block: any): boolean => Object.values<any>(block).every((item) => !item || (typeof item === 'object' && isBlank(item)));
-  const blankTools = ['helm', 'kustomize', 'directory'].filter((tool) => spec.source?.[tool] && isBlank(spec.source[tool]));
+  const isBlank = (block: any): boolean =>
+    Object.values<any>(block).every((item) => !item || (typeof item === 'object' && isBlank(item)));
+  const blankTools = ['helm', 'kustomize', 'directory'].filter(
+    (tool) => spec.source?.[tool] && isBlank(spec.source[tool]),
+  );
   const patch = {
     ...(!spec.project && { project: 'default' }),
     ...(isDeepStrictEqual(spec.syncPolicy, {}) && { syncPolicy: null }),
@@ -68,16 +81,25 @@ export class Controller {
   private watch?: IncomingMessage;
   private stopped = false;
 
-  constructor(private readonly plane: ControlPlane, public version = NEWEST) {}
+  constructor(
+    private readonly plane: ControlPlane,
+    public version = NEWEST,
+  ) {}
 
   async start() {
     this.watch = await this.plane.open('GET', `${urlOf('Application', '', '')}?watch=true`);
-    createInterface({ input: this.watch }).on('error', () => {}).on('line', (line) => {
-      const metadata = JSON.parse(line).object?.metadata;
-      if (metadata?.name) this.enqueue(`${metadata.namespace}/${metadata.name}`);
-    });
+    createInterface({ input: this.watch })
+      .on('error', () => {})
+      .on('line', (line) => {
+        const metadata = JSON.parse(line).object?.metadata;
+        if (metadata?.name) this.enqueue(`${metadata.namespace}/${metadata.name}`);
+      });
     // The API server ends a watch when the CRD changes, and refuses one while its cache is not ready.
-    this.watch.on('end', () => sleep(200).then<unknown>(() => this.stopped || this.start()).catch((error) => this.failures.push(error)));
+    this.watch.on('end', () =>
+      sleep(200)
+        .then<unknown>(() => this.stopped || this.start())
+        .catch((error) => this.failures.push(error)),
+    );
     return this;
   }
 
@@ -104,7 +126,12 @@ export class Controller {
 
   private enqueue(key: string) {
     this.dirty.add(key);
-    if (!this.busy.has(key) && !this.stopped) this.busy.set(key, this.work(key).finally(() => this.busy.delete(key)));
+    if (!this.busy.has(key) && !this.stopped) {
+      this.busy.set(
+        key,
+        this.work(key).finally(() => this.busy.delete(key)),
+      );
+    }
   }
 
   private async work(key: string) {
@@ -114,7 +141,7 @@ export class Controller {
         await sleep(this.behaviours.get(name)?.slow ?? 0);
         const app = await this.plane.get(name, 'Application', namespace);
         const behaviour = this.behaviours.get(name) ?? {};
-        if (app && !behaviour.stalled && await this.step(app, behaviour)) this.dirty.add(key);
+        if (app && !behaviour.stalled && (await this.step(app, behaviour))) this.dirty.add(key);
       } catch (error: any) {
         if (error.status === 409) this.dirty.add(key);
         else if (error.status !== 404) this.failures.push(error);
@@ -143,7 +170,9 @@ export class Controller {
 
     const spec = omitEmpty(app.spec, this.version);
     const { source, sources, destination, ignoreDifferences } = spec;
-    const comparedTo = JSON.parse(JSON.stringify({ source: source ?? { repoURL: '' }, sources, destination, ignoreDifferences }));
+    const comparedTo = JSON.parse(
+      JSON.stringify({ source: source ?? { repoURL: '' }, sources, destination, ignoreDifferences }),
+    );
     const revision = sources ? { revisions: sources.map(() => REVISION) } : { revision: REVISION };
     const synced = { ...revision, ...(sources ? { sources } : { source }) };
     // The CRD requires a revision here, even beside several sources.
@@ -153,11 +182,17 @@ export class Controller {
     const isOutOfSync = !behaviour.inSync && (!compared || status.sync.status === 'OutOfSync');
     const last = status.operationState;
     // The same sources are synced again only with selfHeal, even to a new destination, and never after a failure.
-    const isAttempted = isDeepStrictEqual(last?.syncResult, syncResult) && !(spec.syncPolicy?.automated?.selfHeal && last.phase === 'Succeeded');
+    const isAttempted =
+      isDeepStrictEqual(last?.syncResult, syncResult) &&
+      !(spec.syncPolicy?.automated?.selfHeal && last.phase === 'Succeeded');
 
     // A sync starts with a rewrite of the whole object, while the status is blank or still describes the spec before.
     if (automated && !app.operation && isOutOfSync && !isAttempted) {
-      const operation = { initiatedBy: { automated: true }, retry: spec.syncPolicy.retry ?? { limit: 5 }, sync: synced };
+      const operation = {
+        initiatedBy: { automated: true },
+        retry: spec.syncPolicy.retry ?? { limit: 5 },
+        sync: synced,
+      };
       return update({ spec, operation, status: { ...BLANK_STATUS, ...status, operationState: undefined } });
     }
     if (behaviour.hooks !== false && !finalizers.includes(HOOK_FINALIZER)) {
@@ -165,27 +200,45 @@ export class Controller {
     }
     if (!compared) {
       const sync = { status: behaviour.inSync ? 'Synced' : 'OutOfSync', comparedTo, ...revision };
-      const health = { status: behaviour.inSync ? behaviour.health ?? 'Healthy' : status.health?.status ?? 'Missing' };
+      const health = {
+        status: behaviour.inSync ? (behaviour.health ?? 'Healthy') : (status.health?.status ?? 'Missing'),
+      };
       return update({ status: { ...status, sync, health, reconciledAt: now } });
     }
     if (metadata.annotations?.[REFRESH]) {
-      return this.plane.request('PATCH', url, { metadata: { annotations: { [REFRESH]: null } } }, 'application/merge-patch+json');
+      return this.plane.request(
+        'PATCH',
+        url,
+        { metadata: { annotations: { [REFRESH]: null } } },
+        'application/merge-patch+json',
+      );
     }
     if (!app.operation) return false;
 
     const operationState = (phase: string) => ({ phase, startedAt: now, operation: app.operation, syncResult });
-    if (status.operationState?.phase !== 'Running') return update({ status: { ...status, operationState: operationState('Running') } });
-    if (behaviour.failSync) return update({ operation: undefined, status: { ...status, operationState: operationState('Failed') } });
+    if (status.operationState?.phase !== 'Running') {
+      return update({ status: { ...status, operationState: operationState('Running') } });
+    }
+    if (behaviour.failSync) {
+      return update({ operation: undefined, status: { ...status, operationState: operationState('Failed') } });
+    }
     // Synced and Healthy show while hooks still run, and the notifications controller writes as soon as they do.
     if (status.sync.status !== 'Synced') {
       const notified = JSON.stringify({ 'on-deployed': metadata.resourceVersion });
       return update({
         metadata: { ...metadata, annotations: { ...metadata.annotations, [NOTIFIED]: notified } },
-        status: { ...status, sync: { ...status.sync, status: 'Synced' }, health: { status: behaviour.health ?? 'Healthy' } },
+        status: {
+          ...status,
+          sync: { ...status.sync, status: 'Synced' },
+          health: { status: behaviour.health ?? 'Healthy' },
+        },
       });
     }
     if (behaviour.stuckInSync) return false;
     const history = [...(status.history ?? []), { id: status.history?.length ?? 0, deployedAt: now, ...synced }];
-    return update({ operation: undefined, status: { ...status, history, operationState: operationState('Succeeded'), reconciledAt: now } });
+    return update({
+      operation: undefined,
+      status: { ...status, history, operationState: operationState('Succeeded'), reconciledAt: now },
+    });
   }
 }

@@ -2,10 +2,13 @@
 import { specType, Type } from '../../src/argocd/field-table';
 
 function leaves(type: Type, path: string, children: (value: any, key?: string) => any[], value: any): string[] {
-  if (type.kind === 'list' && type.item.kind === 'struct') return children(value).flatMap((item) => leaves(type.item, `${path}[]`, children, item));
+  if (type.kind === 'list' && type.item.kind === 'struct') {
+    return children(value).flatMap((item) => leaves(type.item, `${path}[]`, children, item));
+  }
   if (type.kind !== 'struct') return [path];
   return [...type.fields].flatMap(([key, field]) =>
-    children(value, key).flatMap((child) => leaves(field.type, path ? `${path}.${key}` : key, children, child)));
+    children(value, key).flatMap((child) => leaves(field.type, path ? `${path}.${key}` : key, children, child)),
+  );
 }
 
 const distinct = (paths: string[]) => [...new Set(paths)].sort();
@@ -17,5 +20,7 @@ export function tablePaths(kind: string) {
 
 /** The leaves that a rendered spec has, in the same form. */
 export function renderedPaths(kind: string, spec: object) {
-  return distinct(leaves(specType(kind)!, '', (value, key) => (key === undefined ? value : key in value ? [value[key]] : []), spec));
+  return distinct(
+    leaves(specType(kind)!, '', (value, key) => (key === undefined ? value : key in value ? [value[key]] : []), spec),
+  );
 }

@@ -1,4 +1,5 @@
-// Argo CD's CRDs for the control plane: the real ones if ARGOCD_CRD_DIR names them, else stand-ins made from the field table.
+// Argo CD's CRDs for the control plane: the real ones if ARGOCD_CRD_DIR names them, else stand-ins made from the field
+// table.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { parse } from 'yaml';
@@ -7,11 +8,13 @@ import { atLeast, NEWEST } from '../../src/argocd/version';
 
 export type Kind = 'Application' | 'AppProject' | 'ApplicationSet';
 
-const OPEN = { 'type': 'object', 'x-kubernetes-preserve-unknown-fields': true };
+const OPEN = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
 
 export function crd(kind: Kind, version = NEWEST) {
   const folder = realFolder(version);
-  return folder ? parse(fs.readFileSync(path.join(folder, `${kind.toLowerCase()}-crd.yaml`), 'utf8')) : standInCrd(kind, version);
+  return folder
+    ? parse(fs.readFileSync(path.join(folder, `${kind.toLowerCase()}-crd.yaml`), 'utf8'))
+    : standInCrd(kind, version);
 }
 
 /** A CRD that takes all that a real Argo CD writes. */
@@ -19,7 +22,11 @@ export function liveCrd(kind: Kind) {
   const definition = crd(kind);
   if (realFolder(NEWEST)) return definition;
   const [version] = definition.spec.versions;
-  Object.assign(version.schema.openAPIV3Schema.properties, { status: OPEN }, kind === 'Application' && { operation: OPEN });
+  Object.assign(
+    version.schema.openAPIV3Schema.properties,
+    { status: OPEN },
+    kind === 'Application' && { operation: OPEN },
+  );
   if (kind === 'ApplicationSet') version.subresources = { status: {} };
   return definition;
 }
@@ -30,7 +37,10 @@ const SELDOM_USED: Record<Kind, string[]> = {
   ApplicationSet: ['sourceHydrator', 'kustomize', 'directory', 'scmProvider', 'pullRequest', 'clusterDecisionResource'],
 };
 
-/** The Kubernetes provider walks the whole schema for each call. This leaves `status` open, and drops large parts that few tests use. */
+/**
+ * The Kubernetes provider walks the whole schema for each call. This leaves `status` open, and drops large parts that
+ * few tests use.
+ */
 export function trim(definition: any) {
   const dropped = SELDOM_USED[definition.spec.names.kind as Kind];
   const result = JSON.parse(JSON.stringify(definition), (key, value) => (dropped.includes(key) ? undefined : value));
@@ -48,17 +58,29 @@ export function realFolder(version: string) {
 
 function schemaOf(type: Type, version: string): any {
   switch (type.kind) {
-    case 'list': return { type: 'array', items: schemaOf(type.item, version) };
-    case 'map': return { type: 'object', additionalProperties: schemaOf(type.item, version) };
-    case 'object': return OPEN;
-    case 'any': return { 'x-kubernetes-preserve-unknown-fields': true };
-    case 'int-or-string': return { 'anyOf': [{ type: 'integer' }, { type: 'string' }], 'x-kubernetes-int-or-string': true };
+    case 'list':
+      return { type: 'array', items: schemaOf(type.item, version) };
+    case 'map':
+      return { type: 'object', additionalProperties: schemaOf(type.item, version) };
+    case 'object':
+      return OPEN;
+    case 'any':
+      return { 'x-kubernetes-preserve-unknown-fields': true };
+    case 'int-or-string':
+      return { anyOf: [{ type: 'integer' }, { type: 'string' }], 'x-kubernetes-int-or-string': true };
     case 'struct': {
       const fields = [...type.fields].filter(([, field]) => !field.since || atLeast(version, field.since));
-      const properties = fields.map(([name, field]) => [name, { ...schemaOf(field.type, version), enum: field.oneOf, maxLength: field.maxLength }]);
-      return { ...struct(Object.fromEntries(properties)), required: fields.filter(([, field]) => field.required).map(([name]) => name) };
+      const properties = fields.map(([name, field]) => [
+        name,
+        { ...schemaOf(field.type, version), enum: field.oneOf, maxLength: field.maxLength },
+      ]);
+      return {
+        ...struct(Object.fromEntries(properties)),
+        required: fields.filter(([, field]) => field.required).map(([name]) => name),
+      };
     }
-    default: return { type: type.kind };
+    default:
+      return { type: type.kind };
   }
 }
 
@@ -74,10 +96,17 @@ function controllerFields({ source, sources, destination, ignoreDifferences }: a
     operation,
     status: struct({
       health: struct({ status: string }),
-      history: { type: 'array', items: struct({ id: { type: 'integer' }, deployedAt: string, ...revisions, source, sources }) },
+      history: {
+        type: 'array',
+        items: struct({ id: { type: 'integer' }, deployedAt: string, ...revisions, source, sources }),
+      },
       operationState: struct({ phase: string, startedAt: string, operation, syncResult: synced }),
       reconciledAt: string,
-      sync: struct({ status: string, ...revisions, comparedTo: struct({ source, sources, destination, ignoreDifferences }) }),
+      sync: struct({
+        status: string,
+        ...revisions,
+        comparedTo: struct({ source, sources, destination, ignoreDifferences }),
+      }),
     }),
   };
 }

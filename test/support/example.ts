@@ -7,11 +7,18 @@ import { run } from './run';
 export class Example {
   readonly folder: string;
 
-  constructor(readonly name: string, parent: string, private readonly env: NodeJS.ProcessEnv) {
+  constructor(
+    readonly name: string,
+    parent: string,
+    private readonly env: NodeJS.ProcessEnv,
+  ) {
     const home = fs.mkdtempSync(path.join(parent, 'example-'));
     this.folder = path.join(home, name);
     const source = path.join(ROOT, 'examples', name);
-    fs.cpSync(source, this.folder, { recursive: true, filter: (file) => !/^(cdktf\.out|\.gen|apps)$|\.tfstate/.test(path.basename(file)) });
+    fs.cpSync(source, this.folder, {
+      recursive: true,
+      filter: (file) => !/^(cdktf\.out|\.gen|apps)$|\.tfstate/.test(path.basename(file)),
+    });
     fs.copyFileSync(path.join(ROOT, 'examples/tsconfig.json'), path.join(home, 'tsconfig.json'));
     fs.symlinkSync(path.join(ROOT, 'node_modules'), path.join(home, 'node_modules'));
     fs.mkdirSync(path.join(this.folder, 'node_modules'));

@@ -3,7 +3,10 @@ import * as path from 'node:path';
 import { ControlPlane } from './control-plane';
 import { run } from './run';
 
-/** The values that a chart with these defaults sees under real `helm template`, given this text as Argo CD would pass it. */
+/**
+ * The values that a chart with these defaults sees under real `helm template`, given this text as Argo CD would pass
+ * it.
+ */
 export async function valuesSeenByHelm(plane: ControlPlane, values: string, defaults = {}) {
   const chart = fs.mkdtempSync(path.join(plane.folder, 'chart-'));
   fs.mkdirSync(path.join(chart, 'templates'));

@@ -31,7 +31,12 @@ export interface LiveOptions {
 
 async function isListening(port: number) {
   const socket = net.connect(port, '127.0.0.1');
-  return once(socket, 'connect').then(() => true, () => false).finally(() => socket.destroy());
+  return once(socket, 'connect')
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => socket.destroy());
 }
 
 export class LiveArgoCd {
@@ -55,18 +60,31 @@ export class LiveArgoCd {
     this.redis = `127.0.0.1:${redis}`;
     this.repoServer = `127.0.0.1:${repoServer}`;
     this.launch('kube-controller-manager', [
-      '--kubeconfig', plane.kubeconfig, '--secure-port=0', '--leader-elect=false',
+      '--kubeconfig',
+      plane.kubeconfig,
+      '--secure-port=0',
+      '--leader-elect=false',
       '--controllers=garbagecollector,namespace,deployment,replicaset,statefulset,job',
     ]);
     this.launch('redis-server', ['--bind', '127.0.0.1', '--port', String(redis), '--save', '']);
     await this.listening('redis-server', redis);
     this.launch('argocd-repo-server', [
-      '--address=127.0.0.1', `--port=${repoServer}`, '--metrics-address=127.0.0.1', `--metrics-port=${repoMetrics}`,
-      `--redis=${this.redis}`, '--disable-tls', '--client-ca-path=', '--revision-cache-expiration=1s',
+      '--address=127.0.0.1',
+      `--port=${repoServer}`,
+      '--metrics-address=127.0.0.1',
+      `--metrics-port=${repoMetrics}`,
+      `--redis=${this.redis}`,
+      '--disable-tls',
+      '--client-ca-path=',
+      '--revision-cache-expiration=1s',
     ]);
     await this.listening('argocd-repo-server', repoServer);
     this.launch('argocd-applicationset-controller', [
-      `--argocd-repo-server=${this.repoServer}`, '--repo-server-plaintext', '--metrics-addr=0', '--probe-addr=0', '--webhook-addr=127.0.0.1:0',
+      `--argocd-repo-server=${this.repoServer}`,
+      '--repo-server-plaintext',
+      '--metrics-addr=0',
+      '--probe-addr=0',
+      '--webhook-addr=127.0.0.1:0',
     ]);
     // Argo CD has no flag for the address of this controller's metrics, which it serves on every interface.
     this.launch('argocd-application-controller', [...this.clientFlags(), `--metrics-port=${controllerMetrics}`]);
@@ -75,10 +93,12 @@ export class LiveArgoCd {
   }
 
   async stop() {
-    await Promise.all(this.keepers.splice(0).map((keeper) => {
-      keeper.stdin!.end();
-      return keeper.signalCode ?? once(keeper, 'exit');
-    }));
+    await Promise.all(
+      this.keepers.splice(0).map((keeper) => {
+        keeper.stdin!.end();
+        return keeper.signalCode ?? once(keeper, 'exit');
+      }),
+    );
     this.repositories.stop();
     await this.plane.stop();
   }
@@ -86,13 +106,19 @@ export class LiveArgoCd {
   /** Runs the `argocd` command line against Argo CD's API server, which starts at the first call. */
   async cli(args: string[], input?: string) {
     const server = await (this.apiServer ??= this.startApiServer());
-    return attempt(argocdProgram()!, args, { env: { ...this.env, ARGOCD_SERVER: server, ARGOCD_OPTS: '--plaintext' }, input });
+    return attempt(argocdProgram()!, args, {
+      env: { ...this.env, ARGOCD_SERVER: server, ARGOCD_OPTS: '--plaintext' },
+      input,
+    });
   }
 
   /** Waits until a live object passes a test, and gives it. */
   async until(name: string, test: (object: any) => unknown, kind = 'Application', namespace?: string) {
     let object: any;
-    return until(`${kind} ${name}`, async () => (object = await this.plane.get(name, kind, namespace)) && test(object) && object).catch((error) => {
+    return until(
+      `${kind} ${name}`,
+      async () => (object = await this.plane.get(name, kind, namespace)) && test(object) && object,
+    ).catch((error) => {
       throw new Error(`${error.message} to pass ${test}; its status is ${JSON.stringify(object?.status)}`);
     });
   }
@@ -100,7 +126,13 @@ export class LiveArgoCd {
   /** Has Argo CD compare an application again, and gives it with that status. */
   async refresh(name: string, namespace?: string) {
     const annotation = 'argocd.argoproj.io/refresh';
-    await this.plane.patch(name, { metadata: { annotations: { [annotation]: 'normal' } } }, 'Application', 'argocd-server', namespace);
+    await this.plane.patch(
+      name,
+      { metadata: { annotations: { [annotation]: 'normal' } } },
+      'Application',
+      'argocd-server',
+      namespace,
+    );
     return this.until(name, ({ metadata }) => !metadata.annotations?.[annotation], 'Application', namespace);
   }
 
@@ -119,13 +151,18 @@ export class LiveArgoCd {
       apiVersion: 'argoproj.io/v1alpha1',
       kind: 'AppProject',
       metadata: { name: 'default', namespace: 'argocd' },
-      spec: { sourceRepos: ['*'], destinations: [{ server: '*', namespace: '*' }], clusterResourceWhitelist: [{ group: '*', kind: '*' }] },
+      spec: {
+        sourceRepos: ['*'],
+        destinations: [{ server: '*', namespace: '*' }],
+        clusterResourceWhitelist: [{ group: '*', kind: '*' }],
+      },
     });
   }
 
   /** Gives Argo CD, in the control plane's folder, what its container image and its Pods would. */
   private prepareEnvironment() {
-    const folder = (name: string) => fs.mkdirSync(path.join(this.plane.folder, name)) ?? path.join(this.plane.folder, name);
+    const folder = (name: string) =>
+      fs.mkdirSync(path.join(this.plane.folder, name)) ?? path.join(this.plane.folder, name);
     const bin = folder('bin');
     fs.symlinkSync(argocdProgram()!, path.join(bin, 'argocd'));
     fs.writeFileSync(path.join(bin, 'git-verify-wrapper.sh'), '#!/bin/sh\n', { mode: 0o755 });
@@ -159,8 +196,13 @@ export class LiveArgoCd {
   private async startApiServer() {
     const [port, metrics] = await freePorts(2);
     this.launch('argocd-server', [
-      ...this.clientFlags(), '--address=127.0.0.1', `--port=${port}`, '--metrics-address=127.0.0.1', `--metrics-port=${metrics}`,
-      '--insecure', '--disable-auth',
+      ...this.clientFlags(),
+      '--address=127.0.0.1',
+      `--port=${port}`,
+      '--metrics-address=127.0.0.1',
+      `--metrics-port=${metrics}`,
+      '--insecure',
+      '--disable-auth',
     ]);
     await this.listening('argocd-server', metrics);
     return `127.0.0.1:${port}`;
@@ -171,7 +213,9 @@ export class LiveArgoCd {
     const program = name.startsWith('argocd-') ? 'argocd' : name;
     const env = { ...this.env, ARGOCD_BINARY_NAME: name };
     const options = { cwd: this.plane.folder, env, detached: true };
-    this.keepers.push(spawn('sh', ['-c', KEEPER, 'keeper', program, ...args], { ...options, stdio: ['pipe', log, log] }));
+    this.keepers.push(
+      spawn('sh', ['-c', KEEPER, 'keeper', program, ...args], { ...options, stdio: ['pipe', log, log] }),
+    );
     fs.closeSync(log);
   }
 

@@ -15,11 +15,19 @@ export class OciRegistry {
     const [, repository, kind, reference] = /^\/v2\/(.+)\/(manifests|blobs|tags)\/([^/?]+)/.exec(request.url!) ?? [];
     const tags = this.tags.get(repository) ?? {};
     if (!kind) return response.end('{}');
-    if (kind === 'tags') return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify({ tags: Object.keys(tags) }));
+    if (kind === 'tags') {
+      return response
+        .writeHead(200, { 'content-type': 'application/json' })
+        .end(JSON.stringify({ tags: Object.keys(tags) }));
+    }
     const digest = tags[reference] ?? reference;
     const blob = this.blobs.get(digest);
     if (!blob) return response.writeHead(404).end();
-    const headers = { 'content-type': blob.mediaType, 'content-length': blob.bytes.length, 'docker-content-digest': digest };
+    const headers = {
+      'content-type': blob.mediaType,
+      'content-length': blob.bytes.length,
+      'docker-content-digest': digest,
+    };
     return response.writeHead(200, headers).end(blob.bytes);
   });
 
@@ -33,12 +41,22 @@ export class OciRegistry {
   }
 
   /** Adds a packaged chart, and gives its digest. */
-  publish(repository: string, version: string, archive: Buffer, type = 'application/vnd.cncf.helm.chart.content.v1.tar+gzip') {
+  publish(
+    repository: string,
+    version: string,
+    archive: Buffer,
+    type = 'application/vnd.cncf.helm.chart.content.v1.tar+gzip',
+  ) {
     const json = (value: object) => Buffer.from(JSON.stringify(value));
-    const configType = type.includes('helm') ? 'application/vnd.cncf.helm.config.v1+json' : 'application/vnd.oci.image.config.v1+json';
+    const configType = type.includes('helm')
+      ? 'application/vnd.cncf.helm.config.v1+json'
+      : 'application/vnd.oci.image.config.v1+json';
     const config = this.add(configType, json({ apiVersion: 'v2', name: repository.split('/').at(-1), version }));
     const mediaType = 'application/vnd.oci.image.manifest.v1+json';
-    const { digest } = this.add(mediaType, json({ schemaVersion: 2, mediaType, config, layers: [this.add(type, archive)] }));
+    const { digest } = this.add(
+      mediaType,
+      json({ schemaVersion: 2, mediaType, config, layers: [this.add(type, archive)] }),
+    );
     this.tags.set(repository, { ...this.tags.get(repository), [version]: digest });
     return digest;
   }

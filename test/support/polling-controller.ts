@@ -1,7 +1,10 @@
 import { ControlPlane, urlOf } from './control-plane';
 import { sleep } from './run';
 
-/** A controller that makes one pass after another. Call `start` in `beforeAll`, and `stop` in `afterAll` or at the end of the test. */
+/**
+ * A controller that makes one pass after another. Call `start` in `beforeAll`, and `stop` in `afterAll` or at the end
+ * of the test.
+ */
 export abstract class PollingController {
   private turn: Promise<unknown> = Promise.resolve();
   private running?: Promise<void>;

@@ -12,14 +12,24 @@ export const PROGRAM = path.join(ROOT, 'lib/bin/cdktf-argocd.cjs');
 /** A URL that tests map to a folder. Nothing listens there. */
 export const LOCAL_URL = 'http://127.0.0.1:1/apps.git';
 
-export const documents = (...objects: object[]) => objects.map((object) => `---\n${stringify(object, { version: '1.1' })}`).join('');
+export const documents = (...objects: object[]) =>
+  objects.map((object) => `---\n${stringify(object, { version: '1.1' })}`).join('');
 
-export const configMap = (name: string, data: object = {}, metadata: object = {}) => (
-  { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, ...metadata }, data });
+export const configMap = (name: string, data: object = {}, metadata: object = {}) => ({
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  metadata: { name, ...metadata },
+  data,
+});
 
 export function deployment(name: string, image = 'web:1', labels: object = { app: name }) {
   const template = { metadata: { labels }, spec: { containers: [{ name, image }] } };
-  return { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name }, spec: { replicas: 0, selector: { matchLabels: labels }, template } };
+  return {
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    metadata: { name },
+    spec: { replicas: 0, selector: { matchLabels: labels }, template },
+  };
 }
 
 export function application(name: string, source: object | object[], spec: object = {}, metadata: object = {}) {
@@ -28,7 +38,12 @@ export function application(name: string, source: object | object[], spec: objec
     apiVersion: 'argoproj.io/v1alpha1',
     kind: 'Application',
     metadata: { name, namespace: 'argocd', ...metadata },
-    spec: { project: 'default', destination: { server: 'https://kubernetes.default.svc', namespace: 'shop' }, ...sources, ...spec },
+    spec: {
+      project: 'default',
+      destination: { server: 'https://kubernetes.default.svc', namespace: 'shop' },
+      ...sources,
+      ...spec,
+    },
   };
 }
 
@@ -49,7 +64,10 @@ export function chart(folder: string, template: string, values: object = {}, met
 
 export class PreviewFolder {
   readonly folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'cdktf-argocd-preview-')));
-  readonly env: NodeJS.ProcessEnv = { ...isolatedEnv(fs.mkdtempSync(this.path('.home-'))), CDKTF_ARGOCD_CACHE: this.path('.cache') };
+  readonly env: NodeJS.ProcessEnv = {
+    ...isolatedEnv(fs.mkdtempSync(this.path('.home-'))),
+    CDKTF_ARGOCD_CACHE: this.path('.cache'),
+  };
 
   path(...names: string[]) {
     return path.join(this.folder, ...names);
@@ -71,7 +89,11 @@ export class PreviewFolder {
   }
 
   async run(args: string[], env: NodeJS.ProcessEnv = {}, input?: string) {
-    const result = await attempt(process.execPath, [PROGRAM, ...args], { cwd: this.folder, env: { ...this.env, ...env }, input });
+    const result = await attempt(process.execPath, [PROGRAM, ...args], {
+      cwd: this.folder,
+      env: { ...this.env, ...env },
+      input,
+    });
     return { ...result, json: () => JSON.parse(result.stdout || result.output) };
   }
 
@@ -83,7 +105,9 @@ export class PreviewFolder {
 
   /** A PATH on which each of these tools is a shell script, before the real ones. */
   withTools(scripts: Record<string, string>) {
-    const folder = this.write(Object.fromEntries(Object.entries(scripts).map(([name, script]) => [name, `#!/bin/sh\n${script}\n`])));
+    const folder = this.write(
+      Object.fromEntries(Object.entries(scripts).map(([name, script]) => [name, `#!/bin/sh\n${script}\n`])),
+    );
     for (const name of Object.keys(scripts)) fs.chmodSync(path.join(folder, name), 0o755);
     return { PATH: `${folder}${path.delimiter}${this.env.PATH}` };
   }
@@ -91,8 +115,17 @@ export class PreviewFolder {
   /** A PATH on which each call of these tools is recorded. */
   recording(...tools: string[]) {
     const log = path.join(this.write({ log: '' }), 'log');
-    const env = this.withTools(Object.fromEntries(tools.map((tool) => [tool, `echo "${tool} $*" >> '${log}'\nexec '${which(tool)}' "$@"`])));
-    return { env, calls: (pattern: RegExp) => fs.readFileSync(log, 'utf8').split('\n').filter((line) => pattern.test(line)) };
+    const env = this.withTools(
+      Object.fromEntries(tools.map((tool) => [tool, `echo "${tool} $*" >> '${log}'\nexec '${which(tool)}' "$@"`])),
+    );
+    return {
+      env,
+      calls: (pattern: RegExp) =>
+        fs
+          .readFileSync(log, 'utf8')
+          .split('\n')
+          .filter((line) => pattern.test(line)),
+    };
   }
 }
 

@@ -9,36 +9,45 @@ const PREFIX = path.join(TOOLS, 'conda');
 const MIRROR = path.join(TOOLS, 'providers');
 
 const PACKAGES = {
-  'etcd': 'etcd=3.4.16',
+  etcd: 'etcd=3.4.16',
   'kube-apiserver': 'kubernetes-server=1.34.3',
-  'kubectl': 'kubernetes-client=1.34.3',
-  'terraform': 'terraform=1.15.5',
-  'tofu': 'opentofu=1.11.5',
-  'helm': 'kubernetes-helm=4.2.0',
-  'kustomize': 'kustomize=5.8.1',
+  kubectl: 'kubernetes-client=1.34.3',
+  terraform: 'terraform=1.15.5',
+  tofu: 'opentofu=1.11.5',
+  helm: 'kubernetes-helm=4.2.0',
+  kustomize: 'kustomize=5.8.1',
 };
 /** Only Argo CD needs these. */
 const LIVE_PACKAGES = { 'kube-controller-manager': 'kubernetes-server=1.34.3', 'redis-server': 'redis-server=8.8.0' };
-const PROVIDERS = { 'hashicorp/kubernetes': 'terraform-provider-kubernetes=2.38.0', 'alekc/kubectl': 'terraform-provider-kubectl=2.1.3' };
+const PROVIDERS = {
+  'hashicorp/kubernetes': 'terraform-provider-kubernetes=2.38.0',
+  'alekc/kubectl': 'terraform-provider-kubectl=2.1.3',
+};
 
 /** PATH with the installed programs after the machine's own. */
 export const PATH = [process.env.PATH, path.join(PREFIX, 'bin')].join(path.delimiter);
 
 export function which(program: string) {
-  return PATH.split(path.delimiter).map((folder) => path.join(folder, program)).find((file) => fs.existsSync(file));
+  return PATH.split(path.delimiter)
+    .map((folder) => path.join(folder, program))
+    .find((file) => fs.existsSync(file));
 }
 
 /** conda-forge files every provider under hashicorp/, in the prefix that it was installed into. */
 function providerFolder(source: string) {
   const prefixes = [PREFIX, ...PATH.split(path.delimiter).map((folder) => path.dirname(folder))];
-  const folders = prefixes.map((prefix) => path.join(prefix, 'plugins/registry.terraform.io/hashicorp', path.basename(source)));
+  const folders = prefixes.map((prefix) =>
+    path.join(prefix, 'plugins/registry.terraform.io/hashicorp', path.basename(source)),
+  );
   return folders.find((folder) => fs.existsSync(folder));
 }
 
 /** Argo CD's one program. conda-forge does not have it, so it is never installed. */
 export function argocdProgram() {
   const named = process.env.ARGOCD_BIN;
-  if (named && !fs.existsSync(named)) throw new Error(`ARGOCD_BIN is ${JSON.stringify(named)}, and there is no such file`);
+  if (named && !fs.existsSync(named)) {
+    throw new Error(`ARGOCD_BIN is ${JSON.stringify(named)}, and there is no such file`);
+  }
   return named ? path.resolve(named) : which('argocd');
 }
 
@@ -52,12 +61,16 @@ function missing(live: boolean) {
 /** Why the cluster tests cannot run, if they cannot. */
 export function obstacle(live = false) {
   const names = missing(live).map(([name]) => name);
-  return names.length ? `${names.join(', ')} not found on PATH, and no micromamba, mamba or conda has installed them` : undefined;
+  return names.length
+    ? `${names.join(', ')} not found on PATH, and no micromamba, mamba or conda has installed them`
+    : undefined;
 }
 
 /** Why a real Argo CD cannot run, if it cannot. */
 export function liveObstacle() {
-  return argocdProgram() ? obstacle(true) : 'there is no argocd on PATH or in ARGOCD_BIN; get one from https://github.com/argoproj/argo-cd/releases';
+  return argocdProgram()
+    ? obstacle(true)
+    : 'there is no argocd on PATH or in ARGOCD_BIN; get one from https://github.com/argoproj/argo-cd/releases';
 }
 
 /** Installs what is missing, if it can, and makes the offline provider mirror. */
@@ -86,8 +99,13 @@ export function installPrograms() {
 /** The environment for Terraform, cdktf, kubectl and Helm: offline, and with no way to the user's own clusters. */
 export function isolatedEnv(home: string) {
   const config = path.join(home, 'terraformrc');
-  fs.writeFileSync(config, `provider_installation {\n  filesystem_mirror {\n    path = ${JSON.stringify(MIRROR)}\n  }\n}\n`);
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(KUBE|TF_|TERRAFORM_|HELM_|XDG_|SYNTH_|CDKTF_|ARGOCD_|GIT_)/.test(name));
+  fs.writeFileSync(
+    config,
+    `provider_installation {\n  filesystem_mirror {\n    path = ${JSON.stringify(MIRROR)}\n  }\n}\n`,
+  );
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(KUBE|TF_|TERRAFORM_|HELM_|XDG_|SYNTH_|CDKTF_|ARGOCD_|GIT_)/.test(name),
+  );
   return {
     ...Object.fromEntries(inherited),
     PATH,

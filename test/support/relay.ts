@@ -22,26 +22,42 @@ export class Relay {
   constructor(plane: ControlPlane) {
     this.certificate = fs.readFileSync(plane.caFile, 'utf8');
     this.key = fs.readFileSync(plane.caFile.replace(/crt$/, 'key'), 'utf8');
-    this.server = https.createServer({ cert: this.certificate, key: this.key, requestCert: true, rejectUnauthorized: false }, (request, response) => {
-      const refuse = (code: number, reason: string, message: string) => response.writeHead(code, { 'content-type': 'application/json' })
-        .end(JSON.stringify({ apiVersion: 'v1', kind: 'Status', status: 'Failure', code, reason, message }));
-      if (this.isSilent) return undefined;
-      if (this.isDown) return refuse(503, 'ServiceUnavailable', 'the server is starting');
-      if (!(request.socket as TLSSocket).getPeerX509Certificate()) return refuse(401, 'Unauthorized', 'Unauthorized');
-      if (this.refuseWatches && request.url!.includes('watch=')) return refuse(504, 'Timeout', 'Too large resource version');
-      const headers = { ...request.headers, authorization: `Bearer ${plane.token}` };
-      const onward = https.request(plane.server + request.url, { method: request.method, headers, ca: this.certificate }, (answer) => {
-        answer.on('error', () => {}).pipe(response.writeHead(answer.statusCode!, answer.headers));
-      });
-      response.on('close', () => onward.destroy());
-      return request.pipe(onward).on('error', () => response.destroy());
-    });
+    this.server = https.createServer(
+      { cert: this.certificate, key: this.key, requestCert: true, rejectUnauthorized: false },
+      (request, response) => {
+        const refuse = (code: number, reason: string, message: string) =>
+          response
+            .writeHead(code, { 'content-type': 'application/json' })
+            .end(JSON.stringify({ apiVersion: 'v1', kind: 'Status', status: 'Failure', code, reason, message }));
+        if (this.isSilent) return undefined;
+        if (this.isDown) return refuse(503, 'ServiceUnavailable', 'the server is starting');
+        if (!(request.socket as TLSSocket).getPeerX509Certificate()) return refuse(401, 'Unauthorized', 'Unauthorized');
+        if (this.refuseWatches && request.url!.includes('watch=')) {
+          return refuse(504, 'Timeout', 'Too large resource version');
+        }
+        const headers = { ...request.headers, authorization: `Bearer ${plane.token}` };
+        const onward = https.request(
+          plane.server + request.url,
+          { method: request.method, headers, ca: this.certificate },
+          (answer) => {
+            answer.on('error', () => {}).pipe(response.writeHead(answer.statusCode!, answer.headers));
+          },
+        );
+        response.on('close', () => onward.destroy());
+        return request.pipe(onward).on('error', () => response.destroy());
+      },
+    );
   }
 
   /** A provider's block that reaches it. */
   get config() {
     const { certificate, key } = this;
-    return { host: `127.0.0.1:${this.port}`, cluster_ca_certificate: certificate, client_certificate: certificate, client_key: key };
+    return {
+      host: `127.0.0.1:${this.port}`,
+      cluster_ca_certificate: certificate,
+      client_certificate: certificate,
+      client_key: key,
+    };
   }
 
   async start() {

@@ -1,4 +1,5 @@
-// Git and Helm repositories over HTTP on loopback. They are served from this process, so a test must not block it with spawnSync.
+// Git and Helm repositories over HTTP on loopback. They are served from this process, so a test must not block it with
+// spawnSync.
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
@@ -29,7 +30,9 @@ export class RepositoryServer {
   url!: string;
   private folder!: string;
   private env!: NodeJS.ProcessEnv;
-  private readonly server = createServer((request, response) => this.serve(request, response).catch((error) => response.destroy(error)));
+  private readonly server = createServer((request, response) =>
+    this.serve(request, response).catch((error) => response.destroy(error)),
+  );
 
   async start(folder: string, env: NodeJS.ProcessEnv) {
     this.folder = fs.mkdtempSync(path.join(folder, 'repositories-'));
@@ -64,7 +67,9 @@ export class RepositoryServer {
 
   /** Commits files to a Git repository, which starts on the branch `main`, and gives the commit's hash. */
   async commit(files: Files, repository?: string) {
-    if (fs.mkdirSync(this.gitFolder(repository), { recursive: true })) await this.git(['init', '--initial-branch=main'], repository);
+    if (fs.mkdirSync(this.gitFolder(repository), { recursive: true })) {
+      await this.git(['init', '--initial-branch=main'], repository);
+    }
     writeFiles(this.gitFolder(repository), files);
     await this.git(['add', '--all'], repository);
     await this.git(['commit', '--allow-empty', '--message', 'Change files'], repository);
@@ -91,7 +96,9 @@ export class RepositoryServer {
     }
     if (type === 'git') return this.serveGit(request, response, pathname, search);
     const file = path.join(this.folder, pathname);
-    return fs.statSync(file, { throwIfNoEntry: false })?.isFile() ? response.end(fs.readFileSync(file)) : response.writeHead(404).end();
+    return fs.statSync(file, { throwIfNoEntry: false })?.isFile()
+      ? response.end(fs.readFileSync(file))
+      : response.writeHead(404).end();
   }
 
   /** Git's own server is a CGI program. */
@@ -111,7 +118,12 @@ export class RepositoryServer {
     request.pipe(backend.stdin).on('error', () => {});
     const answer = await buffer(backend.stdout);
     const end = answer.indexOf('\r\n\r\n');
-    const { Status = '200', ...headers } = Object.fromEntries(answer.toString('latin1', 0, end).split('\r\n').map((line) => line.split(': ')));
+    const { Status = '200', ...headers } = Object.fromEntries(
+      answer
+        .toString('latin1', 0, end)
+        .split('\r\n')
+        .map((line) => line.split(': ')),
+    );
     return response.writeHead(parseInt(Status), headers).end(answer.subarray(end + 4));
   }
 }

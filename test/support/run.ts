@@ -31,7 +31,9 @@ export function attempt(program: string, args: string[], { input, ...options }: 
 /** As `attempt`, but a failure throws. */
 export async function run(program: string, args: string[], options?: RunOptions) {
   const result = await attempt(program, args, options);
-  if (result.code !== 0) throw new Error(`${program} ${args.join(' ')} ended with ${result.code}:\n${result.output.slice(-8000)}`);
+  if (result.code !== 0) {
+    throw new Error(`${program} ${args.join(' ')} ended with ${result.code}:\n${result.output.slice(-8000)}`);
+  }
   return result;
 }
 

@@ -37,7 +37,10 @@ export function errorsOf(stack: TerraformStack): string[] {
     synth(stack);
     return [];
   } catch (error: any) {
-    const lines = error.message.split('\n').map((line: string) => line.trim()).filter((line: string) => line.startsWith('['));
+    const lines = error.message
+      .split('\n')
+      .map((line: string) => line.trim())
+      .filter((line: string) => line.startsWith('['));
     if (lines.length === 0) throw error;
     return lines;
   }
@@ -46,8 +49,11 @@ export function errorsOf(stack: TerraformStack): string[] {
 /** The warnings of a synth, in the same form. */
 export function warningsOf(stack: TerraformStack): string[] {
   errorsOf(stack);
-  return stack.node.findAll().flatMap(({ node }) =>
-    node.metadata.filter(({ type }) => type === '@cdktf/warn').map(({ data }) => `[${node.path}] ${data}`));
+  return stack.node
+    .findAll()
+    .flatMap(({ node }) =>
+      node.metadata.filter(({ type }) => type === '@cdktf/warn').map(({ data }) => `[${node.path}] ${data}`),
+    );
 }
 
 /** A stack with one application, `web`, whose props are `WEB` and these. */

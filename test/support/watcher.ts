@@ -26,7 +26,12 @@ export function waitRequest(plane: ControlPlane, name: string, options: Partial<
   };
 }
 
-export function startWatcher(plane: ControlPlane, name: string, options?: Partial<WaitRequest>, variables: NodeJS.ProcessEnv = {}) {
+export function startWatcher(
+  plane: ControlPlane,
+  name: string,
+  options?: Partial<WaitRequest>,
+  variables: NodeJS.ProcessEnv = {},
+) {
   const env = { ...plane.env, ...variables, [REQUEST_VARIABLE]: JSON.stringify(waitRequest(plane, name, options)) };
   const child = spawn(process.execPath, [PROGRAM, 'wait'], { env, cwd: plane.folder });
   let output = '';

@@ -75,7 +75,9 @@ spec:
 
 /** Publishes the chart `web` as 1.0.0 and 2.0.0. */
 export async function publishWebChart({ repositories }: Pick<LiveArgoCd, 'repositories'>) {
-  for (const version of ['1.0.0', '2.0.0']) await repositories.publish('web', version, { 'values.yaml': VALUES, 'templates/web.yaml': TEMPLATE });
+  for (const version of ['1.0.0', '2.0.0']) {
+    await repositories.publish('web', version, { 'values.yaml': VALUES, 'templates/web.yaml': TEMPLATE });
+  }
 }
 
 export interface WebOptions {
@@ -86,14 +88,23 @@ export interface WebOptions {
 }
 
 /** The manifest of an application of that chart. A failed sync is not retried. */
-export function webApplication({ repositories }: LiveArgoCd, name: string, { version = '1.0.0', values, spec }: WebOptions = {}) {
+export function webApplication(
+  { repositories }: LiveArgoCd,
+  name: string,
+  { version = '1.0.0', values, spec }: WebOptions = {},
+) {
   return {
     apiVersion: 'argoproj.io/v1alpha1',
     kind: 'Application',
     metadata: { name, namespace: 'argocd' },
     spec: {
       project: 'default',
-      source: { repoURL: repositories.helmUrl(), chart: 'web', targetRevision: version, helm: values && { valuesObject: values } },
+      source: {
+        repoURL: repositories.helmUrl(),
+        chart: 'web',
+        targetRevision: version,
+        helm: values && { valuesObject: values },
+      },
       destination: { server: 'https://kubernetes.default.svc', namespace: 'default' },
       syncPolicy: { automated: {}, retry: { limit: 0 } },
       ...spec,

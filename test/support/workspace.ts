@@ -38,7 +38,10 @@ export class Workspace {
   variables: Record<string, unknown> = {};
   private initialised = false;
 
-  constructor(private readonly plane: ControlPlane, private readonly options: WorkspaceOptions = {}) {
+  constructor(
+    private readonly plane: ControlPlane,
+    private readonly options: WorkspaceOptions = {},
+  ) {
     this.folder = fs.mkdtempSync(path.join(plane.folder, 'workspace-'));
   }
 
@@ -61,7 +64,10 @@ export class Workspace {
 
   /** Needed again only when the stack gains a provider or a module. */
   async init() {
-    await run(this.options.binary ?? 'terraform', ['init', '-no-color', '-input=false'], { cwd: this.stackFolder, env: this.plane.env });
+    await run(this.options.binary ?? 'terraform', ['init', '-no-color', '-input=false'], {
+      cwd: this.stackFolder,
+      env: this.plane.env,
+    });
     this.initialised = true;
     return this;
   }
@@ -70,15 +76,26 @@ export class Workspace {
   async attempt(command: string, ...args: string[]) {
     if (!this.initialised) await this.init();
     fs.writeFileSync(path.join(this.stackFolder, 'terraform.tfvars.json'), JSON.stringify(this.variables));
-    const flags = ['apply', 'destroy'].includes(command) ? ['-auto-approve', '-input=false'] : command === 'plan' ? ['-input=false'] : [];
+    const flags = ['apply', 'destroy'].includes(command)
+      ? ['-auto-approve', '-input=false']
+      : command === 'plan'
+        ? ['-input=false']
+        : [];
     const env = { ...this.plane.env, ...this.options.env };
-    return attempt(this.options.binary ?? 'terraform', [command, '-no-color', ...flags, ...args], { cwd: this.stackFolder, env });
+    return attempt(this.options.binary ?? 'terraform', [command, '-no-color', ...flags, ...args], {
+      cwd: this.stackFolder,
+      env,
+    });
   }
 
   /** Runs a Terraform command that must pass, and gives its output. */
   async run(command: string, ...args: string[]) {
     const { code, output } = await this.attempt(command, ...args);
-    if (code !== 0) throw new Error(`terraform ${command} failed:\n${output.slice(Math.max(0, output.indexOf('Error: '))).slice(0, 6000)}`);
+    if (code !== 0) {
+      throw new Error(
+        `terraform ${command} failed:\n${output.slice(Math.max(0, output.indexOf('Error: '))).slice(0, 6000)}`,
+      );
+    }
     return output;
   }
 

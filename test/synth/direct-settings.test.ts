@@ -2,7 +2,15 @@
 import { Manifest } from '@cdktf/provider-kubernetes/lib/manifest';
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
 import { SecretV1 } from '@cdktf/provider-kubernetes/lib/secret-v1';
-import { TerraformCount, TerraformIterator, TerraformResource, TerraformStack, TerraformVariable, Testing, Token } from 'cdktf';
+import {
+  TerraformCount,
+  TerraformIterator,
+  TerraformResource,
+  TerraformStack,
+  TerraformVariable,
+  Testing,
+  Token,
+} from 'cdktf';
 import { ArgoRepository, DeletionPolicy } from '../../src';
 import { KubectlProvider } from '../support/kubectl-provider';
 import { bareStack, errorsOf, newStack, REPO, resourceOf, synth, withApp } from '../support/synth';
@@ -23,7 +31,7 @@ test('attributes are merged, as an aspect that labels every Secret needs', () =>
   expect(written().metadata).toEqual({
     name: 'git',
     namespace: 'argocd',
-    labels: { 'argocd.argoproj.io/secret-type': 'repository', 'team': 'shop' },
+    labels: { 'argocd.argoproj.io/secret-type': 'repository', team: 'shop' },
   });
   expect(written().data).toEqual({ url: REPO, insecure: 'true' });
 
@@ -31,7 +39,12 @@ test('attributes are merged, as an aspect that labels every Secret needs', () =>
   (app.resource as Manifest).putFieldManager({ name: 'mine' });
   (app.resource as Manifest).computedFields = ['spec.info'];
   expect(resourceOf(stack).field_manager).toEqual({ name: 'mine', force_conflicts: true });
-  expect(resourceOf(stack).computed_fields).toEqual(['metadata.labels', 'metadata.annotations', 'metadata.finalizers', 'spec.info']);
+  expect(resourceOf(stack).computed_fields).toEqual([
+    'metadata.labels',
+    'metadata.annotations',
+    'metadata.finalizers',
+    'spec.info',
+  ]);
 });
 
 test('conditions and ignored paths add up', () => {
@@ -44,7 +57,9 @@ test('conditions and ignored paths add up', () => {
   const [ours, theirs] = resourceOf(stack).lifecycle.postcondition;
   expect(ours.error_message).toContain('has the finalizer');
   expect(theirs).toEqual({ condition: '${self.object != null}', error_message: 'mine' });
-  expect(Testing.synthHcl(stack)).toMatch(/has the finalizer[^]*condition += self\.object != null\s+error_message += "mine"/);
+  expect(Testing.synthHcl(stack)).toMatch(
+    /has the finalizer[^]*condition += self\.object != null\s+error_message += "mine"/,
+  );
 });
 
 describe('is refused with the way out', () => {
@@ -97,7 +112,8 @@ describe('is refused with the way out', () => {
 
   test('count or forEach, where the object has further blocks', () => {
     const stack = newStack();
-    withApp({ ...WAIT, provider: new KubectlProvider(stack, 'kubectl') }, stack).app.resource.forEach = TerraformIterator.fromList(['a']);
+    withApp({ ...WAIT, provider: new KubectlProvider(stack, 'kubectl') }, stack).app.resource.forEach =
+      TerraformIterator.fromList(['a']);
     expect(errorsOf(stack)).toEqual([expect.stringMatching(/'wait' needs a block of its own, which count or forEach/)]);
 
     const { stack: counted, app } = withApp({ importExisting: true });
@@ -109,16 +125,52 @@ describe('is refused with the way out', () => {
 describe('a token from another stack, set on the resource itself', () => {
   test.each<[string, (resource: Manifest, other: TerraformResource) => void]>([
     ['an attribute', (resource, other) => resource.putTimeouts({ create: other.getStringAttribute('id') })],
-    ['a list', (resource, other) => { resource.computedFields = [other.getStringAttribute('id')]; }],
-    ['count', (resource, other) => { resource.count = other.getNumberAttribute('id'); }],
-    ['count from TerraformCount', (resource, other) => { resource.count = TerraformCount.of(other.getNumberAttribute('id')); }],
-    ['forEach', (resource, other) => { resource.forEach = TerraformIterator.fromList(other.getListAttribute('id')); }],
-    ['a condition', (resource, other) => {
-      resource.lifecycle = { precondition: [{ condition: other.getStringAttribute('id'), errorMessage: 'No.' }] };
-    }],
-    ['a provisioner', (resource, other) => { resource.provisioners = [{ type: 'local-exec', command: other.getStringAttribute('id') }]; }],
-    ['a connection', (resource, other) => { resource.connection = { type: 'ssh', host: other.getStringAttribute('id') }; }],
-    ['an override', (resource, other) => resource.addOverride('timeouts.create', other.interpolationForAttribute('id'))],
+    [
+      'a list',
+      (resource, other) => {
+        resource.computedFields = [other.getStringAttribute('id')];
+      },
+    ],
+    [
+      'count',
+      (resource, other) => {
+        resource.count = other.getNumberAttribute('id');
+      },
+    ],
+    [
+      'count from TerraformCount',
+      (resource, other) => {
+        resource.count = TerraformCount.of(other.getNumberAttribute('id'));
+      },
+    ],
+    [
+      'forEach',
+      (resource, other) => {
+        resource.forEach = TerraformIterator.fromList(other.getListAttribute('id'));
+      },
+    ],
+    [
+      'a condition',
+      (resource, other) => {
+        resource.lifecycle = { precondition: [{ condition: other.getStringAttribute('id'), errorMessage: 'No.' }] };
+      },
+    ],
+    [
+      'a provisioner',
+      (resource, other) => {
+        resource.provisioners = [{ type: 'local-exec', command: other.getStringAttribute('id') }];
+      },
+    ],
+    [
+      'a connection',
+      (resource, other) => {
+        resource.connection = { type: 'ssh', host: other.getStringAttribute('id') };
+      },
+    ],
+    [
+      'an override',
+      (resource, other) => resource.addOverride('timeouts.create', other.interpolationForAttribute('id')),
+    ],
     ['an import', (resource, other) => resource.importFrom(other.getStringAttribute('id'))],
   ])('is an output there and remote state here: %s', (_, set) => {
     // The other stack is written first, so its output must be there before either is written.
@@ -128,7 +180,9 @@ describe('a token from another stack, set on the resource itself', () => {
     new KubernetesProvider(second, 'kubernetes');
     set(withApp({}, second).app.resource as Manifest, other);
     const [output] = Object.keys(synth(first).output);
-    expect(JSON.stringify(synth(second))).toContain(`data.terraform_remote_state.cross-stack-reference-input-stack.outputs.${output}`);
+    expect(JSON.stringify(synth(second))).toContain(
+      `data.terraform_remote_state.cross-stack-reference-input-stack.outputs.${output}`,
+    );
     expect(second.dependencies).toEqual([first]);
   });
 });

@@ -25,12 +25,16 @@ describe('values that cannot be written are named by their path', () => {
     [variable, "x' is the construct stack/v"],
     [[...variable.listValue, 'more'], "x[0]' has a list or map token in the place of a string"],
   ])('%#', (x, message) => {
-    expect(errorsOf(withValues({ x }))).toEqual([expect.stringContaining(`[stack/web] 'spec.source.helm.values.${message}`)]);
+    expect(errorsOf(withValues({ x }))).toEqual([
+      expect.stringContaining(`[stack/web] 'spec.source.helm.values.${message}`),
+    ]);
   });
 
   test('nesting has a limit', () => {
     expect(errorsOf(withValues(nested(100)))).toEqual([]);
-    expect(errorsOf(withValues(nested(5000)))).toEqual([expect.stringContaining('is nested more than 100 levels deep')]);
+    expect(errorsOf(withValues(nested(5000)))).toEqual([
+      expect.stringContaining('is nested more than 100 levels deep'),
+    ]);
   });
 
   test('so has size, also where shared objects make it explode', () => {
@@ -51,7 +55,10 @@ describe('props outside the manifest', () => {
     [{ ignoreChanges: ['/spec/source/targetRevison'] }, 'did you mean "targetRevision"?'],
     [{ ignoreChanges: ['/spec/sources/*/path'] }, 'has no index after the list /spec/sources'],
     [{ ignoreChanges: ['/spec/source/helm/values/a'] }, '/spec/source/helm/values has no field "a"'],
-    [{ ignoreChanges: ['/spec/source/kustomize/commonLabels/a'] }, 'point at the whole map, /spec/source/kustomize/commonLabels'],
+    [
+      { ignoreChanges: ['/spec/source/kustomize/commonLabels/a'] },
+      'point at the whole map, /spec/source/kustomize/commonLabels',
+    ],
     [{ ignoreChanges: ['/metadata/name'] }, 'points outside what others can change'],
   ])('%j is refused', (props, message) => {
     expect(errorsOf(withApp(props).stack)).toEqual([expect.stringContaining(message)]);
@@ -61,7 +68,9 @@ describe('props outside the manifest', () => {
     const stack = newStack();
     new ArgoCd(stack, 'argo', { version });
     expect(errorsOf(stack)).toEqual([
-      expect.stringContaining(`[stack/argo] 'version' must be a version of Argo CD from 2.10 on, known at synth, got "${version}"`),
+      expect.stringContaining(
+        `[stack/argo] 'version' must be a version of Argo CD from 2.10 on, known at synth, got "${version}"`,
+      ),
     ]);
   });
 });
@@ -74,13 +83,15 @@ describe('addOverride', () => {
   };
 
   test('sets, appends and removes, in order, and is pruned and escaped like the rest', () => {
-    const { metadata, spec } = resourceOf(overridden(
-      ['/metadata/annotations/example.com~1a.b', '${X}'],
-      ['/spec/info/-', { name: 'b', value: Fn.upper('x') }],
-      ['/spec/info/0', null],
-      ['/spec/revisionHistoryLimit', null],
-      ['/spec/syncPolicy', { automated: null, syncOptions: [] }],
-    )).manifest;
+    const { metadata, spec } = resourceOf(
+      overridden(
+        ['/metadata/annotations/example.com~1a.b', '${X}'],
+        ['/spec/info/-', { name: 'b', value: Fn.upper('x') }],
+        ['/spec/info/0', null],
+        ['/spec/revisionHistoryLimit', null],
+        ['/spec/syncPolicy', { automated: null, syncOptions: [] }],
+      ),
+    ).manifest;
     expect(metadata.annotations).toEqual({ 'example.com/a.b': '$${X}' });
     expect(spec.info).toEqual([{ name: 'b', value: '${upper("x")}' }]);
     expect(Object.keys(spec).sort()).toEqual(['destination', 'info', 'project', 'source']);
@@ -93,7 +104,9 @@ describe('addOverride', () => {
   });
 
   test('a valuesObject with a null becomes text', () => {
-    expect(resourceOf(overridden(['/spec/source/helm/valuesObject', { a: null }])).manifest.spec.source.helm).toEqual({ values: 'a: null\n' });
+    expect(resourceOf(overridden(['/spec/source/helm/valuesObject', { a: null }])).manifest.spec.source.helm).toEqual({
+      values: 'a: null\n',
+    });
   });
 
   test.each([
@@ -144,8 +157,14 @@ describe('reporting', () => {
   test('no message shows a value of a sensitive object, or a password in a URL', () => {
     const errors = (props: object) => errorsOf(withApp(props).stack).join();
     expect(errors({ revisionHistoryLimit: 'hunter2' })).toContain('hunter2');
-    expect(errors({ revisionHistoryLimit: 'hunter2', sensitive: true })).toMatch(/^(?!.*hunter2).*revisionHistoryLimit/);
-    expect(errors({ revisionHistoryLimit: 'https://me:hunter2@example.com' })).toMatch(/^(?!.*hunter2).*revisionHistoryLimit/);
-    expect(errors({ revisionHistoryLimit: 'https://me:hunter2@example.com', sensitive: false })).toContain('https://***@example.com');
+    expect(errors({ revisionHistoryLimit: 'hunter2', sensitive: true })).toMatch(
+      /^(?!.*hunter2).*revisionHistoryLimit/,
+    );
+    expect(errors({ revisionHistoryLimit: 'https://me:hunter2@example.com' })).toMatch(
+      /^(?!.*hunter2).*revisionHistoryLimit/,
+    );
+    expect(errors({ revisionHistoryLimit: 'https://me:hunter2@example.com', sensitive: false })).toContain(
+      'https://***@example.com',
+    );
   });
 });

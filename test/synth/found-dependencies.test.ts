@@ -1,8 +1,19 @@
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
 import { TerraformResource, TerraformStack, TerraformVariable } from 'cdktf';
 import {
-  ArgoApplication, ArgoApplicationProps, ArgoApplicationSet, ArgoApplicationStatus, ArgoCd, ArgoCluster, ArgoInclude, ArgoProject, ArgoRepository,
-  ArgoRepositoryCredentials, Generator, RepositoryAuth, Source,
+  ArgoApplication,
+  ArgoApplicationProps,
+  ArgoApplicationSet,
+  ArgoApplicationStatus,
+  ArgoCd,
+  ArgoCluster,
+  ArgoInclude,
+  ArgoProject,
+  ArgoRepository,
+  ArgoRepositoryCredentials,
+  Generator,
+  RepositoryAuth,
+  Source,
 } from '../../src';
 import { KubectlProvider } from '../support/kubectl-provider';
 import { newStack, REPO, synth, WEB, withApp } from '../support/synth';
@@ -36,8 +47,11 @@ test('an application depends on its project, its cluster and its repository, in 
   const stack = newStack();
   platform(stack);
   withApp(props, stack);
-  expect(synth(stack).resource.kubernetes_manifest.application_web.depends_on)
-    .toEqual(['kubernetes_manifest.appproject_team', 'kubernetes_secret_v1.secret_prod', 'kubernetes_secret_v1.secret_apps']);
+  expect(synth(stack).resource.kubernetes_manifest.application_web.depends_on).toEqual([
+    'kubernetes_manifest.appproject_team',
+    'kubernetes_secret_v1.secret_prod',
+    'kubernetes_secret_v1.secret_apps',
+  ]);
   expect(found(props, platform)).toEqual(['apps', 'prod', 'team']);
 });
 
@@ -47,21 +61,32 @@ test('a cluster is found by name too, and nothing is found that the application 
 });
 
 test('every source counts, and each Secret once', () => {
-  const sources = [REPO, 'https://GIT.example.com/apps', 'https://git.example.com/unused'].map((url) => from(url).source);
+  const sources = [REPO, 'https://GIT.example.com/apps', 'https://git.example.com/unused'].map(
+    (url) => from(url).source,
+  );
   expect(found({ source: undefined, sources }, platform)).toEqual(['apps', 'unused']);
 });
 
-test.each([['team', 'scoped'], ['other', 'shared']])("the project %s's application uses the %s repository", (project, expected) => {
-  expect(found({ project }, (stack) => {
-    new ArgoRepository(stack, 'shared', { url: REPO, auth });
-    new ArgoRepository(stack, 'scoped', { url: REPO, auth, project: 'team' });
-    new ArgoRepository(stack, 'foreign', { url: REPO, auth, project: 'third' });
-  })).toEqual([expected]);
+test.each([
+  ['team', 'scoped'],
+  ['other', 'shared'],
+])("the project %s's application uses the %s repository", (project, expected) => {
+  expect(
+    found({ project }, (stack) => {
+      new ArgoRepository(stack, 'shared', { url: REPO, auth });
+      new ArgoRepository(stack, 'scoped', { url: REPO, auth, project: 'team' });
+      new ArgoRepository(stack, 'foreign', { url: REPO, auth, project: 'third' });
+    }),
+  ).toEqual([expected]);
 });
 
 describe('credential templates', () => {
   const templates = (stack: TerraformStack) => {
-    const urls = { host: 'https://git.example.com', team: 'https://Git.example.com/team/', ssh: 'git@git.example.com:team' };
+    const urls = {
+      host: 'https://git.example.com',
+      team: 'https://Git.example.com/team/',
+      ssh: 'git@git.example.com:team',
+    };
     for (const [id, url] of Object.entries(urls)) new ArgoRepositoryCredentials(stack, id, { url, auth });
   };
 
@@ -72,20 +97,28 @@ describe('credential templates', () => {
     ['https://example.com/team/web.git', []],
   ])('the longest prefix of %s wins', (url, expected) => expect(found(from(url), templates)).toEqual(expected));
 
-  test.each([[auth, ['own']], [undefined, ['host', 'own']]])('one serves a repository only if that has no credentials: %#', (own, expected) => {
-    expect(found({}, (stack) => {
-      templates(stack);
-      new ArgoRepository(stack, 'own', { url: REPO, auth: own });
-    })).toEqual(expected);
+  test.each([
+    [auth, ['own']],
+    [undefined, ['host', 'own']],
+  ])('one serves a repository only if that has no credentials: %#', (own, expected) => {
+    expect(
+      found({}, (stack) => {
+        templates(stack);
+        new ArgoRepository(stack, 'own', { url: REPO, auth: own });
+      }),
+    ).toEqual(expected);
   });
 
   test('text with tokens matches by how it starts', () => {
     const stack = newStack();
     const [host, name] = ['domain', 'name'].map((id) => new TerraformVariable(stack, id, {}).stringValue);
     templates(stack);
-    for (const [id, path] of [['root', ''], ['ops', '/ops/'], ['dev', '/dev/']]) {
-      new ArgoRepositoryCredentials(stack, id,
-        { url: `https://${host}${path}`, auth });
+    for (const [id, path] of [
+      ['root', ''],
+      ['ops', '/ops/'],
+      ['dev', '/dev/'],
+    ]) {
+      new ArgoRepositoryCredentials(stack, id, { url: `https://${host}${path}`, auth });
     }
     const urls = {
       a: `https://git.example.com/team/${name}`,
@@ -94,7 +127,12 @@ describe('credential templates', () => {
       d: `https://${name}/ops/`,
     };
     for (const [id, url] of Object.entries(urls)) new ArgoApplication(stack, id, { ...WEB, ...from(url) });
-    expect(Object.keys(urls).map((id) => dependenciesOf(stack, `application_${id}`))).toEqual([['team'], ['ops'], ['root'], []]);
+    expect(Object.keys(urls).map((id) => dependenciesOf(stack, `application_${id}`))).toEqual([
+      ['team'],
+      ['ops'],
+      ['root'],
+      [],
+    ]);
   });
 });
 
@@ -103,20 +141,31 @@ test("a hydrator's application depends on the credentials that it pushes with", 
     drySource: Source.git({ repoUrl: REPO, path: '.', targetRevision: 'main' }),
     syncSource: { targetBranch: 'prod', path: 'web' },
   };
-  expect(found({ source: undefined, sourceHydrator }, (stack) => {
-    new ArgoRepository(stack, 'read', { url: REPO, auth });
-    new ArgoRepository(stack, 'push', { url: REPO, auth, write: true });
-  })).toEqual(['push', 'read']);
+  expect(
+    found({ source: undefined, sourceHydrator }, (stack) => {
+      new ArgoRepository(stack, 'read', { url: REPO, auth });
+      new ArgoRepository(stack, 'push', { url: REPO, auth, write: true });
+    }),
+  ).toEqual(['push', 'read']);
 });
 
 test('equal tokens match, and different ones do not', () => {
   const stack = newStack();
-  const [name, server, url, other] = ['name', 'server', 'url', 'other'].map((id) => new TerraformVariable(stack, id, {}));
+  const [name, server, url, other] = ['name', 'server', 'url', 'other'].map(
+    (id) => new TerraformVariable(stack, id, {}),
+  );
   new ArgoProject(stack, 'team', { name: name.stringValue, logicalId: 'project_team' });
   new ArgoCluster(stack, 'prod', { server: `https://${server.stringValue}`, labels: other.value });
   new ArgoRepository(stack, 'apps', { url: url.stringValue });
-  withApp({ project: name.stringValue, destination: { server: `https://${server.stringValue}` }, ...from(url.stringValue) }, stack);
-  new ArgoApplication(stack, 'stranger', { project: other.stringValue, destination: { server: other.stringValue }, ...from(other.stringValue) });
+  withApp(
+    { project: name.stringValue, destination: { server: `https://${server.stringValue}` }, ...from(url.stringValue) },
+    stack,
+  );
+  new ArgoApplication(stack, 'stranger', {
+    project: other.stringValue,
+    destination: { server: other.stringValue },
+    ...from(other.stringValue),
+  });
   expect(dependenciesOf(stack)).toEqual(['apps', 'prod', 'team']);
   expect(dependenciesOf(stack, 'application_stranger')).toEqual([]);
 });
@@ -136,7 +185,9 @@ test('objects from YAML find and are found', () => {
   const document = (kind: string, name: string, spec: object) =>
     JSON.stringify({ apiVersion: 'argoproj.io/v1alpha1', kind, metadata: { name }, spec });
   const spec = { project: 'team', source: { repoURL: REPO, path: '.' }, destination: { name: 'prod' } };
-  new ArgoInclude(stack, 'files', { yaml: `${document('Application', 'old', spec)}\n---\n${document('AppProject', 'legacy', {})}` });
+  new ArgoInclude(stack, 'files', {
+    yaml: `${document('Application', 'old', spec)}\n---\n${document('AppProject', 'legacy', {})}`,
+  });
   withApp({ project: 'legacy' }, stack);
   platform(stack);
   expect(dependenciesOf(stack, 'application_old')).toEqual(['apps', 'prod', 'team']);
@@ -151,14 +202,36 @@ test('a dependency that would close a cycle is left out', () => {
 });
 
 test.each<[string, (stack: TerraformStack, app: ArgoApplication) => unknown]>([
-  ['its status', (stack) => new ArgoProject(stack, 'team', { description: new ArgoApplicationStatus(stack, 'status', { name: 'web' }).revision })],
-  ['an override', (stack) => new ArgoProject(stack, 'team').resource.addOverride('depends_on', ['kubernetes_manifest.application_web'])],
-  ['a provider', (stack, app) => {
-    const context = new TerraformResource(stack, 'context', { terraformResourceType: 'terraform_data', dependsOn: [app] });
-    const provider = new KubernetesProvider(stack, 'late', { alias: 'late', configContext: context.getStringAttribute('id') });
-    const late = new TerraformResource(stack, 'namespace', { terraformResourceType: 'kubernetes_namespace', provider });
-    new ArgoProject(stack, 'team', { description: late.getStringAttribute('id') });
-  }],
+  [
+    'its status',
+    (stack) =>
+      new ArgoProject(stack, 'team', {
+        description: new ArgoApplicationStatus(stack, 'status', { name: 'web' }).revision,
+      }),
+  ],
+  [
+    'an override',
+    (stack) =>
+      new ArgoProject(stack, 'team').resource.addOverride('depends_on', ['kubernetes_manifest.application_web']),
+  ],
+  [
+    'a provider',
+    (stack, app) => {
+      const context = new TerraformResource(stack, 'context', {
+        terraformResourceType: 'terraform_data',
+        dependsOn: [app],
+      });
+      const provider = new KubernetesProvider(stack, 'late', {
+        alias: 'late',
+        configContext: context.getStringAttribute('id'),
+      });
+      const late = new TerraformResource(stack, 'namespace', {
+        terraformResourceType: 'kubernetes_namespace',
+        provider,
+      });
+      new ArgoProject(stack, 'team', { description: late.getStringAttribute('id') });
+    },
+  ],
 ])('so is one on a project that waits for the application through %s', (_, declare) => {
   const { stack, app } = withApp({ project: 'team' });
   declare(stack, app);
@@ -166,8 +239,24 @@ test.each<[string, (stack: TerraformStack, app: ArgoApplication) => unknown]>([
 });
 
 test('nothing is found in another installation or cluster, but it is on the other back end', () => {
-  const project = (props: (stack: TerraformStack) => object) => (stack: TerraformStack) => new ArgoProject(stack, 'team', props(stack));
-  expect(found({ project: 'team' }, (stack) => new ArgoProject(new ArgoCd(stack, 'second', { namespace: 'gitops' }), 'team'))).toEqual([]);
-  expect(found({ project: 'team' }, project((stack) => ({ provider: new KubernetesProvider(stack, 'far', { alias: 'far' }) })))).toEqual([]);
-  expect(found({ project: 'team' }, project((stack) => ({ provider: new KubectlProvider(stack, 'kubectl') })))).toEqual(['team']);
+  const project = (props: (stack: TerraformStack) => object) => (stack: TerraformStack) =>
+    new ArgoProject(stack, 'team', props(stack));
+  expect(
+    found(
+      { project: 'team' },
+      (stack) => new ArgoProject(new ArgoCd(stack, 'second', { namespace: 'gitops' }), 'team'),
+    ),
+  ).toEqual([]);
+  expect(
+    found(
+      { project: 'team' },
+      project((stack) => ({ provider: new KubernetesProvider(stack, 'far', { alias: 'far' }) })),
+    ),
+  ).toEqual([]);
+  expect(
+    found(
+      { project: 'team' },
+      project((stack) => ({ provider: new KubectlProvider(stack, 'kubectl') })),
+    ),
+  ).toEqual(['team']);
 });

@@ -1,13 +1,24 @@
 import { Manifest } from '@cdktf/provider-kubernetes/lib/manifest';
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
-import { App, Aspects, Lazy, TerraformHclModule, TerraformLocal, TerraformResource, TerraformStack, TerraformVariable, Testing } from 'cdktf';
+import {
+  App,
+  Aspects,
+  Lazy,
+  TerraformHclModule,
+  TerraformLocal,
+  TerraformResource,
+  TerraformStack,
+  TerraformVariable,
+  Testing,
+} from 'cdktf';
 import { Construct } from 'constructs';
 import { ArgoApplication, ArgoCd, ArgoObject, Source } from '../../src';
 import { KubectlProvider } from '../support/kubectl-provider';
 import { bareStack, CHART, errorsOf, newStack, resourceOf, synth, warningsOf, WEB, withApp } from '../support/synth';
 
 const addresses = (stack: TerraformStack) => Object.keys(synth(stack).resource.kubernetes_manifest);
-const data = (scope: Construct, id: string) => new TerraformResource(scope, id, { terraformResourceType: 'terraform_data' });
+const data = (scope: Construct, id: string) =>
+  new TerraformResource(scope, id, { terraformResourceType: 'terraform_data' });
 
 describe('names and addresses', () => {
   test.each([
@@ -31,7 +42,8 @@ describe('names and addresses', () => {
 
   test('a prefix goes before the default address, and logicalId replaces all of it', () => {
     const stack = newStack();
-    const under = (namespace: string, logicalIdPrefix: string) => new ArgoCd(stack, namespace, { namespace, logicalIdPrefix });
+    const under = (namespace: string, logicalIdPrefix: string) =>
+      new ArgoCd(stack, namespace, { namespace, logicalIdPrefix });
     new ArgoApplication(under('a', 'eu'), 'web', WEB);
     new ArgoApplication(under('b', 'us-'), 'web', WEB);
     new ArgoApplication(under('c', 'unused'), 'web', { ...WEB, logicalId: 'mine' });
@@ -50,7 +62,9 @@ describe('names and addresses', () => {
   test('two objects with one address are an error that names both', () => {
     const { stack } = withApp();
     new ArgoApplication(stack, 'other', { ...WEB, name: 'web', argocdNamespace: 'team' });
-    expect(errorsOf(stack)).toEqual([expect.stringMatching(/^\[stack\/other\] .* stack\/web, got "kubernetes_manifest.application_web".*logicalId/)]);
+    expect(errorsOf(stack)).toEqual([
+      expect.stringMatching(/^\[stack\/other\] .* stack\/web, got "kubernetes_manifest.application_web".*logicalId/),
+    ]);
   });
 
   test('so is the address of a resource that is not ours', () => {
@@ -88,7 +102,14 @@ describe('the resource', () => {
   test('gets provider, preventDestroy and timeouts', () => {
     const stack = newStack();
     const provider = new KubernetesProvider(stack, 'eu', { alias: 'eu' });
-    withApp({ provider, preventDestroy: true, timeouts: { update: '1h30m', delete: new TerraformVariable(stack, 't', {}).stringValue } }, stack);
+    withApp(
+      {
+        provider,
+        preventDestroy: true,
+        timeouts: { update: '1h30m', delete: new TerraformVariable(stack, 't', {}).stringValue },
+      },
+      stack,
+    );
     expect(resourceOf(stack)).toMatchObject({
       provider: 'kubernetes.eu',
       lifecycle: { prevent_destroy: true },
@@ -142,13 +163,20 @@ describe('the resource', () => {
         project = 'late';
       },
     });
-    expect(resourceOf(stack).manifest).toMatchObject({ metadata: { labels: { team: 'a' } }, spec: { project: 'late' } });
+    expect(resourceOf(stack).manifest).toMatchObject({
+      metadata: { labels: { team: 'a' } },
+      spec: { project: 'late' },
+    });
     expect(seen).toEqual(['Application']);
   });
 
   test('works with the matchers of Testing', () => {
     const output = Testing.synth(withApp().stack);
-    expect(Testing.toHaveResourceWithProperties(output, 'kubernetes_manifest', { manifest: { spec: { source: { path: 'web' } } } })).toBe(true);
+    expect(
+      Testing.toHaveResourceWithProperties(output, 'kubernetes_manifest', {
+        manifest: { spec: { source: { path: 'web' } } },
+      }),
+    ).toBe(true);
   });
 });
 
@@ -163,8 +191,12 @@ describe('dependencies', () => {
     const app = new ArgoApplication(argo, 'web', { ...WEB, dependsOn: [first, data(stack, 'plain')] });
     app.node.addDependency(first, app);
     argo.node.addDependency(group);
-    expect(resourceOf(stack).depends_on)
-      .toEqual(['kubernetes_manifest.application_first', 'terraform_data.plain', 'terraform_data.inner', 'module.module']);
+    expect(resourceOf(stack).depends_on).toEqual([
+      'kubernetes_manifest.application_first',
+      'terraform_data.plain',
+      'terraform_data.inner',
+      'module.module',
+    ]);
   });
 
   test('other resources can depend on an application', () => {
@@ -177,18 +209,28 @@ describe('dependencies', () => {
     const objectWith = (sensitive: boolean) => {
       const stack = newStack();
       const other = new TerraformStack(App.of(stack), 'other');
-      const local = new TerraformLocal(other, 'login', `me:${new TerraformVariable(other, 'password', { sensitive }).stringValue}`);
-      return resourceOf(withApp({ source: Source.helm({ ...CHART, values: { login: local.asString } }) }, stack).stack).object;
+      const local = new TerraformLocal(
+        other,
+        'login',
+        `me:${new TerraformVariable(other, 'password', { sensitive }).stringValue}`,
+      );
+      return resourceOf(withApp({ source: Source.helm({ ...CHART, values: { login: local.asString } }) }, stack).stack)
+        .object;
     };
     expect([objectWith(true), objectWith(false)]).toEqual(['${sensitive(null)}', undefined]);
   });
 
   test('the tokens of toManifest work in another stack', () => {
     const stack = newStack();
-    const { app } = withApp({ source: Source.helm({ ...CHART, values: { tag: `v${new TerraformVariable(stack, 'tag', {}).stringValue}` } }) }, stack);
+    const { app } = withApp(
+      { source: Source.helm({ ...CHART, values: { tag: `v${new TerraformVariable(stack, 'tag', {}).stringValue}` } }) },
+      stack,
+    );
     const other = new TerraformStack(App.of(stack), 'other');
     new TerraformLocal(other, 'values', app.toManifest().spec.source.helm.values);
-    expect(synth(other).locals.values).toMatch(/^\$\{yamlencode\(\{"tag" = "v\$\{data\.terraform_remote_state\.[\w.-]+vartag\}"\}\)\}$/);
+    expect(synth(other).locals.values).toMatch(
+      /^\$\{yamlencode\(\{"tag" = "v\$\{data\.terraform_remote_state\.[\w.-]+vartag\}"\}\)\}$/,
+    );
   });
 
   test('a token from another stack goes through its state, and stays sensitive', () => {
@@ -198,7 +240,8 @@ describe('dependencies', () => {
     withApp({ source: Source.helm({ ...CHART, values: { password } }) }, stack);
     const { manifest, object } = resourceOf(stack);
     expect(manifest.spec.source.helm.values).toBe(
-      '${yamlencode({"password" = data.terraform_remote_state.cross-stack-reference-input-other.outputs.cross-stack-output-varpassword})}');
+      '${yamlencode({"password" = data.terraform_remote_state.cross-stack-reference-input-other.outputs.cross-stack-output-varpassword})}',
+    );
     expect(object).toBe('${sensitive(null)}');
     expect(synth(other).output['cross-stack-output-varpassword'].value).toBe('${var.password}');
   });
@@ -215,12 +258,26 @@ describe('dependencies', () => {
 describe('providers', () => {
   test.each<[string, (stack: TerraformStack) => any, string]>([
     ['none', () => undefined, 'the stack has no Kubernetes provider; add new KubernetesProvider('],
-    ['only one with an alias', (stack) => void new KubernetesProvider(stack, 'eu', { alias: 'eu' }), 'pass stack/eu as provider'],
-    ['one of another stack', (stack) => new KubernetesProvider(new TerraformStack(App.of(stack), 'other'), 'k8s'), 'is in another stack'],
-    ['another kubectl', (stack) => new KubectlProvider(stack, 'kubectl', {}, 'example/kubectl'), 'got "example/kubectl"; use alekc/kubectl'],
+    [
+      'only one with an alias',
+      (stack) => void new KubernetesProvider(stack, 'eu', { alias: 'eu' }),
+      'pass stack/eu as provider',
+    ],
+    [
+      'one of another stack',
+      (stack) => new KubernetesProvider(new TerraformStack(App.of(stack), 'other'), 'k8s'),
+      'is in another stack',
+    ],
+    [
+      'another kubectl',
+      (stack) => new KubectlProvider(stack, 'kubectl', {}, 'example/kubectl'),
+      'got "example/kubectl"; use alekc/kubectl',
+    ],
   ])('%s is an error', (_, provider, message) => {
     const stack = bareStack();
-    expect(errorsOf(withApp({ provider: provider(stack) }, stack).stack)).toContainEqual(expect.stringContaining(message));
+    expect(errorsOf(withApp({ provider: provider(stack) }, stack).stack)).toContainEqual(
+      expect.stringContaining(message),
+    );
   });
 
   test('an inner ArgoCd takes from the outer what it does not set', () => {
@@ -236,7 +293,11 @@ describe('providers', () => {
     expect(synth(stack).removed).toBeUndefined();
     new ArgoApplication(stack, 'other', { ...WEB, provider: new KubectlProvider(stack, 'kubectl') });
     expect(synth(stack).removed).toEqual(
-      ['kubectl_manifest.application_web', 'kubernetes_manifest.application_other'].map((from) => ({ from, lifecycle: { destroy: false } })));
+      ['kubectl_manifest.application_web', 'kubernetes_manifest.application_other'].map((from) => ({
+        from,
+        lifecycle: { destroy: false },
+      })),
+    );
   });
 
   const onKubectl = (props: object) => {
@@ -268,11 +329,16 @@ test("no resource takes away another's import, moved or removed block, or the st
   new ArgoApplication(stack, 'away', WEB).resource.moveToId('kubernetes_manifest.elsewhere');
   new ArgoApplication(stack, 'plain', WEB);
   const written = synth(stack);
-  expect([written.import.map(({ to }: any) => to), written.moved.map(({ from }: any) => from), written.removed.map(({ from }: any) => from)])
-    .toEqual([
-      ['kubernetes_manifest.application_imported', 'kubernetes_manifest.application_retyped'],
-      ['kubernetes_manifest.old', 'kubernetes_manifest.application_away'],
-      ['kubectl_manifest.old'],
-    ]);
-  expect(Object.keys(written.resource.kubernetes_manifest)).toEqual(['imported', 'moved', 'plain', 'retyped'].map((name) => `application_${name}`));
+  expect([
+    written.import.map(({ to }: any) => to),
+    written.moved.map(({ from }: any) => from),
+    written.removed.map(({ from }: any) => from),
+  ]).toEqual([
+    ['kubernetes_manifest.application_imported', 'kubernetes_manifest.application_retyped'],
+    ['kubernetes_manifest.old', 'kubernetes_manifest.application_away'],
+    ['kubectl_manifest.old'],
+  ]);
+  expect(Object.keys(written.resource.kubernetes_manifest)).toEqual(
+    ['imported', 'moved', 'plain', 'retyped'].map((name) => `application_${name}`),
+  );
 });

@@ -1,7 +1,15 @@
 import { KubernetesProvider, KubernetesProviderConfig } from '@cdktf/provider-kubernetes/lib/provider';
 import { Aspects, TerraformStack, TerraformVariable } from 'cdktf';
 import {
-  ArgoApplication, ArgoApplicationSet, ArgoCd, ArgoCluster, ArgoManifests, ArgoProject, ArgoRepository, ArgoRepositoryCredentials, ArgoTesting,
+  ArgoApplication,
+  ArgoApplicationSet,
+  ArgoCd,
+  ArgoCluster,
+  ArgoManifests,
+  ArgoProject,
+  ArgoRepository,
+  ArgoRepositoryCredentials,
+  ArgoTesting,
   KubectlProvider,
 } from '../../src';
 import { bareStack, errorsOf, newStack, REPO, synth, warningsOf, WEB, withApp } from '../support/synth';
@@ -49,14 +57,20 @@ describe('an object in two stacks', () => {
 });
 
 describe('an application whose project is in another stack', () => {
-  const PROJECT = { sourceRepos: ['https://git.example.com/other.git'], destinations: [{ server: '*', namespace: '*' }] };
+  const PROJECT = {
+    sourceRepos: ['https://git.example.com/other.git'],
+    destinations: [{ server: '*', namespace: '*' }],
+  };
 
   test('is checked against it, and does not come to depend on that stack', () => {
     const [one, other] = twoStacks();
     withApp({ project: 'shop' }, one);
     const project = new ArgoProject(other, 'shop', PROJECT);
     expect(ids(one)).toEqual(['warning repository-not-permitted']);
-    expect([synth(one).resource.kubernetes_manifest.application_web.depends_on, one.dependencies]).toEqual([undefined, []]);
+    expect([synth(one).resource.kubernetes_manifest.application_web.depends_on, one.dependencies]).toEqual([
+      undefined,
+      [],
+    ]);
     project.addSourceRepo(REPO);
     expect(ids(one)).toEqual([]);
   });
@@ -70,24 +84,31 @@ describe('an application whose project is in another stack', () => {
     expect([ids(one), ids(stage)]).toEqual([[], []]);
   });
 
-  test.each([0, 1])('is not checked against what an aspect there has yet to change, with the project in stack %i', (at) => {
-    const stacks = twoStacks();
-    withApp({ project: 'shop' }, stacks[1 - at]);
-    const project = new ArgoProject(stacks[at], 'shop', PROJECT);
-    Aspects.of(stacks[at]).add({ visit: (node) => node === project && project.addSourceRepo(REPO) });
-    expect(warningsOf(stacks[1 - at])).toEqual([]);
-  });
+  test.each([0, 1])(
+    'is not checked against what an aspect there has yet to change, with the project in stack %i',
+    (at) => {
+      const stacks = twoStacks();
+      withApp({ project: 'shop' }, stacks[1 - at]);
+      const project = new ArgoProject(stacks[at], 'shop', PROJECT);
+      Aspects.of(stacks[at]).add({ visit: (node) => node === project && project.addSourceRepo(REPO) });
+      expect(warningsOf(stacks[1 - at])).toEqual([]);
+    },
+  );
 
   test('is checked too if it is written to a file', () => {
     const [one] = twoStacks();
     new ArgoProject(one, 'shop', PROJECT);
-    new ArgoApplication(new ArgoManifests(one, 'gitops', { outdir: 'never-written' }), 'web', { ...WEB, project: 'shop' });
+    new ArgoApplication(new ArgoManifests(one, 'gitops', { outdir: 'never-written' }), 'web', {
+      ...WEB,
+      project: 'shop',
+    });
     expect(ids(one)).toEqual(['warning repository-not-permitted']);
   });
 });
 
 describe('forget', () => {
-  const removed = (stack: TerraformStack) => synth(stack).removed.map(({ from, lifecycle }: any) => (lifecycle.destroy === false ? from : ''));
+  const removed = (stack: TerraformStack) =>
+    synth(stack).removed.map(({ from, lifecycle }: any) => (lifecycle.destroy === false ? from : ''));
 
   test('takes the address that each kind would have', () => {
     const stack = newStack();
@@ -98,17 +119,28 @@ describe('forget', () => {
     ArgoCluster.forget(stack, 'eu', { logicalId: 'europe' });
     ArgoApplicationSet.forget(stack, 'envs');
     expect(removed(stack).filter((address: string) => !address.startsWith('terraform_data'))).toEqual([
-      'kubernetes_manifest.appproject_shop_eu', 'kubernetes_manifest.prod_appproject_my-shop', 'kubernetes_secret_v1.secret_git',
-      'kubernetes_secret_v1.secret_github', 'kubernetes_secret_v1.europe', 'kubernetes_manifest.applicationset_envs',
+      'kubernetes_manifest.appproject_shop_eu',
+      'kubernetes_manifest.prod_appproject_my-shop',
+      'kubernetes_secret_v1.secret_git',
+      'kubernetes_secret_v1.secret_github',
+      'kubernetes_secret_v1.europe',
+      'kubernetes_manifest.applicationset_envs',
     ]);
   });
 
   test('covers every resource that an application can have', () => {
-    const resources = [{ waitOptions: { failFast: true }, validate: true }, {}].flatMap((props) => [false, true].flatMap((onKubectl) => {
-      const stack = newStack();
-      withApp({ wait: true, ...props, provider: onKubectl ? new KubectlProvider(stack, 'kubectl', PROD) : undefined }, stack);
-      return Object.entries<object>(synth(stack).resource).flatMap(([type, named]) => Object.keys(named).map((name) => `${type}.${name}`));
-    }));
+    const resources = [{ waitOptions: { failFast: true }, validate: true }, {}].flatMap((props) =>
+      [false, true].flatMap((onKubectl) => {
+        const stack = newStack();
+        withApp(
+          { wait: true, ...props, provider: onKubectl ? new KubectlProvider(stack, 'kubectl', PROD) : undefined },
+          stack,
+        );
+        return Object.entries<object>(synth(stack).resource).flatMap(([type, named]) =>
+          Object.keys(named).map((name) => `${type}.${name}`),
+        );
+      }),
+    );
     const stack = newStack();
     ArgoApplication.forget(stack, 'web');
     new KubectlProvider(stack, 'kubectl', PROD);
@@ -119,6 +151,9 @@ describe('forget', () => {
     const { stack } = withApp();
     ArgoApplication.forget(stack, 'web');
     ArgoProject.forget(stack, new TerraformVariable(stack, 'name', {}).stringValue);
-    expect(errorsOf(stack)).toEqual([expect.stringContaining('is still the address of stack/web'), expect.stringContaining('give the logicalId')]);
+    expect(errorsOf(stack)).toEqual([
+      expect.stringContaining('is still the address of stack/web'),
+      expect.stringContaining('give the logicalId'),
+    ]);
   });
 });

@@ -34,7 +34,11 @@ test('each time that a stack is written, it has the latest values', () => {
 describe('with a second copy of the package', () => {
   let copy: typeof import('../../src');
   beforeAll(() => {
-    const peers = ['cdktf', 'constructs', ...['manifest', 'secret-v1'].map((name) => `@cdktf/provider-kubernetes/lib/${name}`)];
+    const peers = [
+      'cdktf',
+      'constructs',
+      ...['manifest', 'secret-v1'].map((name) => `@cdktf/provider-kubernetes/lib/${name}`),
+    ];
     const loaded = peers.map((name) => jest.requireActual(name));
     jest.isolateModules(() => {
       peers.forEach((name, index) => jest.doMock(name, () => loaded[index]));
@@ -46,12 +50,21 @@ describe('with a second copy of the package', () => {
     expect(copy.ArgoApplication).not.toBe(ArgoApplication);
     const stack = newStack();
     const argo = new ArgoCd(stack, 'argo', { namespace: 'gitops' });
-    const tag = new TerraformResource(stack, 'tag', { terraformResourceType: 'terraform_data' }).getStringAttribute('id');
+    const tag = new TerraformResource(stack, 'tag', { terraformResourceType: 'terraform_data' }).getStringAttribute(
+      'id',
+    );
     new ArgoProject(argo, 'team', { sourceRepos: ['*'], destinations: [{ server: '*', namespace: '*' }] });
-    new copy.ArgoApplication(argo, 'web', { ...WEB, project: 'team', source: Source.helm({ ...CHART, values: { tag: `v${tag}` } }) });
+    new copy.ArgoApplication(argo, 'web', {
+      ...WEB,
+      project: 'team',
+      source: Source.helm({ ...CHART, values: { tag: `v${tag}` } }),
+    });
     expect(resourceOf(stack)).toMatchObject({
       depends_on: ['kubernetes_manifest.appproject_team'],
-      manifest: { metadata: { namespace: 'gitops' }, spec: { source: { helm: { values: '${yamlencode({"tag" = "v${terraform_data.tag.id}"})}' } } } },
+      manifest: {
+        metadata: { namespace: 'gitops' },
+        spec: { source: { helm: { values: '${yamlencode({"tag" = "v${terraform_data.tag.id}"})}' } } },
+      },
     });
     new ArgoApplication(argo, 'twin', { ...WEB, name: 'web' });
     expect(errorsOf(stack)).toEqual([expect.stringContaining('[duplicate-address]')]);
@@ -61,11 +74,22 @@ describe('with a second copy of the package', () => {
     const stack = newStack();
     const argo = new copy.ArgoCd(stack, 'argo', { logicalIdPrefix: 'eu' });
     new ArgoProject(argo, 'team', {
-      roles: [{ name: 'ci', policies: [copy.RolePolicy.allow({ resource: copy.PolicyResource.APPLICATIONS, action: 'get' })] }],
+      roles: [
+        {
+          name: 'ci',
+          policies: [copy.RolePolicy.allow({ resource: copy.PolicyResource.APPLICATIONS, action: 'get' })],
+        },
+      ],
       syncWindows: [copy.SyncWindow.deny({ schedule: '0 22 * * *', duration: '1h', applications: ['*'] })],
     });
-    new ArgoApplicationSet(argo, 'all', { generators: [copy.Generator.clusters()], template: { ...WEB, name: '{{name}}' } });
-    expect(Object.keys(synth(stack).resource.kubernetes_manifest)).toEqual(['eu_applicationset_all', 'eu_appproject_team']);
+    new ArgoApplicationSet(argo, 'all', {
+      generators: [copy.Generator.clusters()],
+      template: { ...WEB, name: '{{name}}' },
+    });
+    expect(Object.keys(synth(stack).resource.kubernetes_manifest)).toEqual([
+      'eu_applicationset_all',
+      'eu_appproject_team',
+    ]);
   });
 });
 
@@ -75,16 +99,27 @@ describe('a Lazy that produces nothing is left out', () => {
   const helmOf = (options: object) => specOf({ source: Source.helm({ ...CHART, ...options }) }).source.helm;
 
   test('of Helm values, where a null would delete the default', () => {
-    const values = { a: nothing(), b: Lazy.anyValue({ produce: nothing }), list: [1, nothing()], empty: noList(), null: null };
+    const values = {
+      a: nothing(),
+      b: Lazy.anyValue({ produce: nothing }),
+      list: [1, nothing()],
+      empty: noList(),
+      null: null,
+    };
     expect(helmOf({ values })).toEqual({ values: 'list:\n  - 1\n"null": null\n' });
     expect(helmOf({ values: nothing() })).toBeUndefined();
   });
 
   test('of lists and maps that the library joins', () => {
-    expect(helmOf({ valueFiles: noList(), parameters: nothing(), stringParameters: { a: '1' } }))
-      .toEqual({ parameters: [{ name: 'a', value: '1', forceString: true }] });
-    expect(specOf({ syncPolicy: { syncOptions: { replace: true, extra: noList() } } }).syncPolicy).toEqual({ syncOptions: ['Replace=true'] });
-    expect(specOf({ source: Source.directory({ repoUrl: REPO, path: 'a', include: noList() }) }).source.directory).toBeUndefined();
+    expect(helmOf({ valueFiles: noList(), parameters: nothing(), stringParameters: { a: '1' } })).toEqual({
+      parameters: [{ name: 'a', value: '1', forceString: true }],
+    });
+    expect(specOf({ syncPolicy: { syncOptions: { replace: true, extra: noList() } } }).syncPolicy).toEqual({
+      syncOptions: ['Replace=true'],
+    });
+    expect(
+      specOf({ source: Source.directory({ repoUrl: REPO, path: 'a', include: noList() }) }).source.directory,
+    ).toBeUndefined();
   });
 });
 
@@ -97,15 +132,21 @@ test('many edits of one map or list are all kept, in order', () => {
     app.addIgnoreDifferences({ kind: key, jsonPointers: ['/a'] });
   }
   const { metadata, spec } = app.toManifest();
-  expect([Object.keys(spec.source.helm.valuesObject), Object.keys(metadata.labels), spec.ignoreDifferences.map(({ kind }: any) => kind)])
-    .toEqual([keys, keys, keys]);
+  expect([
+    Object.keys(spec.source.helm.valuesObject),
+    Object.keys(metadata.labels),
+    spec.ignoreDifferences.map(({ kind }: any) => kind),
+  ]).toEqual([keys, keys, keys]);
 });
 
 test('an override does not change the value of an earlier one for the next synthesis', () => {
   const { app } = withApp();
   app.addOverride('/spec/info', []);
   app.addOverride('/spec/info/-', { name: 'a', value: 'b' });
-  expect([app.toManifest().spec.info, app.toManifest().spec.info]).toEqual([[{ name: 'a', value: 'b' }], [{ name: 'a', value: 'b' }]]);
+  expect([app.toManifest().spec.info, app.toManifest().spec.info]).toEqual([
+    [{ name: 'a', value: 'b' }],
+    [{ name: 'a', value: 'b' }],
+  ]);
 });
 
 test('a construct without an address stands in dependsOn for all that is below it', () => {
@@ -113,12 +154,17 @@ test('a construct without an address stands in dependsOn for all that is below i
   const group = new Construct(stack, 'group');
   for (const id of ['a', 'b']) new ArgoApplication(group, id, WEB);
   withApp({ dependsOn: [group as never] }, stack);
-  expect(resourceOf(stack).depends_on).toEqual(['kubernetes_manifest.application_a', 'kubernetes_manifest.application_b']);
+  expect(resourceOf(stack).depends_on).toEqual([
+    'kubernetes_manifest.application_a',
+    'kubernetes_manifest.application_b',
+  ]);
 });
 
 test.each(['App', 'Workload'])('a reusable construct whose child is called %s is told how to name it', (id) => {
   const stack = newStack();
   for (const service of ['cart', 'search']) new ArgoApplication(new Construct(stack, service), id, WEB);
-  expect(errorsOf(stack)).toEqual([expect.stringContaining(`both are named after their construct id "${id}", so pass each its own name`)]);
+  expect(errorsOf(stack)).toEqual([
+    expect.stringContaining(`both are named after their construct id "${id}", so pass each its own name`),
+  ]);
   expect(warningsOf(stack)).toHaveLength(id === 'App' ? 2 : 0);
 });

@@ -1,8 +1,8 @@
 import { Fn, Lazy, Op, TerraformVariable, Token, Tokenization } from 'cdktf';
-import { capture } from '../../src/values/capture';
 import { hcl } from '../../src/terraform/expression';
 import { jsonSyntax } from '../../src/terraform/json-syntax';
 import { bindTokens } from '../../src/terraform/tokens';
+import { capture } from '../../src/values/capture';
 import { newStack } from '../support/synth';
 
 const stack = newStack();
@@ -18,7 +18,11 @@ test.each<[unknown, unknown, string]>([
   [`ns-${n}0`, 'ns-${var.v}0', '"ns-${var.v}0"'],
   [`$${s}`, '${"\\u0024"}${var.v}', '"\\u0024${var.v}"'],
   [{ [s]: 1 }, '${{(var.v) = 1}}', '{(var.v) = 1}'],
-  [{ b: [Op.add(n, 1)], a: Token.nullValue() }, { b: ['${(var.v + 1)}'], a: null }, '{"a" = null, "b" = [(var.v + 1)]}'],
+  [
+    { b: [Op.add(n, 1)], a: Token.nullValue() },
+    { b: ['${(var.v + 1)}'], a: null },
+    '{"a" = null, "b" = [(var.v + 1)]}',
+  ],
   [Fn.replace(s, '}', '{'), '${replace(var.v, "}", "{")}', 'replace(var.v, "}", "{")'],
   [Token.asAny('say "${var.v}" $${x}'), 'say "${var.v}" $${x}', '"say \\"${var.v}\\" \\u0024{x}"'],
   [Lazy.stringValue({ produce: () => `\${x}${s}` }), '$${x}${var.v}', '"\\u0024{x}${var.v}"'],

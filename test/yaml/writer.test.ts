@@ -11,18 +11,22 @@ test('reads back unchanged under the rules of YAML 1.1 and 1.2', () => {
 });
 
 test('is plain where that is safe, with sorted keys and scripts as blocks', () => {
-  expect(writeYaml({ z: [{ b: 'no', a: 'web:1.2' }, [], [1, 2]], script: 'set -e\n  run\n', empty: {}, tag: '1.10' })).toBe([
-    'empty: {}',
-    'script: |',
-    '  set -e',
-    '    run',
-    'tag: "1.10"',
-    'z:',
-    '  - a: web:1.2',
-    '    b: "no"',
-    '  - []',
-    '  - - 1',
-    '    - 2',
-    '',
-  ].join('\n'));
+  expect(
+    writeYaml({ z: [{ b: 'no', a: 'web:1.2' }, [], [1, 2]], script: 'set -e\n  run\n', empty: {}, tag: '1.10' }),
+  ).toBe(
+    [
+      'empty: {}',
+      'script: |',
+      '  set -e',
+      '    run',
+      'tag: "1.10"',
+      'z:',
+      '  - a: web:1.2',
+      '    b: "no"',
+      '  - []',
+      '  - - 1',
+      '    - 2',
+      '',
+    ].join('\n'),
+  );
 });

@@ -1,10 +1,20 @@
 // Facts about an ApplicationSet's manifest.
+import { contains, isTree, itemsOf, Path, put, Tree, Value, valueAt } from '../../values/value';
 import { applicationReferences, LocatedSource, sourcesOf } from '../application';
 import { childType, itemType, specType, Type } from '../field-table';
 import { References } from '../kind-facts';
-import { contains, isTree, itemsOf, Path, put, Tree, Value, valueAt } from '../../values/value';
 
-export const GENERATOR_KINDS = ['list', 'clusters', 'git', 'scmProvider', 'clusterDecisionResource', 'pullRequest', 'matrix', 'merge', 'plugin'];
+export const GENERATOR_KINDS = [
+  'list',
+  'clusters',
+  'git',
+  'scmProvider',
+  'clusterDecisionResource',
+  'pullRequest',
+  'matrix',
+  'merge',
+  'plugin',
+];
 
 /** How many levels of generators Argo CD reads below those of the spec. The CRD has no schema for the last. */
 export const MAX_NESTING = 2;
@@ -51,7 +61,10 @@ export function isTemplated(value: Value | undefined): boolean {
   return typeof value === 'string' && value.includes('{{');
 }
 
-/** Whether a template, or a part of one, holds anything but zero values. Argo CD writes a blank one into every generator. */
+/**
+ * Whether a template, or a part of one, holds anything but zero values. Argo CD writes a blank one into every
+ * generator.
+ */
 export function saysSomething(value: Value | undefined): boolean {
   // An empty `automated` turns automated sync on.
   return contains(value, (inner) => (isTree(inner) ? 'automated' in inner : !Array.isArray(inner) && Boolean(inner)));
@@ -66,13 +79,19 @@ export interface EffectiveTemplate {
   readonly entries: Value[];
 }
 
-/** The templates that applications are made from: one for each generator that has its own, and the set's for all others. */
+/**
+ * The templates that applications are made from: one for each generator that has its own, and the set's for all others.
+ */
 export function templatesOf(spec: Value | undefined): EffectiveTemplate[] {
   const main = valueAt(spec, ['template']);
   const entries = itemsOf(valueAt(spec, ['generators']));
   const own = generatorsOf(spec)
     .filter(({ depth, fields }) => depth === 0 && saysSomething(fields.template))
-    .map((generator) => ({ template: overlay(generator.fields.template, main), generator, entries: [entries[generator.path[2] as number]] }));
+    .map((generator) => ({
+      template: overlay(generator.fields.template, main),
+      generator,
+      entries: [entries[generator.path[2] as number]],
+    }));
   const overridden = new Set(own.flatMap((template) => template.entries));
   // A list without elements uses no template.
   const others = entries.filter((entry) => !overridden.has(entry) && !(own.length && isEmptyList(entry)));
@@ -85,7 +104,7 @@ function isEmptyList(entry: Value): boolean {
 
 /** As Argo CD merges: key by key, with lists kept whole, and a zero value taken for a gap. */
 function overlay(own: Value | undefined, main: Value | undefined): Value | undefined {
-  if (!isTree(own) || !isTree(main)) return !own || (Array.isArray(own) && own.length === 0) ? main ?? own : own;
+  if (!isTree(own) || !isTree(main)) return !own || (Array.isArray(own) && own.length === 0) ? (main ?? own) : own;
   const result = { ...main };
   for (const key of Object.keys(own)) put(result, key, overlay(own[key], valueAt(main, [key]))!);
   return result;
@@ -93,19 +112,29 @@ function overlay(own: Value | undefined, main: Value | undefined): Value | undef
 
 /** The sources of the set's template and of its generators' own, each with its path from the set's spec. */
 export function setSources(spec: Value | undefined): LocatedSource[] {
-  const templates = [['template', 'spec'], ...generatorsOf(spec).map(({ path }) => [...path.slice(1), 'template', 'spec'])];
-  return templates.flatMap((at) => sourcesOf(valueAt(spec, at)).map(({ source, path }) => ({ source, path: [...at, ...path] })));
+  const templates = [
+    ['template', 'spec'],
+    ...generatorsOf(spec).map(({ path }) => [...path.slice(1), 'template', 'spec']),
+  ];
+  return templates.flatMap((at) =>
+    sourcesOf(valueAt(spec, at)).map(({ source, path }) => ({ source, path: [...at, ...path] })),
+  );
 }
 
 /** What a set's templates and Git generators name without a placeholder. */
 export function setReferences(spec: Value | undefined): References {
   const all = templatesOf(spec).map(({ template }) => applicationReferences(valueAt(template, ['spec'])));
-  const scanned = generatorsOf(spec).filter(({ kind }) => kind === 'git').map(({ fields }) => fields.repoURL);
+  const scanned = generatorsOf(spec)
+    .filter(({ kind }) => kind === 'git')
+    .map(({ fields }) => fields.repoURL);
   const isPlain = (value: Value | undefined): boolean => !contains(value, isTemplated);
-  const hasPlainCluster = (destination: Value): boolean => ['server', 'name'].every((key) => isPlain(valueAt(destination, [key])));
+  const hasPlainCluster = (destination: Value): boolean =>
+    ['server', 'name'].every((key) => isPlain(valueAt(destination, [key])));
   return {
     projects: all.flatMap(({ projects }) => projects).filter(isPlain),
-    repositories: [...all.flatMap(({ repositories }) => repositories), ...scanned].filter((url) => url !== undefined && isPlain(url)),
+    repositories: [...all.flatMap(({ repositories }) => repositories), ...scanned].filter(
+      (url) => url !== undefined && isPlain(url),
+    ),
     destinations: all.flatMap(({ destinations }) => destinations).filter(hasPlainCluster),
   };
 }

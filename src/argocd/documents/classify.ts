@@ -1,19 +1,20 @@
 // Finds Argo CD's objects in a document, and says what the rest of it is.
-import { lineAt, Node, nodeAt, textAt } from '../../yaml/node';
-import { INCLUDE_RULES } from '../../yaml/rules';
 import { isExport } from './server-fields';
-import { HELM, placeholderInHeader, TOKEN_START } from '../../yaml/templates';
-import { API_VERSION } from '../application';
-import { childType, specType } from '../field-table';
 import { Finding } from '../../findings/finding';
 import { formatPath } from '../../values/pointer';
 import { Path } from '../../values/value';
+import { lineAt, Node, nodeAt, textAt } from '../../yaml/node';
+import { INCLUDE_RULES } from '../../yaml/rules';
+import { HELM, placeholderInHeader, TOKEN_START } from '../../yaml/templates';
+import { API_VERSION } from '../application';
+import { childType, specType } from '../field-table';
 
 export const KINDS = ['Application', 'AppProject', 'ApplicationSet'] as const;
-export type Kind = typeof KINDS[number];
+export type Kind = (typeof KINDS)[number];
 
 /** Likely misspellings of the three kinds, and of their API group. Argo's other projects use that group too. */
-const NEAR_KIND = /^(?:argo(?:cd)?)?(?:ap+l?i?[a-z]{0,3}tions?(?:sets?)?|apps?|app?sets?|(?:ap+|application)?projects?)$/i;
+const NEAR_KIND =
+  /^(?:argo(?:cd)?)?(?:ap+l?i?[a-z]{0,3}tions?(?:sets?)?|apps?|app?sets?|(?:ap+|application)?projects?)$/i;
 const NEAR_GROUP = /^\s*(?:argo-?proj[^./]*(?:\.\w+)?|argocd(?:\.argoproj)?\.io|v1(?:alpha1)?)\s*(?:\/|$)/i;
 /** Combinations of spec fields that only the three kinds have. */
 const SHAPES = [['destination', 'project'], ['generators', 'template'], ['sourceRepos']];
@@ -35,7 +36,9 @@ export type Classified = { readonly line: number } & (
   | { readonly type: 'refused'; readonly finding: Finding }
 );
 
-/** Gives one result for a document, or one for each item of a list. `list` is the Kubernetes list that holds the node. */
+/**
+ * Gives one result for a document, or one for each item of a list. `list` is the Kubernetes list that holds the node.
+ */
 export function classify(node: Node, list?: Node): Classified[] {
   const { value, line } = node;
   if (value === null) return [];
@@ -43,7 +46,9 @@ export function classify(node: Node, list?: Node): Classified[] {
 
   const items = nodeAt(node, 'items')?.value;
   if (Array.isArray(value)) {
-    if (value.some((item) => textAt(item, 'op') && textAt(item, 'path'))) return [refused(node, fragment([], 'this is a list of operations'))];
+    if (value.some((item) => textAt(item, 'op') && textAt(item, 'path'))) {
+      return [refused(node, fragment([], 'this is a list of operations'))];
+    }
     if (value.some((item) => nodeAt(item, 'metadata'))) return value.flatMap((item) => classify(item));
   } else if (kind?.endsWith('List') && (Array.isArray(items) || items === null)) {
     return (items ?? []).flatMap((item) => classify(item, node));
@@ -51,7 +56,14 @@ export function classify(node: Node, list?: Node): Classified[] {
 
   if (apiVersion?.startsWith('kustomize.config.k8s.io/')) return [refused(node, KUSTOMIZATION)];
   if (!kind && /^v[12]$/.test(apiVersion ?? '') && nodeAt(node, 'name') && nodeAt(node, 'version')) {
-    return [refused(node, { rule: INCLUDE_RULES.template, path: [], problem: 'this seems to be a Helm chart', fix: HELM.fix })];
+    return [
+      refused(node, {
+        rule: INCLUDE_RULES.template,
+        path: [],
+        problem: 'this seems to be a Helm chart',
+        fix: HELM.fix,
+      }),
+    ];
   }
   if (!kind && !apiVersion && !nodeAt(node, 'metadata', 'name') && !nodeAt(node, 'spec')) {
     return [{ type: 'other', line, label: 'a document that is no Kubernetes object', kubernetes: false, node }];
@@ -60,16 +72,23 @@ export function classify(node: Node, list?: Node): Classified[] {
   const name = textAt(node, 'metadata', 'name');
   const wrongType = checkType(node, kind, apiVersion);
   if (wrongType) return [refused(node, wrongType)];
-  if (apiVersion !== API_VERSION || !isKind(kind)) return [{ type: 'other', line, label: name ? `${kind} ${name}` : kind!, kubernetes: true, node }];
+  if (apiVersion !== API_VERSION || !isKind(kind)) {
+    return [{ type: 'other', line, label: name ? `${kind} ${name}` : kind!, kubernetes: true, node }];
+  }
   const finding = checkName(node, name) ?? checkNotPatch(node, kind);
   return [finding ? refused(node, finding) : { type: 'object', line, kind, name: name!, node }];
 }
 
-/** The API server leaves `kind` and `apiVersion` out of the items of an `ApplicationList`, and the `argocd` CLI leaves them out always. */
+/**
+ * The API server leaves `kind` and `apiVersion` out of the items of an `ApplicationList`, and the `argocd` CLI leaves
+ * them out always.
+ */
 function headerOf(node: Node, list?: Node): { kind?: string; apiVersion?: string } {
   const [kind, apiVersion] = [textAt(node, 'kind'), textAt(node, 'apiVersion')];
   const itemKind = textAt(list, 'kind')?.replace(/List$/, '');
-  if (itemKind && (kind ?? itemKind) === itemKind) return { kind: itemKind, apiVersion: apiVersion ?? textAt(list, 'apiVersion') };
+  if (itemKind && (kind ?? itemKind) === itemKind) {
+    return { kind: itemKind, apiVersion: apiVersion ?? textAt(list, 'apiVersion') };
+  }
   // In a file that was written by hand, a missing header is more likely a misplaced "---".
   const inferred = !kind && !apiVersion && isExport(node) ? kindFromSpec(node) : undefined;
   return inferred ? { kind: inferred, apiVersion: API_VERSION } : { kind, apiVersion };
@@ -81,7 +100,9 @@ function kindFromSpec(node: Node): Kind | undefined {
   if (spec.has('destination') && spec.has('project')) return 'Application';
   if (spec.has('generators') && spec.has('template')) return 'ApplicationSet';
   // A project has no required field.
-  return spec.size === 0 || [...spec.keys()].some((key) => childType(specType('AppProject')!, key)) ? 'AppProject' : undefined;
+  return spec.size === 0 || [...spec.keys()].some((key) => childType(specType('AppProject')!, key))
+    ? 'AppProject'
+    : undefined;
 }
 
 function isKind(kind: string | undefined): kind is Kind {
@@ -92,10 +113,17 @@ function refused(node: Node, finding: Finding): Classified {
   return { type: 'refused', line: lineAt(node, finding.path), finding };
 }
 
-/** Refuses an Argo CD object with a typo in its header. If it were skipped as another kind, the deploy would delete it. */
+/**
+ * Refuses an Argo CD object with a typo in its header. If it were skipped as another kind, the deploy would delete it.
+ */
 function checkType(node: Node, kind: string | undefined, apiVersion: string | undefined): Finding | undefined {
-  const wrong = (field: string, value: string | undefined, fix: string): Finding =>
-    ({ rule: INCLUDE_RULES.header, path: [field], value, problem: value ? 'is not one that Argo CD has' : 'is missing', fix });
+  const wrong = (field: string, value: string | undefined, fix: string): Finding => ({
+    rule: INCLUDE_RULES.header,
+    path: [field],
+    value,
+    problem: value ? 'is not one that Argo CD has' : 'is missing',
+    fix,
+  });
   const kinds = 'write Application, AppProject or ApplicationSet';
   const placeholder = placeholderInHeader(['kind'], kind) ?? placeholderInHeader(['apiVersion'], apiVersion);
   if (placeholder) return placeholder;
@@ -111,15 +139,25 @@ function checkName(node: Node, name: string | undefined): Finding | undefined {
   const path = ['metadata', 'name'];
   const wrong = (problem: string, fix: string): Finding => ({ rule: INCLUDE_RULES.header, path, problem, fix });
   if (name?.includes(TOKEN_START)) {
-    return wrong('holds a token, so the Terraform address cannot be made from it', 'use a construct with a logicalId for this object');
+    return wrong(
+      'holds a token, so the Terraform address cannot be made from it',
+      'use a construct with a logicalId for this object',
+    );
   }
-  if (name) return placeholderInHeader(path, name) ?? placeholderInHeader(['metadata', 'namespace'], textAt(node, 'metadata', 'namespace'));
+  if (name) {
+    return (
+      placeholderInHeader(path, name) ??
+      placeholderInHeader(['metadata', 'namespace'], textAt(node, 'metadata', 'namespace'))
+    );
+  }
   return nodeAt(node, 'metadata', 'generateName')
     ? wrong('is missing, and Terraform cannot keep track of an object that generateName names', 'give it a fixed name')
     : wrong('is missing', 'give the object a name');
 }
 
-/** Refuses a Kustomize patch. One missing required field is left for the checks to report; two or more suggest a patch. */
+/**
+ * Refuses a Kustomize patch. One missing required field is left for the checks to report; two or more suggest a patch.
+ */
 function checkNotPatch(node: Node, kind: Kind): Finding | undefined {
   const directive = findDirective(node, []);
   if (directive) return fragment(directive, 'is a directive for merging');
@@ -136,12 +174,21 @@ function checkNotPatch(node: Node, kind: Kind): Finding | undefined {
   const needed: Record<Kind, Path[]> = {
     Application: [['project'], ['destination'], ...(source?.value instanceof Map ? [['source', 'repoURL']] : [])],
     AppProject: [],
-    ApplicationSet: [['generators'], ['template', 'metadata'], ['template', 'spec', 'project'], ['template', 'spec', 'destination']],
+    ApplicationSet: [
+      ['generators'],
+      ['template', 'metadata'],
+      ['template', 'spec', 'project'],
+      ['template', 'spec', 'destination'],
+    ],
   };
   const missing = needed[kind].map((path) => ['spec', ...path]).filter((path) => !nodeAt(node, ...path));
   // A field that is only indented wrongly is also left for the checks.
-  const misindented = missing.some((path) => [...keysAt(), ...keysAt('spec', 'source')].includes(String(path[path.length - 1])));
-  return missing.length < 2 || misindented ? undefined : fragment([], `this ${kind} lacks ${missing.map(formatPath).join(', ')}`);
+  const misindented = missing.some((path) =>
+    [...keysAt(), ...keysAt('spec', 'source')].includes(String(path[path.length - 1])),
+  );
+  return missing.length < 2 || misindented
+    ? undefined
+    : fragment([], `this ${kind} lacks ${missing.map(formatPath).join(', ')}`);
 }
 
 /** Finds a key such as `$patch`, except in Helm values and list elements, which may have any key. */
@@ -149,7 +196,8 @@ function findDirective({ value }: Node, path: Path): Path | undefined {
   if (typeof value !== 'object' || value === null) return undefined;
   for (const [key, child] of value.entries()) {
     if (key === 'valuesObject' || key === 'elements' || key === 'status') continue;
-    const found = typeof key === 'string' && DIRECTIVE.test(key) ? [...path, key] : findDirective(child, [...path, key]);
+    const found =
+      typeof key === 'string' && DIRECTIVE.test(key) ? [...path, key] : findDirective(child, [...path, key]);
     if (found) return found;
   }
   return undefined;

@@ -1,19 +1,26 @@
-// Turns the nodes of one object into its manifest, and reports where YAML has made something else of a value than its author meant.
+// Turns the nodes of one object into its manifest, and reports where YAML has made something else of a value than its
+// author meant.
 import { Kind } from './classify';
-import { lineAt, Node, textAt } from '../../yaml/node';
-import { INCLUDE_RULES } from '../../yaml/rules';
-import { checkOwner, isExport, restoreEmptyLists, serverField } from './server-fields';
 import { checkPlaceholders } from './placeholders';
-import { API_VERSION } from '../application';
-import { generatorType, isCombination } from '../application-set/generators';
-import { childType, specType, structType, Type } from '../field-table';
+import { checkOwner, isExport, restoreEmptyLists, serverField } from './server-fields';
 import { Finding } from '../../findings/finding';
 import { isSecretName } from '../../findings/secrets';
 import { Manifest, Path, put, Tree, Value } from '../../values/value';
+import { lineAt, Node, textAt } from '../../yaml/node';
+import { INCLUDE_RULES } from '../../yaml/rules';
+import { API_VERSION } from '../application';
+import { generatorType, isCombination } from '../application-set/generators';
+import { childType, specType, structType, Type } from '../field-table';
 
 const TEXT: Type = { kind: 'string' };
 const TEXTS: Type = { kind: 'map', item: TEXT };
-const METADATA = struct({ name: TEXT, namespace: TEXT, labels: TEXTS, annotations: TEXTS, finalizers: { kind: 'list', item: TEXT } });
+const METADATA = struct({
+  name: TEXT,
+  namespace: TEXT,
+  labels: TEXTS,
+  annotations: TEXTS,
+  finalizers: { kind: 'list', item: TEXT },
+});
 
 const VERSION_KEY = /(?:tag|version|revision|commit|sha)$/i;
 const VERSION_NUMBER = /^[1-9]\d*\.0*[1-9]\d*0$/;
@@ -56,7 +63,7 @@ export function toObject(file: string, kind: Kind, name: string, root: Node): Lo
     if (value === null) return type === TEXT && typeof path[2] === 'string' ? '' : null;
     if (typeof value !== 'object') return value;
 
-    const result = Array.isArray(value) ? [] as Value[] : {} as Tree;
+    const result = Array.isArray(value) ? ([] as Value[]) : ({} as Tree);
     for (const [key, child] of value.entries()) {
       const inner = [...path, key];
       const dropped = serverField(inner, child, exported);
@@ -76,7 +83,10 @@ export function toObject(file: string, kind: Kind, name: string, root: Node): Lo
   const asWritten = { ...content, apiVersion: API_VERSION, kind } as Manifest;
   const manifest = exported ? restoreEmptyLists(asWritten, root) : asWritten;
   const locate = (path: Path): string => `${file}:${lineAt(root, path)}`;
-  const located = [...findings, ...checkPlaceholders(manifest)].map((finding) => ({ ...finding, location: locate(finding.path) }));
+  const located = [...findings, ...checkPlaceholders(manifest)].map((finding) => ({
+    ...finding,
+    location: locate(finding.path),
+  }));
   return { kind, name, manifest, findings: located, locate };
 }
 
@@ -105,8 +115,13 @@ function losesVersion(key: string, written: string, value: number): boolean {
   return written !== String(value) && (VERSION_KEY.test(key) || (written.length < 10 && VERSION_NUMBER.test(written)));
 }
 
-/** The value as it was written, unless it is inside a parameter whose name suggests a secret. `describeFinding` hides the other secrets. */
+/**
+ * The value as it was written, unless it is inside a parameter whose name suggests a secret. `describeFinding` hides
+ * the other secrets.
+ */
 function shown(root: Node, path: Path): string | undefined {
   const listItems = path.flatMap((key, index) => (typeof key === 'number' ? [path.slice(0, index + 1)] : []));
-  return listItems.some((item) => isSecretName(textAt(root, ...item, 'name') ?? '')) ? undefined : textAt(root, ...path);
+  return listItems.some((item) => isSecretName(textAt(root, ...item, 'name') ?? ''))
+    ? undefined
+    : textAt(root, ...path);
 }

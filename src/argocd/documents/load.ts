@@ -2,6 +2,8 @@
 import * as path from 'node:path';
 import { Classified, classify, KUSTOMIZATION } from './classify';
 import { LoadedObject, toObject } from './document';
+import { Finding } from '../../findings/finding';
+import { Value } from '../../values/value';
 import { decode, findFiles, fromText, Input, readFile } from '../../yaml/files';
 import { plainValue } from '../../yaml/node';
 import { ALIAS_ALLOWANCE, parse } from '../../yaml/parse';
@@ -9,8 +11,6 @@ import { attempt, ReadError } from '../../yaml/read-error';
 import { INCLUDE_RULES } from '../../yaml/rules';
 import { scan } from '../../yaml/scan';
 import { split } from '../../yaml/split';
-import { Finding } from '../../findings/finding';
-import { Value } from '../../values/value';
 
 const KUSTOMIZATION_FILE = /^(?:kustomization\.ya?ml|Kustomization)$/;
 const MAX_NAMED = 50;
@@ -50,14 +50,17 @@ export function loadPath(root: string, { recurse = true } = {}): Loaded {
     if (KUSTOMIZATION_FILE.test(path.basename(file))) loader.findings.push({ ...KUSTOMIZATION, location: file });
     else loader.read(file, () => readFile(file));
   }
-  return loader.finish(root, 'name a file with Argo CD\'s objects, or a folder with such files that end in .yaml, .yml or .json');
+  return loader.finish(
+    root,
+    "name a file with Argo CD's objects, or a folder with such files that end in .yaml, .yml or .json",
+  );
 }
 
 /** Loads text. `name` stands for it in locations. */
 export function loadText(text: string, name = 'yaml'): Loaded {
   const loader = new Loader();
   loader.read(name, () => fromText(text));
-  return loader.finish(name, 'pass the text of Argo CD\'s objects, or a file\'s name as path');
+  return loader.finish(name, "pass the text of Argo CD's objects, or a file's name as path");
 }
 
 /** Loads the bytes of standard input as those of a file. `name` stands for them in locations. */
@@ -84,7 +87,13 @@ class Loader {
   public finish(location: string, fix: string): Loaded {
     const { findings, others } = this;
     if (this.objects.size === 0 && !this.hasOtherKinds && !findings.some(({ rule }) => rule.level === 'error')) {
-      findings.push({ rule: INCLUDE_RULES.empty, path: [], problem: 'there is no Kubernetes object in it', fix, location });
+      findings.push({
+        rule: INCLUDE_RULES.empty,
+        path: [],
+        problem: 'there is no Kubernetes object in it',
+        fix,
+        location,
+      });
     } else {
       findings.push(...this.emptyFiles.map(emptyFile));
     }
@@ -135,7 +144,8 @@ function emptyFile(file: string): Finding {
   return {
     rule: INCLUDE_RULES.emptyFile,
     path: [],
-    problem: 'the file is empty, as after a command that failed to write it, and a deploy deletes any object that it held before',
+    problem:
+      'the file is empty, as after a command that failed to write it, and a deploy deletes any object that it held before',
     fix: 'restore its content, or delete the file',
     location: file,
   };
@@ -147,7 +157,7 @@ function skippedDocuments(file: string, labels: string[]): Finding {
     rule: INCLUDE_RULES.skipped,
     path: [],
     problem: `only Applications, AppProjects and ApplicationSets are deployed, and not ${labels.slice(0, MAX_NAMED).join(', ')}${rest}`,
-    fix: 'deploy the rest in another way; for Argo CD\'s own Secrets there are ArgoRepository, ArgoRepositoryCredentials and ArgoCluster',
+    fix: "deploy the rest in another way; for Argo CD's own Secrets there are ArgoRepository, ArgoRepositoryCredentials and ArgoCluster",
     location: file,
   };
 }
@@ -155,9 +165,17 @@ function skippedDocuments(file: string, labels: string[]): Finding {
 function duplicate(first: LoadedObject, second: LoadedObject): Finding {
   const field = ['metadata', 'name'];
   const [one, other] = [first, second].map(({ manifest }) => manifest.metadata.namespace);
-  const fix = one && other && one !== other
-    ? 'since the Terraform address has no namespace in it, include each namespace under an ArgoCd with a logicalIdPrefix of its own'
-    : 'remove or rename one of them';
+  const fix =
+    one && other && one !== other
+      ? 'since the Terraform address has no namespace in it, include each namespace under an ArgoCd with a logicalIdPrefix of its own'
+      : 'remove or rename one of them';
   const problem = `is also that of the ${first.kind} at ${first.locate(field)}`;
-  return { rule: INCLUDE_RULES.duplicate, path: field, value: second.name, problem, fix, location: second.locate(field) };
+  return {
+    rule: INCLUDE_RULES.duplicate,
+    path: field,
+    value: second.name,
+    problem,
+    fix,
+    location: second.locate(field),
+  };
 }

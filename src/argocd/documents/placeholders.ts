@@ -5,7 +5,10 @@ import { INCLUDE_RULES } from '../../yaml/rules';
 import { BRACES, HELM, syntaxOf } from '../../yaml/templates';
 import { sourcesOf } from '../application';
 
-/** Looks only at fields that Argo CD takes as they are. In Helm values, parameters and patches, `${X}` and `{{ x }}` are ordinary. */
+/**
+ * Looks only at fields that Argo CD takes as they are. In Helm values, parameters and patches, `${X}` and `{{ x }}` are
+ * ordinary.
+ */
 export function checkPlaceholders(manifest: Manifest): Finding[] {
   const findings: Finding[] = [];
   const check = (path: Path, certain: boolean): void => {
@@ -13,12 +16,17 @@ export function checkPlaceholders(manifest: Manifest): Finding[] {
     if (typeof value !== 'string') return;
     const syntax = manifest.kind === 'ApplicationSet' ? syntaxOf(value, BRACES) : syntaxOf(value);
     if (!syntax) return;
-    const rule = manifest.kind === 'Application' && (certain || syntax === HELM) ? INCLUDE_RULES.placeholder : INCLUDE_RULES.maybePlaceholder;
+    const rule =
+      manifest.kind === 'Application' && (certain || syntax === HELM)
+        ? INCLUDE_RULES.placeholder
+        : INCLUDE_RULES.maybePlaceholder;
     const problem = `holds a placeholder that Argo CD does not fill in, so this seems to be ${syntax.what}`;
     findings.push({ rule, path, value, problem, fix: syntax.fix });
   };
-  const checkDestination = (path: Path): void => ['server', 'name', 'namespace'].forEach((key) => check([...path, key], key !== 'namespace'));
-  const each = (key: string): Path[] => itemsOf(valueAt(manifest, ['spec', key])).map((_, index) => ['spec', key, index]);
+  const checkDestination = (path: Path): void =>
+    ['server', 'name', 'namespace'].forEach((key) => check([...path, key], key !== 'namespace'));
+  const each = (key: string): Path[] =>
+    itemsOf(valueAt(manifest, ['spec', key])).map((_, index) => ['spec', key, index]);
 
   if (manifest.kind === 'AppProject') {
     for (const path of each('sourceRepos')) check(path, false);

@@ -1,23 +1,32 @@
 // What the API server and Argo CD write into an object. If the manifest declared any of it, no plan would be empty.
+import { Finding } from '../../findings/finding';
+import { withValue } from '../../values/pointer';
+import { itemsOf, Manifest, Path, valueAt } from '../../values/value';
 import { Node, nodeAt, plainValue, textAt } from '../../yaml/node';
 import { INCLUDE_RULES } from '../../yaml/rules';
 import { generatorsOf } from '../application-set/generators';
-import { Finding } from '../../findings/finding';
-import { withValue } from '../../values/pointer';
 import { HOOK_FINALIZER, SERVER_METADATA } from '../server-fields';
-import { itemsOf, Manifest, Path, valueAt } from '../../values/value';
 
 const DROPPED_METADATA = [...SERVER_METADATA, 'ownerReferences', 'generateName'];
 const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
 /** Annotations in which kubectl and Argo CD keep their own state. */
 const RECORDS = [
-  'kubectl.kubernetes.io/last-applied-configuration', 'notified.notifications.argoproj.io', 'argocd.argoproj.io/installation-id', TRACKING_ID,
+  'kubectl.kubernetes.io/last-applied-configuration',
+  'notified.notifications.argoproj.io',
+  'argocd.argoproj.io/installation-id',
+  TRACKING_ID,
 ];
 /** What this library's back ends add to an object. They add it again where it is needed. */
 const STAMP = /^cdktf-argocd\/(?:hash(?:-[\da-f]+)?|awaited)$/;
 /** Annotations that ask Argo CD to do something once, or that go with such a request. */
-const REQUESTS = ['refresh', 'refresh-timestamp', 'hydrate', 'hydrate-timestamp', 'application-set-refresh', 'deletion-approved']
-  .map((name) => `argocd.argoproj.io/${name}`);
+const REQUESTS = [
+  'refresh',
+  'refresh-timestamp',
+  'hydrate',
+  'hydrate-timestamp',
+  'application-set-refresh',
+  'deletion-approved',
+].map((name) => `argocd.argoproj.io/${name}`);
 const GARBAGE_FINALIZERS = ['foregroundDeletion', 'orphan'];
 
 /** Whether the object was exported from a cluster, and not written by hand. */
@@ -26,8 +35,8 @@ export function isExport(root: Node): boolean {
 }
 
 /**
- * Why a field is left out of the manifest, if it is. A `record` is what the cluster keeps about the object. A `request` is what
- * Argo CD acts on and then removes, so the author of a file may have meant something by it.
+ * Why a field is left out of the manifest, if it is. A `record` is what the cluster keeps about the object. A `request`
+ * is what Argo CD acts on and then removes, so the author of a file may have meant something by it.
  */
 export function serverField(path: Path, node: Node, exported: boolean): 'record' | 'request' | undefined {
   const [top, field, key] = path as string[];
@@ -44,14 +53,19 @@ export function serverField(path: Path, node: Node, exported: boolean): 'record'
 }
 
 /**
- * Puts back the empty lists that the `argocd` CLI loses. It leaves out an empty `namespaceResourceWhitelist`, which would turn "allow none"
- * into "allow all", but still shows who owns the field. And it prints a list generator's empty `elements` as null.
+ * Puts back the empty lists that the `argocd` CLI loses. It leaves out an empty `namespaceResourceWhitelist`, which
+ * would turn "allow none" into "allow all", but still shows who owns the field. And it prints a list generator's empty
+ * `elements` as null.
  */
 export function restoreEmptyLists(manifest: Manifest, root: Node): Manifest {
   const whitelist = ['spec', 'namespaceResourceWhitelist'];
   const owners = nodeAt(root, 'metadata', 'managedFields');
-  const isOwned = itemsOf(owners && plainValue(owners)).some((owner) => valueAt(owner, ['fieldsV1', ...whitelist.map((key) => `f:${key}`)]));
-  if (isOwned && valueAt(manifest, whitelist) === undefined && nodeAt(root, 'spec')?.value instanceof Map) return withValue(manifest, whitelist, []);
+  const isOwned = itemsOf(owners && plainValue(owners)).some((owner) =>
+    valueAt(owner, ['fieldsV1', ...whitelist.map((key) => `f:${key}`)]),
+  );
+  if (isOwned && valueAt(manifest, whitelist) === undefined && nodeAt(root, 'spec')?.value instanceof Map) {
+    return withValue(manifest, whitelist, []);
+  }
   return generatorsOf(manifest.spec)
     .filter(({ kind, fields }) => kind === 'list' && fields.elements === null)
     .reduce((result, { path }) => withValue(result, [...path, 'elements'], []), manifest);
@@ -60,18 +74,22 @@ export function restoreEmptyLists(manifest: Manifest, root: Node): Manifest {
 export function checkOwner(root: Node): Finding[] {
   const owner = ownerOf(root);
   if (!owner) return [];
-  return [{
-    rule: INCLUDE_RULES.owned,
-    path: owner.path,
-    problem: `says that ${owner.label} manages this object, which may undo Terraform's changes or delete it`,
-    fix: 'include only the owner, or release the object from it first',
-  }];
+  return [
+    {
+      rule: INCLUDE_RULES.owned,
+      path: owner.path,
+      problem: `says that ${owner.label} manages this object, which may undo Terraform's changes or delete it`,
+      fix: 'include only the owner, or release the object from it first',
+    },
+  ];
 }
 
 function ownerOf(root: Node): { path: Path; label: string } | undefined {
   const references = ['metadata', 'ownerReferences'];
   const reference = nodeAt(root, ...references, 0);
-  if (reference) return { path: references, label: `the ${textAt(reference, 'kind') ?? 'object'} ${textAt(reference, 'name')}` };
+  if (reference) {
+    return { path: references, label: `the ${textAt(reference, 'kind') ?? 'object'} ${textAt(reference, 'name')}` };
+  }
   const tracking = ['metadata', 'annotations', TRACKING_ID];
   const parent = textAt(root, ...tracking)?.split(':')[0];
   return parent ? { path: tracking, label: `the Application ${parent}` } : undefined;

@@ -1,4 +1,5 @@
-// Fills a row into the placeholders of a text, as Argo CD's two template engines do, and as far as the result is known at synth.
+// Fills a row into the placeholders of a text, as Argo CD's two template engines do, and as far as the result is known
+// at synth.
 import { evaluate, isTrue, Missing, Result, Scope } from './go-expression';
 import { Action, BLOCK_OPENERS, GoTemplate, parseGoTemplate } from './go-template';
 import { mayHave, Row } from './row';
@@ -46,7 +47,10 @@ export class Engine {
     this.strict = itemsOf(valueAt(spec, ['goTemplateOptions'])).includes('missingkey=error');
   }
 
-  /** A template with the row filled in, and each of its texts that had a placeholder. What cannot be filled in is unknown. */
+  /**
+   * A template with the row filled in, and each of its texts that had a placeholder. What cannot be filled in is
+   * unknown.
+   */
   public fill(template: Value, row: Row): { value: Value; texts: FilledText[] } {
     const texts: FilledText[] = [];
     const fillText = (text: string, path: Path): string | Unknown => {
@@ -58,7 +62,10 @@ export class Engine {
       if (isTemplated(value)) return fillText(value as string, path);
       const filled = mapChildren(value, (child, key) => visit(child, [...path, key]));
       if (!isTree(filled) || !Object.keys(filled).some(isTemplated)) return filled;
-      const entries = Object.entries(filled).map(([key, child]) => [isTemplated(key) ? fillText(key, [...path, key]) : key, child]);
+      const entries = Object.entries(filled).map(([key, child]) => [
+        isTemplated(key) ? fillText(key, [...path, key]) : key,
+        child,
+      ]);
       return entries.some(([key]) => key instanceof Unknown) ? new Unknown() : Object.fromEntries(entries);
     };
     return { value: visit(template, []), texts };
@@ -100,30 +107,41 @@ function enterBranch(block: Block, action: Action, scope: Scope): Piece[] {
 }
 
 function printed(result: Result, { text: placeholder, items }: Action): Piece {
-  if (result instanceof Missing) return { kind: 'missing', placeholder, parameter: result.parameter.join('.'), fails: result.fails };
+  if (result instanceof Missing) {
+    return { kind: 'missing', placeholder, parameter: result.parameter.join('.'), fails: result.fails };
+  }
   if (typeof result === 'string') {
-    const isMeantAsYaml = items.includes('quote') || items.includes('toJson') || !items.some((item) => item.startsWith('.'));
+    const isMeantAsYaml =
+      items.includes('quote') || items.includes('toJson') || !items.some((item) => item.startsWith('.'));
     if (isMeantAsYaml) return { kind: 'literal', text: result };
     return { kind: 'inserted', text: result, placeholder };
   }
-  if (typeof result === 'boolean' || (typeof result === 'number' && !needsExponent(result))) return { kind: 'literal', text: String(result) };
-  const isUnknown = result === null || (result instanceof GeneratedParameter ? result.type === 'text' : result instanceof Opaque);
+  if (typeof result === 'boolean' || (typeof result === 'number' && !needsExponent(result))) {
+    return { kind: 'literal', text: String(result) };
+  }
+  const isUnknown =
+    result === null || (result instanceof GeneratedParameter ? result.type === 'text' : result instanceof Opaque);
   return isUnknown ? { kind: 'unknown value' } : { kind: 'not text', placeholder, value: result };
 }
 
 /** The engine without `goTemplate` knows flat names only. */
 function plainPieces(text: string, row: Row): Piece[] {
   const [start, ...rest] = text.split('{{');
-  return [{ kind: 'literal', text: start }, ...rest.flatMap((part): Piece[] => {
-    const end = part.indexOf('}}');
-    if (end < 0) return [{ kind: 'unknown value' }];
-    return [plainPiece(part.slice(0, end), row), { kind: 'literal', text: part.slice(end + 2) }];
-  })];
+  return [
+    { kind: 'literal', text: start },
+    ...rest.flatMap((part): Piece[] => {
+      const end = part.indexOf('}}');
+      if (end < 0) return [{ kind: 'unknown value' }];
+      return [plainPiece(part.slice(0, end), row), { kind: 'literal', text: part.slice(end + 2) }];
+    }),
+  ];
 }
 
 function plainPiece(inside: string, row: Row): Piece {
   const [placeholder, parameter] = [`{{${inside}}}`, inside.trim()];
   const value = valueAt(row.parameters, [parameter]);
   if (typeof value === 'string') return { kind: 'inserted', text: value, placeholder };
-  return value !== undefined || mayHave(row, parameter) ? { kind: 'unknown value' } : { kind: 'missing', placeholder, parameter, fails: false };
+  return value !== undefined || mayHave(row, parameter)
+    ? { kind: 'unknown value' }
+    : { kind: 'missing', placeholder, parameter, fails: false };
 }

@@ -7,11 +7,19 @@ import { checkRowText } from './row-text';
 import { TemplateWithRows, templatesWithRows } from './rows';
 import { SET_RULES } from './rules';
 import {
-  applicationOf, checkAsApplication, emptyProject, isTemplate, mayBeSecret, originInSet, originOf, patchedFieldHider, Template,
+  applicationOf,
+  checkAsApplication,
+  emptyProject,
+  isTemplate,
+  mayBeSecret,
+  originInSet,
+  originOf,
+  patchedFieldHider,
+  Template,
 } from './template';
+import { prune } from '../../argocd/zero-values';
 import { mergePatch } from '../../values/merge-patch';
 import { formatPath } from '../../values/pointer';
-import { prune } from '../../argocd/zero-values';
 import { contains, identity, isTree, Opaque, Path, Tree, Value, valueAt } from '../../values/value';
 import { Finding, Subject } from '../rule';
 import { sizeOf } from '../size';
@@ -52,7 +60,9 @@ export function checkGeneratedApplications(subject: Subject, reported: Finding[]
         const inText = filled.texts.flatMap((text) => checkRowText(text, engine.goTemplate));
         // Text that the row has broken would only be reported twice.
         const broken = new Set(inText.map(({ path }) => formatPath(path)));
-        const inApplication = checkApplication(filled, template, subject, hidePatched).filter(({ path }) => !broken.has(formatPath(path)));
+        const inApplication = checkApplication(filled, template, subject, hidePatched).filter(
+          ({ path }) => !broken.has(formatPath(path)),
+        );
         return [...inText, ...inApplication].map((found) => ({ row: filled.row, found }));
       }),
     ];
@@ -80,14 +90,16 @@ function fillRows({ template, generator, rows }: TemplateWithRows, patch: Value,
 /** Each placeholder is checked once, since that looks at all the rows. */
 function checkMisfits(filledRows: FilledRow[], rows: Row[], engine: Engine): RowFinding[] {
   const checked = new Map<string, Finding[]>();
-  return filledRows.flatMap(({ row, texts }) => texts.flatMap(({ path, pieces }) => {
-    const misfits = pieces.filter((piece): piece is Misfit => piece.kind === 'missing' || piece.kind === 'not text');
-    return [...new Map(misfits.map((misfit) => [misfit.placeholder, misfit])).values()].flatMap((misfit) => {
-      const key = `${formatPath(path)} ${misfit.kind} ${misfit.placeholder}`;
-      if (!checked.has(key)) checked.set(key, checkMisfit(misfit, path, rows, engine.goTemplate));
-      return checked.get(key)!.map((found) => ({ row, found }));
-    });
-  }));
+  return filledRows.flatMap(({ row, texts }) =>
+    texts.flatMap(({ path, pieces }) => {
+      const misfits = pieces.filter((piece): piece is Misfit => piece.kind === 'missing' || piece.kind === 'not text');
+      return [...new Map(misfits.map((misfit) => [misfit.placeholder, misfit])).values()].flatMap((misfit) => {
+        const key = `${formatPath(path)} ${misfit.kind} ${misfit.placeholder}`;
+        if (!checked.has(key)) checked.set(key, checkMisfit(misfit, path, rows, engine.goTemplate));
+        return checked.get(key)!.map((found) => ({ row, found }));
+      });
+    }),
+  );
 }
 
 function checkApplication(
@@ -104,14 +116,21 @@ function checkApplication(
   if (!isTemplate(patched)) return patchFindings;
 
   const { project } = template.spec;
-  const application = prune(applicationOf({ metadata: patched.metadata, spec: { ...patched.spec, project } }, subject.manifest));
+  const application = prune(
+    applicationOf({ metadata: patched.metadata, spec: { ...patched.spec, project } }, subject.manifest),
+  );
   const findings = checkAsApplication(application, subject).map((found): Finding => {
     if (!setsField(changes, found.path)) {
       // The value of a field that is not written, such as a release's name, comes from another field.
       const isSecret = mayBeSecret(valueAt(written, found.path) ?? written);
       return { ...found, path: originInSet(found.path, generator), value: isSecret ? undefined : found.value };
     }
-    return { ...found, path: PATCH_PATH, value: undefined, problem: `sets ${formatPath(found.path)}, which ${found.problem}` };
+    return {
+      ...found,
+      path: PATCH_PATH,
+      value: undefined,
+      problem: `sets ${formatPath(found.path)}, which ${found.problem}`,
+    };
   });
   if (project === '') findings.push(emptyProject(originOf(['spec', 'project'], generator)));
   return [...patchFindings, ...findings];
@@ -127,7 +146,10 @@ function setsField(changes: Tree | undefined, path: Path): boolean {
   return value !== undefined && !isTree(value) && path[1] !== 'project';
 }
 
-/** Says each thing once, with the first row that it is true of, and as a warning: the rows are worked out here, and not by Argo CD. */
+/**
+ * Says each thing once, with the first row that it is true of, and as a warning: the rows are worked out here, and not
+ * by Argo CD.
+ */
 function summarize(all: RowFinding[]): Finding[] {
   const byField = new Map<string, Map<string, RowFinding[]>>();
   for (const item of all) {
@@ -137,11 +159,13 @@ function summarize(all: RowFinding[]): Finding[] {
     if (groups.has(key)) groups.get(key)!.push(item);
     else if (groups.size < MAX_PER_FIELD) groups.set(key, [item]);
   }
-  return [...byField.values()].flatMap((groups) => [...groups.values()]).map(([{ row, found }, ...others]) => {
-    if (found.rule === SET_RULES.parameter || found.rule === SET_RULES.goOff) return found;
-    const rule = found.rule.level === 'error' ? SET_RULES.generated : found.rule;
-    return { ...found, rule, problem: forRow(row, others.length) + found.problem };
-  });
+  return [...byField.values()]
+    .flatMap((groups) => [...groups.values()])
+    .map(([{ row, found }, ...others]) => {
+      if (found.rule === SET_RULES.parameter || found.rule === SET_RULES.goOff) return found;
+      const rule = found.rule.level === 'error' ? SET_RULES.generated : found.rule;
+      return { ...found, rule, problem: forRow(row, others.length) + found.problem };
+    });
 }
 
 function fieldKey({ rule, path }: Finding): string {

@@ -12,10 +12,28 @@ const CLUSTER = ['name', 'nameNormalized', 'server', 'project'];
 const FOLDER = ['basename', 'basenameNormalized'];
 const FILE = [...FOLDER, 'filename', 'filenameNormalized'];
 const REPOSITORY = [
-  'organization', 'repository', 'repository_id', 'url', 'branch', 'branchNormalized', 'sha', 'short_sha', 'short_sha_7', 'labels',
+  'organization',
+  'repository',
+  'repository_id',
+  'url',
+  'branch',
+  'branchNormalized',
+  'sha',
+  'short_sha',
+  'short_sha_7',
+  'labels',
 ];
 const PULL_REQUEST = [
-  'number', 'title', 'author', 'branch', 'branch_slug', 'target_branch', 'target_branch_slug', 'head_sha', 'head_short_sha', 'head_short_sha_7',
+  'number',
+  'title',
+  'author',
+  'branch',
+  'branch_slug',
+  'target_branch',
+  'target_branch_slug',
+  'head_sha',
+  'head_short_sha',
+  'head_short_sha_7',
 ];
 
 /** Stands for rows of which nothing is known. */
@@ -38,19 +56,25 @@ export function withPrefix(prefix: string, map: Tree): Tree {
 
 function ownParameters(kind: string, fields: Tree, goTemplate: boolean): Row {
   switch (kind) {
-    case 'git': return gitParameters(fields, goTemplate);
-    case 'scmProvider': return rowWith(texts(REPOSITORY));
-    case 'pullRequest': return rowWith({ ...texts(PULL_REQUEST), ...(goTemplate && { labels: LIST }) });
+    case 'git':
+      return gitParameters(fields, goTemplate);
+    case 'scmProvider':
+      return rowWith(texts(REPOSITORY));
+    case 'pullRequest':
+      return rowWith({ ...texts(PULL_REQUEST), ...(goTemplate && { labels: LIST }) });
     case 'clusters':
       if (fields.flatList) return fields.flatList === true ? rowWith({ clusters: LIST }) : ANY_ROW;
       if (goTemplate) return rowWith({ ...texts(CLUSTER), metadata: { labels: MAP, annotations: MAP } });
       return rowWith(texts(CLUSTER), ['metadata.labels.', 'metadata.annotations.']);
-    default: return ANY_ROW;
+    default:
+      return ANY_ROW;
   }
 }
 
 function gitParameters({ directories, files, pathParamPrefix: prefix = '' }: Tree, goTemplate: boolean): Row {
-  if (typeof prefix !== 'string' || isTemplated(prefix) || (directories && files && !Array.isArray(directories))) return ANY_ROW;
+  if (typeof prefix !== 'string' || isTemplated(prefix) || (directories && files && !Array.isArray(directories))) {
+    return ANY_ROW;
+  }
   const parts = texts(directories ? FOLDER : FILE);
   // A file's content gives parameters too.
   const openPrefixes = directories ? [] : [''];

@@ -62,7 +62,8 @@ function wordsOf(items: string[]): string[] {
 function pipeline(words: string[], scope: Scope): Result {
   const piped: Result[] = [];
   for (;;) {
-    const name = /^[a-z]/i.test(words[0] ?? '') && words[0] !== 'true' && words[0] !== 'false' ? words.shift() : undefined;
+    const name =
+      /^[a-z]/i.test(words[0] ?? '') && words[0] !== 'true' && words[0] !== 'false' ? words.shift() : undefined;
     const args: Result[] = [];
     while (words.length && words[0] !== '|' && !words[0].startsWith(')')) args.push(operand(words, scope));
     const result = name ? call(name, [...args, ...piped]) : args.length === 1 && piped.length === 0 ? args[0] : UNKNOWN;
@@ -121,5 +122,7 @@ function callWithValues(name: string, args: Value[]): Result {
   if (args.length === 1 && name === 'quote') return JSON.stringify(first);
   if (args.length === 1 && name === 'squote') return `'${first}'`;
   if (args.length === 2 && (name === 'eq' || name === 'ne')) return (first === second) === (name === 'eq');
-  return Object.hasOwn(TEXT_FUNCTIONS, name) && TEXT_FUNCTIONS[name].length === args.length ? TEXT_FUNCTIONS[name](...args) : UNKNOWN;
+  return Object.hasOwn(TEXT_FUNCTIONS, name) && TEXT_FUNCTIONS[name].length === args.length
+    ? TEXT_FUNCTIONS[name](...args)
+    : UNKNOWN;
 }

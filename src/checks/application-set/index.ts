@@ -17,8 +17,15 @@ export const APPLICATION_SET: Suite = {
 };
 
 function checkTemplatesAndRows(subject: Subject): Finding[] {
-  const reported = [...checkPlaceholders(subject), ...checkNames(subject), ...checkTemplates(subject), ...checkPatch(subject)];
+  const reported = [
+    ...checkPlaceholders(subject),
+    ...checkNames(subject),
+    ...checkTemplates(subject),
+    ...checkPatch(subject),
+  ];
   // Generators with templates of their own share the rest of the set's, whose mistakes would show once for each.
-  const distinct = new Map(reported.map((found) => [identity([found.rule.id, [...found.path], found.problem, found.value ?? null]), found]));
+  const distinct = new Map(
+    reported.map((found) => [identity([found.rule.id, [...found.path], found.problem, found.value ?? null]), found]),
+  );
   return [...distinct.values(), ...checkGeneratedApplications(subject, reported)];
 }

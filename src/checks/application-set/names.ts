@@ -44,7 +44,9 @@ export function checkNames({ manifest, catalog }: Subject): Finding[] {
     ...templatesOf(manifest.spec).flatMap(checkNameField),
     ...checkDistinct(names),
     ...names.flatMap(checkValid),
-    ...[...new Map(names.map((generated) => [generated.name, generated])).values()].flatMap((generated) => checkFree(generated, manifest, owners)),
+    ...[...new Map(names.map((generated) => [generated.name, generated])).values()].flatMap((generated) =>
+      checkFree(generated, manifest, owners),
+    ),
   ];
 }
 
@@ -53,10 +55,26 @@ function checkNameField({ template, generator, entries }: EffectiveTemplate): Fi
   const { name } = template.metadata;
   const path = originOf(NAME, generator);
   if (name === undefined) {
-    return [finding(SET_RULES.template, path, undefined, 'is missing', 'give a name with a placeholder, so that it differs from row to row')];
+    return [
+      finding(
+        SET_RULES.template,
+        path,
+        undefined,
+        'is missing',
+        'give a name with a placeholder, so that it differs from row to row',
+      ),
+    ];
   }
   if (typeof name !== 'string' || isTemplated(name) || !entries.some(mayGiveManyRows)) return [];
-  return [finding(SET_RULES.constant, path, name, 'has no placeholder, so only one row can have an application', 'put a parameter into it')];
+  return [
+    finding(
+      SET_RULES.constant,
+      path,
+      name,
+      'has no placeholder, so only one row can have an application',
+      'put a parameter into it',
+    ),
+  ];
 }
 
 /** Whether an item of `generators` reads from outside the set, so that its rows cannot be counted. */
@@ -69,28 +87,52 @@ function mayGiveManyRows(entry: Value): boolean {
 function checkDistinct(names: GeneratedName[]): Finding[] {
   const earlier = new Map<string, GeneratedName>();
   const reported = new Set<string>();
-  return names.filter(({ row }) => row.certain).flatMap((generated) => {
-    const { name, shown, row, path, literal } = generated;
-    const first = earlier.get(name);
-    if (!first || (literal && !first.literal)) earlier.set(name, generated);
-    const rule = literal && first?.literal ? SET_RULES.duplicate : SET_RULES.generated;
-    if (!first || reported.has(`${rule.id} ${name}`)) return [];
-    reported.add(`${rule.id} ${name}`);
-    return [finding(rule, path, shown, `${forRow(row)}is the same for two rows`, 'put a parameter into it that tells them apart')];
-  });
+  return names
+    .filter(({ row }) => row.certain)
+    .flatMap((generated) => {
+      const { name, shown, row, path, literal } = generated;
+      const first = earlier.get(name);
+      if (!first || (literal && !first.literal)) earlier.set(name, generated);
+      const rule = literal && first?.literal ? SET_RULES.duplicate : SET_RULES.generated;
+      if (!first || reported.has(`${rule.id} ${name}`)) return [];
+      reported.add(`${rule.id} ${name}`);
+      return [
+        finding(
+          rule,
+          path,
+          shown,
+          `${forRow(row)}is the same for two rows`,
+          'put a parameter into it that tells them apart',
+        ),
+      ];
+    });
 }
 
 /** Other names are checked with the rest of their application. */
 function checkValid({ name, shown, row, path, literal }: GeneratedName): Finding[] {
   if (!literal || isValidName(name)) return [];
-  return [finding(METADATA_RULES.name, path, shown, `${forRow(row)}is no DNS subdomain`, 'use lowercase letters, digits, dashes and dots')];
+  return [
+    finding(
+      METADATA_RULES.name,
+      path,
+      shown,
+      `${forRow(row)}is no DNS subdomain`,
+      'use lowercase letters, digits, dashes and dots',
+    ),
+  ];
 }
 
-function checkFree({ name, shown, row, path }: GeneratedName, set: Manifest, { applications, sets }: Owners): Finding[] {
+function checkFree(
+  { name, shown, row, path }: GeneratedName,
+  set: Manifest,
+  { applications, sets }: Owners,
+): Finding[] {
   const key = keyOf(set, name);
   if (applications.has(key)) {
     const problem = `${forRow(row)}is also an application of this stack, which the set takes over, and deletes when the row goes`;
-    return [finding(SET_RULES.nameTaken, path, shown, problem, 'rename one of them, or remove the row or the application')];
+    return [
+      finding(SET_RULES.nameTaken, path, shown, problem, 'rename one of them, or remove the row or the application'),
+    ];
   }
   const first = sets.get(key) ?? set;
   if (first === set) return [];
@@ -100,9 +142,12 @@ function checkFree({ name, shown, row, path }: GeneratedName, set: Manifest, { a
 }
 
 function ownersOfNames({ manifests }: Catalog): Owners {
-  const ofKind = (kind: string): Manifest[] => manifests.filter((manifest) => manifest.kind === kind && isTree(manifest.metadata));
+  const ofKind = (kind: string): Manifest[] =>
+    manifests.filter((manifest) => manifest.kind === kind && isTree(manifest.metadata));
   const namesBySet = new Map(ofKind('ApplicationSet').map((set) => [set, generatedNames(set.spec)]));
-  const generated = [...namesBySet].flatMap(([set, names]) => names.map(({ name }) => [keyOf(set, name), set] as const));
+  const generated = [...namesBySet].flatMap(([set, names]) =>
+    names.map(({ name }) => [keyOf(set, name), set] as const),
+  );
   return {
     applications: new Set(ofKind('Application').map((application) => keyOf(application, application.metadata.name))),
     sets: new Map(generated.reverse()),
@@ -128,7 +173,11 @@ function generatedNames(spec: Value | undefined): GeneratedName[] {
     return rows.flatMap((row) => {
       const name = engine.fill(text, row).value;
       if (typeof name !== 'string') return [];
-      const literal = row.literal && isBare && !isTemplated(name) && parameters.every((key) => typeof row.parameters[key] === 'string');
+      const literal =
+        row.literal &&
+        isBare &&
+        !isTemplated(name) &&
+        parameters.every((key) => typeof row.parameters[key] === 'string');
       return [{ name, shown: isSecret ? undefined : name, row, path, literal }];
     });
   });

@@ -5,7 +5,13 @@ import { rowsOf } from './rows';
 import { ignored, SET_RULES } from './rules';
 import { checkSelector } from './selectors';
 import {
-  GENERATOR_KINDS, generatorsOf, generatorType, isCombination, LocatedGenerator, MAX_NESTING, saysSomething,
+  GENERATOR_KINDS,
+  generatorsOf,
+  generatorType,
+  isCombination,
+  LocatedGenerator,
+  MAX_NESTING,
+  saysSomething,
 } from '../../argocd/application-set/generators';
 import { isTree, Path, Tree, Value, valueAt } from '../../values/value';
 import { checkFields, FIELD_RULES } from '../fields';
@@ -21,9 +27,14 @@ export function checkNesting(subject: Subject): Finding[] {
   const engine = new Engine(spec);
   const findings = [
     ...checkEntries(entries, PATH, 0, subject),
-    ...generatorsOf(spec).flatMap((generator) => [...checkInnerTemplate(generator), ...checkCombination(generator, engine, subject)]),
+    ...generatorsOf(spec).flatMap((generator) => [
+      ...checkInnerTemplate(generator),
+      ...checkCombination(generator, engine, subject),
+    ]),
   ];
-  if (!Array.isArray(entries) || entries.some((entry, index) => rowsOf(entry, [...PATH, index], engine).length > 0)) return findings;
+  if (!Array.isArray(entries) || entries.some((entry, index) => rowsOf(entry, [...PATH, index], engine).length > 0)) {
+    return findings;
+  }
   const problem = 'give no row, so the set deletes any applications that it has';
   return [finding(SET_RULES.noRows, PATH, undefined, problem, 'add a row, or skip this rule'), ...findings];
 }
@@ -55,14 +66,32 @@ function checkEntry(entry: Tree, path: Path, depth: number, subject: Subject): F
   const findings = checkSelector(entry.selector, [...path, 'selector'], false);
   if (depth > 0 && kinds.length !== 1) {
     const problem = `must be exactly one generator, and is ${kinds.join(' and ') || 'none'}`;
-    findings.push(finding(SET_RULES.nesting, path, undefined, problem, 'give each generator an item of its own, with its selector in the same item'));
+    findings.push(
+      finding(
+        SET_RULES.nesting,
+        path,
+        undefined,
+        problem,
+        'give each generator an item of its own, with its selector in the same item',
+      ),
+    );
   } else if (kinds.length === 0) {
-    findings.push(ignored(path, 'since it names no generator', 'give one, or move its selector into the item of a generator'));
+    findings.push(
+      ignored(path, 'since it names no generator', 'give one, or move its selector into the item of a generator'),
+    );
   }
-  if (entry.selector && depth === MAX_NESTING && !hasVersion(subject, '3.0') && !valueAt(subject.manifest.spec, ['applyNestedSelectors'])) {
-    findings.push(ignored([...path, 'selector'], `this deep by Argo CD ${subject.version}`, 'set applyNestedSelectors'));
+  if (
+    entry.selector &&
+    depth === MAX_NESTING &&
+    !hasVersion(subject, '3.0') &&
+    !valueAt(subject.manifest.spec, ['applyNestedSelectors'])
+  ) {
+    findings.push(
+      ignored([...path, 'selector'], `this deep by Argo CD ${subject.version}`, 'set applyNestedSelectors'),
+    );
   }
-  // The CRD has no schema for a combination inside another, so Argo CD gets what is missing as empty: for a revision, that is HEAD.
+  // The CRD has no schema for a combination inside another, so Argo CD gets what is missing as empty: for a revision,
+  // that is HEAD.
   const mayBeMissing = (found: Finding): boolean => found.path.at(-1) === 'revision' || found.path.includes('template');
   const fieldFindings = (depth === 1 ? kinds.filter(isCombination) : [])
     .flatMap((kind) => checkFields(entry[kind], generatorType(kind), [...path, kind], subject))

@@ -12,7 +12,10 @@ import { closest } from '../suggest';
 
 type MissingParameter = Extract<Misfit, { kind: 'missing' }>;
 
-/** Checks a placeholder that does not fit one of `rows`. Only a finding of the rule `rowParameter` or `notText` is about that row alone. */
+/**
+ * Checks a placeholder that does not fit one of `rows`. Only a finding of the rule `rowParameter` or `notText` is about
+ * that row alone.
+ */
 export function checkMisfit(misfit: Misfit, path: Path, rows: Row[], goTemplate: boolean): Finding[] {
   if (misfit.kind === 'not text') return [notText(misfit.placeholder, misfit.value, path)];
   const { placeholder, parameter } = misfit;
@@ -37,13 +40,25 @@ function mayGive(row: Row, parameter: string, goTemplate: boolean): boolean {
 }
 
 function missingInRow({ placeholder, parameter, fails }: MissingParameter, path: Path, goTemplate: boolean): Finding {
-  const outcome = !goTemplate ? 'the placeholder stays as it is' : fails ? 'the set fails' : 'Argo CD writes "<no value>"';
-  const fallback = `, or write {{ dig ${parameter.split('.').map((key) => `"${key}"`).join(' ')} "some default" . }}`;
+  const outcome = !goTemplate
+    ? 'the placeholder stays as it is'
+    : fails
+      ? 'the set fails'
+      : 'Argo CD writes "<no value>"';
+  const fallback = `, or write {{ dig ${parameter
+    .split('.')
+    .map((key) => `"${key}"`)
+    .join(' ')} "some default" . }}`;
   const fix = `give every row ${JSON.stringify(parameter)}${goTemplate ? fallback : ''}`;
   return finding(SET_RULES.rowParameter, path, placeholder, `names a parameter that a row lacks, so ${outcome}`, fix);
 }
 
-function unknownParameter({ placeholder, parameter }: MissingParameter, path: Path, rows: Row[], goTemplate: boolean): Finding {
+function unknownParameter(
+  { placeholder, parameter }: MissingParameter,
+  path: Path,
+  rows: Row[],
+  goTemplate: boolean,
+): Finding {
   const names = namesIn(rows);
   const guess = closest(parameter, names);
   const choices = names.length ? `use one of ${names.slice(0, 12).join(', ')}` : 'give the rows that parameter';
@@ -54,17 +69,31 @@ function unknownParameter({ placeholder, parameter }: MissingParameter, path: Pa
 /** The name of each parameter that some row has, with dots for the keys of maps. */
 function namesIn(rows: Row[]): string[] {
   const namesOf = (tree: Tree): string[] =>
-    Object.entries(tree).flatMap(([key, value]) => (isTree(value) ? namesOf(value).map((inner) => `${key}.${inner}`) : [key]));
+    Object.entries(tree).flatMap(([key, value]) =>
+      isTree(value) ? namesOf(value).map((inner) => `${key}.${inner}`) : [key],
+    );
   return [...new Set(rows.flatMap(({ parameters }) => namesOf(parameters)))];
 }
 
 function notText(placeholder: string, value: Value, path: Path): Finding {
   const rule = SET_RULES.notText;
   if (typeof value === 'number') {
-    return finding(rule, path, placeholder, 'prints a number with an exponent, as in "1e+06"', 'give the parameter as a string');
+    return finding(
+      rule,
+      path,
+      placeholder,
+      'prints a number with an exponent, as in "1e+06"',
+      'give the parameter as a string',
+    );
   }
   if (Array.isArray(value) || (value instanceof GeneratedParameter && value.type === 'list')) {
-    return finding(rule, path, placeholder, 'prints a list, which Go writes as "[a b]"', 'pick an item with index, or pipe it to join or toJson');
+    return finding(
+      rule,
+      path,
+      placeholder,
+      'prints a list, which Go writes as "[a b]"',
+      'pick an item with index, or pipe it to join or toJson',
+    );
   }
   const keys = value instanceof Opaque ? [] : Object.keys(value as Tree).slice(0, 6);
   const fix = `name one of its keys${keys.length ? ` (${keys.join(', ')})` : ''}, or pipe it to toJson`;

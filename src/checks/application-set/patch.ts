@@ -11,8 +11,12 @@ import { readYamlMap, YamlMap } from '../yaml-text';
 
 export const PATCH_PATH = ['spec', 'templatePatch'];
 
-/** A line on which a placeholder that is no control statement stands where a key of the application or of its spec would. */
-const WRITES_KEYS = /^ {0,2}\{\{(?![-\s]{0,9}(?:(?:if|else|end|range|with)\b|\/\*|\$\w+ ?:?=))|^(?:spec|metadata): *\{\{|\bnindent [02]\b/m;
+/**
+ * A line on which a placeholder that is no control statement stands where a key of the application or of its spec
+ * would.
+ */
+const WRITES_KEYS =
+  /^ {0,2}\{\{(?![-\s]{0,9}(?:(?:if|else|end|range|with)\b|\/\*|\$\w+ ?:?=))|^(?:spec|metadata): *\{\{|\bnindent [02]\b/m;
 
 /** Whether the patch may set a field of an application's `metadata` or `spec`. */
 export function reachOfPatch(spec: Value | undefined): (part: 'metadata' | 'spec', field: string) => boolean {
@@ -28,7 +32,14 @@ export function checkPatch(subject: Subject): Finding[] {
   if (typeof patch !== 'string') return [];
   const findings = isTemplated(patch) ? [] : checkFilledPatch(readPatch(patch), subject);
   if (!setsProject(patch)) return findings;
-  return [ignored(PATCH_PATH, 'where it sets spec.project', 'set the project in the template, which may have a placeholder for it'), ...findings];
+  return [
+    ignored(
+      PATCH_PATH,
+      'where it sets spec.project',
+      'set the project in the template, which may have a placeholder for it',
+    ),
+    ...findings,
+  ];
 }
 
 function setsProject(patch: string): boolean {
@@ -51,7 +62,9 @@ export function readPatch(text: string): YamlMap {
 export function checkFilledPatch({ map, mistake }: YamlMap, subject: Subject): Finding[] {
   if (!map) return findingIf(SET_RULES.patch, PATCH_PATH, undefined, mistake);
   return checkFields(map, objectType('Application'), [], subject).flatMap(({ rule, path, problem, fix }) => {
-    if (rule === FIELD_RULES.type) return [finding(SET_RULES.patch, PATCH_PATH, undefined, `has ${formatPath(path)}, which ${problem}`, fix)];
+    if (rule === FIELD_RULES.type) {
+      return [finding(SET_RULES.patch, PATCH_PATH, undefined, `has ${formatPath(path)}, which ${problem}`, fix)];
+    }
     // A key with a `$` is a directive of the merge.
     if (rule !== FIELD_RULES.unknown || String(path.at(-1)).startsWith('$')) return [];
     return [ignored(PATCH_PATH, `where it sets ${formatPath(path)}, which ${problem}`, fix)];

@@ -11,7 +11,17 @@ import { Finding, Subject } from '../rule';
 const GO_OPTIONS = ['error', 'default', 'invalid', 'zero'].map((choice) => `missingkey=${choice}`);
 
 /** Fields whose text goes on to other programs, many of which have `{{ }}` of their own. */
-const FREE_TEXT = ['helm', 'kustomize', 'plugin', 'directory', 'annotations', 'info', 'values', 'elements', 'elementsYaml'];
+const FREE_TEXT = [
+  'helm',
+  'kustomize',
+  'plugin',
+  'directory',
+  'annotations',
+  'info',
+  'values',
+  'elements',
+  'elementsYaml',
+];
 
 /** Whether braces in this field may be meant for another program than Argo CD. */
 export function isFreeText(path: Path): boolean {
@@ -31,11 +41,16 @@ export function goTemplateOff(path: Path, placeholder: string): Finding {
 export function checkPlaceholders({ manifest: { spec } }: Subject): Finding[] {
   if (!isTree(spec) || spec.goTemplate instanceof Opaque) return [];
   const goTemplate = Boolean(spec.goTemplate);
-  const check = (value: Value | undefined, path: Path): Finding[] => checkTexts(value, path, goTemplate ? checkGoText : checkPlainText);
+  const check = (value: Value | undefined, path: Path): Finding[] =>
+    checkTexts(value, path, goTemplate ? checkGoText : checkPlainText);
   return [
     ...checkOptions(spec.goTemplateOptions, goTemplate),
-    ...templatesOf(spec).flatMap(({ template, generator }) => [...check(template, []), ...(goTemplate ? checkEncodedValues(template) : [])]
-      .map((found) => ({ ...found, path: originOf(found.path, generator) }))),
+    ...templatesOf(spec).flatMap(({ template, generator }) =>
+      [...check(template, []), ...(goTemplate ? checkEncodedValues(template) : [])].map((found) => ({
+        ...found,
+        path: originOf(found.path, generator),
+      })),
+    ),
     ...check(spec.templatePatch, PATCH_PATH),
     ...generatorsOf(spec).flatMap(({ kind, fields, path }) => {
       if (kind === 'matrix') return check(valueAt(fields, ['generators', 1]), [...path, 'generators', 1]);
@@ -49,14 +64,28 @@ function checkOptions(options: Value | undefined, goTemplate: boolean): Finding[
   if (options && !goTemplate) return [ignored(path, 'since goTemplate is off', 'set goTemplate, or remove it')];
   return checkEachText(options, (option, index) => {
     if (GO_OPTIONS.includes(option)) return [];
-    return [finding(SET_RULES.option, [...path, index], option, `must be one of ${GO_OPTIONS.join(', ')}`, 'give one of them')];
+    return [
+      finding(
+        SET_RULES.option,
+        [...path, index],
+        option,
+        `must be one of ${GO_OPTIONS.join(', ')}`,
+        'give one of them',
+      ),
+    ];
   });
 }
 
-/** Checks each string and each key that has a placeholder. Text with a token is left out, since the token may stand inside the braces. */
+/**
+ * Checks each string and each key that has a placeholder. Text with a token is left out, since the token may stand
+ * inside the braces.
+ */
 function checkTexts(value: Value | undefined, path: Path, check: (text: string, path: Path) => Finding[]): Finding[] {
   if (isTemplated(value)) return check(value as string, path);
-  return entriesOf(value).flatMap(([key, child]) => [...checkTexts(key, [...path, key], check), ...checkTexts(child, [...path, key], check)]);
+  return entriesOf(value).flatMap(([key, child]) => [
+    ...checkTexts(key, [...path, key], check),
+    ...checkTexts(child, [...path, key], check),
+  ]);
 }
 
 /** Helm values with a token are written by Terraform's yamlencode, which puts a backslash before every double quote. */
@@ -64,8 +93,10 @@ function checkEncodedValues(value: Value | undefined): Finding[] {
   if (!(value instanceof Call && value.operation === 'yaml')) {
     return entriesOf(value).flatMap(([key, child]) => below([key], checkEncodedValues(child)));
   }
-  return checkTexts(value.args[0], [], (text) => checkGoText(JSON.stringify(text), []))
-    .map((found) => ({ ...found, problem: `${found.problem} once Terraform has made YAML of it` }));
+  return checkTexts(value.args[0], [], (text) => checkGoText(JSON.stringify(text), [])).map((found) => ({
+    ...found,
+    problem: `${found.problem} once Terraform has made YAML of it`,
+  }));
 }
 
 function checkGoText(text: string, path: Path): Finding[] {
@@ -81,10 +112,15 @@ function checkPlainText(text: string, path: Path): Finding[] {
     end = text.indexOf('}}', start + 2);
     if (end < 0) {
       // Argo CD parses only text that has a whole placeholder on one line.
-      const isParsed = closedBefore && text.split('\n').some((line) => line.includes('{{') && line.includes('}}', line.indexOf('{{')));
-      return isParsed ? [finding(SET_RULES.syntax, path, undefined, 'has a placeholder that is never closed', 'close it with }}')] : [];
+      const isParsed =
+        closedBefore && text.split('\n').some((line) => line.includes('{{') && line.includes('}}', line.indexOf('{{')));
+      return isParsed
+        ? [finding(SET_RULES.syntax, path, undefined, 'has a placeholder that is never closed', 'close it with }}')]
+        : [];
     }
-    if (!free && isGoSyntax(text.slice(start + 2, end).trim())) return [goTemplateOff(path, text.slice(start, end + 2))];
+    if (!free && isGoSyntax(text.slice(start + 2, end).trim())) {
+      return [goTemplateOff(path, text.slice(start, end + 2))];
+    }
   }
   return [];
 }

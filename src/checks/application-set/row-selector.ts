@@ -15,7 +15,9 @@ export function select(rows: Row[], selector: Value | undefined): Row[] {
   ];
   return rows.flatMap((row) => {
     const answers = isReadable ? conditions.map((condition) => meets(row, condition)) : [undefined];
-    return answers.includes(false) ? [] : [{ ...row, certain: row.certain && !answers.includes(undefined), literal: false }];
+    return answers.includes(false)
+      ? []
+      : [{ ...row, certain: row.certain && !answers.includes(undefined), literal: false }];
   });
 }
 

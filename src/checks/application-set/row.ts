@@ -3,7 +3,9 @@ import { GeneratedParameter } from './unknown';
 import { formatPath } from '../../values/pointer';
 import { isTree, Path, Tree, Value } from '../../values/value';
 
-/** A generator that reads Git, clusters or a service has one `Row`, with unknown values, that stands for all its rows. */
+/**
+ * A generator that reads Git, clusters or a service has one `Row`, with unknown values, that stands for all its rows.
+ */
 export interface Row {
   /** Nested with `goTemplate`, and without it flat, with keys such as `path.basename`. */
   readonly parameters: Tree;
@@ -13,7 +15,10 @@ export interface Row {
   readonly elements: readonly Path[];
   /** Whether it is exactly one row of the set. */
   readonly certain: boolean;
-  /** Whether it is read straight from lists and matrices, with no selector, merge or placeholder to work out. Only such a row gives an error. */
+  /**
+   * Whether it is read straight from lists and matrices, with no selector, merge or placeholder to work out. Only such
+   * a row gives an error.
+   */
   readonly literal: boolean;
 }
 
@@ -22,12 +27,17 @@ export function mayHave({ openPrefixes }: Row, name: string): boolean {
   return openPrefixes.some((prefix) => name.startsWith(prefix));
 }
 
-/** The value under a name with dots, such as `values.size`, be the parameters flat or nested. Below an opaque value, that value. */
+/**
+ * The value under a name with dots, such as `values.size`, be the parameters flat or nested. Below an opaque value,
+ * that value.
+ */
 export function parameterAt(parameters: Value, name: string): Value | undefined {
   if (parameters instanceof GeneratedParameter && parameters.type === 'text') return undefined;
   if (!isTree(parameters)) return typeof parameters === 'object' ? parameters : undefined;
   if (Object.hasOwn(parameters, name)) return parameters[name];
-  const key = Object.keys(parameters).find((candidate) => name.startsWith(`${candidate}.`) && typeof parameters[candidate] === 'object');
+  const key = Object.keys(parameters).find(
+    (candidate) => name.startsWith(`${candidate}.`) && typeof parameters[candidate] === 'object',
+  );
   return key === undefined ? undefined : parameterAt(parameters[key], name.slice(key.length + 1));
 }
 

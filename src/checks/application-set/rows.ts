@@ -4,8 +4,28 @@ import { ANY_ROW, typicalRow, withPrefix } from './generator-parameters';
 import { mayHave, Row } from './row';
 import { select } from './row-selector';
 import { Unknown, withoutPlaceholders } from './unknown';
-import { EffectiveTemplate, GENERATOR_KINDS, isCombination, isTemplated, MAX_NESTING, templatesOf } from '../../argocd/application-set/generators';
-import { contains, identity, isKnown, isTree, itemsOf, mapChildren, Opaque, Path, put, Tree, Value, valueAt } from '../../values/value';
+import {
+  EffectiveTemplate,
+  GENERATOR_KINDS,
+  isCombination,
+  isTemplated,
+  MAX_NESTING,
+  templatesOf,
+} from '../../argocd/application-set/generators';
+import {
+  contains,
+  identity,
+  isKnown,
+  isTree,
+  itemsOf,
+  mapChildren,
+  Opaque,
+  Path,
+  put,
+  Tree,
+  Value,
+  valueAt,
+} from '../../values/value';
 import { parseYaml } from '../../yaml/values';
 import { sizeOf } from '../size';
 
@@ -26,9 +46,10 @@ export function templatesWithRows(spec: Value | undefined): TemplateWithRows[] {
   const indexes = new Map(itemsOf(entries).map((entry, index) => [entry, index]));
   return templatesOf(spec).map((template) => ({
     ...template,
-    rows: entries instanceof Opaque
-      ? [ANY_ROW]
-      : template.entries.flatMap((entry) => rowsOf(entry, ['spec', 'generators', indexes.get(entry)!], engine)),
+    rows:
+      entries instanceof Opaque
+        ? [ANY_ROW]
+        : template.entries.flatMap((entry) => rowsOf(entry, ['spec', 'generators', indexes.get(entry)!], engine)),
   }));
 }
 
@@ -43,13 +64,18 @@ export function soleGenerator(entry: Value | undefined): [kind: string, fields: 
 export function rowsOf(entry: Value, path: Path, engine: Engine, depth = 0): Row[] {
   const [kind, fields] = soleGenerator(entry) ?? [];
   if (!kind || !fields || (isCombination(kind) && depth >= MAX_NESTING)) return [ANY_ROW];
-  const childRows = (child: Value, index: number): Row[] => rowsOf(child, [...path, kind, 'generators', index], engine, depth + 1);
+  const childRows = (child: Value, index: number): Row[] =>
+    rowsOf(child, [...path, kind, 'generators', index], engine, depth + 1);
   const selector = valueAt(entry, ['selector']);
   switch (kind) {
-    case 'list': return select(listRows(fields, [...path, kind], engine.goTemplate), selector);
-    case 'matrix': return select(matrixRows(itemsOf(fields.generators), childRows, engine), selector);
-    case 'merge': return select(mergeRows(itemsOf(fields.generators).map(childRows), fields.mergeKeys), selector);
-    default: return select([typicalRow(kind, fields, engine.goTemplate)], selector);
+    case 'list':
+      return select(listRows(fields, [...path, kind], engine.goTemplate), selector);
+    case 'matrix':
+      return select(matrixRows(itemsOf(fields.generators), childRows, engine), selector);
+    case 'merge':
+      return select(mergeRows(itemsOf(fields.generators).map(childRows), fields.mergeKeys), selector);
+    default:
+      return select([typicalRow(kind, fields, engine.goTemplate)], selector);
   }
 }
 
@@ -59,12 +85,26 @@ function listRows({ elements, elementsYaml }: Tree, path: Path, goTemplate: bool
     const { values, ...others } = element;
     const isFlat = goTemplate || values === undefined;
     const parameters = isFlat ? element : { ...others, ...withPrefix('values.', isTree(values) ? values : {}) };
-    return { parameters, openPrefixes: isFlat || isTree(values) ? [] : ['values.'], elements: [[...path, ...at]], certain: true, literal };
+    return {
+      parameters,
+      openPrefixes: isFlat || isTree(values) ? [] : ['values.'],
+      elements: [[...path, ...at]],
+      certain: true,
+      literal,
+    };
   };
-  const listed = elements instanceof Opaque ? [ANY_ROW] : itemsOf(elements).map((element, index) => rowOf(element, ['elements', index], true));
+  const listed =
+    elements instanceof Opaque
+      ? [ANY_ROW]
+      : itemsOf(elements).map((element, index) => rowOf(element, ['elements', index], true));
   if (elementsYaml === undefined) return listed;
   const [parsed] = typeof elementsYaml === 'string' ? parseYaml(elementsYaml).documents : [];
-  return [...listed, ...(Array.isArray(parsed) ? parsed.map((element, index) => rowOf(element, ['elementsYaml', index], false)) : [ANY_ROW])];
+  return [
+    ...listed,
+    ...(Array.isArray(parsed)
+      ? parsed.map((element, index) => rowOf(element, ['elementsYaml', index], false))
+      : [ANY_ROW]),
+  ];
 }
 
 function matrixRows(children: Value[], childRows: (child: Value, index: number) => Row[], engine: Engine): Row[] {
@@ -75,10 +115,14 @@ function matrixRows(children: Value[], childRows: (child: Value, index: number) 
   const isSmall = firsts.length * seconds.length <= MAX_MATRIX_ROWS;
   // Argo CD fills each row of the first generator into the second.
   if (isSmall && contains(second, isTemplated) && firsts.length * sizeOf(second) <= MAX_FILLED_BYTES) {
-    return firsts.flatMap((a) => childRows(engine.fill(second, a).value, 1).map((b) => ({ ...combine(b, a), literal: false })));
+    return firsts.flatMap((a) =>
+      childRows(engine.fill(second, a).value, 1).map((b) => ({ ...combine(b, a), literal: false })),
+    );
   }
   const pairs = pairsOf(firsts.length, seconds.length);
-  return pairs.map(([a, b]) => combine(seconds[b], firsts[a])).map((row) => (isSmall ? row : { ...row, literal: false }));
+  return pairs
+    .map(([a, b]) => combine(seconds[b], firsts[a]))
+    .map((row) => (isSmall ? row : { ...row, literal: false }));
 }
 
 /** The indexes of a matrix's rows. They run along its diagonals, so that the first of them cover both generators. */
@@ -92,7 +136,9 @@ function pairsOf(firsts: number, seconds: number): [number, number][] {
 }
 
 function mergeRows(children: Row[][], mergeKeys: Value | undefined): Row[] {
-  if (children.length < 2 || !Array.isArray(mergeKeys) || !mergeKeys.every((key) => typeof key === 'string')) return [ANY_ROW];
+  if (children.length < 2 || !Array.isArray(mergeKeys) || !mergeKeys.every((key) => typeof key === 'string')) {
+    return [ANY_ROW];
+  }
   const keyOf = (row: Row): string | undefined => {
     const values = mergeKeys.map((key) => valueAt(row.parameters, [key]) ?? (mayHave(row, key) ? new Unknown() : null));
     return isKnown(values) ? identity(values) : undefined;
@@ -104,7 +150,9 @@ function mergeRows(children: Row[][], mergeKeys: Value | undefined): Row[] {
     return rows.map((row) => {
       const key = keyOf(row);
       const override = allKnown && key !== undefined ? byKey.get(key) : anyOverride;
-      return override ? { ...combine(row, override), elements: [...row.elements, ...override.elements], certain: row.certain } : row;
+      return override
+        ? { ...combine(row, override), elements: [...row.elements, ...override.elements], certain: row.certain }
+        : row;
     });
   });
   return merged.map((row) => ({ ...row, literal: false }));
@@ -112,14 +160,17 @@ function mergeRows(children: Row[][], mergeKeys: Value | undefined): Row[] {
 
 /** Stands for one of these rows or none: each parameter that one of them has, other than the merge keys, may be set. */
 function anyOf(rows: Row[], mergeKeys: string[]): Row {
-  const names = new Set(rows.flatMap(({ parameters }) => Object.keys(parameters)).filter((name) => !mergeKeys.includes(name)));
+  const names = new Set(
+    rows.flatMap(({ parameters }) => Object.keys(parameters)).filter((name) => !mergeKeys.includes(name)),
+  );
   const openPrefixes = [...new Set(rows.flatMap((row) => row.openPrefixes))];
   return { ...ANY_ROW, parameters: Object.fromEntries([...names].map((name) => [name, new Unknown()])), openPrefixes };
 }
 
 /** The parameters of both rows, where those of `winner` count more. */
 function combine(loser: Row, winner: Row): Row {
-  const replaceable = (value: Value, name: string | number): Value => (mayHave(winner, String(name)) ? blurred(value) : value);
+  const replaceable = (value: Value, name: string | number): Value =>
+    mayHave(winner, String(name)) ? blurred(value) : value;
   return {
     parameters: overlay(mapChildren(loser.parameters, replaceable), winner.parameters) as Tree,
     openPrefixes: [...loser.openPrefixes, ...winner.openPrefixes],
@@ -129,7 +180,9 @@ function combine(loser: Row, winner: Row): Row {
   };
 }
 
-/** What is left of a value that an open row may replace. No file or service is likely to replace what a generator gives. */
+/**
+ * What is left of a value that an open row may replace. No file or service is likely to replace what a generator gives.
+ */
 function blurred(value: Value): Value {
   return isKnown(value) ? new Unknown() : value;
 }

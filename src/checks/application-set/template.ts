@@ -6,7 +6,18 @@ import { CASCADE_FINALIZERS, RESOURCES_FINALIZER } from '../../argocd/applicatio
 import { LocatedGenerator, saysSomething, templatesOf } from '../../argocd/application-set/generators';
 import { isSecretName } from '../../findings/secrets';
 import { parsePointer } from '../../values/pointer';
-import { contains, isKnown, isTree, Manifest, mapChildren, Opaque, Path, Tree, Value, valueAt } from '../../values/value';
+import {
+  contains,
+  isKnown,
+  isTree,
+  Manifest,
+  mapChildren,
+  Opaque,
+  Path,
+  Tree,
+  Value,
+  valueAt,
+} from '../../values/value';
 import { APPLICATION } from '../application';
 import { checkFinalizers } from '../finalizers';
 import { below, checkEachText, checkEachTree, finding } from '../helpers';
@@ -43,9 +54,14 @@ export function originInSet(path: Path, generator: LocatedGenerator | undefined)
   return path[0] === 'metadata' && path[1] === 'namespace' ? path : originOf(path, generator);
 }
 
-/** Whether a part of a template is filled with a parameter that may be a secret, so that no message may show the result. */
+/**
+ * Whether a part of a template is filled with a parameter that may be a secret, so that no message may show the result.
+ */
 export function mayBeSecret(written: Value | undefined): boolean {
-  return contains(written, (value) => typeof value === 'string' && (value.match(/\{\{[^{}]*/g) ?? []).some(isSecretName));
+  return contains(
+    written,
+    (value) => typeof value === 'string' && (value.match(/\{\{[^{}]*/g) ?? []).some(isSecretName),
+  );
 }
 
 export function checkTemplates(subject: Subject): Finding[] {
@@ -54,24 +70,44 @@ export function checkTemplates(subject: Subject): Finding[] {
   const hidePatched = patchedFieldHider(manifest.spec);
   const findings = templatesOf(manifest.spec).flatMap(({ template, generator }) => {
     if (!isTemplate(template)) return [];
-    const [metadata, spec] = [template.metadata, template.spec].map((part) => mapChildren(part, withoutPlaceholders) as Tree);
+    const [metadata, spec] = [template.metadata, template.spec].map(
+      (part) => mapChildren(part, withoutPlaceholders) as Tree,
+    );
     return [
-      ...checkTemplateFields(template, manifest, preserves).map((found) => ({ ...found, path: originOf(found.path, generator) })),
-      ...checkAsApplication(applicationOf(hidePatched({ metadata, spec }), manifest), subject)
-        .map((found) => ({ ...found, path: originInSet(found.path, generator) })),
+      ...checkTemplateFields(template, manifest, preserves).map((found) => ({
+        ...found,
+        path: originOf(found.path, generator),
+      })),
+      ...checkAsApplication(applicationOf(hidePatched({ metadata, spec }), manifest), subject).map((found) => ({
+        ...found,
+        path: originInSet(found.path, generator),
+      })),
     ];
   });
   const patch = valueAt(manifest, PATCH_PATH);
-  return preserves && typeof patch === 'string' && patch.includes(RESOURCES_FINALIZER) ? [...findings, preserveDefeated(PATCH_PATH)] : findings;
+  return preserves && typeof patch === 'string' && patch.includes(RESOURCES_FINALIZER)
+    ? [...findings, preserveDefeated(PATCH_PATH)]
+    : findings;
 }
 
-function checkTemplateFields({ metadata: { namespace, finalizers }, spec }: Template, set: Manifest, preserves: boolean): Finding[] {
+function checkTemplateFields(
+  { metadata: { namespace, finalizers }, spec }: Template,
+  set: Manifest,
+  preserves: boolean,
+): Finding[] {
   const findings = checkEachText(preserves ? finalizers : [], (name, index) =>
-    (CASCADE_FINALIZERS.includes(name) ? [preserveDefeated(['metadata', 'finalizers', index])] : []));
+    CASCADE_FINALIZERS.includes(name) ? [preserveDefeated(['metadata', 'finalizers', index])] : [],
+  );
   if (spec.project === '') findings.push(emptyProject(['spec', 'project']));
-  if (typeof namespace === 'string' && typeof set.metadata.namespace === 'string' && namespace !== set.metadata.namespace) {
+  if (
+    typeof namespace === 'string' &&
+    typeof set.metadata.namespace === 'string' &&
+    namespace !== set.metadata.namespace
+  ) {
     const fix = 'remove it; the workloads go to destination.namespace';
-    findings.push(ignored(['metadata', 'namespace'], "since the applications live in the set's namespace", fix, namespace));
+    findings.push(
+      ignored(['metadata', 'namespace'], "since the applications live in the set's namespace", fix, namespace),
+    );
   }
   return findings;
 }
@@ -82,15 +118,23 @@ export function emptyProject(path: Path): Finding {
 }
 
 function preserveDefeated(path: Path): Finding {
-  const problem = 'gives applications the finalizer that deletes their workloads, although preserveResourcesOnDeletion is set';
-  return finding(SET_RULES.preserve, path, undefined, problem, 'remove the finalizer to keep the workloads, or else the flag');
+  const problem =
+    'gives applications the finalizer that deletes their workloads, although preserveResourcesOnDeletion is set';
+  return finding(
+    SET_RULES.preserve,
+    path,
+    undefined,
+    problem,
+    'remove the finalizer to keep the workloads, or else the flag',
+  );
 }
 
 /** A function that makes each field of a template unknown that the set's `templatePatch` may set. */
 export function patchedFieldHider(spec: Value | undefined): (template: Template) => Template {
   const patches = reachOfPatch(spec);
-  const [inMetadata, inSpec] = (['metadata', 'spec'] as const)
-    .map((part) => Object.fromEntries(PATCHABLE[part].filter((field) => patches(part, field)).map((field) => [field, new Unknown()])));
+  const [inMetadata, inSpec] = (['metadata', 'spec'] as const).map((part) =>
+    Object.fromEntries(PATCHABLE[part].filter((field) => patches(part, field)).map((field) => [field, new Unknown()])),
+  );
   return (template) => ({ metadata: { ...template.metadata, ...inMetadata }, spec: { ...template.spec, ...inSpec } });
 }
 
@@ -109,17 +153,23 @@ export function checkAsApplication(manifest: Manifest, set: Subject): Finding[] 
   const subject = { ...set, manifest, ignoreChanges: undefined };
   return [checkMetadata, checkFinalizers, ...APPLICATION.checks, ...PERMISSIONS.checks]
     .flatMap((check) => check(subject))
-    .map((found) => (isKnown(found.value) ? found : { ...found, value: found.value instanceof Unknown ? found.value.text : undefined }));
+    .map((found) =>
+      isKnown(found.value) ? found : { ...found, value: found.value instanceof Unknown ? found.value.text : undefined },
+    );
 }
 
 export function checkIgnoredDifferences({ manifest: { spec } }: Subject): Finding[] {
   return checkEachTree(valueAt(spec, ['ignoreApplicationDifferences']), (entry, index) =>
-    below(['spec', 'ignoreApplicationDifferences', index], checkIgnoredDifference(entry)));
+    below(['spec', 'ignoreApplicationDifferences', index], checkIgnoredDifference(entry)),
+  );
 }
 
 function checkIgnoredDifference({ jsonPointers, jqPathExpressions }: Tree): Finding[] {
-  if (!jsonPointers && !jqPathExpressions) return [ignored([], 'since it names no field', 'give jsonPointers or jqPathExpressions')];
+  if (!jsonPointers && !jqPathExpressions) {
+    return [ignored([], 'since it names no field', 'give jsonPointers or jqPathExpressions')];
+  }
   const fix = 'write it as "/spec/syncPolicy", with "~1" for a "/" in a key';
   return checkEachText(jsonPointers, (pointer, index) =>
-    (parsePointer(pointer) ? [] : [ignored(['jsonPointers', index], 'since it is no JSON pointer', fix, pointer)]));
+    parsePointer(pointer) ? [] : [ignored(['jsonPointers', index], 'since it is no JSON pointer', fix, pointer)],
+  );
 }

@@ -19,5 +19,7 @@ export class GeneratedParameter extends Opaque {
 /** The value with each text that has a placeholder made unknown, and each map that has one in a key. */
 export function withoutPlaceholders(value: Value): Value {
   if (isTemplated(value)) return new Unknown(value as string);
-  return isTree(value) && Object.keys(value).some(isTemplated) ? new Unknown() : mapChildren(value, withoutPlaceholders);
+  return isTree(value) && Object.keys(value).some(isTemplated)
+    ? new Unknown()
+    : mapChildren(value, withoutPlaceholders);
 }

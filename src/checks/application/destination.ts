@@ -9,19 +9,31 @@ import { Finding, Rule, Subject } from '../rule';
 import { closest } from '../suggest';
 
 export const DESTINATION_RULES = {
-  cluster: { id: 'invalid-destination', level: 'error', summary: 'The destination has both `server` and `name`, or neither.' },
+  cluster: {
+    id: 'invalid-destination',
+    level: 'error',
+    summary: 'The destination has both `server` and `name`, or neither.',
+  },
   doubtful: {
     id: 'doubtful-destination',
     level: 'warning',
-    summary: 'A destination has a name as `server` or a URL as `name`, misspells the local cluster, or has an impossible namespace.',
+    summary:
+      'A destination has a name as `server` or a URL as `name`, misspells the local cluster, or has an impossible namespace.',
   },
-  noNamespace: { id: 'no-namespace-to-create', level: 'warning', summary: '`CreateNamespace=true` is set, but the destination has no namespace.' },
+  noNamespace: {
+    id: 'no-namespace-to-create',
+    level: 'warning',
+    summary: '`CreateNamespace=true` is set, but the destination has no namespace.',
+  },
 } satisfies Record<string, Rule>;
 
 export function checkDestination({ manifest: { spec } }: Subject): Finding[] {
   if (!isTree(spec) || !isTree(spec.destination)) return [];
   const creates = hasSyncOption(spec, 'CreateNamespace=true');
-  return below(['spec', 'destination'], [...checkCluster(spec.destination), ...checkNamespace(spec.destination, creates)]);
+  return below(
+    ['spec', 'destination'],
+    [...checkCluster(spec.destination), ...checkNamespace(spec.destination, creates)],
+  );
 }
 
 function checkCluster(destination: Tree): Finding[] {
@@ -30,25 +42,43 @@ function checkCluster(destination: Tree): Finding[] {
     return [finding(DESTINATION_RULES.cluster, [], { server, name }, 'has both server and name', 'keep one of them')];
   }
   if (server === undefined && name === undefined) {
-    return [finding(DESTINATION_RULES.cluster, [], undefined, 'names no cluster', `give a server, such as "${LOCAL_CLUSTER.server}", or a name`)];
+    return [
+      finding(
+        DESTINATION_RULES.cluster,
+        [],
+        undefined,
+        'names no cluster',
+        `give a server, such as "${LOCAL_CLUSTER.server}", or a name`,
+      ),
+    ];
   }
   const stray = checkWhitespace(destination, ['server', 'name']);
   if (stray.length) return stray;
-  if (typeof server === 'string') return findingIf(DESTINATION_RULES.doubtful, ['server'], server, serverMistake(server));
+  if (typeof server === 'string') {
+    return findingIf(DESTINATION_RULES.doubtful, ['server'], server, serverMistake(server));
+  }
   return typeof name === 'string' ? findingIf(DESTINATION_RULES.doubtful, ['name'], name, nameMistake(name)) : [];
 }
 
 function serverMistake(server: string): Mistake | undefined {
   if (server === LOCAL_CLUSTER.server || server === `${LOCAL_CLUSTER.server}/`) return undefined;
-  if (!/[.:]/.test(server)) return ['is not a URL', "give the URL of the cluster's API server, or its registered name as name"];
-  const isLikeLocal = closest(server.replace(/^(?!\w+:\/\/)/, 'https://'), [LOCAL_CLUSTER.server], 2) || server === 'https://kubernetes.default';
-  return isLikeLocal ? ['is not how Argo CD spells its own cluster', `did you mean "${LOCAL_CLUSTER.server}"?`] : undefined;
+  if (!/[.:]/.test(server)) {
+    return ['is not a URL', "give the URL of the cluster's API server, or its registered name as name"];
+  }
+  const isLikeLocal =
+    closest(server.replace(/^(?!\w+:\/\/)/, 'https://'), [LOCAL_CLUSTER.server], 2) ||
+    server === 'https://kubernetes.default';
+  return isLikeLocal
+    ? ['is not how Argo CD spells its own cluster', `did you mean "${LOCAL_CLUSTER.server}"?`]
+    : undefined;
 }
 
 function nameMistake(name: string): Mistake | undefined {
   if (/^https?:\/\//.test(name)) return ["is a URL, but is looked up among the clusters' names", 'give it as server'];
   const isLikeLocal = name !== LOCAL_CLUSTER.name && closest(name, [LOCAL_CLUSTER.name], 0);
-  return isLikeLocal ? ['is not how Argo CD spells its own cluster', `did you mean "${LOCAL_CLUSTER.name}"?`] : undefined;
+  return isLikeLocal
+    ? ['is not how Argo CD spells its own cluster', `did you mean "${LOCAL_CLUSTER.name}"?`]
+    : undefined;
 }
 
 function checkNamespace({ namespace }: Tree, creates: boolean): Finding[] {

@@ -10,7 +10,8 @@ export const PARAMETER_RULES = {
   invalid: {
     id: 'invalid-helm-parameter',
     level: 'error',
-    summary: 'Helm cannot parse a parameter: a comma or a bad index in its name, or a `{` list that does not end its value.',
+    summary:
+      'Helm cannot parse a parameter: a comma or a bad index in its name, or a `{` list that does not end its value.',
   },
   misread: {
     id: 'misread-helm-parameter',
@@ -40,17 +41,38 @@ export function checkParameters({ parameters, fileParameters }: Tree, subject: S
 
 function checkName(name: Value | undefined, path: Path): Finding[] {
   const { invalid, misread } = PARAMETER_RULES;
-  if (name === undefined) return [finding(misread, path, undefined, 'is missing, so Helm ignores the parameter', 'give a name')];
+  if (name === undefined) {
+    return [finding(misread, path, undefined, 'is missing, so Helm ignores the parameter', 'give a name')];
+  }
   if (typeof name !== 'string') return [];
   const [key, afterEquals] = name.replace(ESCAPED, '_').split('=', 2);
   // What follows an "=" is the value.
   const shown = afterEquals ? undefined : name;
-  if (key.includes(',')) return [finding(invalid, path, shown, 'has a comma, at which Helm ends the parameter', 'put a backslash before the comma')];
-  if (key.split('[').slice(1).some((after) => after.includes(']') && !/^(\+?\d+|-0)\]($|\.)/.test(after))) {
+  if (key.includes(',')) {
+    return [
+      finding(
+        invalid,
+        path,
+        shown,
+        'has a comma, at which Helm ends the parameter',
+        'put a backslash before the comma',
+      ),
+    ];
+  }
+  if (
+    key
+      .split('[')
+      .slice(1)
+      .some((after) => after.includes(']') && !/^(\+?\d+|-0)\]($|\.)/.test(after))
+  ) {
     const fix = 'write an index as "hosts[0].name", and a key with dots as "a\\.b"';
     return [finding(invalid, path, shown, 'has brackets that are not the index of a list', fix)];
   }
-  if (afterEquals !== undefined) return [finding(misread, path, shown, 'has "=", at which Helm ends the name', 'give the value apart from the name')];
+  if (afterEquals !== undefined) {
+    return [
+      finding(misread, path, shown, 'has "=", at which Helm ends the name', 'give the value apart from the name'),
+    ];
+  }
   if (/^\.|\.\.|\.$/.test(key) || key.lastIndexOf('[') > key.lastIndexOf(']')) {
     const fix = 'write it as "image.tag" or "hosts[0]"';
     return [finding(misread, path, shown, 'has an empty or unfinished part, so Helm ignores or refuses it', fix)];
@@ -71,7 +93,9 @@ function checkValue(value: string, path: Path, shown: string | undefined): Findi
       return [finding(invalid, path, shown, problem, 'set it in values, or put a backslash before the "{"')];
     }
     if (/^\{\s*("[^"]*"\s*:|\}$)/.test(value)) {
-      return [finding(misread, path, shown, 'looks like JSON, but Helm reads it as a list of strings', 'set it in values')];
+      return [
+        finding(misread, path, shown, 'looks like JSON, but Helm reads it as a list of strings', 'set it in values'),
+      ];
     }
   }
   if (!value.replace(/\\[\\,{}]/g, '').includes('\\')) return [];

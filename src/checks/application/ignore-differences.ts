@@ -23,46 +23,85 @@ export const IGNORE_RULES = {
 
 const KINDS_BY_GROUP = {
   '': [
-    'Binding', 'ComponentStatus', 'ConfigMap', 'Endpoints', 'Event', 'LimitRange', 'Namespace', 'Node', 'PersistentVolume', 'PersistentVolumeClaim',
-    'Pod', 'PodTemplate', 'ReplicationController', 'ResourceQuota', 'Secret', 'Service', 'ServiceAccount',
+    'Binding',
+    'ComponentStatus',
+    'ConfigMap',
+    'Endpoints',
+    'Event',
+    'LimitRange',
+    'Namespace',
+    'Node',
+    'PersistentVolume',
+    'PersistentVolumeClaim',
+    'Pod',
+    'PodTemplate',
+    'ReplicationController',
+    'ResourceQuota',
+    'Secret',
+    'Service',
+    'ServiceAccount',
   ],
   'admissionregistration.k8s.io': ['MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration'],
   'apiextensions.k8s.io': ['CustomResourceDefinition'],
   'apiregistration.k8s.io': ['APIService'],
-  'apps': ['DaemonSet', 'Deployment', 'ReplicaSet', 'StatefulSet'],
-  'autoscaling': ['HorizontalPodAutoscaler'],
-  'batch': ['CronJob', 'Job'],
+  apps: ['DaemonSet', 'Deployment', 'ReplicaSet', 'StatefulSet'],
+  autoscaling: ['HorizontalPodAutoscaler'],
+  batch: ['CronJob', 'Job'],
   'networking.k8s.io': ['Ingress', 'IngressClass', 'NetworkPolicy'],
-  'policy': ['PodDisruptionBudget'],
+  policy: ['PodDisruptionBudget'],
   'rbac.authorization.k8s.io': ['ClusterRole', 'ClusterRoleBinding', 'Role', 'RoleBinding'],
   'storage.k8s.io': ['CSIDriver', 'StorageClass'],
 };
 
-const GROUP_OF = new Map(Object.entries(KINDS_BY_GROUP).flatMap(([group, kinds]) => kinds.map((kind) => [kind, group] as const)));
+const GROUP_OF = new Map(
+  Object.entries(KINDS_BY_GROUP).flatMap(([group, kinds]) => kinds.map((kind) => [kind, group] as const)),
+);
 const GLOB = /[*?[{]/;
 
 export function checkIgnoreDifferences({ manifest: { spec } }: Subject): Finding[] {
   if (!isTree(spec)) return [];
-  return checkEachTree(spec.ignoreDifferences, (entry, index) => below(['spec', 'ignoreDifferences', index], checkEntry(entry)));
+  return checkEachTree(spec.ignoreDifferences, (entry, index) =>
+    below(['spec', 'ignoreDifferences', index], checkEntry(entry)),
+  );
 }
 
 function checkEntry(entry: Tree): Finding[] {
   const { jsonPointers, jqPathExpressions, managedFieldsManagers } = entry;
   const findings = [...checkNoGlob(entry, 'name'), ...checkNoGlob(entry, 'namespace'), ...checkGroupAndKind(entry)];
   if ((jsonPointers ?? jqPathExpressions ?? managedFieldsManagers) === undefined) {
-    findings.push(finding(IGNORE_RULES.noFields, [], undefined, 'ignores nothing', 'give jsonPointers, jqPathExpressions or managedFieldsManagers'));
+    findings.push(
+      finding(
+        IGNORE_RULES.noFields,
+        [],
+        undefined,
+        'ignores nothing',
+        'give jsonPointers, jqPathExpressions or managedFieldsManagers',
+      ),
+    );
   }
   return [
     ...findings,
-    ...checkEachText(jsonPointers, (pointer, index) => findingIf(IGNORE_RULES.pointer, ['jsonPointers', index], pointer, pointerMistake(pointer))),
-    ...checkEachText(jqPathExpressions, (jq, index) => findingIf(IGNORE_RULES.jq, ['jqPathExpressions', index], jq, jqMistake(jq))),
+    ...checkEachText(jsonPointers, (pointer, index) =>
+      findingIf(IGNORE_RULES.pointer, ['jsonPointers', index], pointer, pointerMistake(pointer)),
+    ),
+    ...checkEachText(jqPathExpressions, (jq, index) =>
+      findingIf(IGNORE_RULES.jq, ['jqPathExpressions', index], jq, jqMistake(jq)),
+    ),
   ];
 }
 
 function checkNoGlob(entry: Tree, field: string): Finding[] {
   const value = entry[field];
   if (typeof value !== 'string' || !value.includes('*')) return [];
-  return [finding(IGNORE_RULES.noMatch, [field], value, 'is compared as it stands, and not as a glob', 'leave it out to match all')];
+  return [
+    finding(
+      IGNORE_RULES.noMatch,
+      [field],
+      value,
+      'is compared as it stands, and not as a glob',
+      'leave it out to match all',
+    ),
+  ];
 }
 
 function checkGroupAndKind({ group, kind }: Tree): Finding[] {
@@ -78,10 +117,15 @@ function checkGroupAndKind({ group, kind }: Tree): Finding[] {
 function groupMistake(group: string, kind: string | undefined): Mistake | undefined {
   const expected = kind === undefined ? undefined : GROUP_OF.get(kind);
   const knownFix = expected ? `give the group "${expected}"` : 'leave the group out';
-  const fix = expected === undefined ? 'give what stands before the "/" in apiVersion, or none for the core group' : knownFix;
+  const fix =
+    expected === undefined ? 'give what stands before the "/" in apiVersion, or none for the core group' : knownFix;
   if (group === expected) return undefined;
-  if (group === '') return kind === undefined ? undefined : [`is missing, which means the core group, and that has no ${kind}`, fix];
-  if (group.includes('/') || group === 'core' || group === 'v1' || /[A-Z]/.test(group)) return ['is not an API group', fix];
+  if (group === '') {
+    return kind === undefined ? undefined : [`is missing, which means the core group, and that has no ${kind}`, fix];
+  }
+  if (group.includes('/') || group === 'core' || group === 'v1' || /[A-Z]/.test(group)) {
+    return ['is not an API group', fix];
+  }
   return expected !== undefined && Object.hasOwn(KINDS_BY_GROUP, group) ? [`has no ${kind}`, fix] : undefined;
 }
 
@@ -91,6 +135,10 @@ function pointerMistake(pointer: string): Mistake | undefined {
   if (keys.includes('*') || /\[(\d*|\*)\]/.test(pointer)) {
     return ['can have no wildcard or brackets', 'write an index as "/0/", or use jqPathExpressions for all items'];
   }
-  const metadata = keys.findIndex((key, index) => key === 'metadata' && (keys[index + 1] === 'labels' || keys[index + 1] === 'annotations'));
-  return metadata >= 0 && keys.length > metadata + 3 ? ['has a "/" inside a key, so it matches nothing', 'write "~1" for that "/"'] : undefined;
+  const metadata = keys.findIndex(
+    (key, index) => key === 'metadata' && (keys[index + 1] === 'labels' || keys[index + 1] === 'annotations'),
+  );
+  return metadata >= 0 && keys.length > metadata + 3
+    ? ['has a "/" inside a key, so it matches nothing', 'write "~1" for that "/"']
+    : undefined;
 }

@@ -16,9 +16,21 @@ export const INSTANCE_RULES = {
     level: 'warning',
     summary: "An application is outside its `ArgoCd`'s namespace, and no project in the stack shows that it may be.",
   },
-  project: { id: 'empty-project', level: 'warning', summary: 'The project is empty, which Argo CD rewrites to `default`.' },
-  projectName: { id: 'impossible-project', level: 'warning', summary: 'No project can have the name that an application gives, such as `My Team`.' },
-  history: { id: 'negative-history-limit', level: 'warning', summary: '`revisionHistoryLimit` is negative, which keeps no history.' },
+  project: {
+    id: 'empty-project',
+    level: 'warning',
+    summary: 'The project is empty, which Argo CD rewrites to `default`.',
+  },
+  projectName: {
+    id: 'impossible-project',
+    level: 'warning',
+    summary: 'No project can have the name that an application gives, such as `My Team`.',
+  },
+  history: {
+    id: 'negative-history-limit',
+    level: 'warning',
+    summary: '`revisionHistoryLimit` is negative, which keeps no history.',
+  },
 } satisfies Record<string, Rule>;
 
 const MAX_LABEL = 63;
@@ -34,7 +46,11 @@ function checkNameAndNamespace({ name, namespace }: Tree, { project }: Tree, sub
   // The `ArgoCd`'s namespace may be a token, which is no valid namespace.
   const elsewhere = typeof namespace === 'string' && home !== undefined && namespace !== home && isValidNamespace(home);
   const findings: Finding[] = [];
-  if (typeof name === 'string' && name.length + (elsewhere ? namespace.length + 1 : 0) > MAX_LABEL && !hasVersion(subject, '3.0')) {
+  if (
+    typeof name === 'string' &&
+    name.length + (elsewhere ? namespace.length + 1 : 0) > MAX_LABEL &&
+    !hasVersion(subject, '3.0')
+  ) {
     const problem = `is${elsewhere ? ', with its namespace,' : ''} over the ${MAX_LABEL} characters of the label that tracks resources`;
     const fix = 'shorten it, or skip this rule if your Argo CD tracks by annotation';
     findings.push(finding(INSTANCE_RULES.trackingLabel, ['metadata', 'name'], name, problem, fix));
@@ -50,9 +66,27 @@ function checkNameAndNamespace({ name, namespace }: Tree, { project }: Tree, sub
 function checkProject({ project }: Tree): Finding[] {
   if (typeof project !== 'string' || isValidName(project)) return [];
   const path = ['spec', 'project'];
-  if (project === '') return [finding(INSTANCE_RULES.project, path, '', 'is rewritten by Argo CD, so every plan shows a change', 'write "default"')];
+  if (project === '') {
+    return [
+      finding(
+        INSTANCE_RULES.project,
+        path,
+        '',
+        'is rewritten by Argo CD, so every plan shows a change',
+        'write "default"',
+      ),
+    ];
+  }
   const fix = "give the project's name, which has only lowercase letters, digits, dashes and dots";
-  return [finding(INSTANCE_RULES.projectName, path, project, 'is a name that no project can have, so the application never syncs', fix)];
+  return [
+    finding(
+      INSTANCE_RULES.projectName,
+      path,
+      project,
+      'is a name that no project can have, so the application never syncs',
+      fix,
+    ),
+  ];
 }
 
 function checkHistory({ revisionHistoryLimit: limit }: Tree): Finding[] {

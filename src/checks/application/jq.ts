@@ -2,14 +2,18 @@
 import { Mistake } from '../helpers';
 
 /** The keywords, and the functions without arguments, of the jq that Argo CD embeds. */
-const WORDS = new Set(`
+const WORDS = new Set(
+  `
   and or if then elif else end as try catch reduce foreach label break null true false abs acos acosh add all any arrays ascii_downcase ascii_upcase
   asin asinh atan atanh booleans builtins cbrt ceil combinations cos cosh empty env erf erfc error exp exp10 exp2 explode expm1 fabs finites first
   flatten floor frexp from_entries fromdate fromdateiso8601 fromjson gamma gmtime halt halt_error implode infinite input inputs isfinite isinfinite
   isnan isnormal iterables j0 j1 keys last leaf_paths length lgamma localtime log log10 log1p log2 logb ltrim max min mktime modf modulemeta nan
   nearbyint normals not now nulls numbers objects paths recurse reverse rint round rtrim scalars significand sin sinh sort sqrt strings tan tanh
   tgamma to_entries toboolean todate todateiso8601 tojson tonumber tostream tostring transpose trim trunc type unique utf8bytelength values y0 y1
-`.trim().split(/\s+/));
+`
+    .trim()
+    .split(/\s+/),
+);
 
 /** Comments, definitions, objects and interpolation change what the rest means. */
 const ADVANCED = /#|\bdef\b|\\\(/;
@@ -25,7 +29,9 @@ export function jqMistake(expression: string): Mistake | undefined {
     return ['is not a jq path', 'write it as .spec.replicas; a JSON pointer goes in jsonPointers'];
   }
   if (code.includes("'")) return ['has single quotes, which jq lacks', 'use double quotes'];
-  if (/\[\s*[*?]/.test(code)) return ['has a wildcard or a filter of JSONPath', 'write [] for all items, and "| select(...)" to filter them'];
+  if (/\[\s*[*?]/.test(code)) {
+    return ['has a wildcard or a filter of JSONPath', 'write [] for all items, and "| select(...)" to filter them'];
+  }
   if (!isBalanced(code)) return ['has brackets that do not match', 'close each one'];
   if (/\.[A-Za-z_]\w*\.\d/.test(code)) return ['has a number as a key', 'write an index as [0]'];
 

@@ -9,13 +9,21 @@ import { hasVersion } from '../versions';
 
 export const KUSTOMIZE_RULES = {
   image: { id: 'invalid-image', level: 'error', summary: 'A Kustomize image has no tag, digest or new name.' },
-  replicas: { id: 'invalid-replicas', level: 'error', summary: 'A Kustomize replica count is not a whole number of 0 or more.' },
+  replicas: {
+    id: 'invalid-replicas',
+    level: 'error',
+    summary: 'A Kustomize replica count is not a whole number of 0 or more.',
+  },
   patch: {
     id: 'invalid-patch',
     level: 'error',
     summary: 'A Kustomize patch has both or neither of `patch` and `path`, or is a JSON patch without a `target`.',
   },
-  labels: { id: 'label-templates-with-selector', level: 'error', summary: '`labelIncludeTemplates` is set without `labelWithoutSelector`.' },
+  labels: {
+    id: 'label-templates-with-selector',
+    level: 'error',
+    summary: '`labelIncludeTemplates` is set without `labelWithoutSelector`.',
+  },
 } satisfies Record<string, Rule>;
 
 /** Each flag with the option that it acts on. */
@@ -35,16 +43,23 @@ export function checkKustomize(kustomize: Tree, subject: Subject): Finding[] {
   const { images, replicas, patches, commonLabels, commonAnnotations } = kustomize;
   const [labels, annotations] = [commonLabels, commonAnnotations].map((map) => (isTree(map) ? map : {}));
   return [
-    ...checkEachText(images, (image, index) => [...checkVariables(image, ['images', index], image, subject), ...checkImage(image, index)]),
+    ...checkEachText(images, (image, index) => [
+      ...checkVariables(image, ['images', index], image, subject),
+      ...checkImage(image, index),
+    ]),
     ...checkEachTree(replicas, ({ count }, index) => checkCount(count, index)),
     ...checkRepeatedNames(replicas, ['replicas']),
-    ...checkEachTree(patches, (patch, index) => findingIf(KUSTOMIZE_RULES.patch, ['patches', index], undefined, patchMistake(patch))),
+    ...checkEachTree(patches, (patch, index) =>
+      findingIf(KUSTOMIZE_RULES.patch, ['patches', index], undefined, patchMistake(patch)),
+    ),
     ...(hasVersion(subject, PARSES_KUBE_VERSION_SINCE) ? checkKubeVersion(kustomize.kubeVersion) : []),
     ...checkFlags(kustomize),
     ...Object.keys(labels).flatMap((key) => checkLabelKey(key, ['commonLabels'])),
     ...checkExpandedValues(labels, 'commonLabels', subject),
     ...Object.keys(annotations).flatMap((key) => checkAnnotationKey(key, ['commonAnnotations'])),
-    ...(kustomize.commonAnnotationsEnvsubst === true ? checkExpandedValues(annotations, 'commonAnnotations', subject) : []),
+    ...(kustomize.commonAnnotationsEnvsubst === true
+      ? checkExpandedValues(annotations, 'commonAnnotations', subject)
+      : []),
   ];
 }
 
@@ -57,16 +72,31 @@ function checkImage(image: string, index: number): Finding[] {
 function checkCount(count: Value | undefined, index: number): Finding[] {
   const isWrong = typeof count === 'string' ? !/^\+?\d+$/.test(count) : typeof count === 'number' && count < 0;
   if (!isWrong) return [];
-  return [finding(KUSTOMIZE_RULES.replicas, ['replicas', index, 'count'], count, 'must be a whole number of 0 or more', 'give a number such as 2')];
+  return [
+    finding(
+      KUSTOMIZE_RULES.replicas,
+      ['replicas', index, 'count'],
+      count,
+      'must be a whole number of 0 or more',
+      'give a number such as 2',
+    ),
+  ];
 }
 
 function checkFlags(kustomize: Tree): Finding[] {
-  const findings = FLAGS
-    .filter(([name, needed]) => kustomize[name] === true && kustomize[needed] === undefined)
-    .map(([name, needed]) => finding(SHARED_RULES.idle, [name], undefined, `does nothing without ${needed}`, `remove it, or give ${needed}`));
-  if (kustomize.labelIncludeTemplates === true && isTree(kustomize.commonLabels) && kustomize.labelWithoutSelector === undefined) {
+  const findings = FLAGS.filter(([name, needed]) => kustomize[name] === true && kustomize[needed] === undefined).map(
+    ([name, needed]) =>
+      finding(SHARED_RULES.idle, [name], undefined, `does nothing without ${needed}`, `remove it, or give ${needed}`),
+  );
+  if (
+    kustomize.labelIncludeTemplates === true &&
+    isTree(kustomize.commonLabels) &&
+    kustomize.labelWithoutSelector === undefined
+  ) {
     const problem = 'is refused by Kustomize without labelWithoutSelector';
-    findings.push(finding(KUSTOMIZE_RULES.labels, ['labelIncludeTemplates'], undefined, problem, 'set that too, or remove it'));
+    findings.push(
+      finding(KUSTOMIZE_RULES.labels, ['labelIncludeTemplates'], undefined, problem, 'set that too, or remove it'),
+    );
   }
   return findings;
 }
@@ -80,10 +110,15 @@ function patchMistake({ patch, path, target }: Tree): Mistake | undefined {
 }
 
 function isJsonPatch(patch: string): boolean {
-  const first = patch.split('\n').map((line) => line.trim()).find((line) => line !== '' && line !== '---' && !line.startsWith('#'));
+  const first = patch
+    .split('\n')
+    .map((line) => line.trim())
+    .find((line) => line !== '' && line !== '---' && !line.startsWith('#'));
   return first !== undefined && /^(\[|-(\s|$))/.test(first) && /\bop["']?\s*:/.test(patch);
 }
 
 function checkExpandedValues(map: Tree, field: string, subject: Subject): Finding[] {
-  return Object.entries(map).flatMap(([key, value]) => (typeof value === 'string' ? checkVariables(value, [field, key], value, subject) : []));
+  return Object.entries(map).flatMap(([key, value]) =>
+    typeof value === 'string' ? checkVariables(value, [field, key], value, subject) : [],
+  );
 }

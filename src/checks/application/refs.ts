@@ -13,19 +13,29 @@ export const REF_RULES = {
     level: 'error',
     summary: 'A `ref` has other characters than letters, digits, `_` and `-`, or two sources have the same.',
   },
-  unknown: { id: 'unknown-ref', level: 'error', summary: 'In `sources`, a file starts with a `$name` that is no `ref`.' },
+  unknown: {
+    id: 'unknown-ref',
+    level: 'error',
+    summary: 'In `sources`, a file starts with a `$name` that is no `ref`.',
+  },
   notGit: { id: 'ref-not-git', level: 'error', summary: 'A file comes from the `ref` of a chart or an OCI artifact.' },
   revisions: {
     id: 'ref-revision-conflict',
     level: 'warning',
-    summary: 'A source takes files from two revisions of one repository, and Argo CD reads them all from the first, or fails.',
+    summary:
+      'A source takes files from two revisions of one repository, and Argo CD reads them all from the first, or fails.',
   },
   ownRevision: {
     id: 'ref-other-revision',
     level: 'warning',
-    summary: 'A source takes files from its own repository at another revision, which works only while both are one commit.',
+    summary:
+      'A source takes files from its own repository at another revision, which works only while both are one commit.',
   },
-  single: { id: 'ref-without-sources', level: 'warning', summary: 'A file starts with `$name/` in a single `source`, which has no refs.' },
+  single: {
+    id: 'ref-without-sources',
+    level: 'warning',
+    summary: 'A file starts with `$name/` in a single `source`, which has no refs.',
+  },
 } satisfies Record<string, Rule>;
 
 /** A file of a Helm source that starts with what should be a ref. */
@@ -53,8 +63,9 @@ export function checkRefNames(sources: Value[]): Finding[] {
     const fix = 'give a name such as "values", without the "$"';
     return [finding(REF_RULES.invalid, [index, 'ref'], ref, 'may have only letters, digits, "_" and "-"', fix)];
   });
-  const repeated = repeatsIn(sources, 'ref')
-    .map(([ref, index]) => finding(REF_RULES.invalid, [index, 'ref'], ref, "is another source's too", 'give each its own ref'));
+  const repeated = repeatsIn(sources, 'ref').map(([ref, index]) =>
+    finding(REF_RULES.invalid, [index, 'ref'], ref, "is another source's too", 'give each its own ref'),
+  );
   return [...malformed, ...repeated];
 }
 
@@ -62,7 +73,9 @@ export function checkRefNames(sources: Value[]): Finding[] {
 export function checkRefUses(uses: RefUse[], { subject, source, siblings }: SourceContext): Finding[] {
   if (!siblings) {
     const fix = 'use sources, and give that ref to the one that has the file';
-    return uses.map(({ file, path }) => finding(REF_RULES.single, path, file, 'starts with a ref, which a single source reads as nothing', fix));
+    return uses.map(({ file, path }) =>
+      finding(REF_RULES.single, path, file, 'starts with a ref, which a single source reads as nothing', fix),
+    );
   }
   const revisionByRepository = new Map<string, string>();
   return uses.flatMap((use) => {
@@ -70,7 +83,15 @@ export function checkRefUses(uses: RefUse[], { subject, source, siblings }: Sour
     const lender = siblings.byRef.get(use.ref);
     if (!lender) return siblings.mayHaveMore ? [] : [unknownRef(use, siblings)];
     if (!siblings.refsWork) {
-      return [tooOld(subject, '3.5', path, file, 'a lone source cannot refer to itself, so start the file with "/" for the root')];
+      return [
+        tooOld(
+          subject,
+          '3.5',
+          path,
+          file,
+          'a lone source cannot refer to itself, so start the file with "/" for the root',
+        ),
+      ];
     }
     if (typeof lender.chart === 'string' || isOci(lender)) {
       const problem = 'comes from a chart or an OCI artifact, but a ref must be in Git';
@@ -83,7 +104,8 @@ export function checkRefUses(uses: RefUse[], { subject, source, siblings }: Sour
     const earlier = revisionByRepository.get(repository);
     if (earlier === targetRevision) return [];
     if (earlier !== undefined) {
-      const problem = 'needs another revision of a repository than an earlier file does, so Argo CD reads it from that one, or fails';
+      const problem =
+        'needs another revision of a repository than an earlier file does, so Argo CD reads it from that one, or fails';
       return [finding(REF_RULES.revisions, path, file, problem, 'give both refs the same targetRevision')];
     }
     revisionByRepository.set(repository, targetRevision);
@@ -99,7 +121,12 @@ function unknownRef({ ref, file, path }: RefUse, { byRef }: Siblings): Finding {
   return finding(REF_RULES.unknown, path, file, `starts with no source's ref (${refs})`, fix);
 }
 
-function checkOwnRepository({ file, path }: RefUse, { repoURL, targetRevision = '' }: Tree, repository: string, revision: string): Finding[] {
+function checkOwnRepository(
+  { file, path }: RefUse,
+  { repoURL, targetRevision = '' }: Tree,
+  repository: string,
+  revision: string,
+): Finding[] {
   if (typeof repoURL !== 'string' || typeof targetRevision !== 'string') return [];
   if ((targetRevision || 'HEAD') === (revision || 'HEAD') || repositoryKey(repoURL) !== repository) return [];
   const problem = "comes from another revision of this source's repository, which fails once the commits differ";

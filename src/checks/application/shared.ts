@@ -10,12 +10,21 @@ export const SHARED_RULES = {
     level: 'error',
     summary: "A source's path is absolute, or a path, a value file or a Jsonnet library leaves the repository.",
   },
-  kubeVersion: { id: 'invalid-kube-version', level: 'error', summary: 'A `kubeVersion` does not look like `1.30` or `v1.30.2`.' },
-  repeated: { id: 'repeated-name', level: 'warning', summary: 'Two parameters, variables or replica counts have one name, so one is lost.' },
+  kubeVersion: {
+    id: 'invalid-kube-version',
+    level: 'error',
+    summary: 'A `kubeVersion` does not look like `1.30` or `v1.30.2`.',
+  },
+  repeated: {
+    id: 'repeated-name',
+    level: 'warning',
+    summary: 'Two parameters, variables or replica counts have one name, so one is lost.',
+  },
   whitespace: {
     id: 'stray-whitespace',
     level: 'warning',
-    summary: 'A URL, a revision, a path or a name has a line break or an invisible character in it, or a space at one end.',
+    summary:
+      'A URL, a revision, a path or a name has a line break or an invisible character in it, or a space at one end.',
   },
   idle: {
     id: 'option-without-effect',
@@ -55,18 +64,39 @@ export function climbsOut(base: string, path: string): boolean {
 
 export function checkKubeVersion(version: Value | undefined): Finding[] {
   if (typeof version !== 'string' || /^\s*v?[1-9]\d*\.\d/.test(version)) return [];
-  return [finding(SHARED_RULES.kubeVersion, ['kubeVersion'], version, 'is not a version of Kubernetes', 'give one such as "1.30" or "v1.30.2"')];
+  return [
+    finding(
+      SHARED_RULES.kubeVersion,
+      ['kubeVersion'],
+      version,
+      'is not a version of Kubernetes',
+      'give one such as "1.30" or "v1.30.2"',
+    ),
+  ];
 }
 
 export function checkRepeatedNames(list: Value | undefined, path: Path): Finding[] {
   return repeatsIn(list, 'name').map(([name, index]) =>
-    finding(SHARED_RULES.repeated, [...path, index, 'name'], name, 'is given twice, and only one counts', 'keep one of them'));
+    finding(
+      SHARED_RULES.repeated,
+      [...path, index, 'name'],
+      name,
+      'is given twice, and only one counts',
+      'keep one of them',
+    ),
+  );
 }
 
-/** A space at either end, or anywhere a character that is hard to see: other white space, a soft hyphen, or one of no width. */
+/**
+ * A space at either end, or anywhere a character that is hard to see: other white space, a soft hyphen, or one of no
+ * width.
+ */
 const STRAY_CHARACTER = /^ | $|[^\S ]|[\u00ad\u200b-\u200f\u2060]/;
 
-/** Checks fields of a map, or items of a list, that name something. Such text is often read from a file or pasted from a page. */
+/**
+ * Checks fields of a map, or items of a list, that name something. Such text is often read from a file or pasted from a
+ * page.
+ */
 export function checkWhitespace(holder: Value | undefined, keys: Iterable<string | number>): Finding[] {
   const findings: Finding[] = [];
   for (const key of keys) {
@@ -74,12 +104,28 @@ export function checkWhitespace(holder: Value | undefined, keys: Iterable<string
     const character = typeof text === 'string' && text.trim() !== '' ? STRAY_CHARACTER.exec(text)?.[0] : undefined;
     if (!character) continue;
     const problem = `has ${nameOfCharacter(character)}, which Argo CD takes as a part of it`;
-    findings.push(finding(SHARED_RULES.whitespace, [key], text, problem, 'remove it; trim text that comes from a file or a command'));
+    findings.push(
+      finding(
+        SHARED_RULES.whitespace,
+        [key],
+        text,
+        problem,
+        'remove it; trim text that comes from a file or a command',
+      ),
+    );
   }
   return findings;
 }
 
 function nameOfCharacter(character: string): string {
-  const names: Record<string, string> = { ' ': 'a space at one end', '\n': 'a line break', '\r': 'a line break', '\t': 'a tab' };
-  return names[character] ?? `the invisible character U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
+  const names: Record<string, string> = {
+    ' ': 'a space at one end',
+    '\n': 'a line break',
+    '\r': 'a line break',
+    '\t': 'a tab',
+  };
+  return (
+    names[character] ??
+    `the invisible character U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`
+  );
 }

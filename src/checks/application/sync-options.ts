@@ -1,7 +1,7 @@
 // Sync options. Argo CD compares them as exact strings, and ignores the rest without a word.
 import { SHARED_RULES } from './shared';
-import { isKnown, isTree, itemsOf, Tree, Value } from '../../values/value';
 import { Version } from '../../argocd/version';
+import { isKnown, isTree, itemsOf, Tree, Value } from '../../values/value';
 import { below, checkEachText, finding } from '../helpers';
 import { Finding, Rule, Subject } from '../rule';
 import { closest, didYouMean } from '../suggest';
@@ -11,7 +11,8 @@ export const SYNC_OPTION_RULES = {
   unknown: {
     id: 'unknown-sync-option',
     level: 'warning',
-    summary: 'A sync option is misspelled or has no effect on an application. One that only restates a default is fine.',
+    summary:
+      'A sync option is misspelled or has no effect on an application. One that only restates a default is fine.',
   },
   conflict: {
     id: 'conflicting-sync-options',
@@ -32,34 +33,38 @@ const ON: Option = { values: ['true'], idle: 'false' };
 const OFF: Option = { values: ['false'], idle: 'true' };
 const GUARD: Option = { values: ['false', 'confirm'], idle: 'true', since: '3.4' };
 
-const OPTIONS = new Map<string, Option>(Object.entries({
-  CreateNamespace: ON,
-  Validate: OFF,
-  PruneLast: ON,
-  PrunePropagationPolicy: { values: ['foreground', 'background', 'orphan'] },
-  ApplyOutOfSyncOnly: ON,
-  FailOnSharedResource: ON,
-  RespectIgnoreDifferences: ON,
-  Replace: ON,
-  ServerSideApply: ON,
-  ClientSideApplyMigration: { ...OFF, since: '3.1' },
-  SkipDryRunOnMissingResource: { ...ON, since: '3.1' },
-  Prune: GUARD,
-  Delete: GUARD,
-  Force: { values: [], idle: 'false' },
-}));
+const OPTIONS = new Map<string, Option>(
+  Object.entries({
+    CreateNamespace: ON,
+    Validate: OFF,
+    PruneLast: ON,
+    PrunePropagationPolicy: { values: ['foreground', 'background', 'orphan'] },
+    ApplyOutOfSyncOnly: ON,
+    FailOnSharedResource: ON,
+    RespectIgnoreDifferences: ON,
+    Replace: ON,
+    ServerSideApply: ON,
+    ClientSideApplyMigration: { ...OFF, since: '3.1' },
+    SkipDryRunOnMissingResource: { ...ON, since: '3.1' },
+    Prune: GUARD,
+    Delete: GUARD,
+    Force: { values: [], idle: 'false' },
+  }),
+);
 
 const IN_COMPARE_OPTIONS = 'put it in the annotation argocd.argoproj.io/compare-options';
 
 /** The fixes for what belongs somewhere else. */
-const ELSEWHERE = new Map(Object.entries({
-  Force: 'put it in the annotation argocd.argoproj.io/sync-options of a resource',
-  ServerSideDiff: IN_COMPARE_OPTIONS,
-  IncludeMutationWebhook: IN_COMPARE_OPTIONS,
-  SelfHeal: 'set automated.selfHeal',
-  AllowEmpty: 'set automated.allowEmpty',
-  Retry: 'set retry',
-}));
+const ELSEWHERE = new Map(
+  Object.entries({
+    Force: 'put it in the annotation argocd.argoproj.io/sync-options of a resource',
+    ServerSideDiff: IN_COMPARE_OPTIONS,
+    IncludeMutationWebhook: IN_COMPARE_OPTIONS,
+    SelfHeal: 'set automated.selfHeal',
+    AllowEmpty: 'set automated.allowEmpty',
+    Retry: 'set retry',
+  }),
+);
 
 function optionsOf({ syncPolicy }: Tree): Value | undefined {
   return isTree(syncPolicy) ? syncPolicy.syncOptions : syncPolicy;
@@ -81,22 +86,30 @@ export function checkSyncOptions(subject: Subject): Finding[] {
   const seen = new Set<string>();
   const firstByName = new Map<string, string>();
 
-  return below(['spec', 'syncPolicy', 'syncOptions'], checkEachText(spec.syncPolicy.syncOptions, (text, index) => {
-    const equals = text.indexOf('=');
-    const [name, value] = [text.slice(0, Math.max(equals, 0)), text.slice(equals + 1)];
-    const option = OPTIONS.get(name);
-    if (!option || !(option.values.includes(value) || option.idle === value)) {
-      const problem = "is not one of an application's sync options, so Argo CD ignores it";
-      return [finding(SYNC_OPTION_RULES.unknown, [index], text, problem, fixFor(text))];
-    }
-    const findings = option.since && value !== option.idle ? checkVersion(subject, option.since, [index], text) : [];
-    if (seen.has(text)) return findings;
-    seen.add(text);
-    const first = firstByName.get(name);
-    if (first) return [...findings, finding(SYNC_OPTION_RULES.conflict, [index], text, `contradicts "${first}"`, 'keep one of them')];
-    firstByName.set(name, text);
-    return [...findings, ...checkAgainstPolicy(text, index, spec)];
-  }));
+  return below(
+    ['spec', 'syncPolicy', 'syncOptions'],
+    checkEachText(spec.syncPolicy.syncOptions, (text, index) => {
+      const equals = text.indexOf('=');
+      const [name, value] = [text.slice(0, Math.max(equals, 0)), text.slice(equals + 1)];
+      const option = OPTIONS.get(name);
+      if (!option || !(option.values.includes(value) || option.idle === value)) {
+        const problem = "is not one of an application's sync options, so Argo CD ignores it";
+        return [finding(SYNC_OPTION_RULES.unknown, [index], text, problem, fixFor(text))];
+      }
+      const findings = option.since && value !== option.idle ? checkVersion(subject, option.since, [index], text) : [];
+      if (seen.has(text)) return findings;
+      seen.add(text);
+      const first = firstByName.get(name);
+      if (first) {
+        return [
+          ...findings,
+          finding(SYNC_OPTION_RULES.conflict, [index], text, `contradicts "${first}"`, 'keep one of them'),
+        ];
+      }
+      firstByName.set(name, text);
+      return [...findings, ...checkAgainstPolicy(text, index, spec)];
+    }),
+  );
 }
 
 /** Checks an option whose effect depends on the rest of the sync policy. */
@@ -119,9 +132,12 @@ function fixFor(text: string): string {
   if (text.split('=', 3).length > 2) return 'give each option as an item of its own';
   const [written, writtenValue = ''] = text.split(/[=:]/, 2).map((part) => part.trim());
   const name = closest(written, [...ELSEWHERE.keys(), ...OPTIONS.keys()]);
-  if (name === undefined) return `remove it; the options are ${[...OPTIONS.keys()].filter((known) => !ELSEWHERE.has(known)).join(', ')}`;
+  if (name === undefined) {
+    return `remove it; the options are ${[...OPTIONS.keys()].filter((known) => !ELSEWHERE.has(known)).join(', ')}`;
+  }
   if (ELSEWHERE.has(name)) return ELSEWHERE.get(name)!;
   const { values, idle } = OPTIONS.get(name)!;
-  const value = writtenValue === '' && values.length === 1 ? values[0] : closest(writtenValue, idle ? [...values, idle] : values);
+  const value =
+    writtenValue === '' && values.length === 1 ? values[0] : closest(writtenValue, idle ? [...values, idle] : values);
   return didYouMean(value && `${name}=${value}`, `write ${values.map((known) => `"${name}=${known}"`).join(' or ')}`);
 }

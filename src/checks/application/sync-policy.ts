@@ -11,10 +11,15 @@ export const SYNC_POLICY_RULES = {
   duration: {
     id: 'invalid-backoff',
     level: 'warning',
-    summary: "A retry's `duration` or `maxDuration` is neither seconds nor a Go duration, so a failed sync is not tried again.",
+    summary:
+      "A retry's `duration` or `maxDuration` is neither seconds nor a Go duration, so a failed sync is not tried again.",
   },
   factor: { id: 'backoff-factor', level: 'warning', summary: "A retry's `factor` is below 1, so there is no delay." },
-  noLimit: { id: 'retry-without-limit', level: 'warning', summary: '`retry` has options but no `limit`, which means no retry at all.' },
+  noLimit: {
+    id: 'retry-without-limit',
+    level: 'warning',
+    summary: '`retry` has options but no `limit`, which means no retry at all.',
+  },
   namespaceMetadata: {
     id: 'unmanaged-namespace-metadata',
     level: 'warning',
@@ -25,16 +30,29 @@ export const SYNC_POLICY_RULES = {
 export function checkSyncPolicy({ manifest: { spec } }: Subject): Finding[] {
   if (!isTree(spec) || !isTree(spec.syncPolicy)) return [];
   const { automated, retry, managedNamespaceMetadata } = spec.syncPolicy;
-  return below(['spec', 'syncPolicy'], [
-    ...checkAutomated(automated),
-    ...(isTree(retry) ? below(['retry'], checkRetry(retry)) : []),
-    ...(isTree(managedNamespaceMetadata) ? below(['managedNamespaceMetadata'], checkNamespaceMetadata(managedNamespaceMetadata, spec)) : []),
-  ]);
+  return below(
+    ['spec', 'syncPolicy'],
+    [
+      ...checkAutomated(automated),
+      ...(isTree(retry) ? below(['retry'], checkRetry(retry)) : []),
+      ...(isTree(managedNamespaceMetadata)
+        ? below(['managedNamespaceMetadata'], checkNamespaceMetadata(managedNamespaceMetadata, spec))
+        : []),
+    ],
+  );
 }
 
 function checkAutomated(automated: Value | undefined): Finding[] {
   if (!isTree(automated) || automated.allowEmpty !== true || automated.prune !== undefined) return [];
-  return [finding(SHARED_RULES.idle, ['automated', 'allowEmpty'], undefined, 'does nothing without prune', 'remove it, or set prune')];
+  return [
+    finding(
+      SHARED_RULES.idle,
+      ['automated', 'allowEmpty'],
+      undefined,
+      'does nothing without prune',
+      'remove it, or set prune',
+    ),
+  ];
 }
 
 function checkRetry({ limit, backoff, refresh }: Tree): Finding[] {
@@ -50,18 +68,32 @@ function checkRetry({ limit, backoff, refresh }: Tree): Finding[] {
     // A bare number is seconds.
     if (typeof value !== 'string' || /^[-+]?\d+$/.test(value) || isDuration(value)) continue;
     const fix = 'write it as "30s", "2m" or "1h30m"; the largest unit is h';
-    findings.push(finding(SYNC_POLICY_RULES.duration, ['backoff', field], value, 'is not a duration, so a failed sync is not tried again', fix));
+    findings.push(
+      finding(
+        SYNC_POLICY_RULES.duration,
+        ['backoff', field],
+        value,
+        'is not a duration, so a failed sync is not tried again',
+        fix,
+      ),
+    );
   }
   if (typeof backoff.factor === 'number' && backoff.factor < 1) {
     const fix = 'give 1 for a steady delay, or more';
-    findings.push(finding(SYNC_POLICY_RULES.factor, ['backoff', 'factor'], backoff.factor, 'leaves no delay between retries', fix));
+    findings.push(
+      finding(SYNC_POLICY_RULES.factor, ['backoff', 'factor'], backoff.factor, 'leaves no delay between retries', fix),
+    );
   }
   return findings;
 }
 
 function checkNamespaceMetadata({ labels, annotations }: Tree, spec: Tree): Finding[] {
-  if (hasSyncOption(spec, 'CreateNamespace=true')) return [...checkLabels(labels, ['labels']), ...checkAnnotations(annotations, ['annotations'])];
+  if (hasSyncOption(spec, 'CreateNamespace=true')) {
+    return [...checkLabels(labels, ['labels']), ...checkAnnotations(annotations, ['annotations'])];
+  }
   if (!lacksSyncOption(spec, 'CreateNamespace=true')) return [];
   const problem = 'is never applied without the sync option CreateNamespace=true';
-  return [finding(SYNC_POLICY_RULES.namespaceMetadata, [], undefined, problem, 'add that option (createNamespace in props)')];
+  return [
+    finding(SYNC_POLICY_RULES.namespaceMetadata, [], undefined, problem, 'add that option (createNamespace in props)'),
+  ];
 }

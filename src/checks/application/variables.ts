@@ -1,7 +1,7 @@
 // Argo CD expands `$NAME` and `${NAME}` in some fields, and puts nothing for a name that it does not know.
+import { OLDEST, Version } from '../../argocd/version';
 import { unlessSecret } from '../../findings/secrets';
 import { Path, Value } from '../../values/value';
-import { OLDEST, Version } from '../../argocd/version';
 import { checkEachTree, finding } from '../helpers';
 import { Finding, Rule, Subject } from '../rule';
 import { closest } from '../suggest';
@@ -31,8 +31,17 @@ const VARIABLES = new Map<string, Version>([
 /** As Go's `os.Expand` reads a reference. An opening brace with no plain name after it is never a known variable. */
 const REFERENCE = /\$(?:\{(\w+|\$)\}|([*#$@!?\d{-]|\w+))/g;
 
-/** Checks `text`, which stands at `path`. `shown` is the value for the message, and `extra` has the names that only this field knows. */
-export function checkVariables(text: string, path: Path, shown: string | undefined, subject: Subject, extra: string[] = []): Finding[] {
+/**
+ * Checks `text`, which stands at `path`. `shown` is the value for the message, and `extra` has the names that only this
+ * field knows.
+ */
+export function checkVariables(
+  text: string,
+  path: Path,
+  shown: string | undefined,
+  subject: Subject,
+  extra: string[] = [],
+): Finding[] {
   if (!text.includes('$')) return [];
   const isSet = (name: string): boolean => VARIABLES.has(name) && hasVersion(subject, VARIABLES.get(name)!);
   const names = [...text.matchAll(REFERENCE)].map(([, braced, bare]) => braced ?? bare);
@@ -45,7 +54,10 @@ export function checkVariables(text: string, path: Path, shown: string | undefin
 /** Checks the `value` of each item in a list of names and values. */
 export function checkNamedValues(list: Value | undefined, path: Path, subject: Subject, extra?: string[]): Finding[] {
   return checkEachTree(list, ({ name, value }, index) =>
-    (typeof value === 'string' ? checkVariables(value, [...path, index, 'value'], unlessSecret(name, value), subject, extra) : []));
+    typeof value === 'string'
+      ? checkVariables(value, [...path, index, 'value'], unlessSecret(name, value), subject, extra)
+      : [],
+  );
 }
 
 /** An unknown name is not repeated, since it may be the rest of a password. */

@@ -10,7 +10,9 @@ export const DUPLICATE: Rule = {
 
 type KeyOf = (item: Value) => Value | undefined;
 
-/** A finding for each item of the list at `path` whose key an earlier item has. Items with the same tokens are the same. */
+/**
+ * A finding for each item of the list at `path` whose key an earlier item has. Items with the same tokens are the same.
+ */
 export function duplicatesIn(list: Value | undefined, path: Path, keyOf: KeyOf = (item) => item): Finding[] {
   const firstIndexes = new Map<string, number>();
   return itemsOf(list).flatMap((item, index) => {
@@ -21,6 +23,12 @@ export function duplicatesIn(list: Value | undefined, path: Path, keyOf: KeyOf =
       firstIndexes.set(identity(value), index);
       return [];
     }
-    return { rule: DUPLICATE, path: [...path, index], value, problem: notEditable(`repeats item ${first} of its list`), fix: 'keep one of them' };
+    return {
+      rule: DUPLICATE,
+      path: [...path, index],
+      value,
+      problem: notEditable(`repeats item ${first} of its list`),
+      fix: 'keep one of them',
+    };
   });
 }

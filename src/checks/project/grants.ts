@@ -1,4 +1,5 @@
-// What a project permits, decided as Argo CD decides it. Tokens leave some matches open, so only a denial is ever certain.
+// What a project permits, decided as Argo CD decides it. Tokens leave some matches open, so only a denial is ever
+// certain.
 import { compileGlob } from '../../argocd/glob';
 import { identity, Manifest, Opaque, Value, valueAt } from '../../values/value';
 import { Catalog } from '../catalog';
@@ -37,20 +38,30 @@ export class Grants {
   private readonly namespaces: { readonly glob: Pattern; readonly regex?: Pattern }[];
   private readonly denials = new Map<string, Denial | undefined>();
 
-  constructor({ metadata, spec }: Manifest, private readonly catalog: Catalog) {
+  constructor(
+    { metadata, spec }: Manifest,
+    private readonly catalog: Catalog,
+  ) {
     const scoped = catalog.scopedTo(metadata.name);
     this.scopedClusters = scoped.filter((secret) => secretTypeOf(secret) === 'cluster');
-    const scopedUrls = scoped.filter((secret) => secretTypeOf(secret) === 'repository').map((secret) => keyOf(secret, 'url') ?? null);
+    const scopedUrls = scoped
+      .filter((secret) => secretTypeOf(secret) === 'repository')
+      .map((secret) => keyOf(secret, 'url') ?? null);
 
     this.repositories = [...entriesOf(spec, 'sourceRepos'), ...scopedUrls].map((entry) => {
       if (typeof entry !== 'string') return UNKNOWN;
       return patternOf(entry.startsWith('!') ? `!${catalog.normalUrl(entry.slice(1))}` : catalog.normalUrl(entry), '/');
     });
-    this.destinations = [...entriesOf(spec, 'destinations'), ...this.scopedClusters.flatMap(destinationsOf)].map((entry) => {
-      // A cluster is never compared by an empty URL or name, so a field that is left out matches not even an unknown one.
-      const [server, name] = ['server', 'name'].map((key) => (textAt(entry, key) === '' ? NOTHING : patternOf(textAt(entry, key))));
-      return { server, name, namespace: patternOf(textAt(entry, 'namespace')) };
-    });
+    this.destinations = [...entriesOf(spec, 'destinations'), ...this.scopedClusters.flatMap(destinationsOf)].map(
+      (entry) => {
+        // A cluster is never compared by an empty URL or name, so a field that is left out matches not even an unknown
+        // one.
+        const [server, name] = ['server', 'name'].map((key) =>
+          textAt(entry, key) === '' ? NOTHING : patternOf(textAt(entry, key)),
+        );
+        return { server, name, namespace: patternOf(textAt(entry, 'namespace')) };
+      },
+    );
     this.namespaces = entriesOf(spec, 'sourceNamespaces').map((entry) => {
       if (typeof entry !== 'string') return { glob: UNKNOWN };
       const isRegex = entry.length > 1 && entry.startsWith('/') && entry.endsWith('/');
@@ -90,11 +101,17 @@ export class Grants {
 
   /** Whether the project certainly refuses applications that live in this namespace. */
   public refusesNamespace(namespace: Text, readsRegex: boolean): boolean {
-    return undefined !== this.cached(`${readsRegex} ${identity(namespace)}`, () => {
-      const allowed = this.namespaces.some(({ glob, regex }) => glob.matches(namespace) !== false
-        || (readsRegex && regex !== undefined && regex.matches(namespace) !== false));
-      return allowed ? undefined : 'unlisted';
-    });
+    return (
+      undefined !==
+      this.cached(`${readsRegex} ${identity(namespace)}`, () => {
+        const allowed = this.namespaces.some(
+          ({ glob, regex }) =>
+            glob.matches(namespace) !== false ||
+            (readsRegex && regex !== undefined && regex.matches(namespace) !== false),
+        );
+        return allowed ? undefined : 'unlisted';
+      })
+    );
   }
 
   private cached(question: string, decide: () => Denial | undefined): Denial | undefined {
@@ -105,13 +122,13 @@ export class Grants {
 
 /** The text at a key. A missing one is empty, as in Go. */
 export function textAt(holder: Value | undefined, key: string): Text {
-  const value = holder instanceof Opaque || holder === null ? holder : valueAt(holder, [key]) ?? '';
+  const value = holder instanceof Opaque || holder === null ? holder : (valueAt(holder, [key]) ?? '');
   return typeof value === 'string' ? value : undefined;
 }
 
 /** A list that cannot be read stands as one entry that cannot be read. */
 function entriesOf(spec: Value | undefined, field: string): Value[] {
-  const list = spec instanceof Opaque ? spec : valueAt(spec, [field]) ?? [];
+  const list = spec instanceof Opaque ? spec : (valueAt(spec, [field]) ?? []);
   return Array.isArray(list) ? list : [null];
 }
 
@@ -136,13 +153,25 @@ function globOf(text: string, separator?: string): Pattern {
   return matcher ? { denies: false, matches: (other) => (other === undefined ? undefined : matcher(other)) } : NOTHING;
 }
 
-/** Only expressions that mean the same in JavaScript as in Argo CD's .NET dialect, and cannot backtrack far, are judged. */
+/**
+ * Only expressions that mean the same in JavaScript as in Argo CD's .NET dialect, and cannot backtrack far, are judged.
+ */
 function regexOf(source: string): Pattern {
   const count = (pattern: RegExp): number => source.match(pattern)?.length ?? 0;
-  if (source.length > 200 || /\(\?|\)[*+{]|\\[^-.dw]|\[[^\]]*\[|\[\^?\]/.test(source) || count(/[*+{]/g) > 3 || count(/[?|]/g) > 6) return UNKNOWN;
+  if (
+    source.length > 200 ||
+    /\(\?|\)[*+{]|\\[^-.dw]|\[[^\]]*\[|\[\^?\]/.test(source) ||
+    count(/[*+{]/g) > 3 ||
+    count(/[?|]/g) > 6
+  ) {
+    return UNKNOWN;
+  }
   try {
     const regex = new RegExp(source);
-    return { denies: false, matches: (text) => (text === undefined || text.length > 63 ? undefined : regex.test(text)) };
+    return {
+      denies: false,
+      matches: (text) => (text === undefined || text.length > 63 ? undefined : regex.test(text)),
+    };
   } catch {
     return UNKNOWN;
   }

@@ -1,5 +1,5 @@
-// Argo CD validates a project only in its own API server, which a project that is applied through Kubernetes never passes.
-// So most mistakes here stop no sync, and are warnings.
+// Argo CD validates a project only in its own API server, which a project that is applied through Kubernetes never
+// passes. So most mistakes here stop no sync, and are warnings.
 import { checkAccounts, ACCOUNT_RULE } from './accounts';
 import { DUPLICATE } from './duplicates';
 import { checkIntegrity, INTEGRITY_RULES } from './integrity';

@@ -5,9 +5,21 @@ import { itemsOf, Path, Value, valueAt } from '../../values/value';
 import { Subject } from '../rule';
 
 export const INTEGRITY_RULES = {
-  key: { id: 'invalid-gpg-key', level: 'warning', summary: 'The id of a signing key is malformed, so Argo CD passes over it.' },
-  mode: { id: 'invalid-gpg-mode', level: 'error', summary: 'The mode of a `sourceIntegrity` policy is not `none`, `head` or `strict`.' },
-  ignored: { id: 'signature-keys-ignored', level: 'warning', summary: 'A project has `signatureKeys` beside `sourceIntegrity`, which wins.' },
+  key: {
+    id: 'invalid-gpg-key',
+    level: 'warning',
+    summary: 'The id of a signing key is malformed, so Argo CD passes over it.',
+  },
+  mode: {
+    id: 'invalid-gpg-mode',
+    level: 'error',
+    summary: 'The mode of a `sourceIntegrity` policy is not `none`, `head` or `strict`.',
+  },
+  ignored: {
+    id: 'signature-keys-ignored',
+    level: 'warning',
+    summary: 'A project has `signatureKeys` beside `sourceIntegrity`, which wins.',
+  },
 } satisfies Record<string, Rule>;
 
 const KEYS = ['spec', 'signatureKeys'];
@@ -33,7 +45,14 @@ export function checkIntegrity({ manifest }: Subject): Finding[] {
 function checkRepositories(repos: Value[], path: Path): Finding[] {
   const urls = repos.map((repo) => valueAt(repo, ['url']));
   if (urls.length && urls.every((url) => typeof url === 'string' && url.startsWith('!'))) {
-    return [{ rule: DEAD_PATTERN, path, problem: 'has only exclusions, so the policy covers no repository', fix: 'add the URL "*"' }];
+    return [
+      {
+        rule: DEAD_PATTERN,
+        path,
+        problem: 'has only exclusions, so the policy covers no repository',
+        fix: 'add the URL "*"',
+      },
+    ];
   }
   return urls.flatMap((url, index) => {
     const mistake = typeof url === 'string' && malformedGlob(url);
@@ -46,17 +65,22 @@ function checkGpg(gpg: Value | undefined, path: Path): Finding[] {
   const mode = valueAt(gpg, ['mode']);
   if (typeof mode !== 'string' || ['none', 'head', 'strict'].includes(mode)) return findings;
   const problem = 'must be "none", "head" or "strict"';
-  return [{ rule: INTEGRITY_RULES.mode, path: [...path, 'mode'], value: mode, problem, fix: 'give one of them' }, ...findings];
+  return [
+    { rule: INTEGRITY_RULES.mode, path: [...path, 'mode'], value: mode, problem, fix: 'give one of them' },
+    ...findings,
+  ];
 }
 
 function checkKey(id: Value | undefined, path: Path): Finding[] {
   if (typeof id !== 'string' || /^([0-9a-f]{24})?[0-9a-f]{16}$/i.test(id)) return [];
-  return [{
-    rule: INTEGRITY_RULES.key,
-    path,
-    // A whole key is a likely mistake here, and it may be the private one.
-    value: id.length > 60 ? undefined : id,
-    problem: 'is not the id of a GnuPG key',
-    fix: 'give its 16 or 40 hexadecimal digits, without "0x" or spaces',
-  }];
+  return [
+    {
+      rule: INTEGRITY_RULES.key,
+      path,
+      // A whole key is a likely mistake here, and it may be the private one.
+      value: id.length > 60 ? undefined : id,
+      problem: 'is not the id of a GnuPG key',
+      fix: 'give its 16 or 40 hexadecimal digits, without "0x" or spaces',
+    },
+  ];
 }

@@ -1,5 +1,5 @@
-// An application against its project. Each denial is a warning: a global project, or a scoped repository or cluster that the
-// stack does not show, may grant more.
+// An application against its project. Each denial is a warning: a global project, or a scoped repository or cluster
+// that the stack does not show, may grant more.
 import { Mistake } from './dead-patterns';
 import { Denial, Grants, Target, Text, textAt } from './grants';
 import { matchesField } from './resource-lists';
@@ -19,7 +19,11 @@ const PERMISSION_RULES = {
     level: 'warning',
     summary: "The project's `sourceRepos` do not permit one of the application's repositories.",
   },
-  destination: { id: 'destination-not-permitted', level: 'warning', summary: "The project does not permit the application's cluster and namespace." },
+  destination: {
+    id: 'destination-not-permitted',
+    level: 'warning',
+    summary: "The project does not permit the application's cluster and namespace.",
+  },
   namespace: {
     id: 'source-namespace-not-permitted',
     level: 'warning',
@@ -33,7 +37,8 @@ const PERMISSION_RULES = {
   window: {
     id: 'sync-window-misses-cluster',
     level: 'warning',
-    summary: "A sync window has the application's cluster by name where the application has its URL, or the other way round.",
+    summary:
+      "A sync window has the application's cluster by name where the application has its URL, or the other way round.",
   },
 } satisfies Record<string, Rule>;
 
@@ -55,21 +60,35 @@ interface Project {
 const SYNC_SOURCE_URL = ['sourceHydrator', 'syncSource', 'repoURL'];
 
 function checkPermissions(subject: Subject): Finding[] {
-  const { catalog, manifest: { spec } } = subject;
+  const {
+    catalog,
+    manifest: { spec },
+  } = subject;
   const manifest = catalog.project(valueAt(spec, ['project']));
   if (!manifest) return [];
   const project = catalog.derived(compileProjects).get(manifest)!;
-  return [checkRepositories, checkDestination, checkSourceNamespace, checkCreateNamespace].flatMap((check) => check(subject, project));
+  return [checkRepositories, checkDestination, checkSourceNamespace, checkCreateNamespace].flatMap((check) =>
+    check(subject, project),
+  );
 }
 
 function compileProjects(catalog: Catalog): Map<Manifest, Project> {
   const hasEksCluster = catalog.manifests.some((manifest) => isEksArn(keyOf(manifest, 'server')));
-  return new Map(catalog.manifests.filter(({ kind }) => kind === 'AppProject').map((manifest) => [manifest, {
-    manifest,
-    grants: new Grants(manifest, catalog),
-    windows: new WindowCoverage(valueAt(manifest.spec, ['syncWindows'])),
-    isOnEks: hasEksCluster || itemsOf(valueAt(manifest.spec, ['destinations'])).some((entry) => isEksArn(valueAt(entry, ['server']))),
-  }]));
+  return new Map(
+    catalog.manifests
+      .filter(({ kind }) => kind === 'AppProject')
+      .map((manifest) => [
+        manifest,
+        {
+          manifest,
+          grants: new Grants(manifest, catalog),
+          windows: new WindowCoverage(valueAt(manifest.spec, ['syncWindows'])),
+          isOnEks:
+            hasEksCluster ||
+            itemsOf(valueAt(manifest.spec, ['destinations'])).some((entry) => isEksArn(valueAt(entry, ['server']))),
+        },
+      ]),
+  );
 }
 
 function checkRepositories({ manifest: { spec } }: Subject, project: Project): Finding[] {
@@ -79,7 +98,12 @@ function checkRepositories({ manifest: { spec } }: Subject, project: Project): F
     const denial = url ? project.grants.repositoryDenial(known(url)) : undefined;
     if (denial === undefined) return [];
     const fix = 'add it there, where "*" stops at a "/" and "**" does not, or scope a repository to the project';
-    return { rule: PERMISSION_RULES.repository, path: ['spec', ...path], value: url, ...explain(denial, project, 'sourceRepos', fix) };
+    return {
+      rule: PERMISSION_RULES.repository,
+      path: ['spec', ...path],
+      value: url,
+      ...explain(denial, project, 'sourceRepos', fix),
+    };
   });
 }
 
@@ -93,12 +117,18 @@ function checkDestination(subject: Subject, project: Project): Finding[] {
 
   // Up to 2.12 Argo CD does not look up the name of a cluster that is given by its URL.
   const nameless = destination.server && !hasVersion(subject, '2.13');
-  const denial = project.grants.destinationDenial(nameless ? { ...target, name: '' } : target, !hasVersion(subject, '2.14'));
+  const denial = project.grants.destinationDenial(
+    nameless ? { ...target, name: '' } : target,
+    !hasVersion(subject, '2.14'),
+  );
   if (denial !== undefined) {
     const fix = 'add an entry there for this cluster and namespace, or scope the cluster to the project';
     return [{ ...place, ...explain(denial, project, 'destinations', fix) }];
   }
-  if (valueAt(project.manifest.spec, ['permitOnlyProjectScopedClusters']) === true && isUnscoped(target, secret, project)) {
+  if (
+    valueAt(project.manifest.spec, ['permitOnlyProjectScopedClusters']) === true &&
+    isUnscoped(target, secret, project)
+  ) {
     const problem = `is a cluster that is not scoped to ${nameOf(project)}, which has permitOnlyProjectScopedClusters`;
     return [{ ...place, problem, fix: "set the cluster's project, or turn that option off" }];
   }
@@ -108,27 +138,43 @@ function checkDestination(subject: Subject, project: Project): Finding[] {
 function checkWindows({ manifest }: Subject, project: Project, destination: Tree, target: Target): Finding[] {
   const key = destination.server ? 'server' : 'name';
   const [given, other] = key === 'server' ? ['URL', 'name'] : ['name', 'URL'];
-  return project.windows.missing(known(manifest.metadata.name), { ...target, [key]: known(destination[key]) }, key).map((index) => ({
-    rule: PERMISSION_RULES.window,
-    path: ['spec', 'destination', key],
-    value: destination[key],
-    problem: `is the cluster's ${given}, but syncWindows[${index}] of ${nameOf(project)} has its ${other}, so the window does not apply`,
-    fix: "list both the name and the URL in the window's clusters",
-  }));
+  return project.windows
+    .missing(known(manifest.metadata.name), { ...target, [key]: known(destination[key]) }, key)
+    .map((index) => ({
+      rule: PERMISSION_RULES.window,
+      path: ['spec', 'destination', key],
+      value: destination[key],
+      problem: `is the cluster's ${given}, but syncWindows[${index}] of ${nameOf(project)} has its ${other}, so the window does not apply`,
+      fix: "list both the name and the URL in the window's clusters",
+    }));
 }
 
 function checkSourceNamespace(subject: Subject, project: Project): Finding[] {
   const { namespace } = subject.manifest.metadata;
   // A project lives where Argo CD runs.
   const home = project.manifest.metadata.namespace;
-  if (typeof namespace !== 'string' || typeof home !== 'string' || namespace === home || namespace === subject.controlPlaneNamespace) return [];
+  if (
+    typeof namespace !== 'string' ||
+    typeof home !== 'string' ||
+    namespace === home ||
+    namespace === subject.controlPlaneNamespace
+  ) {
+    return [];
+  }
   if (!project.grants.refusesNamespace(namespace, hasVersion(subject, '2.12'))) return [];
-  return [{
-    rule: PERMISSION_RULES.namespace,
-    path: ['metadata', 'namespace'],
-    value: namespace,
-    ...explain('unlisted', project, 'sourceNamespaces', `add it there, or keep the application in the namespace ${identity(home)}`),
-  }];
+  return [
+    {
+      rule: PERMISSION_RULES.namespace,
+      path: ['metadata', 'namespace'],
+      value: namespace,
+      ...explain(
+        'unlisted',
+        project,
+        'sourceNamespaces',
+        `add it there, or keep the application in the namespace ${identity(home)}`,
+      ),
+    },
+  ];
 }
 
 function checkCreateNamespace({ manifest: { spec } }: Subject, project: Project): Finding[] {
@@ -138,16 +184,35 @@ function checkCreateNamespace({ manifest: { spec } }: Subject, project: Project)
   if (index < 0 || !namespace || !isTree(project.manifest.spec)) return [];
 
   const { clusterResourceWhitelist: whitelist, clusterResourceBlacklist: blacklist } = project.manifest.spec;
-  const matchesOf = (entry: Value): (boolean | undefined)[] => (isTree(entry)
-    ? [matchesField(entry.group, ''), matchesField(entry.kind, 'Namespace'), matchesField(entry.name || '*', namespace)]
-    : [undefined]);
-  const mayBeAllowed = whitelist instanceof Opaque || itemsOf(whitelist).some((entry) => !matchesOf(entry).includes(false));
+  const matchesOf = (entry: Value): (boolean | undefined)[] =>
+    isTree(entry)
+      ? [
+          matchesField(entry.group, ''),
+          matchesField(entry.kind, 'Namespace'),
+          matchesField(entry.name || '*', namespace),
+        ]
+      : [undefined];
+  const mayBeAllowed =
+    whitelist instanceof Opaque || itemsOf(whitelist).some((entry) => !matchesOf(entry).includes(false));
   const denying = itemsOf(blacklist).findIndex((entry) => matchesOf(entry).every((matches) => matches));
   if (mayBeAllowed && denying < 0) return [];
-  const { problem, fix } = denying < 0
-    ? explain('unlisted', project, 'clusterResourceWhitelist', 'add { group: "", kind: "Namespace" } there, or create the namespace another way')
-    : explain(denying, project, 'clusterResourceBlacklist', '');
-  return [{ rule: PERMISSION_RULES.createNamespace, path: ['spec', ...path, index], problem: `creates a Namespace, which ${problem}`, fix }];
+  const { problem, fix } =
+    denying < 0
+      ? explain(
+          'unlisted',
+          project,
+          'clusterResourceWhitelist',
+          'add { group: "", kind: "Namespace" } there, or create the namespace another way',
+        )
+      : explain(denying, project, 'clusterResourceBlacklist', '');
+  return [
+    {
+      rule: PERMISSION_RULES.createNamespace,
+      path: ['spec', ...path, index],
+      problem: `creates a Namespace, which ${problem}`,
+      fix,
+    },
+  ];
 }
 
 /** The cluster by both its URL and its name, as far as the stack knows them. */
@@ -156,28 +221,43 @@ function targetOf(destination: Value, secret: Manifest | undefined, { isOnEks }:
   const holder = secret ? secret.stringData : destination;
   const [server, name] = [known(normalServer(valueAt(holder, ['server']) ?? '')), textAt(holder, 'name')];
   if (secret) return { server, name, namespace };
-  if (server === LOCAL_CLUSTER.server || (name === LOCAL_CLUSTER.name && !isOnEks)) return { ...LOCAL_CLUSTER, namespace };
+  if (server === LOCAL_CLUSTER.server || (name === LOCAL_CLUSTER.name && !isOnEks)) {
+    return { ...LOCAL_CLUSTER, namespace };
+  }
   return { server: server || undefined, name: name || undefined, namespace };
 }
 
-/** A remote cluster that the stack does not have may be scoped to the project elsewhere, which is what the option is for. */
+/**
+ * A remote cluster that the stack does not have may be scoped to the project elsewhere, which is what the option is
+ * for.
+ */
 function isUnscoped({ server, name }: Target, secret: Manifest | undefined, project: Project): boolean {
   const { scopedClusters } = project.grants;
   if (secret && scopedClusters.includes(secret)) return false;
   const differs = (a: Text, b: Text): boolean => a !== undefined && b !== undefined && a !== b;
-  return (secret !== undefined || server === LOCAL_CLUSTER.server) && scopedClusters.every((cluster) => {
-    const scoped = targetOf({}, cluster, project);
-    return differs(scoped.server, server) && differs(scoped.name, name);
-  });
+  return (
+    (secret !== undefined || server === LOCAL_CLUSTER.server) &&
+    scopedClusters.every((cluster) => {
+      const scoped = targetOf({}, cluster, project);
+      return differs(scoped.server, server) && differs(scoped.name, name);
+    })
+  );
 }
 
 function explain(denial: Denial, project: Project, field: string, fixIfUnlisted: string): Mistake {
   return denial === 'unlisted'
     ? { problem: `is not permitted by the ${field} of ${nameOf(project)}`, fix: fixIfUnlisted }
-    : { problem: `is denied by ${field}[${denial}] of ${nameOf(project)}`, fix: 'change that entry, or use another project' };
+    : {
+        problem: `is denied by ${field}[${denial}] of ${nameOf(project)}`,
+        fix: 'change that entry, or use another project',
+      };
 }
 
-function nameOf({ manifest: { metadata: { name } } }: Project): string {
+function nameOf({
+  manifest: {
+    metadata: { name },
+  },
+}: Project): string {
   return typeof name === 'string' ? `the project ${identity(name)}` : 'its project';
 }
 

@@ -2,9 +2,9 @@
 import { Mistake } from './dead-patterns';
 import { notEditable } from './not-editable';
 import { DROPS_ALL_POLICIES, isReadable } from '../../argocd/policy-csv';
+import { Version } from '../../argocd/version';
 import { Finding, Rule } from '../../findings/finding';
 import { Call, identity, Opaque, Path, Value } from '../../values/value';
-import { Version } from '../../argocd/version';
 import { Subject } from '../rule';
 import { closest, didYouMean } from '../suggest';
 import { hasVersion } from '../versions';
@@ -13,7 +13,8 @@ export const POLICY_RULES = {
   unreadable: {
     id: 'invalid-role-policy',
     level: 'error',
-    summary: 'A policy lacks its six parts, or has a stray quote or line break, so Argo CD ignores every role of the project.',
+    summary:
+      'A policy lacks its six parts, or has a stray quote or line break, so Argo CD ignores every role of the project.',
   },
   doubtful: {
     id: 'doubtful-role-policy',
@@ -36,11 +37,18 @@ export function checkPolicy(policy: Value, role: Value | undefined, path: Path, 
   // A token may hold commas.
   if (parts.length < 6 && line.includes(TOKEN)) return [];
   if (!isReadable(parts[0] === undefined ? line.replace(/^[^,]*/, 'p') : line)) {
-    const cause = /["\n]/.test(line) ? 'has a double quote or a line break out of place' : 'must be six parts with commas between them';
-    return [{ rule: POLICY_RULES.unreadable, path, value: policy, problem: `${cause}, ${DROPS_ALL_POLICIES}`, fix: FORM_FIX }];
+    const cause = /["\n]/.test(line)
+      ? 'has a double quote or a line break out of place'
+      : 'must be six parts with commas between them';
+    return [
+      { rule: POLICY_RULES.unreadable, path, value: policy, problem: `${cause}, ${DROPS_ALL_POLICIES}`, fix: FORM_FIX },
+    ];
   }
   return policyMistakes(parts, role, subject).flatMap((mistake) =>
-    (mistake ? { rule: POLICY_RULES.doubtful, path, value: policy, problem: notEditable(mistake.problem), fix: mistake.fix } : []));
+    mistake
+      ? { rule: POLICY_RULES.doubtful, path, value: policy, problem: notEditable(mistake.problem), fix: mistake.fix }
+      : [],
+  );
 }
 
 function lineOf(policy: Value): string | undefined {
@@ -54,16 +62,26 @@ function policyMistakes(parts: (string | undefined)[], role: Value | undefined, 
   if (parts.length !== 6 || marker !== 'p') return [{ problem: 'is not one policy of six parts', fix: FORM_FIX }];
   const { name: project } = subject.manifest.metadata;
   return [
-    holder !== undefined && typeof project === 'string' && typeof role === 'string' && holderMistake(holder, `proj:${project}:${role}`),
+    holder !== undefined &&
+      typeof project === 'string' &&
+      typeof role === 'string' &&
+      holderMistake(holder, `proj:${project}:${role}`),
     resource !== undefined && resourceMistake(resource, subject),
     action !== undefined && actionMistake(action, subject),
     object !== undefined && typeof project === 'string' && objectMistake(object, resource, project, subject),
-    effect !== undefined && effect !== 'allow' && effect !== 'deny' && { problem: 'has an unknown effect', fix: 'end it with "allow" or "deny"' },
+    effect !== undefined &&
+      effect !== 'allow' &&
+      effect !== 'deny' && { problem: 'has an unknown effect', fix: 'end it with "allow" or "deny"' },
   ];
 }
 
 function holderMistake(holder: string, expected: string): Mistake | false {
-  return holder !== expected && { problem: 'is for another role than the one that has it', fix: `make its second part ${identity(expected)}` };
+  return (
+    holder !== expected && {
+      problem: 'is for another role than the one that has it',
+      fix: `make its second part ${identity(expected)}`,
+    }
+  );
 }
 
 function resourceMistake(resource: string, subject: Subject): Mistake | false {
@@ -76,14 +94,29 @@ function actionMistake(action: string, subject: Subject): Mistake | false {
   if (action === 'rollback') return needs('3.6', subject, 'use the action sync');
   if (ACTIONS.includes(action) || action.includes('action/')) return false;
   if (/(update|delete)\//.test(action)) return needs('2.12', subject, 'use the plain action');
-  return { problem: 'has an unknown action', fix: choose(action, [...ACTIONS, 'action/...', 'update/...', 'delete/...']) };
+  return {
+    problem: 'has an unknown action',
+    fix: choose(action, [...ACTIONS, 'action/...', 'update/...', 'delete/...']),
+  };
 }
 
-function objectMistake(object: string, resource: string | undefined, project: string, subject: Subject): Mistake | false {
+function objectMistake(
+  object: string,
+  resource: string | undefined,
+  project: string,
+  subject: Subject,
+): Mistake | false {
   const inProject = object.startsWith(`${project}/`) ? object.slice(project.length + 1) : '';
   // Argo CD's own documentation shows these two forms, and it enforces them.
-  if (object === '*' || (inProject !== '' && (resource === undefined || resource === 'repositories' || resource === 'clusters'))) return false;
-  if (/^[-*\w.]+(\/[-*\w.]+)?$/.test(inProject)) return inProject.includes('/') && needs('2.12', subject, "leave the object's namespace out");
+  if (
+    object === '*' ||
+    (inProject !== '' && (resource === undefined || resource === 'repositories' || resource === 'clusters'))
+  ) {
+    return false;
+  }
+  if (/^[-*\w.]+(\/[-*\w.]+)?$/.test(inProject)) {
+    return inProject.includes('/') && needs('2.12', subject, "leave the object's namespace out");
+  }
   return {
     problem: 'has an object that is not one of this project',
     fix: `write "${project}/<name>" or "${project}/<namespace>/<name>", with letters, digits and _ - . * only`,
@@ -92,7 +125,12 @@ function objectMistake(object: string, resource: string | undefined, project: st
 
 /** Unlike a field that is too new, a policy that is too new stops no sync. */
 function needs(first: Version, subject: Subject, instead: string): Mistake | false {
-  return !hasVersion(subject, first) && { problem: `is too new for Argo CD ${subject.version}`, fix: `${instead}, or upgrade Argo CD` };
+  return (
+    !hasVersion(subject, first) && {
+      problem: `is too new for Argo CD ${subject.version}`,
+      fix: `${instead}, or upgrade Argo CD`,
+    }
+  );
 }
 
 function choose(word: string, choices: string[]): string {

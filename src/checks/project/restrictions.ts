@@ -1,10 +1,10 @@
 // Where a project lives, and its lists of repositories, destinations and namespaces.
 import { DEAD_PATTERN, deadNameGlob, malformedGlob, Mistake } from './dead-patterns';
 import { duplicatesIn } from './duplicates';
-import { compileGlob } from '../../argocd/glob';
 import { notEditable } from './not-editable';
-import { Finding, Rule } from '../../findings/finding';
 import { normaliseGitUrl } from '../../argocd/git-url';
+import { compileGlob } from '../../argocd/glob';
+import { Finding, Rule } from '../../findings/finding';
 import { isTree, itemsOf, Path, Tree, Value } from '../../values/value';
 import { isValidNamespace } from '../metadata';
 import { Subject } from '../rule';
@@ -28,11 +28,15 @@ const DENY_ALL_FIX = 'remove the entry, since a project denies what it does not 
 
 export function checkRestrictions(subject: Subject): Finding[] {
   const { spec } = subject.manifest;
-  const lists = isTree(spec) ? [...checkRepositories(spec), ...checkDestinations(spec, subject), ...checkSourceNamespaces(spec, subject)] : [];
+  const lists = isTree(spec)
+    ? [...checkRepositories(spec), ...checkDestinations(spec, subject), ...checkSourceNamespaces(spec, subject)]
+    : [];
   return [...checkNamespace(subject), ...lists];
 }
 
-/** Whether a namespace is certainly not the one that Argo CD runs in, which is the user's own text and may hold a token. */
+/**
+ * Whether a namespace is certainly not the one that Argo CD runs in, which is the user's own text and may hold a token.
+ */
 export function isOutside(namespace: Value | undefined, controlPlaneNamespace: string | undefined): boolean {
   if (typeof namespace !== 'string' || controlPlaneNamespace === undefined) return false;
   return namespace !== controlPlaneNamespace && isValidNamespace(controlPlaneNamespace);
@@ -40,13 +44,15 @@ export function isOutside(namespace: Value | undefined, controlPlaneNamespace: s
 
 function checkNamespace({ manifest: { metadata }, controlPlaneNamespace }: Subject): Finding[] {
   if (!isOutside(metadata.namespace, controlPlaneNamespace)) return [];
-  return [{
-    rule: RESTRICTION_RULES.outside,
-    path: ['metadata', 'namespace'],
-    value: metadata.namespace,
-    problem: `is not "${controlPlaneNamespace}", the only namespace in which Argo CD reads projects`,
-    fix: 'leave it out, and list the namespaces of the applications in sourceNamespaces',
-  }];
+  return [
+    {
+      rule: RESTRICTION_RULES.outside,
+      path: ['metadata', 'namespace'],
+      value: metadata.namespace,
+      problem: `is not "${controlPlaneNamespace}", the only namespace in which Argo CD reads projects`,
+      fix: 'leave it out, and list the namespaces of the applications in sourceNamespaces',
+    },
+  ];
 }
 
 function checkRepositories({ sourceRepos }: Tree): Finding[] {
@@ -61,7 +67,12 @@ function checkRepositories({ sourceRepos }: Tree): Finding[] {
 }
 
 function deadRepositoryGlob(glob: string): Mistake | undefined {
-  if (/[{}]/.test(glob)) return { problem: 'has braces, which Argo CD escapes before it reads the glob', fix: 'write an entry for each alternative' };
+  if (/[{}]/.test(glob)) {
+    return {
+      problem: 'has braces, which Argo CD escapes before it reads the glob',
+      fix: 'write an entry for each alternative',
+    };
+  }
   const normal = normaliseGitUrl(glob.replace(/^!/, ''));
   if (normal !== '') return malformedGlob(normal);
   return {
@@ -74,8 +85,12 @@ function checkDestinations({ destinations }: Tree, subject: Subject): Finding[] 
   const path = ['spec', 'destinations'];
   const entries = itemsOf(destinations);
   return [
-    ...duplicatesIn(destinations, path, (entry) => (isTree(entry) ? [entry.server ?? entry.name ?? '', entry.namespace ?? ''] : undefined)),
-    ...entries.flatMap((entry, index) => (isTree(entry) ? checkDestination(entry, entries, [...path, index], subject) : [])),
+    ...duplicatesIn(destinations, path, (entry) =>
+      isTree(entry) ? [entry.server ?? entry.name ?? '', entry.namespace ?? ''] : undefined,
+    ),
+    ...entries.flatMap((entry, index) =>
+      isTree(entry) ? checkDestination(entry, entries, [...path, index], subject) : [],
+    ),
   ];
 }
 
@@ -84,17 +99,28 @@ function checkDestination(entry: Tree, entries: Value[], path: Path, subject: Su
     const value = entry[key];
     if (typeof value !== 'string') return [];
     if (value !== '!*') return dead([...path, key], value, deadDestinationGlob(key, value.replace(/^!/, '')));
-    return { rule: RESTRICTION_RULES.denyAll, path: [...path, key], value, problem: notEditable('denies everything'), fix: DENY_ALL_FIX };
+    return {
+      rule: RESTRICTION_RULES.denyAll,
+      path: [...path, key],
+      value,
+      problem: notEditable('denies everything'),
+      fix: DENY_ALL_FIX,
+    };
   });
   const { server, name, namespace } = entry;
   const deniesNamespace = typeof namespace === 'string' && namespace.startsWith('!');
   // Up to 2.13 a denied namespace counts on every cluster.
   if (server || (deniesNamespace && !hasVersion(subject, '2.14'))) return findings;
   if (!name) {
-    const mistake = { problem: 'has neither server nor name, so it matches no cluster', fix: 'give one, or "*" for any cluster' };
+    const mistake = {
+      problem: 'has neither server nor name, so it matches no cluster',
+      fix: 'give one, or "*" for any cluster',
+    };
     return [...findings, ...dead(path, entry, mistake)];
   }
-  return deniesNamespace ? [...findings, ...dead([...path, 'namespace'], namespace, overruledDenial(name, namespace, entries))] : findings;
+  return deniesNamespace
+    ? [...findings, ...dead([...path, 'namespace'], namespace, overruledDenial(name, namespace, entries))]
+    : findings;
 }
 
 function deadDestinationGlob(key: string, glob: string): Mistake | undefined {
@@ -110,9 +136,13 @@ function overruledDenial(name: Value, denial: string, entries: Value[]): Mistake
     return glob.startsWith('!') ? compileGlob(glob.slice(1))?.(text) === false : compileGlob(glob)?.(text) === true;
   };
   // The denial stands in for a namespace that it denies, which only a name or a glob with stars can do.
-  if (/[{[\\]/.test(denial) || entries.some((other) => isTree(other) && other.server && other.namespace === denial)) return undefined;
-  const allowing = entries.findIndex((other) =>
-    isTree(other) && (other.server === '*' || matches(other.name, name)) && matches(other.namespace, denial.slice(1)));
+  if (/[{[\\]/.test(denial) || entries.some((other) => isTree(other) && other.server && other.namespace === denial)) {
+    return undefined;
+  }
+  const allowing = entries.findIndex(
+    (other) =>
+      isTree(other) && (other.server === '*' || matches(other.name, name)) && matches(other.namespace, denial.slice(1)),
+  );
   if (allowing < 0) return undefined;
   return {
     problem: `denies nothing, since destinations[${allowing}] allows that namespace and this entry has no server`,

@@ -9,7 +9,11 @@ import { isTree, itemsOf, Path, Tree, Value, valueAt } from '../../values/value'
 import { Subject } from '../rule';
 
 export const ROLE_RULES = {
-  name: { id: 'invalid-role-name', level: 'warning', summary: "A role's name has other characters than letters, digits and inner `-` and `_`." },
+  name: {
+    id: 'invalid-role-name',
+    level: 'warning',
+    summary: "A role's name has other characters than letters, digits and inner `-` and `_`.",
+  },
   group: {
     id: 'invalid-role-group',
     level: 'warning',
@@ -21,7 +25,9 @@ export function checkRoles(subject: Subject): Finding[] {
   const roles = valueAt(subject.manifest.spec, ['roles']);
   return [
     ...duplicatesIn(roles, ['spec', 'roles'], (role) => valueAt(role, ['name'])),
-    ...itemsOf(roles).flatMap((role, index) => (isTree(role) ? checkRole(role, ['spec', 'roles', index], subject) : [])),
+    ...itemsOf(roles).flatMap((role, index) =>
+      isTree(role) ? checkRole(role, ['spec', 'roles', index], subject) : [],
+    ),
   ];
 }
 
@@ -38,28 +44,42 @@ function checkRole({ name, groups, policies }: Tree, path: Path, subject: Subjec
 function checkName(name: Value | undefined, path: Path): Finding[] {
   if (typeof name !== 'string' || /^[a-zA-Z0-9]([-\w]*[a-zA-Z0-9])?$/.test(name)) return [];
   const problem = 'is not letters, digits, "-" and "_", with a letter or digit at each end';
-  return [{
-    rule: ROLE_RULES.name,
-    path,
-    value: name,
-    problem: withConsequence(problem, `p, proj:project:${name}, projects, get, project, allow`),
-    fix: 'give a name such as "read-only"',
-  }];
+  return [
+    {
+      rule: ROLE_RULES.name,
+      path,
+      value: name,
+      problem: withConsequence(problem, `p, proj:project:${name}, projects, get, project, allow`),
+      fix: 'give a name such as "read-only"',
+    },
+  ];
 }
 
 function checkGroup(group: Value, path: Path): Finding[] {
   const mistake = typeof group === 'string' && groupMistake(group);
   if (!mistake) return [];
-  return [{ rule: ROLE_RULES.group, path, value: group, problem: withConsequence(mistake.problem, `g, ${group}, role`), fix: mistake.fix }];
+  return [
+    {
+      rule: ROLE_RULES.group,
+      path,
+      value: group,
+      problem: withConsequence(mistake.problem, `g, ${group}, role`),
+      fix: mistake.fix,
+    },
+  ];
 }
 
 function groupMistake(group: string): Mistake | undefined {
   const trimmed = group.trim();
   const quoted = trimmed.length > 1 && trimmed.startsWith('"') && trimmed.endsWith('"');
   const name = quoted ? trimmed.slice(1, -1) : trimmed;
-  if (!quoted && name.includes(',')) return { problem: 'has a comma and no quotes', fix: 'put double quotes around it, inside the string' };
+  if (!quoted && name.includes(',')) {
+    return { problem: 'has a comma and no quotes', fix: 'put double quotes around it, inside the string' };
+  }
   if (name === '') return { problem: 'is empty', fix: 'name a group, or remove the item' };
-  if (/["\n\r\t]/.test(name)) return { problem: 'has a double quote, a tab or a line break inside it', fix: 'remove that character' };
+  if (/["\n\r\t]/.test(name)) {
+    return { problem: 'has a double quote, a tab or a line break inside it', fix: 'remove that character' };
+  }
   return trimmed === group ? undefined : { problem: 'starts or ends with a space', fix: 'remove the space' };
 }
 

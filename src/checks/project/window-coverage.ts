@@ -1,6 +1,7 @@
-// Argo CD compares a window's `clusters` with the destination as the application writes it, and never looks the cluster up.
-import { compileGlob, Matcher } from '../../argocd/glob';
+// Argo CD compares a window's `clusters` with the destination as the application writes it, and never looks the cluster
+// up.
 import { Target, Text } from './grants';
+import { compileGlob, Matcher } from '../../argocd/glob';
 import { identity, isTree, itemsOf, Tree, Value } from '../../values/value';
 
 /** An application as a window sees it. */
@@ -32,18 +33,26 @@ export class WindowCoverage {
   public missing(name: Text, target: Target, givenBy: 'server' | 'name'): number[] {
     const written = { applications: name, namespaces: target.namespace, clusters: target[givenBy] };
     const other = { ...written, clusters: target[givenBy === 'server' ? 'name' : 'server'] };
-    const covering = new Set(this.windows.filter((window) => covers(window, written, true)).map(({ effect }) => effect));
-    return this.windows.flatMap((window, index) => (!covering.has(window.effect) && covers(window, other, false) ? index : []));
+    const covering = new Set(
+      this.windows.filter((window) => covers(window, written, true)).map(({ effect }) => effect),
+    );
+    return this.windows.flatMap((window, index) =>
+      !covering.has(window.effect) && covers(window, other, false) ? index : [],
+    );
   }
 }
 
 function compileWindow(window: Tree): Window {
   const { kind, schedule, duration, timeZone, andOperator } = window;
-  const matcherOf = (glob: Value): Matcher | undefined => (typeof glob === 'string' ? compileGlob(glob) ?? (() => false) : undefined);
+  const matcherOf = (glob: Value): Matcher | undefined =>
+    typeof glob === 'string' ? (compileGlob(glob) ?? (() => false)) : undefined;
   return {
     effect: identity([kind, schedule, duration, timeZone]),
     needsAll: andOperator === true,
-    selectors: SELECTORS.filter((key) => window[key]).map((key) => ({ key, matchers: [window[key]].flat().map(matcherOf) })),
+    selectors: SELECTORS.filter((key) => window[key]).map((key) => ({
+      key,
+      matchers: [window[key]].flat().map(matcherOf),
+    })),
   };
 }
 

@@ -1,10 +1,10 @@
 // A project's sync windows.
-import { parseSchedule } from '../../argocd/cron';
 import { deadNameGlob, malformedGlob, Mistake } from './dead-patterns';
 import { duplicatesIn } from './duplicates';
 import { notEditable } from './not-editable';
-import { parseDuration } from '../../values/duration';
+import { parseSchedule } from '../../argocd/cron';
 import { Finding, Rule } from '../../findings/finding';
+import { parseDuration } from '../../values/duration';
 import { isTree, itemsOf, Tree, Value, valueAt } from '../../values/value';
 import { Subject } from '../rule';
 import { hasVersion } from '../versions';
@@ -13,12 +13,14 @@ export const WINDOW_RULES = {
   invalid: {
     id: 'invalid-sync-window',
     level: 'error',
-    summary: 'Argo CD cannot read the schedule or the duration of a sync window, so the applications that it covers never sync.',
+    summary:
+      'Argo CD cannot read the schedule or the duration of a sync window, so the applications that it covers never sync.',
   },
   doubtful: {
     id: 'doubtful-sync-window',
     level: 'warning',
-    summary: 'A sync window has an unknown kind or too long a description, can cover no application, or never opens or closes.',
+    summary:
+      'A sync window has an unknown kind or too long a description, can cover no application, or never opens or closes.',
   },
   zone: { id: 'unknown-time-zone', level: 'warning', summary: "A sync window's time zone is unknown." },
 } satisfies Record<string, Rule>;
@@ -36,13 +38,19 @@ const ONLY_IN_NODE = /^([-+].*|(?!CET|EET|EST|GMT|HST|MET|MST|PRC|ROC|ROK|UCT|WE
 export function checkWindows(subject: Subject): Finding[] {
   const path = ['spec', 'syncWindows'];
   const windows = valueAt(subject.manifest, path);
-  const findings = itemsOf(windows).flatMap((window, index) => (isTree(window) ? checkWindow(window) : [])
-    .map((finding) => ({ ...finding, path: [...path, index, ...finding.path] })));
+  const findings = itemsOf(windows).flatMap((window, index) =>
+    (isTree(window) ? checkWindow(window) : []).map((finding) => ({
+      ...finding,
+      path: [...path, index, ...finding.path],
+    })),
+  );
   return [...(hasVersion(subject, '3.2') ? duplicatesIn(windows, path, identityOf) : []), ...findings];
 }
 
 function identityOf(window: Value): Value | undefined {
-  return isTree(window) ? Object.fromEntries(IDENTITY.filter((key) => key in window).map((key) => [key, window[key]])) : undefined;
+  return isTree(window)
+    ? Object.fromEntries(IDENTITY.filter((key) => key in window).map((key) => [key, window[key]]))
+    : undefined;
 }
 
 /** The paths of the findings start at the window. */
@@ -54,22 +62,51 @@ function checkWindow(window: Tree): Finding[] {
   const { kind = '', schedule = '', duration = '', description, timeZone } = window;
 
   if (typeof kind === 'string' && kind !== 'allow' && kind !== 'deny') {
-    add(WINDOW_RULES.doubtful, 'kind', notEditable('is neither "allow" nor "deny", so the window has no effect'), 'give one of them');
+    add(
+      WINDOW_RULES.doubtful,
+      'kind',
+      notEditable('is neither "allow" nor "deny", so the window has no effect'),
+      'give one of them',
+    );
   }
   const parsed = typeof schedule === 'string' ? parseSchedule(schedule) : undefined;
   if (parsed && 'problem' in parsed) {
     const fix = 'write when the window opens, such as "0 22 * * mon-fri", and let duration say how long it lasts';
     add(WINDOW_RULES.invalid, 'schedule', parsed.problem, fix);
   } else if (parsed && !parsed.everComes) {
-    // The cron library gives the year 1 for a time that it cannot find, which Argo CD takes for a window that has opened.
-    add(WINDOW_RULES.doubtful, 'schedule', 'never comes, and Argo CD takes such a window to be always open', 'give a day that the month has');
+    // The cron library gives the year 1 for a time that it cannot find, which Argo CD takes for a window that has
+    // opened.
+    add(
+      WINDOW_RULES.doubtful,
+      'schedule',
+      'never comes, and Argo CD takes such a window to be always open',
+      'give a day that the month has',
+    );
   } else if (parsed?.timeZone && !isTimeZone(parsed.timeZone)) {
-    add(WINDOW_RULES.zone, 'schedule', 'starts with an unknown time zone, so the applications that the window covers never sync', ZONE_FIX);
+    add(
+      WINDOW_RULES.zone,
+      'schedule',
+      'starts with an unknown time zone, so the applications that the window covers never sync',
+      ZONE_FIX,
+    );
   }
   if (typeof duration === 'string') {
     const length = parseDuration(duration);
-    if (length === undefined) add(WINDOW_RULES.invalid, 'duration', 'must be a duration in h, m and s', 'write it as "90m", or "48h" for two days');
-    else if (length <= 0) add(WINDOW_RULES.doubtful, 'duration', 'is not above zero, so the window never opens', 'give a length such as "90m"');
+    if (length === undefined) {
+      add(
+        WINDOW_RULES.invalid,
+        'duration',
+        'must be a duration in h, m and s',
+        'write it as "90m", or "48h" for two days',
+      );
+    } else if (length <= 0) {
+      add(
+        WINDOW_RULES.doubtful,
+        'duration',
+        'is not above zero, so the window never opens',
+        'give a length such as "90m"',
+      );
+    }
   }
   if (typeof description === 'string' && Buffer.byteLength(description) > 255) {
     add(WINDOW_RULES.doubtful, 'description', notEditable('has more than 255 bytes'), 'shorten it');
@@ -83,19 +120,32 @@ function checkWindow(window: Tree): Finding[] {
 function checkSelectors(window: Tree): Finding[] {
   const rule = WINDOW_RULES.doubtful;
   if (!SELECTORS.some((key) => window[key])) {
-    return [{ rule, path: [], problem: notEditable('covers nothing'), fix: 'give applications, namespaces or clusters, with "*" for all' }];
+    return [
+      {
+        rule,
+        path: [],
+        problem: notEditable('covers nothing'),
+        fix: 'give applications, namespaces or clusters, with "*" for all',
+      },
+    ];
   }
-  return SELECTORS.flatMap((key) => itemsOf(window[key]).flatMap((value, index) => {
-    const mistake = typeof value === 'string' && deadSelector(key, value);
-    return mistake ? { rule, path: [key, index], value, ...mistake } : [];
-  }));
+  return SELECTORS.flatMap((key) =>
+    itemsOf(window[key]).flatMap((value, index) => {
+      const mistake = typeof value === 'string' && deadSelector(key, value);
+      return mistake ? { rule, path: [key, index], value, ...mistake } : [];
+    }),
+  );
 }
 
 function deadSelector(key: string, glob: string): Mistake | undefined {
   // The empty namespace is that of an application whose destination has none.
-  if (glob === '' && key !== 'namespaces') return { problem: 'is empty, so it matches nothing', fix: 'give a name, or "*" for all' };
+  if (glob === '' && key !== 'namespaces') {
+    return { problem: 'is empty, so it matches nothing', fix: 'give a name, or "*" for all' };
+  }
   if (key !== 'clusters') return deadNameGlob(glob);
-  return glob.startsWith('!') ? { problem: 'starts with a "!", which inverts nothing here', fix: 'list the clusters to cover' } : malformedGlob(glob);
+  return glob.startsWith('!')
+    ? { problem: 'starts with a "!", which inverts nothing here', fix: 'list the clusters to cover' }
+    : malformedGlob(glob);
 }
 
 function isTimeZone(name: string): boolean {

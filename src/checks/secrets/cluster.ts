@@ -8,7 +8,11 @@ import { Call, isTree, Opaque, Path, Tree, Value, valueAt } from '../../values/v
 import { isValidNamespace, NAMESPACE_PROBLEM } from '../metadata';
 import { Subject } from '../rule';
 
-const form = (what: string, fits: (value: Value) => boolean, fix = 'give one'): Form => ({ problem: `must be ${what}`, fix, fits });
+const form = (what: string, fits: (value: Value) => boolean, fix = 'give one'): Form => ({
+  problem: `must be ${what}`,
+  fix,
+  fits,
+});
 const isText = (value: Value): boolean => typeof value === 'string' || value instanceof Opaque;
 
 const TEXT = form('a string', isText);
@@ -22,7 +26,15 @@ const EXEC_VERSION = form(
   'give "client.authentication.k8s.io/v1beta1" or "client.authentication.k8s.io/v1"',
 );
 
-export const CLUSTER_KEYS: Keys = { name: {}, server: { url: true }, project: {}, namespaces: {}, clusterResources: {}, shard: {}, config: {} };
+export const CLUSTER_KEYS: Keys = {
+  name: {},
+  server: { url: true },
+  project: {},
+  namespaces: {},
+  clusterResources: {},
+  shard: {},
+  config: {},
+};
 
 export const CONFIG_KEYS: Keys = {
   username: { form: TEXT },
@@ -38,7 +50,10 @@ export const CONFIG_KEYS: Keys = {
       caData: { form: BASE64 },
     },
   },
-  awsAuthConfig: { form: STRUCT, fields: { clusterName: { form: TEXT }, roleARN: { form: TEXT }, profile: { form: TEXT, since: '2.11' } } },
+  awsAuthConfig: {
+    form: STRUCT,
+    fields: { clusterName: { form: TEXT }, roleARN: { form: TEXT }, profile: { form: TEXT, since: '2.11' } },
+  },
   execProviderConfig: {
     form: STRUCT,
     fields: {
@@ -59,34 +74,70 @@ const CONFIG: Path = ['stringData', 'config'];
 const SECRET_VARIABLE = /(SECRET|SECRET_ACCESS_KEY|TOKEN|PASSWORD|PRIVATE_KEY|API_KEY)$/i;
 
 /** What Argo CD does not read for the cluster that it runs in. */
-const REMOTE_ONLY = ['tlsClientConfig.caData', 'tlsClientConfig.certData', 'tlsClientConfig.serverName', 'awsAuthConfig', 'execProviderConfig'];
+const REMOTE_ONLY = [
+  'tlsClientConfig.caData',
+  'tlsClientConfig.certData',
+  'tlsClientConfig.serverName',
+  'awsAuthConfig',
+  'execProviderConfig',
+];
 
 export function checkCluster(data: Tree, subject: Subject): Finding[] {
   const findings = checkKeys(data, CLUSTER_KEYS, ['stringData'], subject);
-  const ignored = (key: string, problem: string, fix: string): number => findings.push(keyFinding(SECRET_RULES.ignored, key, problem, fix));
+  const ignored = (key: string, problem: string, fix: string): number =>
+    findings.push(keyFinding(SECRET_RULES.ignored, key, problem, fix));
   const { server, namespaces, clusterResources, shard } = data;
 
-  if (!server) findings.push(keyFinding(SECRET_RULES.missing, 'server', 'is required', "give the URL of the cluster's API server"));
+  if (!server) {
+    findings.push(
+      keyFinding(SECRET_RULES.missing, 'server', 'is required', "give the URL of the cluster's API server"),
+    );
+  }
   if (typeof server === 'string' && server.endsWith('/')) {
-    ignored('server', 'ends in "/", which Argo CD cuts off, also in the Secret when it next writes to it', 'remove the "/"');
+    ignored(
+      'server',
+      'ends in "/", which Argo CD cuts off, also in the Secret when it next writes to it',
+      'remove the "/"',
+    );
   }
   if (namespacesOf(subject.manifest).some((name) => typeof name === 'string' && !isValidNamespace(name))) {
-    ignored('namespaces', `has a name that is no namespace: each ${NAMESPACE_PROBLEM}`, 'list each namespace without globs, or none for all');
+    ignored(
+      'namespaces',
+      `has a name that is no namespace: each ${NAMESPACE_PROBLEM}`,
+      'list each namespace without globs, or none for all',
+    );
   }
   if (clusterResources && !namespaces) {
-    ignored('clusterResources', 'has no effect without namespaces', 'remove it, since Argo CD then manages the whole cluster');
+    ignored(
+      'clusterResources',
+      'has no effect without namespaces',
+      'remove it, since Argo CD then manages the whole cluster',
+    );
   }
-  if (typeof shard === 'string' && !/^\+?\d+$/.test(shard)) ignored('shard', 'is not the number of a shard', 'give a whole number from 0 on');
+  if (typeof shard === 'string' && !/^\+?\d+$/.test(shard)) {
+    ignored('shard', 'is not the number of a shard', 'give a whole number from 0 on');
+  }
 
   const config = readConfig(data.config);
   if (config === undefined) return findings;
-  if (isTree(config)) return [...findings, ...checkConfig(config, normalServer(server ?? '') === LOCAL_CLUSTER.server, subject)];
-  return [...findings, keyFinding(SECRET_RULES.invalid, 'config', 'must be a JSON object', 'make it with the props auth and tlsClientConfig')];
+  if (isTree(config)) {
+    return [...findings, ...checkConfig(config, normalServer(server ?? '') === LOCAL_CLUSTER.server, subject)];
+  }
+  return [
+    ...findings,
+    keyFinding(
+      SECRET_RULES.invalid,
+      'config',
+      'must be a JSON object',
+      'make it with the props auth and tlsClientConfig',
+    ),
+  ];
 }
 
 function checkConfig(config: Tree, isLocal: boolean, subject: Subject): Finding[] {
   const findings = checkKeys(config, CONFIG_KEYS, CONFIG, subject);
-  const add = (rule: Rule, field: string, problem: string, fix: string): number => findings.push(keyFinding(rule, `config.${field}`, problem, fix));
+  const add = (rule: Rule, field: string, problem: string, fix: string): number =>
+    findings.push(keyFinding(rule, `config.${field}`, problem, fix));
   const at = (field: string): Value | undefined => valueAt(config, field.split('.'));
 
   const env = at('execProviderConfig.env');
@@ -95,35 +146,49 @@ function checkConfig(config: Tree, isLocal: boolean, subject: Subject): Finding[
     if (SECRET_VARIABLE.test(name) && isLiteral(value)) findings.push(literalSecret(path, 'looks like a secret'));
   }
   if (isLocal) {
-    for (const field of REMOTE_ONLY.filter(at)) add(SECRET_RULES.ignored, field, 'is not used for the cluster that Argo CD runs in', 'remove it');
+    for (const field of REMOTE_ONLY.filter(at)) {
+      add(SECRET_RULES.ignored, field, 'is not used for the cluster that Argo CD runs in', 'remove it');
+    }
     return findings;
   }
   if (at('tlsClientConfig.insecure') === true && at('tlsClientConfig.caData')) {
     add(SECRET_RULES.invalid, 'tlsClientConfig.insecure', 'cannot be set together with caData', 'keep one of them');
   }
   if (at('execProviderConfig.config') && !at('execProviderConfig.provideClusterInfo')) {
-    add(SECRET_RULES.ignored, 'execProviderConfig.config', 'reaches the program only with provideClusterInfo', 'set that too');
+    add(
+      SECRET_RULES.ignored,
+      'execProviderConfig.config',
+      'reaches the program only with provideClusterInfo',
+      'set that too',
+    );
   }
   return findings;
 }
 
 /**
- * The config as data with its tokens in their places, `null` if it is no JSON, or nothing if that cannot be told. A token's JSON
- * is parsed as a marked string, which is then swapped for the token.
+ * The config as data with its tokens in their places, `null` if it is no JSON, or nothing if that cannot be told. A
+ * token's JSON is parsed as a marked string, which is then swapped for the token.
  */
 function readConfig(config: Value | undefined): Value | undefined {
   const parts = config instanceof Call && config.operation === 'text' ? config.args : [config];
   const tokens: Value[] = [];
   let source = '';
   for (const part of parts) {
-    if (typeof part === 'string') source += part;
-    else if (part instanceof Call && part.operation === 'json') source += `"\\u0000token${tokens.push(part.args[0]) - 1}"`;
-    else return undefined;
+    if (typeof part === 'string') {
+      source += part;
+    } else if (part instanceof Call && part.operation === 'json') {
+      source += `"\\u0000token${tokens.push(part.args[0]) - 1}"`;
+    } else {
+      return undefined;
+    }
   }
   if (source === '') return undefined;
   try {
     const parsed = JSON.parse(source, (_, value) =>
-      (typeof value === 'string' && value.startsWith('\0token') ? tokens[Number(value.slice('\0token'.length))] ?? value : value));
+      typeof value === 'string' && value.startsWith('\0token')
+        ? (tokens[Number(value.slice('\0token'.length))] ?? value)
+        : value,
+    );
     return parsed instanceof Opaque ? undefined : parsed;
   } catch {
     return null;

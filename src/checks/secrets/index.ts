@@ -4,9 +4,9 @@ import { keyFinding } from './keys';
 import { checkRepository } from './repository';
 import { SECRET_RULES } from './rules';
 import { secretName, secretTypeOf, TYPE_LABEL } from './values';
+import { OLDEST, Version } from '../../argocd/version';
 import { Finding } from '../../findings/finding';
 import { isTree, Opaque } from '../../values/value';
-import { OLDEST, Version } from '../../argocd/version';
 import { isOutside } from '../project/restrictions';
 import { Subject, Suite } from '../rule';
 import { hasVersion, tooOld } from '../versions';
@@ -19,17 +19,23 @@ export const SECRETS: Suite = {
 
 /** Each type of Secret, with the first version of Argo CD that reads it. */
 const TYPES: ReadonlyMap<unknown, Version> = new Map([
-  ['repository', OLDEST], ['repo-creds', OLDEST], ['cluster', OLDEST], ['repository-write', '2.14'], ['repo-write-creds', '3.2'],
+  ['repository', OLDEST],
+  ['repo-creds', OLDEST],
+  ['cluster', OLDEST],
+  ['repository-write', '2.14'],
+  ['repo-write-creds', '3.2'],
 ]);
 
 function checkNamespace({ manifest, controlPlaneNamespace }: Subject): Finding[] {
   if (!isOutside(manifest.metadata.namespace, controlPlaneNamespace)) return [];
-  return [{
-    rule: SECRET_RULES.unseen,
-    path: ['metadata', 'namespace'],
-    problem: `is not "${controlPlaneNamespace}", the only namespace in which Argo CD reads its Secrets`,
-    fix: 'leave argocdNamespace out',
-  }];
+  return [
+    {
+      rule: SECRET_RULES.unseen,
+      path: ['metadata', 'namespace'],
+      problem: `is not "${controlPlaneNamespace}", the only namespace in which Argo CD reads its Secrets`,
+      fix: 'leave argocdNamespace out',
+    },
+  ];
 }
 
 function checkContent(subject: Subject): Finding[] {
@@ -39,7 +45,14 @@ function checkContent(subject: Subject): Finding[] {
   const since = TYPES.get(type);
   const path = ['metadata', 'labels', TYPE_LABEL];
   if (!since) {
-    return [{ rule: SECRET_RULES.unseen, path, problem: `must be one of ${[...TYPES.keys()].join(', ')}`, fix: 'leave this label to the construct' }];
+    return [
+      {
+        rule: SECRET_RULES.unseen,
+        path,
+        problem: `must be one of ${[...TYPES.keys()].join(', ')}`,
+        fix: 'leave this label to the construct',
+      },
+    ];
   }
   const findings = hasVersion(subject, since) ? [] : [tooOld(subject, since, path, undefined, 'remove the prop write')];
   if (!isTree(stringData)) return findings;

@@ -2,17 +2,24 @@
 import { checkKeys, keyFinding, Keys, textForm } from './keys';
 import { SECRET_RULES } from './rules';
 import { outline } from './values';
-import { Finding } from '../../findings/finding';
 import { isSshUrl } from '../../argocd/git-url';
+import { Finding } from '../../findings/finding';
 import { Tree } from '../../values/value';
 import { Subject } from '../rule';
 import { hasVersion, tooOld } from '../versions';
 
 const BOOLEAN = textForm(/^(1|t|T|true|TRUE|True|0|f|F|false|FALSE|False)$/, 'must be a boolean', 'give true or false');
 const INTEGER = textForm(/^[-+]?\d{1,18}$/, 'must be a whole number', 'give one');
-const TYPE = { ...textForm(/^(git|helm|oci|)$/, 'must be "git", "helm" or "oci"', 'use a member of RepositoryType'), rule: SECRET_RULES.ignored };
+const TYPE = {
+  ...textForm(/^(git|helm|oci|)$/, 'must be "git", "helm" or "oci"', 'use a member of RepositoryType'),
+  rule: SECRET_RULES.ignored,
+};
 const SECRET_ARN = {
-  ...textForm(/^arn:[\w-]+:secretsmanager:/, 'is not the ARN of a secret in AWS Secrets Manager', 'give the ARN, and never the secret itself'),
+  ...textForm(
+    /^arn:[\w-]+:secretsmanager:/,
+    'is not the ARN of a secret in AWS Secrets Manager',
+    'give the ARN, and never the secret itself',
+  ),
   rule: SECRET_RULES.ignored,
 };
 
@@ -55,17 +62,29 @@ export const REPOSITORY_KEYS: Keys = {
   azureServicePrincipalTenantId: { since: '3.5' },
 };
 
-export const TEMPLATE_KEYS: Keys = { ...SHARED, azureServicePrincipalClientID: { since: '3.5' }, azureServicePrincipalTenantID: { since: '3.5' } };
+export const TEMPLATE_KEYS: Keys = {
+  ...SHARED,
+  azureServicePrincipalClientID: { since: '3.5' },
+  azureServicePrincipalTenantID: { since: '3.5' },
+};
 
 /** The key that chooses each way to log in to Git, in the order in which Argo CD tries them. */
 const GIT_LOGINS = [
-  'password', 'bearerToken', 'sshPrivateKey', 'githubAppPrivateKey', 'gcpServiceAccountKey', 'useAzureWorkloadIdentity',
+  'password',
+  'bearerToken',
+  'sshPrivateKey',
+  'githubAppPrivateKey',
+  'gcpServiceAccountKey',
+  'useAzureWorkloadIdentity',
   'azureServicePrincipalClientSecret',
 ];
 const REGISTRY_LOGINS = ['password', 'useAzureWorkloadIdentity'];
 
 export function checkRepository(data: Tree, isTemplate: boolean, subject: Subject): Finding[] {
-  const findings = [...checkKeys(data, isTemplate ? TEMPLATE_KEYS : REPOSITORY_KEYS, ['stringData'], subject), ...checkRequiredKeys(data, subject)];
+  const findings = [
+    ...checkKeys(data, isTemplate ? TEMPLATE_KEYS : REPOSITORY_KEYS, ['stringData'], subject),
+    ...checkRequiredKeys(data, subject),
+  ];
   if (data.type === 'oci' && !hasVersion(subject, '3.1')) {
     findings.push(tooOld(subject, '3.1', ['stringData', 'type'], undefined, 'use a Helm repository with enableOci'));
   }
@@ -82,7 +101,8 @@ function checkRequiredKeys(data: Tree, subject: Subject): Finding[] {
     tlsClientCertKey: data.tlsClientCertData && 'beside tlsClientCertData',
     tlsClientCertData: data.tlsClientCertKey && 'beside tlsClientCertKey',
     githubAppID: data.githubAppPrivateKey && 'for a GitHub App',
-    githubAppInstallationID: data.githubAppPrivateKey && !hasVersion(subject, '3.3') && 'for a GitHub App before Argo CD 3.3',
+    githubAppInstallationID:
+      data.githubAppPrivateKey && !hasVersion(subject, '3.3') && 'for a GitHub App before Argo CD 3.3',
   };
   return Object.entries(reasons)
     .filter(([key, reason]) => reason && !data[key])
@@ -91,7 +111,8 @@ function checkRequiredKeys(data: Tree, subject: Subject): Finding[] {
 
 /** Credentials that Argo CD would never send, so that it fails as if there were none. */
 function checkLogins(data: Tree, isTemplate: boolean): Finding[] {
-  const ignored = (keys: string[], problem: string, fix: string): Finding[] => keys.map((key) => keyFinding(SECRET_RULES.ignored, key, problem, fix));
+  const ignored = (keys: string[], problem: string, fix: string): Finding[] =>
+    keys.map((key) => keyFinding(SECRET_RULES.ignored, key, problem, fix));
   const logins = GIT_LOGINS.filter((key) => data[key] && data[key] !== 'false');
   if (data.type === 'helm' || data.type === 'oci') {
     const gitOnly = logins.filter((key) => !REGISTRY_LOGINS.includes(key));
@@ -102,9 +123,15 @@ function checkLogins(data: Tree, isTemplate: boolean): Finding[] {
   const url = outline(data.url).toLowerCase();
   const overSsh = url.startsWith('ssh://') || (!url.includes('\0') && isSshUrl(url));
   const httpOnly = logins.filter((key) => key !== 'sshPrivateKey');
-  if (overSsh && httpOnly.length) return ignored(httpOnly, 'is not used over SSH', 'give an https:// URL, or log in with an SSH key');
+  if (overSsh && httpOnly.length) {
+    return ignored(httpOnly, 'is not used over SSH', 'give an https:// URL, or log in with an SSH key');
+  }
   if (/^https?:\/\//.test(url) && logins.includes('sshPrivateKey')) {
-    return ignored(['sshPrivateKey'], 'is not used over HTTP', 'give a URL such as "git@example.com:team/repo.git", or log in another way');
+    return ignored(
+      ['sshPrivateKey'],
+      'is not used over HTTP',
+      'give a URL such as "git@example.com:team/repo.git", or log in another way',
+    );
   }
   // A template without a type also serves Helm repositories.
   if (data.tlsClientCertData && logins.length === 0 && !data.secretArn && (!isTemplate || data.type === 'git')) {

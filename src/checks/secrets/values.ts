@@ -18,10 +18,20 @@ export function secretName({ metadata: { name } }: Manifest): string {
   return typeof name === 'string' ? `the Secret "${name}"` : 'another Secret';
 }
 
-/** The keys of which Argo CD takes any one for a repository's own login. `secretArn` is that of Amazon's Argo CD for EKS. */
+/**
+ * The keys of which Argo CD takes any one for a repository's own login. `secretArn` is that of Amazon's Argo CD for
+ * EKS.
+ */
 const LOGIN_KEYS = [
-  'username', 'password', 'bearerToken', 'sshPrivateKey', 'tlsClientCertData', 'githubAppPrivateKey', 'useAzureWorkloadIdentity',
-  'azureServicePrincipalClientSecret', 'secretArn',
+  'username',
+  'password',
+  'bearerToken',
+  'sshPrivateKey',
+  'tlsClientCertData',
+  'githubAppPrivateKey',
+  'useAzureWorkloadIdentity',
+  'azureServicePrincipalClientSecret',
+  'secretArn',
 ];
 
 /** Whether a repository has a login of its own, so that it takes none from a credential template. */
@@ -32,7 +42,12 @@ export function hasOwnLogin(repository: Manifest): boolean {
 /** The namespaces that a cluster is limited to, if it is. A token stands as one item. */
 export function namespacesOf(cluster: Manifest): Value[] {
   const listed = keyOf(cluster, 'namespaces') ?? '';
-  return typeof listed === 'string' ? listed.split(',').map((name) => name.trim()).filter((name) => name) : [listed];
+  return typeof listed === 'string'
+    ? listed
+        .split(',')
+        .map((name) => name.trim())
+        .filter((name) => name)
+    : [listed];
 }
 
 /** A cluster's URL as Argo CD compares it. */

@@ -23,11 +23,14 @@ const REQUEST_SECONDS = 30;
 const WATCH_SECONDS = 120;
 
 /**
- * The cluster that a provider reaches, through kubectl. A `type` is what kubectl takes, such as `appprojects.argoproj.io` or `secrets`.
- * A call that fails throws a `ClusterError`.
+ * The cluster that a provider reaches, through kubectl. A `type` is what kubectl takes, such as
+ * `appprojects.argoproj.io` or `secrets`. A call that fails throws a `ClusterError`.
  */
 export class Cluster {
-  /** Runs `use` with the provider's cluster. No kubectl is left running afterwards, or after Ctrl-C, which ends the process. */
+  /**
+   * Runs `use` with the provider's cluster. No kubectl is left running afterwards, or after Ctrl-C, which ends the
+   * process.
+   */
   public static async use<T>(provider: ProviderSettings, use: (cluster: Cluster) => Promise<T>): Promise<T> {
     const cluster = new Cluster(provider);
     const interrupt = (): never => {
@@ -72,12 +75,24 @@ export class Cluster {
 
   /** Applies a merge patch, and gives the result. The patch is an argument, so it must hold nothing secret. */
   public async patch(type: string, namespace: string, name: string, patch: object): Promise<LiveObject> {
-    const flags = [`--namespace=${namespace}`, '--type=merge', '--field-manager=cdktf-argocd', `--patch=${JSON.stringify(patch)}`];
+    const flags = [
+      `--namespace=${namespace}`,
+      '--type=merge',
+      '--field-manager=cdktf-argocd',
+      `--patch=${JSON.stringify(patch)}`,
+    ];
     return (await this.request(['patch', ...flags, '--', type, name]))!;
   }
 
-  /** Reports the objects of a type, or the one with this name, and then their changes. It ends by itself within minutes. */
-  public async watch(type: string, namespace: string, name: string | undefined, report: (event: WatchEvent) => void): Promise<void> {
+  /**
+   * Reports the objects of a type, or the one with this name, and then their changes. It ends by itself within minutes.
+   */
+  public async watch(
+    type: string,
+    namespace: string,
+    name: string | undefined,
+    report: (event: WatchEvent) => void,
+  ): Promise<void> {
     const selector = name === undefined ? [] : [`--field-selector=metadata.name=${name}`];
     const args = ['get', type, `--namespace=${namespace}`, ...selector, '--watch', '--output-watch-events'];
     await this.kubectl(args, WATCH_SECONDS, async (stdout) => {
@@ -90,21 +105,34 @@ export class Cluster {
     return output.trim() ? JSON.parse(output) : undefined;
   }
 
-  private async kubectl<T>([verb, ...args]: string[], seconds: number, read: (stdout: Readable) => Promise<T>): Promise<T> {
+  private async kubectl<T>(
+    [verb, ...args]: string[],
+    seconds: number,
+    read: (stdout: Readable) => Promise<T>,
+  ): Promise<T> {
     // A kuberc file could add flags of the user's own, such as another server.
-    const env = { ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('CDKTF_ARGOCD_'))), KUBERC: 'off' };
+    const env = {
+      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('CDKTF_ARGOCD_'))),
+      KUBERC: 'off',
+    };
     const flags = [...this.flags, `--request-timeout=${seconds}s`, '--output=json'];
     const child = spawn('kubectl', [verb, ...flags, ...args], { env, stdio: ['ignore', 'pipe', 'pipe'] });
     this.running.add(child);
     // kubectl's own limit does not cover a credential plugin that hangs.
     const limit = setTimeout(() => stop(child), 2 * seconds * 1000).unref();
     try {
-      const [[code], result, stderr] = await Promise.all([once(child, 'close'), read(child.stdout), text(child.stderr)]);
+      const [[code], result, stderr] = await Promise.all([
+        once(child, 'close'),
+        read(child.stdout),
+        text(child.stderr),
+      ]);
       if (code !== 0) throw kubectlError(stderr, this.secrets);
       return result;
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
-      if (code === 'ENOENT') throw new Error('kubectl is not on PATH; install it where Terraform runs, or turn off failFast and validate');
+      if (code === 'ENOENT') {
+        throw new Error('kubectl is not on PATH; install it where Terraform runs, or turn off failFast and validate');
+      }
       throw code === 'ERR_STREAM_PREMATURE_CLOSE' || error instanceof SyntaxError ? kubectlError('', []) : error;
     } finally {
       clearTimeout(limit);

@@ -23,18 +23,25 @@ const PATH_KEYS = ['certificate-authority', 'client-certificate', 'client-key', 
 function load(file: string): Kubeconfig {
   const text = fs.readFileSync(file, 'utf8');
   try {
-    return { folder: path.dirname(file), content: parse(text, { uniqueKeys: false, merge: true, logLevel: 'error' }) ?? {} };
+    return {
+      folder: path.dirname(file),
+      content: parse(text, { uniqueKeys: false, merge: true, logLevel: 'error' }) ?? {},
+    };
   } catch {
     // The parser's own message would quote lines, which can hold a token.
     throw new Error(`the provider's kubeconfig ${file} is not valid YAML`);
   }
 }
 
-/** The entry with absolute paths, so that it means the same in a file elsewhere. A bare command is looked up on PATH. */
+/**
+ * The entry with absolute paths, so that it means the same in a file elsewhere. A bare command is looked up on PATH.
+ */
 function withAbsolutePaths(entry: Entry, folder: string): Entry {
   const result = { ...entry };
   for (const key of PATH_KEYS) if (entry[key]) result[key] = path.resolve(folder, entry[key]);
-  if (/[/\\]/.test(entry.exec?.command ?? '')) result.exec = { ...entry.exec, command: path.resolve(folder, entry.exec.command) };
+  if (/[/\\]/.test(entry.exec?.command ?? '')) {
+    result.exec = { ...entry.exec, command: path.resolve(folder, entry.exec.command) };
+  }
   return result;
 }
 
@@ -52,7 +59,11 @@ function mergeCluster(base: Entry, { cluster: own, proxyUrl }: Connection): Entr
   return {
     ...base,
     'proxy-url': base['proxy-url'] || proxyUrl || undefined,
-    ...(replacesTrust && { 'certificate-authority': undefined, 'certificate-authority-data': undefined, 'insecure-skip-tls-verify': undefined }),
+    ...(replacesTrust && {
+      'certificate-authority': undefined,
+      'certificate-authority-data': undefined,
+      'insecure-skip-tls-verify': undefined,
+    }),
     ...(own.server && { 'tls-server-name': undefined }),
     ...own,
   };
@@ -68,10 +79,16 @@ function mergeUser(base: Entry, { user: own }: Connection): Entry {
 }
 
 /** With no cluster named, a provider that runs in a Pod uses the Pod's service account. */
-function inClusterAccess({ user }: Connection, { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port }: NodeJS.ProcessEnv): Access {
+function inClusterAccess(
+  { user }: Connection,
+  { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port }: NodeJS.ProcessEnv,
+): Access {
   if (!host || !port) throw new Error('the provider names no cluster; give it a config_path or a host');
   return {
-    cluster: { 'server': `https://${host.includes(':') ? `[${host}]` : host}:${port}`, 'certificate-authority': `${SERVICE_ACCOUNT}/ca.crt` },
+    cluster: {
+      server: `https://${host.includes(':') ? `[${host}]` : host}:${port}`,
+      'certificate-authority': `${SERVICE_ACCOUNT}/ca.crt`,
+    },
     user: user.token ? { token: user.token } : { tokenFile: `${SERVICE_ACCOUNT}/token` },
   };
 }
@@ -79,22 +96,40 @@ function inClusterAccess({ user }: Connection, { KUBERNETES_SERVICE_HOST: host, 
 /** Throws where the provider would reach no cluster, since kubectl would then try its own defaults. */
 export function accessOf(connection: Connection, env: NodeJS.ProcessEnv): Access {
   const present = connection.files.filter((file) => fs.existsSync(file));
-  if (connection.files.length === 1 && present.length === 0) throw new Error(`the provider's kubeconfig ${connection.files[0]} does not exist`);
+  if (connection.files.length === 1 && present.length === 0) {
+    throw new Error(`the provider's kubeconfig ${connection.files[0]} does not exist`);
+  }
   const files = present.map(load);
-  const lookUp = (type: 'context' | 'cluster' | 'user', chosen: string | undefined, usual: unknown): [string, Entry] => {
+  const lookUp = (
+    type: 'context' | 'cluster' | 'user',
+    chosen: string | undefined,
+    usual: unknown,
+  ): [string, Entry] => {
     const name = String(chosen || (usual ?? ''));
     const entry = find(files, type, name);
     if (chosen && !entry) throw new Error(`the provider's kubeconfig has no ${type} ${JSON.stringify(chosen)}`);
     return [name, entry ?? {}];
   };
-  const [contextName, context] = lookUp('context', connection.contextName, files.map(({ content }) => content['current-context']).find(Boolean));
+  const [contextName, context] = lookUp(
+    'context',
+    connection.contextName,
+    files.map(({ content }) => content['current-context']).find(Boolean),
+  );
   const [clusterName, baseCluster] = lookUp('cluster', connection.clusterName, context.cluster);
   const [userName, baseUser] = lookUp('user', connection.userName, context.user);
 
   const cluster = mergeCluster(baseCluster, connection);
   if (!cluster.server) return inClusterAccess(connection, env);
-  const isFileAlone = files.length === 1 && !connection.proxyUrl && Object.keys({ ...connection.cluster, ...connection.user }).length === 0;
-  const flags = [`--kubeconfig=${present[0]}`, `--context=${contextName}`, `--cluster=${clusterName}`, `--user=${userName}`];
+  const isFileAlone =
+    files.length === 1 &&
+    !connection.proxyUrl &&
+    Object.keys({ ...connection.cluster, ...connection.user }).length === 0;
+  const flags = [
+    `--kubeconfig=${present[0]}`,
+    `--context=${contextName}`,
+    `--cluster=${clusterName}`,
+    `--user=${userName}`,
+  ];
   return { cluster, user: mergeUser(baseUser, connection), flags: isFileAlone ? flags : undefined };
 }
 
@@ -102,11 +137,11 @@ export function accessOf(connection: Connection, env: NodeJS.ProcessEnv): Access
 export function formatKubeconfig({ cluster, user }: Access): string {
   const name = 'provider';
   return JSON.stringify({
-    'apiVersion': 'v1',
-    'kind': 'Config',
-    'clusters': [{ name, cluster }],
-    'users': [{ name, user }],
-    'contexts': [{ name, context: { cluster: name, user: name } }],
+    apiVersion: 'v1',
+    kind: 'Config',
+    clusters: [{ name, cluster }],
+    users: [{ name, user }],
+    contexts: [{ name, context: { cluster: name, user: name } }],
     'current-context': name,
   });
 }

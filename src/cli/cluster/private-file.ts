@@ -10,8 +10,11 @@ const CLEANER = 'read -r _; rm -rf -- "$0"';
 export function writePrivateFile(name: string, content: string): string {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'cdktf-argocd-'));
   process.once('exit', () => fs.rmSync(folder, { recursive: true, force: true }));
-  // An interrupted Terraform ends its provisioners with SIGKILL, after which no handler runs. Windows has no sh, and only the handler.
-  spawn('/bin/sh', ['-c', CLEANER, folder], { detached: true, stdio: ['pipe', 'ignore', 'ignore'] }).on('error', () => {}).unref();
+  // An interrupted Terraform ends its provisioners with SIGKILL, after which no handler runs. Windows has no sh, and
+  // only the handler.
+  spawn('/bin/sh', ['-c', CLEANER, folder], { detached: true, stdio: ['pipe', 'ignore', 'ignore'] })
+    .on('error', () => {})
+    .unref();
   const file = path.join(folder, name);
   fs.writeFileSync(file, content, { mode: 0o600 });
   return file;

@@ -1,4 +1,5 @@
-// What a provider takes from its block and from the KUBE_* variables. The two providers differ, most of all in which of those wins.
+// What a provider takes from its block and from the KUBE_* variables. The two providers differ, most of all in which of
+// those wins.
 import * as os from 'node:os';
 import * as path from 'node:path';
 import { ProviderSettings } from '../../values/gate-request';
@@ -39,21 +40,26 @@ const withoutEmpty = (entry: Entry): Entry => Object.fromEntries(Object.entries(
 const execBlock = (config: Entry): Entry | undefined => [config.exec].flat()[0] ?? undefined;
 
 function fromEnvironment(variables: Record<string, string>, env: NodeJS.ProcessEnv): Entry {
-  return withoutEmpty(Object.fromEntries(Object.entries(variables).map(([attribute, variable]) => [attribute, env[variable]])));
+  return withoutEmpty(
+    Object.fromEntries(Object.entries(variables).map(([attribute, variable]) => [attribute, env[variable]])),
+  );
 }
 
 /**
- * `kubernetes_manifest` has its own code for this, unlike that of the provider's other resources: a variable beats the block, and the
- * block's `config_context_auth_info` is never read. KUBECONFIG and ~/.kube/config play no part.
+ * `kubernetes_manifest` has its own code for this, unlike that of the provider's other resources: a variable beats the
+ * block, and the block's `config_context_auth_info` is never read. KUBECONFIG and ~/.kube/config play no part.
  */
 function kubernetesAttributes(config: Entry, env: NodeJS.ProcessEnv): Entry {
   const variables = { ...SHARED_VARIABLES, username: 'KUBE_USERNAME', config_path: 'KUBE_CONFIG_PATH' };
   const attributes: Entry = { ...config, config_context_auth_info: undefined, ...fromEnvironment(variables, env) };
-  const listed = env.KUBE_CONFIG_PATHS ? env.KUBE_CONFIG_PATHS.split(path.delimiter) : config.config_paths ?? [];
+  const listed = env.KUBE_CONFIG_PATHS ? env.KUBE_CONFIG_PATHS.split(path.delimiter) : (config.config_paths ?? []);
   return { ...attributes, files: attributes.config_path ? [attributes.config_path] : listed };
 }
 
-/** In the kubectl provider the block beats a variable. `config_path` has a default, which hides `config_paths`, and `exec` turns the files off. */
+/**
+ * In the kubectl provider the block beats a variable. `config_path` has a default, which hides `config_paths`, and
+ * `exec` turns the files off.
+ */
 function kubectlAttributes(config: Entry, env: NodeJS.ProcessEnv): Entry {
   const attributes: Entry = {
     load_config_file: true,
@@ -62,9 +68,17 @@ function kubectlAttributes(config: Entry, env: NodeJS.ProcessEnv): Entry {
     ...config,
   };
   if (execBlock(config) || !isTrue(attributes.load_config_file)) {
-    return { ...attributes, files: [], config_context: undefined, config_context_auth_info: undefined, config_context_cluster: undefined };
+    return {
+      ...attributes,
+      files: [],
+      config_context: undefined,
+      config_context_auth_info: undefined,
+      config_context_cluster: undefined,
+    };
   }
-  const listed = config.config_paths?.length ? config.config_paths : env.KUBE_CONFIG_PATHS?.split(path.delimiter) ?? [];
+  const listed = config.config_paths?.length
+    ? config.config_paths
+    : (env.KUBE_CONFIG_PATHS?.split(path.delimiter) ?? []);
   return { ...attributes, files: attributes.config_path ? [attributes.config_path] : listed };
 }
 
@@ -81,29 +95,32 @@ function execEntry({ api_version: apiVersion, command, args, env }: Entry): Entr
 /** Follows hashicorp/kubernetes 2.38 and alekc/kubectl 2.1 and later. */
 export function connectionOf(provider: ProviderSettings, env: NodeJS.ProcessEnv): Connection {
   const config = Object.fromEntries(Object.entries(provider.config).filter(([, value]) => value !== null));
-  const attributes = provider.type === 'kubernetes' ? kubernetesAttributes(config, env) : kubectlAttributes(config, env);
+  const attributes =
+    provider.type === 'kubernetes' ? kubernetesAttributes(config, env) : kubectlAttributes(config, env);
   const { host, cluster_ca_certificate: authority, client_certificate: certificate } = attributes;
   const insecure = isTrue(attributes.insecure);
   const scheme = authority || certificate || insecure ? 'https' : 'http';
   const exec = execBlock(config);
   return {
-    files: attributes.files.filter(Boolean).map((file: string) => path.resolve(file.replace(/^~(?=$|[/\\])/, () => env.HOME || os.homedir()))),
+    files: attributes.files
+      .filter(Boolean)
+      .map((file: string) => path.resolve(file.replace(/^~(?=$|[/\\])/, () => env.HOME || os.homedir()))),
     contextName: attributes.config_context,
     clusterName: attributes.config_context_cluster,
     userName: attributes.config_context_auth_info,
     cluster: withoutEmpty({
-      'server': host && (host.includes('://') ? host : `${scheme}://${host}`),
+      server: host && (host.includes('://') ? host : `${scheme}://${host}`),
       'certificate-authority-data': base64(authority),
       'insecure-skip-tls-verify': insecure,
       'tls-server-name': attributes.tls_server_name,
     }),
     user: withoutEmpty({
-      'token': attributes.token,
-      'username': attributes.username,
-      'password': attributes.password,
+      token: attributes.token,
+      username: attributes.username,
+      password: attributes.password,
       'client-certificate-data': base64(certificate),
       'client-key-data': base64(attributes.client_key),
-      'exec': exec && execEntry(exec),
+      exec: exec && execEntry(exec),
     }),
     proxyUrl: attributes.proxy_url,
   };

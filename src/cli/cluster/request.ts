@@ -7,7 +7,9 @@ export function readRequest<T extends GateRequest>(): T {
     return JSON.parse(process.env[REQUEST_VARIABLE] ?? '');
   } catch {
     // The parser's own message would quote the text, which can hold a token.
-    throw new Error(`${REQUEST_VARIABLE} holds no request; Terraform runs this command during a deploy, and it is not for use by hand`);
+    throw new Error(
+      `${REQUEST_VARIABLE} holds no request; Terraform runs this command during a deploy, and it is not for use by hand`,
+    );
   }
 }
 

@@ -1,9 +1,9 @@
 import { parseArgs } from 'node:util';
+import { loadBytes, loadPath } from '../../argocd/documents/load';
+import { describeFinding } from '../../findings/message';
+import { MAX_BYTES } from '../../yaml/files';
 import { convert, isError, Language, PRINTERS } from '../convert/convert';
 import { escapeInvisible } from '../convert/layout';
-import { describeFinding } from '../../findings/message';
-import { loadBytes, loadPath } from '../../argocd/documents/load';
-import { MAX_BYTES } from '../../yaml/files';
 
 export const HELP = `Usage: cdktf-argocd convert PATH [--language typescript|python|go]
 
@@ -19,11 +19,19 @@ The exit code is 0 for no errors, 1 if the code was printed but the input has er
 declare const ASSEMBLY_JSON: string;
 
 export async function run(args: string[]): Promise<number> {
-  const { values, positionals } = parseArgs({ args, allowPositionals: true, options: { language: { type: 'string', default: 'typescript' } } });
+  const { values, positionals } = parseArgs({
+    args,
+    allowPositionals: true,
+    options: { language: { type: 'string', default: 'typescript' } },
+  });
   const { language } = values;
   const [input] = positionals;
-  if (positionals.length !== 1 || !input) throw new Error('convert takes one PATH: a file, a folder, or - for standard input');
-  if (!Object.hasOwn(PRINTERS, language)) throw new Error(`--language must be typescript, python or go, got ${JSON.stringify(language)}`);
+  if (positionals.length !== 1 || !input) {
+    throw new Error('convert takes one PATH: a file, a folder, or - for standard input');
+  }
+  if (!Object.hasOwn(PRINTERS, language)) {
+    throw new Error(`--language must be typescript, python or go, got ${JSON.stringify(language)}`);
+  }
 
   const loaded = input === '-' ? loadBytes(await readStandardInput()) : loadPath(input);
   const { code, findings } = convert(loaded, language as Language, JSON.parse(ASSEMBLY_JSON));

@@ -1,17 +1,17 @@
 // `cdktf-argocd diff`
 import { parseArgs } from 'node:util';
+import { CommonOptions, Format, OPTIONS, OPTIONS_HELP, readFolders, readOptions } from './options';
 import { toComment } from '../diff/comment';
 import { Comparison } from '../diff/compare';
-import { loadPlan } from '../input/plan';
 import { Report, toReport } from '../diff/report';
 import { toText } from '../diff/text';
-import { isClone, LocalFolders } from '../render/fetch/repositories';
 import { Input } from '../input/declared';
 import { InputLoader } from '../input/load';
-import { inventoriesOf } from '../render/inventory';
-import { CommonOptions, Format, OPTIONS, OPTIONS_HELP, readFolders, readOptions } from './options';
-import { withSession } from '../render/session';
+import { loadPlan } from '../input/plan';
 import { note, printable, withSafeErrors } from '../io/terminal';
+import { isClone, LocalFolders } from '../render/fetch/repositories';
+import { inventoriesOf } from '../render/inventory';
+import { withSession } from '../render/session';
 
 export const HELP = `Usage: cdktf-argocd diff OLD NEW [OPTIONS]
        cdktf-argocd diff --plan PLAN [OPTIONS]
@@ -34,18 +34,22 @@ const WRITERS: Record<Format, (report: Report) => string> = {
 };
 
 export const run = withSafeErrors(async (args) => {
-  const own = { 'plan': { type: 'string' }, 'old-repo': { type: 'string', multiple: true } } as const;
+  const own = { plan: { type: 'string' }, 'old-repo': { type: 'string', multiple: true } } as const;
   const { values, positionals } = parseArgs({ args, options: { ...OPTIONS, ...own }, allowPositionals: true });
   const options = readOptions(values);
-  if (positionals.length !== (values.plan === undefined ? 2 : 0)) throw new Error(`diff needs OLD and NEW, or --plan PLAN\n\n${HELP}`);
+  if (positionals.length !== (values.plan === undefined ? 2 : 0)) {
+    throw new Error(`diff needs OLD and NEW, or --plan PLAN\n\n${HELP}`);
+  }
   const folders = [oldFolders(options.folders, readFolders('--old-repo', values['old-repo'])), options.folders];
   const inputs = await loadSides(values.plan, positionals, options);
   new Set(inputs.flatMap(({ notes }) => notes)).forEach(note);
 
-  const report = toReport(await withSession(options.settings(inputs), (session) => {
-    const sides = inventoriesOf(inputs.map((input, side) => ({ input, context: session.context(folders[side]) })));
-    return new Comparison(sides, options.apps).run(options.jobs);
-  }));
+  const report = toReport(
+    await withSession(options.settings(inputs), (session) => {
+      const sides = inventoriesOf(inputs.map((input, side) => ({ input, context: session.context(folders[side]) })));
+      return new Comparison(sides, options.apps).run(options.jobs);
+    }),
+  );
   process.stdout.write(WRITERS[options.format](report));
   // The output often goes to a file, and the log should still say why the command failed.
   for (const { kind, name, problem } of report.objects) {
@@ -56,19 +60,27 @@ export const run = withSafeErrors(async (args) => {
 
 async function loadSides(plan: string | undefined, paths: string[], options: CommonOptions): Promise<Input[]> {
   if (plan !== undefined) {
-    return withSession({ ...options.settings([]), timeout: Math.max(options.timeout, LEAST_PLAN_TIMEOUT) }, (session) => loadPlan(plan, session));
+    return withSession({ ...options.settings([]), timeout: Math.max(options.timeout, LEAST_PLAN_TIMEOUT) }, (session) =>
+      loadPlan(plan, session),
+    );
   }
   const loader = new InputLoader();
   const inputs = paths.map((start) => loader.load(start));
-  if (inputs.every(({ objects }) => objects.length === 0)) throw new Error(`there is no object of Argo CD in ${paths.join(' or ')}`);
+  if (inputs.every(({ objects }) => objects.length === 0)) {
+    throw new Error(`there is no object of Argo CD in ${paths.join(' or ')}`);
+  }
   return inputs;
 }
 
 /** If the old side read the same working files as the new one, a change to them would look like none. */
 function oldFolders(current: LocalFolders, given: LocalFolders): LocalFolders {
-  const inherited = [...current].filter(([url]) => !given.has(url)).map(([url, { folder }]) => {
-    if (!isClone(folder)) note(`both sides read ${folder}; if its files have changed, pass the old ones with --old-repo`);
-    return [url, { folder, committed: isClone(folder) }] as const;
-  });
+  const inherited = [...current]
+    .filter(([url]) => !given.has(url))
+    .map(([url, { folder }]) => {
+      if (!isClone(folder)) {
+        note(`both sides read ${folder}; if its files have changed, pass the old ones with --old-repo`);
+      }
+      return [url, { folder, committed: isClone(folder) }] as const;
+    });
   return new Map([...inherited, ...given]);
 }

@@ -1,13 +1,13 @@
 // `cdktf-argocd render`
 import { parseArgs } from 'node:util';
-import { InputLoader } from '../input/load';
-import { inventoriesOf, isFollowed } from '../render/inventory';
-import { codeBlock, fold } from '../io/markdown';
 import { Format, OPTIONS, OPTIONS_HELP, readOptions } from './options';
+import { writeYaml } from '../../yaml/writer';
+import { InputLoader } from '../input/load';
+import { codeBlock, fold } from '../io/markdown';
+import { indented, note, oneLine, printable, withSafeErrors } from '../io/terminal';
+import { inventoriesOf, isFollowed } from '../render/inventory';
 import { renderAll, Rendered } from '../render/render-all';
 import { withSession } from '../render/session';
-import { indented, note, oneLine, printable, withSafeErrors } from '../io/terminal';
-import { writeYaml } from '../../yaml/writer';
 
 export const HELP = `Usage: cdktf-argocd render PATH [OPTIONS]
 
@@ -19,12 +19,18 @@ ${OPTIONS_HELP}
 The exit code is 2 if anything failed, and else 0.`;
 
 export const run = withSafeErrors(async (args) => {
-  const { values, positionals } = parseArgs({ args, options: { ...OPTIONS, 'show-secrets': { type: 'boolean' } }, allowPositionals: true });
+  const { values, positionals } = parseArgs({
+    args,
+    options: { ...OPTIONS, 'show-secrets': { type: 'boolean' } },
+    allowPositionals: true,
+  });
   const options = readOptions(values);
   if (positionals.length !== 1) throw new Error(`render needs one PATH\n\n${HELP}`);
   const input = new InputLoader().load(positionals[0]);
   input.notes.forEach(note);
-  if (!input.objects.some(({ manifest }) => isFollowed(manifest))) throw new Error(`there is no Application or ApplicationSet in ${positionals[0]}`);
+  if (!input.objects.some(({ manifest }) => isFollowed(manifest))) {
+    throw new Error(`there is no Application or ApplicationSet in ${positionals[0]}`);
+  }
 
   const results = await withSession(options.settings([input]), (session) => {
     const [inventory] = inventoriesOf([{ input, context: session.context(options.folders) }]);
@@ -37,13 +43,21 @@ export const run = withSafeErrors(async (args) => {
 
 const WRITERS: Record<Format, (results: Rendered[]) => string> = {
   text: (results) =>
-    results.map((result) => `# ${oneLine(titleOf(result))}\n${result.reason ? `${indented(result.reason, '#   ')}\n` : yamlOf(result)}`).join(''),
-  markdown: (results) => results.map((result) => `${fold(titleOf(result), codeBlock(result.reason ?? yamlOf(result), 'yaml'))}\n\n`).join(''),
+    results
+      .map(
+        (result) =>
+          `# ${oneLine(titleOf(result))}\n${result.reason ? `${indented(result.reason, '#   ')}\n` : yamlOf(result)}`,
+      )
+      .join(''),
+  markdown: (results) =>
+    results
+      .map((result) => `${fold(titleOf(result), codeBlock(result.reason ?? yamlOf(result), 'yaml'))}\n\n`)
+      .join(''),
   json: (results) => `${printable(JSON.stringify({ applications: results }, null, 2))}\n`,
 };
 
 function titleOf({ kind, name, parent, status }: Rendered): string {
-  return `${kind} ${name}${parent ? `, from ${parent}` : ''}${{ 'rendered': '', 'failed': ' failed', 'not-rendered': ' is not rendered' }[status]}`;
+  return `${kind} ${name}${parent ? `, from ${parent}` : ''}${{ rendered: '', failed: ' failed', 'not-rendered': ' is not rendered' }[status]}`;
 }
 
 /** The writer puts any text with an unprintable character in double quotes, where an escape means that character. */

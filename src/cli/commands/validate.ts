@@ -6,14 +6,14 @@ import { Tree } from '../../values/value';
 import { Cluster } from '../cluster/cluster';
 import { ClusterError } from '../cluster/errors';
 import { millisecondsOf, readRequest } from '../cluster/request';
+import { note, withSafeErrors } from '../io/terminal';
+import { ToolFailure } from '../io/tools';
 import { prepareApplication } from '../render/application';
 import { listAt, textAt, treeAt } from '../render/data';
 import { NotRendered, problemOf } from '../render/errors';
 import { concealIn } from '../render/secrets';
 import { Settings, withSession } from '../render/session';
 import { readBuildOptions } from '../render/sources/kustomize';
-import { note, withSafeErrors } from '../io/terminal';
-import { ToolFailure } from '../io/tools';
 
 export const HELP = `Usage: cdktf-argocd validate
 
@@ -26,7 +26,10 @@ export const run = withSafeErrors(async (args) => {
   if (args.length) throw new Error(`validate takes no arguments\n\n${HELP}`);
   const request = readRequest<GateRequest>();
   const manifest = readManifest();
-  const settings = { timeout: millisecondsOf('timeout', request.timeout), argoNamespace: request.controlPlaneNamespace };
+  const settings = {
+    timeout: millisecondsOf('timeout', request.timeout),
+    argoNamespace: request.controlPlaneNamespace,
+  };
   const subject = `${request.kind} ${request.namespace}/${request.name}`;
   const fail = (reason: string): number => {
     note(`${subject} is not valid, and was not written: ${reason}`);
@@ -34,8 +37,10 @@ export const run = withSafeErrors(async (args) => {
   };
 
   const project = textAt(manifest, 'spec', 'project') || 'default';
-  if (!await Cluster.use(request.provider, (cluster) => hasProject(cluster, settings.argoNamespace, project))) {
-    return fail(`there is no project ${JSON.stringify(project)} in the namespace ${settings.argoNamespace}; create it, or correct the name`);
+  if (!(await Cluster.use(request.provider, (cluster) => hasProject(cluster, settings.argoNamespace, project)))) {
+    return fail(
+      `there is no project ${JSON.stringify(project)} in the namespace ${settings.argoNamespace}; create it, or correct the name`,
+    );
   }
   try {
     const { length } = await renderFor(manifest, settings, request);
@@ -51,14 +56,16 @@ export const run = withSafeErrors(async (args) => {
 
 function readManifest(): Tree {
   let packed = '';
-  for (let index = 0; process.env[MANIFEST_VARIABLE_PREFIX + index]; index++) packed += process.env[MANIFEST_VARIABLE_PREFIX + index];
+  for (let index = 0; process.env[MANIFEST_VARIABLE_PREFIX + index]; index++) {
+    packed += process.env[MANIFEST_VARIABLE_PREFIX + index];
+  }
   if (!packed) throw new Error(`${MANIFEST_VARIABLE_PREFIX}0 holds no manifest; Terraform sets it during a deploy`);
   return JSON.parse(gunzipSync(Buffer.from(packed, 'base64')).toString());
 }
 
 async function hasProject(cluster: Cluster, namespace: string, name: string): Promise<boolean> {
   try {
-    return await cluster.get('appprojects.argoproj.io', namespace, name) !== undefined;
+    return (await cluster.get('appprojects.argoproj.io', namespace, name)) !== undefined;
   } catch (error) {
     // A team that may write applications often may not read projects.
     if (!(error instanceof ClusterError) || !/forbidden/i.test(error.message)) throw error;
@@ -69,14 +76,18 @@ async function hasProject(cluster: Cluster, namespace: string, name: string): Pr
 
 /** Asking the cluster for what Argo CD knows is slow, so it is done only after a failure. */
 async function renderFor(manifest: Tree, settings: Settings, { provider }: GateRequest): Promise<Tree[]> {
-  const render = (more?: Partial<Settings>): Promise<Tree[]> => withSession({ ...settings, ...more }, async (session) => (
-    (await prepareApplication(manifest, session.context())).render()));
+  const render = (more?: Partial<Settings>): Promise<Tree[]> =>
+    withSession({ ...settings, ...more }, async (session) =>
+      (await prepareApplication(manifest, session.context())).render(),
+    );
   try {
     return await render();
   } catch (error) {
     if (!(error instanceof ToolFailure)) throw error;
     if (/^(kustomize|kubectl) /.test(error.message)) {
-      return render({ kustomizeOptions: await Cluster.use(provider, (cluster) => buildOptionsOf(cluster, settings.argoNamespace)) });
+      return render({
+        kustomizeOptions: await Cluster.use(provider, (cluster) => buildOptionsOf(cluster, settings.argoNamespace)),
+      });
     }
     // A chart may refuse to render without an API that the cluster has.
     const { server, name } = treeAt(manifest, 'spec', 'destination');
@@ -97,8 +108,12 @@ async function buildOptionsOf(cluster: Cluster, namespace: string): Promise<stri
 /** None, for a user who may not list them. */
 async function customApisOf(cluster: Cluster): Promise<string[]> {
   const definitions = await cluster.list('customresourcedefinitions', 'default').catch(() => []);
-  return definitions.flatMap(({ spec }) => listAt(spec, 'versions').filter((version) => treeAt(version).served).flatMap((version) => {
-    const api = `${spec.group}/${textAt(version, 'name')}`;
-    return [api, `${api}/${spec.names.kind}`];
-  }));
+  return definitions.flatMap(({ spec }) =>
+    listAt(spec, 'versions')
+      .filter((version) => treeAt(version).served)
+      .flatMap((version) => {
+        const api = `${spec.group}/${textAt(version, 'name')}`;
+        return [api, `${api}/${spec.names.kind}`];
+      }),
+  );
 }

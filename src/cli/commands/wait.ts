@@ -1,7 +1,7 @@
-import { Watcher } from '../wait/watcher';
 import { REQUEST_VARIABLE, WaitRequest } from '../../values/gate-request';
 import { Cluster } from '../cluster/cluster';
 import { millisecondsOf, readRequest } from '../cluster/request';
+import { Watcher } from '../wait/watcher';
 
 export const HELP = `Usage: cdktf-argocd wait
 
@@ -16,7 +16,9 @@ export async function run(args: string[]): Promise<number> {
   const { kind, namespace, name, provider, timeout, grace } = request;
   const settings = { ...request, graceMilliseconds: millisecondsOf('waitOptions.grace', grace) };
   const limit = millisecondsOf('the timeout', timeout);
-  const failure = await Cluster.use(provider, (cluster) => new Watcher(cluster, { kind, namespace, name }, settings).run(limit, timeout));
+  const failure = await Cluster.use(provider, (cluster) =>
+    new Watcher(cluster, { kind, namespace, name }, settings).run(limit, timeout),
+  );
   if (failure === undefined) return 0;
   console.error(`\nError: ${failure}`);
   return 1;

@@ -1,4 +1,5 @@
-// The library's public types, read from its jsii assembly. Through it, convert learns of a new prop with no code of its own.
+// The library's public types, read from its jsii assembly. Through it, convert learns of a new prop with no code of its
+// own.
 
 /** The type of a prop or a parameter. */
 export interface TypeReference {
@@ -33,19 +34,32 @@ interface AssemblyType {
 /** What convert reads of the file `.jsii`. */
 export interface Assembly {
   readonly name: string;
-  readonly targets: { readonly python: { readonly module: string }; readonly go: { readonly moduleName: string; readonly packageName: string } };
+  readonly targets: {
+    readonly python: { readonly module: string };
+    readonly go: { readonly moduleName: string; readonly packageName: string };
+  };
   readonly types: Record<string, AssemblyType>;
 }
 
 /** Each enum's members, by the text that they stand for in a manifest. The assembly has only their names. */
 export const ENUM_MEMBERS: Record<string, Record<string, string>> = {
-  ApplicationsSync: { 'sync': 'SYNC', 'create-only': 'CREATE_ONLY', 'create-update': 'CREATE_UPDATE', 'create-delete': 'CREATE_DELETE' },
-  CloneProtocol: { 'ssh': 'SSH', 'https': 'HTTPS', 'https-fips': 'HTTPS_FIPS' },
+  ApplicationsSync: {
+    sync: 'SYNC',
+    'create-only': 'CREATE_ONLY',
+    'create-update': 'CREATE_UPDATE',
+    'create-delete': 'CREATE_DELETE',
+  },
+  CloneProtocol: { ssh: 'SSH', https: 'HTTPS', 'https-fips': 'HTTPS_FIPS' },
   DeletionGuard: { false: 'NEVER', confirm: 'CONFIRM' },
   DeletionOrder: { AllAtOnce: 'ALL_AT_ONCE', Reverse: 'REVERSE' },
   GpgMode: { none: 'NONE', head: 'HEAD', strict: 'STRICT' },
   PolicyResource: {
-    applications: 'APPLICATIONS', applicationsets: 'APPLICATION_SETS', repositories: 'REPOSITORIES', clusters: 'CLUSTERS', logs: 'LOGS', exec: 'EXEC',
+    applications: 'APPLICATIONS',
+    applicationsets: 'APPLICATION_SETS',
+    repositories: 'REPOSITORIES',
+    clusters: 'CLUSTERS',
+    logs: 'LOGS',
+    exec: 'EXEC',
   },
   PrunePropagationPolicy: { foreground: 'FOREGROUND', background: 'BACKGROUND', orphan: 'ORPHAN' },
   SelectorOperator: { In: 'IN', NotIn: 'NOT_IN', Exists: 'EXISTS', DoesNotExist: 'DOES_NOT_EXIST' },
@@ -61,10 +75,16 @@ export function sameName(one: string, other: string): boolean {
   return one.toLowerCase() === other.toLowerCase();
 }
 
-/** What identifies an object or a source comes first, and `importExisting` last. The rest stay in the order of their declaration. */
+/**
+ * What identifies an object or a source comes first, and `importExisting` last. The rest stay in the order of their
+ * declaration.
+ */
 function inReadingOrder(props: Member[]): Member[] {
-  const first = props.some(({ name }) => name === 'argocdNamespace') ? ['name', 'argocdNamespace'] : ['repoUrl', 'chart', 'path'];
-  const rank = ({ name }: Member): number => (first.includes(name) ? first.indexOf(name) : first.length + Number(name === 'importExisting'));
+  const first = props.some(({ name }) => name === 'argocdNamespace')
+    ? ['name', 'argocdNamespace']
+    : ['repoUrl', 'chart', 'path'];
+  const rank = ({ name }: Member): number =>
+    first.includes(name) ? first.indexOf(name) : first.length + Number(name === 'importExisting');
   return props.sort((a, b) => rank(a) - rank(b));
 }
 

@@ -24,7 +24,9 @@ export function applicationSetProps(spec: Field, finalizers: Field | undefined, 
   ];
   for (const [name, placeholder] of empty) {
     const field = fields.get(name);
-    const code = field && mapper.convert(field, mapper.api.props('ArgoApplicationSetProps').find((prop) => prop.name === name)!.type);
+    const code =
+      field &&
+      mapper.convert(field, mapper.api.props('ArgoApplicationSetProps').find((prop) => prop.name === name)!.type);
     props.set(name, code ?? placeholder);
     if (!code && isTree(spec.value)) mapper.override(field ?? { path: [...spec.path, name], value: null });
   }
@@ -38,10 +40,13 @@ const template: Conversion = (field, mapper) => {
   const fields = mapper.open(field);
   const metadata = rename(mapper.open(take(fields, 'metadata')), { namespace: 'argocdNamespace' });
   const finalizers = take(metadata, 'finalizers');
-  const defaults = ofGenerator ? { project: '', localCluster: false } : { ...APPLICATION_DEFAULTS, localCluster: !generatorNamesCluster(mapper) };
+  const defaults = ofGenerator
+    ? { project: '', localCluster: false }
+    : { ...APPLICATION_DEFAULTS, localCluster: !generatorNamesCluster(mapper) };
   const props: Props = new Map([...metadata, ...specProps(take(fields, 'spec')!, defaults, mapper), ...fields]);
 
-  // Without a finalizer in the template, the set's `preserveResourcesOnDeletion` decides. The library refuses the two together.
+  // Without a finalizer in the template, the set's `preserveResourcesOnDeletion` decides. The library refuses the two
+  // together.
   const preserves = valueAt(mapper.manifest.spec, ['syncPolicy', 'preserveResourcesOnDeletion']);
   const member = finalizers && !preserves ? deletionPolicy(finalizers.value) : undefined;
   if (member) props.set('deletionPolicy', { kind: 'enum', type: 'DeletionPolicy', member });
@@ -49,15 +54,25 @@ const template: Conversion = (field, mapper) => {
   return mapper.struct('ApplicationTemplate', props, field);
 };
 
-/** Whether the props of a generator's template name a cluster. The library then gives the set's template no default cluster. */
+/**
+ * Whether the props of a generator's template name a cluster. The library then gives the set's template no default
+ * cluster.
+ */
 function generatorNamesCluster({ manifest, overrides }: Mapper): boolean {
   return generatorsOf(manifest.spec).some(({ path, depth }) => {
     const name = [...path, 'template', 'spec', 'destination', 'name'];
-    return depth === 0 && valueAt(manifest, name) && !overrides.some(({ pointer }) => `${formatPointer(name)}/`.startsWith(`${pointer}/`));
+    return (
+      depth === 0 &&
+      valueAt(manifest, name) &&
+      !overrides.some(({ pointer }) => `${formatPointer(name)}/`.startsWith(`${pointer}/`))
+    );
   });
 }
 
-/** The library refuses what Argo CD ignores: a template inside a matrix or a merge, and a `false` or a `0` that should override the set's. */
+/**
+ * The library refuses what Argo CD ignores: a template inside a matrix or a merge, and a `false` or a `0` that should
+ * override the set's.
+ */
 function isRefusedInGenerator({ path, value }: Field): boolean {
   const retry = valueAt(value, ['spec', 'syncPolicy', 'retry']);
   const isNested = path.filter((key) => key === 'generators').length > 1;
@@ -80,7 +95,8 @@ const generator: Conversion = (field, mapper) => {
 };
 
 function generatorOptions(kind: string, fields: Map<string, Field>, mapper: Mapper): Props | undefined {
-  const dropDefault = (name: string, value: Value): boolean => isDeepStrictEqual(fields.get(name)?.value, value) && fields.delete(name);
+  const dropDefault = (name: string, value: Value): boolean =>
+    isDeepStrictEqual(fields.get(name)?.value, value) && fields.delete(name);
   if (kind === 'list' && fields.has('elementsYaml')) dropDefault('elements', []);
   if (kind === 'git' && !fields.has('revision')) return undefined;
   if (kind === 'git') dropDefault('revision', 'HEAD');
@@ -90,21 +106,27 @@ function generatorOptions(kind: string, fields: Map<string, Field>, mapper: Mapp
   }
   if (!PROVIDERS[kind]) return fields;
 
-  const host = [...fields.keys()].find((name) => mapper.api.factory(PROVIDERS[kind], name) && isTree(fields.get(name)!.value));
+  const host = [...fields.keys()].find(
+    (name) => mapper.api.factory(PROVIDERS[kind], name) && isTree(fields.get(name)!.value),
+  );
   if (!host) return undefined;
   const block = take(fields, host)!;
   const provider = mapper.factory(PROVIDERS[kind], host, withBitbucketAuth(mapper.open(block), mapper), block);
   return provider && new Map<string, Field | Code>(fields).set('provider', provider);
 }
 
-/** Turns `basicAuth` or `bearerToken` into the option `auth`. The parameters of its factory are named as the fields are. */
+/**
+ * Turns `basicAuth` or `bearerToken` into the option `auth`. The parameters of its factory are named as the fields are.
+ */
 function withBitbucketAuth(fields: Map<string, Field>, mapper: Mapper): Props {
   const props: Props = new Map(fields);
   const name = [...fields.keys()].find((key) => mapper.api.factory('BitbucketAuth', key));
   if (!name) return props;
   const parts = mapper.open(fields.get(name));
   const { parameters = [] } = mapper.api.factory('BitbucketAuth', name)!;
-  const args = parameters.map((parameter) => parts.get(parameter.name) && mapper.convert(parts.get(parameter.name)!, parameter.type));
+  const args = parameters.map(
+    (parameter) => parts.get(parameter.name) && mapper.convert(parts.get(parameter.name)!, parameter.type),
+  );
   if (args.includes(undefined) || parts.size > args.length) return props;
   props.delete(name);
   return props.set('auth', { kind: 'factory', type: 'BitbucketAuth', method: name, args });
@@ -112,7 +134,9 @@ function withBitbucketAuth(fields: Map<string, Field>, mapper: Mapper): Props {
 
 const strategy: Conversion = (field, mapper) => {
   const type = 'ApplicationSetStrategy';
-  if (isDeepStrictEqual(field.value, { type: 'AllAtOnce' })) return { kind: 'factory', type, method: 'allAtOnce', args: [] };
+  if (isDeepStrictEqual(field.value, { type: 'AllAtOnce' })) {
+    return { kind: 'factory', type, method: 'allAtOnce', args: [] };
+  }
   const fields = mapper.open(field);
   const rollingSync = take(fields, 'rollingSync');
   if (take(fields, 'type')?.value !== 'RollingSync' || !isTree(rollingSync?.value)) return undefined;

@@ -10,7 +10,10 @@ import { isTree, itemsOf, Path, Value } from '../../values/value';
 /** The library takes one of these. Where YAML has several, Argo CD uses the first. */
 const SOURCE_FIELDS = ['sourceHydrator', 'sources', 'source'];
 
-const POLICIES = new Map([[RESOURCES_FINALIZER, 'CASCADE'], [`${RESOURCES_FINALIZER}/background`, 'CASCADE_BACKGROUND']]);
+const POLICIES = new Map([
+  [RESOURCES_FINALIZER, 'CASCADE'],
+  [`${RESOURCES_FINALIZER}/background`, 'CASCADE_BACKGROUND'],
+]);
 
 /** What the library writes where a prop is left out. */
 export interface SpecDefaults {
@@ -26,7 +29,9 @@ export function applicationProps(spec: Field, finalizers: Field | undefined, map
   const policy = deletionPolicy(finalizers?.value);
   if (!policy) mapper.override(finalizers);
   // With other finalizers, the policy says what they do to the workloads, and the override keeps them as they are.
-  const member = policy ?? (itemsOf(finalizers?.value).some((name) => CASCADE_FINALIZERS.includes(name as string)) ? 'CASCADE' : 'ORPHAN');
+  const member =
+    policy ??
+    (itemsOf(finalizers?.value).some((name) => CASCADE_FINALIZERS.includes(name as string)) ? 'CASCADE' : 'ORPHAN');
   return member === 'CASCADE' ? props : props.set('deletionPolicy', { kind: 'enum', type: 'DeletionPolicy', member });
 }
 
@@ -56,7 +61,12 @@ export function specProps(spec: Field, defaults: SpecDefaults, mapper: Mapper): 
   return props;
 }
 
-function destinationOf(field: Field | undefined, path: Path, { localCluster }: SpecDefaults, mapper: Mapper): Code | undefined {
+function destinationOf(
+  field: Field | undefined,
+  path: Path,
+  { localCluster }: SpecDefaults,
+  mapper: Mapper,
+): Code | undefined {
   if (!field) mapper.remove(path);
   const fields = mapper.open(field);
   if (!field || !isTree(field.value)) return undefined;
@@ -79,9 +89,12 @@ const syncOptions: Conversion = (field, mapper) => {
     const [option, ...repeats] = options.filter((text) => text.startsWith(prefix));
     const code = option && repeats.length === 0 ? flag(prop, option.slice(prefix.length)) : undefined;
     if (code) typed.add(option);
-    if (code && !(code.kind === 'scalar' && code.value === /\btrue\b/.test(prop.docs?.default ?? ''))) props.set(prop.name, code);
+    if (code && !(code.kind === 'scalar' && code.value === /\btrue\b/.test(prop.docs?.default ?? ''))) {
+      props.set(prop.name, code);
+    }
   }
-  // A list of defaults stays: without it, an import would stop at the live list, and a generator's template would inherit the set's.
+  // A list of defaults stays: without it, an import would stop at the live list, and a generator's template would
+  // inherit the set's.
   const extra = options.filter((option) => !typed.has(option));
   if (extra.length || props.size === 0) props.set('extra', strings(extra.length ? extra : options));
   return mapper.struct('SyncOptions', props, field);
@@ -96,8 +109,14 @@ function flag({ type }: Member, text: string): Code | undefined {
 const ignoreDifferences: Conversion = (field, mapper) => {
   if (!isTree(field.value)) return undefined;
   const code = mapper.struct('IgnoreDifferences', mapper.open(field), field);
-  if (code && !code.entries.some(([, value]) => value.kind === 'list')) code.entries.push(['jsonPointers', strings([])]);
+  if (code && !code.entries.some(([, value]) => value.kind === 'list')) {
+    code.entries.push(['jsonPointers', strings([])]);
+  }
   return code;
 };
 
-export const APPLICATION_CONVERSIONS = { Source: source, SyncOptions: syncOptions, IgnoreDifferences: ignoreDifferences };
+export const APPLICATION_CONVERSIONS = {
+  Source: source,
+  SyncOptions: syncOptions,
+  IgnoreDifferences: ignoreDifferences,
+};

@@ -1,5 +1,17 @@
 import { Api, Assembly, typeName, TypeReference } from './api';
-import { call, doubleQuoted, escapeInvisible, Group, INTRODUCTION, Item, Layout, statement, Style, suitsLines, wrap } from './layout';
+import {
+  call,
+  doubleQuoted,
+  escapeInvisible,
+  Group,
+  INTRODUCTION,
+  Item,
+  Layout,
+  statement,
+  Style,
+  suitsLines,
+  wrap,
+} from './layout';
 import { Code, Declaration, Program, Struct } from './model';
 import { capitalise } from './names';
 import { isTree, Value } from '../../values/value';
@@ -48,21 +60,37 @@ class GoPrinter {
       ...variables.map((variable) => wrap(`${variable.name} := `, this.expression(variable.value), '')),
       ...comments.map(comment),
       wrap(name ? `${name} := ` : '', construct, ''),
-      ...overrides.map((override) => call(`${name}.AddOverride`, [pointer(override.pointer), this.data(override.value)])),
-    ].map((layout) => statement(layout, 1, STYLE)).join('\n');
+      ...overrides.map((override) =>
+        call(`${name}.AddOverride`, [pointer(override.pointer), this.data(override.value)]),
+      ),
+    ]
+      .map((layout) => statement(layout, 1, STYLE))
+      .join('\n');
   }
 
   private expression(code: Code): Layout {
     switch (code.kind) {
-      case 'scalar': return pointer(code.value);
-      case 'data': return this.data(code.value);
-      case 'list': return this.list(code.itemType, code.items);
-      case 'map': return wrap(`&map[string]${this.type(code.itemType)}`, this.item(code), '');
-      case 'struct': return wrap(`&argocd.${code.type}`, this.fields(code), '');
-      case 'enum': return `argocd.${code.type}_${code.member}`;
-      case 'factory': return call(`argocd.${code.type}_${capitalise(code.method)}`, code.args.map((arg) => (arg ? this.expression(arg) : 'nil')));
-      case 'variable': return code.name;
-      case 'file': return call(`${code.source.name}.File`, [pointer(code.path)]);
+      case 'scalar':
+        return pointer(code.value);
+      case 'data':
+        return this.data(code.value);
+      case 'list':
+        return this.list(code.itemType, code.items);
+      case 'map':
+        return wrap(`&map[string]${this.type(code.itemType)}`, this.item(code), '');
+      case 'struct':
+        return wrap(`&argocd.${code.type}`, this.fields(code), '');
+      case 'enum':
+        return `argocd.${code.type}_${code.member}`;
+      case 'factory':
+        return call(
+          `argocd.${code.type}_${capitalise(code.method)}`,
+          code.args.map((arg) => (arg ? this.expression(arg) : 'nil')),
+        );
+      case 'variable':
+        return code.name;
+      case 'file':
+        return call(`${code.source.name}.File`, [pointer(code.path)]);
     }
   }
 
@@ -70,31 +98,50 @@ class GoPrinter {
     if (itemType.primitive === 'string' && items.every((item) => item.kind === 'scalar')) {
       return { open: 'jsii.Strings(', items: items.map((item) => ({ value: literal(item.value) })), close: ')' };
     }
-    return braces(`&[]${this.type(itemType)}`, items.map((item) => ({ value: this.item(item) })));
+    return braces(
+      `&[]${this.type(itemType)}`,
+      items.map((item) => ({ value: this.item(item) })),
+    );
   }
 
   /** Inside a slice, a struct or a map is written without its type. */
   private item(code: Code): Layout {
     if (code.kind === 'map') {
-      return braces('', code.entries.map(([key, value]) => ({ key: `${doubleQuoted(key)}: `, value: this.expression(value) })));
+      return braces(
+        '',
+        code.entries.map(([key, value]) => ({ key: `${doubleQuoted(key)}: `, value: this.expression(value) })),
+      );
     }
     return code.kind === 'struct' ? this.fields(code) : this.expression(code);
   }
 
   private fields({ entries }: Struct): Group {
-    return braces('', entries.map(([prop, code]) => ({ key: `${capitalise(prop)}: `, value: this.expression(code) })));
+    return braces(
+      '',
+      entries.map(([prop, code]) => ({ key: `${capitalise(prop)}: `, value: this.expression(code) })),
+    );
   }
 
   private type(type: TypeReference): string {
-    if (type.collection) return `*${type.collection.kind === 'map' ? 'map[string]' : '[]'}${this.type(type.collection.elementtype)}`;
+    if (type.collection) {
+      return `*${type.collection.kind === 'map' ? 'map[string]' : '[]'}${this.type(type.collection.elementtype)}`;
+    }
     const name = typeName(type);
     return name ? `${this.api.kindOf(name) === 'interface' ? '*' : ''}argocd.${name}` : PRIMITIVES[type.primitive!];
   }
 
   private data(value: Value): Layout {
-    if (Array.isArray(value)) return braces('[]any', value.map((item) => ({ value: this.data(item) })));
+    if (Array.isArray(value)) {
+      return braces(
+        '[]any',
+        value.map((item) => ({ value: this.data(item) })),
+      );
+    }
     if (isTree(value)) {
-      return braces('map[string]any', Object.entries(value).map(([key, child]) => ({ key: `${doubleQuoted(key)}: `, value: this.data(child) })));
+      return braces(
+        'map[string]any',
+        Object.entries(value).map(([key, child]) => ({ key: `${doubleQuoted(key)}: `, value: this.data(child) })),
+      );
     }
     if (value !== null) return literal(value as string | number | boolean);
     // jsii drops a `nil` on its way to the library.
@@ -112,7 +159,9 @@ function pointer(value: string | number | boolean): string {
 }
 
 function literal(value: string | number | boolean): string {
-  if (typeof value === 'string') return suitsLines(value) && !value.includes('`') ? `\`${value}\`` : doubleQuoted(value);
+  if (typeof value === 'string') {
+    return suitsLines(value) && !value.includes('`') ? `\`${value}\`` : doubleQuoted(value);
+  }
   // A larger integer might overflow an `int`.
   return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : String(value);
 }
@@ -122,8 +171,8 @@ function comment(line: string): string {
 }
 
 /**
- * Pads keys as gofmt does. It lines up the values of consecutive one-line entries. Where a key is longer than 40 bytes, it starts
- * anew at a key that differs by a factor of 2.5 from the geometric mean of those before.
+ * Pads keys as gofmt does. It lines up the values of consecutive one-line entries. Where a key is longer than 40 bytes,
+ * it starts anew at a key that differs by a factor of 2.5 from the geometric mean of those before.
  */
 function align(items: { key: string; isOneLine: boolean }[]): string[] {
   const sections: string[][] = [];

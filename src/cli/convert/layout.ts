@@ -27,14 +27,17 @@ export interface Style {
 }
 
 /** The comment at the top of every file. */
-export const INTRODUCTION = 'Converted from Argo CD YAML. The first deploy takes over the live objects, and fails if one does not exist.';
+export const INTRODUCTION =
+  'Converted from Argo CD YAML. The first deploy takes over the live objects, and fails if one does not exist.';
 
 /** Control and format characters, and every space or line break other than the plain space. */
 const INVISIBLE = /(?! )[\p{C}\p{Z}]/gu;
 const SHORT_ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
 export function wrap(before: string, layout: Layout, after: string): Layout {
-  return typeof layout === 'string' ? before + layout + after : { ...layout, open: before + layout.open, close: layout.close + after };
+  return typeof layout === 'string'
+    ? before + layout + after
+    : { ...layout, open: before + layout.open, close: layout.close + after };
 }
 
 /** A call whose last argument may break into lines between its own brackets. */
@@ -78,8 +81,14 @@ function oneLine(layout: Layout, room: number): string | undefined {
   return line.length <= room ? line : undefined;
 }
 
-/** Writes invisible characters as escapes, which also keeps a comment on one line. `longEscape` is for those past U+FFFF. */
-export function escapeInvisible(text: string, longEscape = (hex: string): string => `\\U${hex.padStart(8, '0')}`): string {
+/**
+ * Writes invisible characters as escapes, which also keeps a comment on one line. `longEscape` is for those past
+ * U+FFFF.
+ */
+export function escapeInvisible(
+  text: string,
+  longEscape = (hex: string): string => `\\U${hex.padStart(8, '0')}`,
+): string {
   return text.replace(INVISIBLE, (character) => {
     const hex = character.codePointAt(0)!.toString(16);
     return SHORT_ESCAPES[character] ?? (hex.length > 4 ? longEscape(hex) : `\\u${hex.padStart(4, '0')}`);
@@ -91,7 +100,10 @@ export function doubleQuoted(text: string): string {
   return `"${escapeInvisible(text.replace(/["\\]/g, '\\$&'))}"`;
 }
 
-/** Whether text is best written over several lines. An editor could change invisible characters, or spaces at the end of a line. */
+/**
+ * Whether text is best written over several lines. An editor could change invisible characters, or spaces at the end of
+ * a line.
+ */
 export function suitsLines(text: string): boolean {
   return text.slice(0, -1).includes('\n') && !/[ \t]\n/.test(text) && text.replace(/[\n\t]/g, '').search(INVISIBLE) < 0;
 }

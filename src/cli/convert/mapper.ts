@@ -1,11 +1,12 @@
-// Turns the fields of a manifest into props, by name and type. A field that fits no prop becomes an override, so nothing is lost.
+// Turns the fields of a manifest into props, by name and type. A field that fits no prop becomes an override, so
+// nothing is lost.
 import { Api, ENUM_MEMBERS, Member, sameName, typeName, TypeReference } from './api';
 import { Code, Entry, Override, scalar, Struct } from './model';
 import { Variables } from './names';
 import { generatorType, isCombination } from '../../argocd/application-set/generators';
 import { childType, Type } from '../../argocd/field-table';
-import { formatPointer } from '../../values/pointer';
 import { keepsZero } from '../../argocd/zero-values';
+import { formatPointer } from '../../values/pointer';
 import { isTree, Manifest, Path, Value } from '../../values/value';
 
 /** A value of the manifest, with its place and its type in the CRD. */
@@ -18,7 +19,10 @@ export interface Field {
 /** What is to become the props of one struct, by name: fields that are still to be converted, and finished code. */
 export type Props = Map<string, Field | Code>;
 
-/** Converts a field to a type of the API whose shape is not that of the YAML. It gives nothing if the field does not fit. */
+/**
+ * Converts a field to a type of the API whose shape is not that of the YAML. It gives nothing if the field does not
+ * fit.
+ */
 export type Conversion = (field: Field, mapper: Mapper) => Code | undefined;
 
 export class Mapper {
@@ -41,7 +45,10 @@ export class Mapper {
     this.override({ path, value: null });
   }
 
-  /** The children of an object. One that the CRD lacks becomes an override, since a prop of that name would mean something else. */
+  /**
+   * The children of an object. One that the CRD lacks becomes an override, since a prop of that name would mean
+   * something else.
+   */
   public open(field: Field | undefined): Map<string, Field> {
     const children = new Map<string, Field>();
     if (!field || !isTree(field.value)) {
@@ -61,7 +68,9 @@ export class Mapper {
   /** The code for a field as a value of this type, or nothing if it does not fit. */
   public convert(field: Field, type: TypeReference): Code | undefined {
     const before = this.overrides.length;
-    const code = type.collection ? this.collection(field, type.collection.kind, type.collection.elementtype) : this.single(field, type);
+    const code = type.collection
+      ? this.collection(field, type.collection.kind, type.collection.elementtype)
+      : this.single(field, type);
     // The caller overrides the whole field, which makes the overrides inside it needless.
     if (!code) this.overrides.length = before;
     return code;
@@ -83,7 +92,9 @@ export class Mapper {
       }
     }
     for (const [name, given] of unused) {
-      if ('kind' in given) throw new Error(`${type} has no prop ${name}; the program and the file .jsii are of different versions`);
+      if ('kind' in given) {
+        throw new Error(`${type} has no prop ${name}; the program and the file .jsii are of different versions`);
+      }
       this.override(given);
     }
     return { kind: 'struct', type, entries };
@@ -94,7 +105,14 @@ export class Mapper {
     const method = this.api.factory(type, name);
     const parameter = method?.parameters?.[0];
     const options = parameter && this.struct(typeName(parameter.type)!, props, owner);
-    return options && { kind: 'factory', type, method: method.name, args: [parameter.optional && !options.entries.length ? undefined : options] };
+    return (
+      options && {
+        kind: 'factory',
+        type,
+        method: method.name,
+        args: [parameter.optional && !options.entries.length ? undefined : options],
+      }
+    );
   }
 
   private single(field: Field, type: TypeReference): Code | undefined {
@@ -103,7 +121,9 @@ export class Mapper {
     if (type.primitive) return typeof value === type.primitive ? scalar(value as string) : undefined;
     const name = typeName(type) ?? '';
     if (this.conversions[name]) return this.conversions[name](field, this);
-    if (this.api.kindOf(name) === 'interface') return isTree(value) ? this.struct(name, this.open(field), field) : undefined;
+    if (this.api.kindOf(name) === 'interface') {
+      return isTree(value) ? this.struct(name, this.open(field), field) : undefined;
+    }
     return enumMember(name, value);
   }
 
@@ -115,7 +135,9 @@ export class Mapper {
       if (!code) return undefined;
       entries.push([key, code]);
     }
-    return kind === 'map' ? { kind, itemType, entries } : { kind: 'list', itemType, items: entries.map(([, code]) => code) };
+    return kind === 'map'
+      ? { kind, itemType, entries }
+      : { kind: 'list', itemType, items: entries.map(([, code]) => code) };
   }
 }
 
@@ -133,13 +155,19 @@ export function rename<T>(map: Map<string, T>, names: Record<string, string>): M
 
 export function enumMember(type: string, value: Value): Code | undefined {
   const members = ENUM_MEMBERS[type] ?? {};
-  return typeof value === 'string' && Object.hasOwn(members, value) ? { kind: 'enum', type, member: members[value] } : undefined;
+  return typeof value === 'string' && Object.hasOwn(members, value)
+    ? { kind: 'enum', type, member: members[value] }
+    : undefined;
 }
 
 /** For a required prop that the YAML leaves out: its zero value, if the library leaves that out again. */
 function zeroFor({ name, type, optional }: Member, owner: Field): Code | undefined {
   const field = !optional && owner.type.kind === 'struct' ? owner.type.fields.get(name) : undefined;
-  const ownerName = owner.path.map(String).filter((key) => !/^\d+$/.test(key)).at(-1) ?? '';
+  const ownerName =
+    owner.path
+      .map(String)
+      .filter((key) => !/^\d+$/.test(key))
+      .at(-1) ?? '';
   if (!field || field.required || keepsZero(ownerName, name)) return undefined;
   if (type.collection?.kind === 'array') return { kind: 'list', itemType: type.collection.elementtype, items: [] };
   return type.primitive === 'string' ? scalar('') : type.primitive === 'number' ? scalar(0) : undefined;

@@ -68,11 +68,18 @@ export function strings(values: string[]): Code {
 /** The variables that an expression uses, each as often as it does. */
 export function variablesIn(code: Code | undefined): Variable[] {
   switch (code?.kind) {
-    case 'variable': return [code];
-    case 'file': return [code.source];
-    case 'list': return code.items.flatMap(variablesIn);
-    case 'factory': return code.args.flatMap(variablesIn);
-    case 'map': case 'struct': return code.entries.flatMap(([, value]) => variablesIn(value));
-    default: return [];
+    case 'variable':
+      return [code];
+    case 'file':
+      return [code.source];
+    case 'list':
+      return code.items.flatMap(variablesIn);
+    case 'factory':
+      return code.args.flatMap(variablesIn);
+    case 'map':
+    case 'struct':
+      return code.entries.flatMap(([, value]) => variablesIn(value));
+    default:
+      return [];
   }
 }

@@ -6,10 +6,10 @@ import { Field, Mapper, Props, rename, take } from './mapper';
 import { Declaration, scalar, Variable, variablesIn } from './model';
 import { UniqueNames, Variables, wordsOf } from './names';
 import { PROJECT_CONVERSIONS, projectProps } from './project';
+import { Kind } from '../../argocd/documents/classify';
+import { documentType } from '../../argocd/documents/document';
 import { isValidName } from '../../checks/metadata';
 import { Manifest } from '../../values/value';
-import { documentType } from '../../argocd/documents/document';
-import { Kind } from '../../argocd/documents/classify';
 
 interface KindMapping {
   readonly construct: string;
@@ -51,14 +51,18 @@ export function declare(objects: ObjectToDeclare[], api: Api): Declaration[] {
   });
 }
 
-/** An object's id is its name, so that it needs no `name` prop. Where two kinds share a name, an application keeps it. */
+/**
+ * An object's id is its name, so that it needs no `name` prop. Where two kinds share a name, an application keeps it.
+ */
 function chooseIds(objects: ObjectToDeclare[]): Map<ObjectToDeclare, string> {
   const names = new UniqueNames('-');
   const ids = new Map<ObjectToDeclare, string>();
   for (const object of [...objects.filter(({ kind }) => kind === 'Application'), ...objects]) {
     if (isValidName(object.name) && !names.has(object.name)) ids.set(object, names.take(object.name));
   }
-  for (const object of objects) if (!ids.has(object)) ids.set(object, names.take([...wordsOf(object.name), KINDS[object.kind].suffix].join('-')));
+  for (const object of objects) {
+    if (!ids.has(object)) ids.set(object, names.take([...wordsOf(object.name), KINDS[object.kind].suffix].join('-')));
+  }
   return ids;
 }
 

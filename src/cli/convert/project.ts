@@ -17,10 +17,14 @@ const rolePolicy: Conversion = (field, mapper) => {
   if (typeof line !== 'string') return undefined;
   const project = mapper.manifest.metadata.name;
   const role = valueAt(mapper.manifest, [...path.slice(0, -2), 'name']);
-  const [, subject, resource, action, object, effect] = /^p, (\S+), (\w+), ([\w*/.-]+), ([\w*/.:@-]+), (allow|deny)$/.exec(line) ?? [];
+  const [, subject, resource, action, object, effect] =
+    /^p, (\S+), (\w+), ([\w*/.-]+), ([\w*/.:@-]+), (allow|deny)$/.exec(line) ?? [];
   const member = subject === `proj:${project}:${role}` && enumMember('PolicyResource', resource);
   if (!member) return { kind: 'factory', type: 'RolePolicy', method: 'raw', args: [scalar(line)] };
-  const props: Props = new Map([['resource', member], ['action', scalar(action)]]);
+  const props: Props = new Map([
+    ['resource', member],
+    ['action', scalar(action)],
+  ]);
   if (object !== `${project}/*`) props.set('object', scalar(object));
   return mapper.factory('RolePolicy', effect, props, field);
 };

@@ -1,13 +1,27 @@
 import { Assembly } from './api';
-import { call, doubleQuoted, escapeInvisible, Group, INTRODUCTION, Item, Layout, statement, Style, suitsLines, wrap } from './layout';
+import {
+  call,
+  doubleQuoted,
+  escapeInvisible,
+  Group,
+  INTRODUCTION,
+  Item,
+  Layout,
+  statement,
+  Style,
+  suitsLines,
+  wrap,
+} from './layout';
 import { Code, Declaration, Program } from './model';
 import { isTree, Value } from '../../values/value';
 
 const STYLE: Style = { indent: '    ', width: 120 };
 
 /** jsii adds an underscore to a prop that is named like one of these. */
-const KEYWORDS = ('and as assert async await break class continue def del elif else except finally for from global if import in is lambda '
-  + 'nonlocal not or pass raise return try while with yield').split(' ');
+const KEYWORDS = (
+  'and as assert async await break class continue def del elif else except finally for from global if import in is lambda ' +
+  'nonlocal not or pass raise return try while with yield'
+).split(' ');
 
 export function printPython({ comments, declarations }: Program, assembly: Assembly): string {
   const printer = new PythonPrinter();
@@ -19,7 +33,11 @@ export function printPython({ comments, declarations }: Program, assembly: Assem
     '',
     ...comments.map(comment),
     ...(printer.usesToken ? ['from cdktf import Token'] : []),
-    statement({ open: `from ${assembly.targets.python.module} import (`, items: names, close: ')', expanded: true }, 0, STYLE),
+    statement(
+      { open: `from ${assembly.targets.python.module} import (`, items: names, close: ')', expanded: true },
+      0,
+      STYLE,
+    ),
     'from constructs import Construct',
     '',
     '',
@@ -42,20 +60,33 @@ class PythonPrinter {
       ...variables.map((variable) => wrap(`${snakeCase(variable.name)} = `, this.expression(variable.value), '')),
       ...comments.map(comment),
       wrap(name ? `${snakeCase(name)} = ` : '', construct, ''),
-      ...overrides.map(({ pointer, value }) => call(`${snakeCase(name!)}.add_override`, [text(pointer), this.data(value)])),
-    ].map((layout) => statement(layout, 2, STYLE)).join('\n');
+      ...overrides.map(({ pointer, value }) =>
+        call(`${snakeCase(name!)}.add_override`, [text(pointer), this.data(value)]),
+      ),
+    ]
+      .map((layout) => statement(layout, 2, STYLE))
+      .join('\n');
   }
 
   private expression(code: Code): Layout {
     switch (code.kind) {
-      case 'scalar': case 'data': return this.data(code.value);
-      case 'list': return list(code.items.map((item) => this.expression(item)));
-      case 'map': return dict(code.entries.map(([key, value]) => [key, this.expression(value)]));
-      case 'struct': return this.invoke(this.use(code.type), [code]);
-      case 'enum': return `${this.use(code.type)}.${code.member}`;
-      case 'factory': return this.invoke(`${this.use(code.type)}.${snakeCase(code.method)}`, code.args);
-      case 'variable': return snakeCase(code.name);
-      case 'file': return call(`${snakeCase(code.source.name)}.file`, [text(code.path)]);
+      case 'scalar':
+      case 'data':
+        return this.data(code.value);
+      case 'list':
+        return list(code.items.map((item) => this.expression(item)));
+      case 'map':
+        return dict(code.entries.map(([key, value]) => [key, this.expression(value)]));
+      case 'struct':
+        return this.invoke(this.use(code.type), [code]);
+      case 'enum':
+        return `${this.use(code.type)}.${code.member}`;
+      case 'factory':
+        return this.invoke(`${this.use(code.type)}.${snakeCase(code.method)}`, code.args);
+      case 'variable':
+        return snakeCase(code.name);
+      case 'file':
+        return call(`${snakeCase(code.source.name)}.file`, [text(code.path)]);
     }
   }
 

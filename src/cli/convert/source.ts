@@ -11,15 +11,18 @@ type Fields = Map<string, Field>;
 /** For each tool, what turns the fields of its block into options of its factory. */
 const TOOLS: Record<string, (fields: Fields, mapper: Mapper) => Props> = {
   helm: helmOptions,
-  kustomize: (fields, mapper) => new Map([
-    ...listAsMap(take(fields, 'replicas'), 'replicas', 'count', 'number', mapper),
-    ...rename(fields, { version: 'kustomizeVersion' }),
-  ]),
-  directory: (fields) => new Map([...fields].map(([key, field]) => [key, /^(?:in|ex)clude$/.test(key) ? globs(field) : field])),
-  plugin: (fields, mapper) => new Map([
-    ...listAsMap(take(fields, 'env'), 'env', 'value', 'string', mapper),
-    ...rename(fields, { name: 'pluginName' }),
-  ]),
+  kustomize: (fields, mapper) =>
+    new Map([
+      ...listAsMap(take(fields, 'replicas'), 'replicas', 'count', 'number', mapper),
+      ...rename(fields, { version: 'kustomizeVersion' }),
+    ]),
+  directory: (fields) =>
+    new Map([...fields].map(([key, field]) => [key, /^(?:in|ex)clude$/.test(key) ? globs(field) : field])),
+  plugin: (fields, mapper) =>
+    new Map([
+      ...listAsMap(take(fields, 'env'), 'env', 'value', 'string', mapper),
+      ...rename(fields, { name: 'pluginName' }),
+    ]),
 };
 
 export const source: Conversion = (field, mapper) => {
@@ -27,7 +30,8 @@ export const source: Conversion = (field, mapper) => {
   const fields = mapper.open(field);
   // A factory drops empty text, which a hydrator's dry source must have all the same.
   for (const key of ['path', 'targetRevision']) if (fields.get(key)?.value === '') mapper.override(fields.get(key));
-  // A factory drops an empty block, which only stays after pruning where it has a meaning. `Source.plugin` keeps its own.
+  // A factory drops an empty block, which only stays after pruning where it has a meaning. `Source.plugin` keeps its
+  // own.
   const tool = Object.keys(TOOLS).find((name) => {
     const block = fields.get(name)?.value;
     return isTree(block) && (name === 'plugin' || Object.keys(block).length > 0);
@@ -38,10 +42,16 @@ export const source: Conversion = (field, mapper) => {
   }
 
   const props: Props = new Map(fields);
-  const isOci = String(fields.get('repoURL')?.value).startsWith('oci://') && typeof fields.get('path')?.value === 'string';
+  const isOci =
+    String(fields.get('repoURL')?.value).startsWith('oci://') && typeof fields.get('path')?.value === 'string';
   if (fields.has('chart')) return mapper.factory('Source', 'helm', props, field);
   if (isOci && fields.get('path')!.value === '.') props.delete('path');
-  return mapper.factory('Source', isOci ? 'oci' : fields.has('ref') && !fields.has('path') ? 'ref' : 'git', props, field);
+  return mapper.factory(
+    'Source',
+    isOci ? 'oci' : fields.has('ref') && !fields.has('path') ? 'ref' : 'git',
+    props,
+    field,
+  );
 };
 
 function helmOptions(fields: Fields, mapper: Mapper): Props {
@@ -50,7 +60,10 @@ function helmOptions(fields: Fields, mapper: Mapper): Props {
     ...listAsMap(take(fields, 'fileParameters'), 'fileParameters', 'path', 'string', mapper),
   ];
   const values = take(fields, 'values');
-  const props: Props = new Map([...lists, ...rename(fields, { namespace: 'templateNamespace', version: 'helmVersion' })]);
+  const props: Props = new Map([
+    ...lists,
+    ...rename(fields, { namespace: 'templateNamespace', version: 'helmVersion' }),
+  ]);
   if (typeof values?.value !== 'string' || fields.has('valuesObject')) {
     mapper.override(values);
     return props;
@@ -66,12 +79,23 @@ function parameters(field: Field | undefined, mapper: Mapper): Entry[] {
     mapper.override(field);
     return [];
   }
-  const groups = { parameters: items.filter((item) => !item.forceString), stringParameters: items.filter((item) => item.forceString) };
-  return Object.entries(groups).filter(([, group]) => group.length).map(([prop, group]) => [prop, byName(group, 'value', 'string')]);
+  const groups = {
+    parameters: items.filter((item) => !item.forceString),
+    stringParameters: items.filter((item) => item.forceString),
+  };
+  return Object.entries(groups)
+    .filter(([, group]) => group.length)
+    .map(([prop, group]) => [prop, byName(group, 'value', 'string')]);
 }
 
 /** The prop for a list of `{ name, [valueKey] }`, which the API has as a map. */
-function listAsMap(field: Field | undefined, prop: string, valueKey: string, primitive: string, mapper: Mapper): [string, Field | Code][] {
+function listAsMap(
+  field: Field | undefined,
+  prop: string,
+  valueKey: string,
+  primitive: string,
+  mapper: Mapper,
+): [string, Field | Code][] {
   const items = field && namedItems(field.value, valueKey, primitive);
   if (!items) mapper.override(field);
   return items ? [[prop, byName(items, valueKey, primitive)]] : [];
@@ -82,16 +106,28 @@ function namedItems(list: Value, valueKey: string, primitive: string, otherKeys:
   const keys = ['name', valueKey, ...otherKeys];
   // Pruning has removed the empty value of a Helm parameter. Elsewhere the CRD requires a value.
   const missing = otherKeys.length ? '' : undefined;
-  const fits = (item: Value): item is Tree => isTree(item) && typeof item.name === 'string' && typeof (item[valueKey] ?? missing) === primitive
-    && Object.keys(item).every((key) => keys.includes(key));
-  if (!Array.isArray(list) || !list.every(fits) || new Set(list.map(({ name }) => name)).size < list.length) return undefined;
-  // The library sorts the list by name. On import, the Kubernetes provider would keep a live item's field in the item that takes its place.
+  const fits = (item: Value): item is Tree =>
+    isTree(item) &&
+    typeof item.name === 'string' &&
+    typeof (item[valueKey] ?? missing) === primitive &&
+    Object.keys(item).every((key) => keys.includes(key));
+  if (!Array.isArray(list) || !list.every(fits) || new Set(list.map(({ name }) => name)).size < list.length) {
+    return undefined;
+  }
+  // The library sorts the list by name. On import, the Kubernetes provider would keep a live item's field in the item
+  // that takes its place.
   const sorted = [...list].sort((a, b) => (a.name! < b.name! ? -1 : 1));
-  return list.every((item, index) => isDeepStrictEqual(Object.keys(item).sort(), Object.keys(sorted[index]).sort())) ? list : undefined;
+  return list.every((item, index) => isDeepStrictEqual(Object.keys(item).sort(), Object.keys(sorted[index]).sort()))
+    ? list
+    : undefined;
 }
 
 function byName(items: Tree[], valueKey: string, primitive: string): Code {
-  return { kind: 'map', itemType: { primitive }, entries: items.map((item) => [item.name as string, scalar((item[valueKey] ?? '') as string)]) };
+  return {
+    kind: 'map',
+    itemType: { primitive },
+    entries: items.map((item) => [item.name as string, scalar((item[valueKey] ?? '') as string)]),
+  };
 }
 
 /** `{a,b}` is the list of `a` and `b`. */
@@ -101,7 +137,10 @@ function globs(field: Field): Field | Code {
   return strings(alternatives.length > 1 ? alternatives : [field.value]);
 }
 
-/** In the code for `sources`, turns each value file `$ref/path` into `variable.file('path')`, and the source of that `ref` into the variable. */
+/**
+ * In the code for `sources`, turns each value file `$ref/path` into `variable.file('path')`, and the source of that
+ * `ref` into the variable.
+ */
 export function withFileReferences(sources: Code, variables: Variables): Code {
   if (sources.kind !== 'list') return sources;
   const usedRefs = new Set(sources.items.flatMap(valueFilesOf).map((file) => fileReference(file)?.ref));
@@ -115,7 +154,9 @@ export function withFileReferences(sources: Code, variables: Variables): Code {
   for (const files of items.map(valueFilesOf)) {
     files.forEach((file, index) => {
       const found = fileReference(file);
-      if (found && shared.has(found.ref)) files[index] = { kind: 'file', source: shared.get(found.ref)!, path: found.path };
+      if (found && shared.has(found.ref)) {
+        files[index] = { kind: 'file', source: shared.get(found.ref)!, path: found.path };
+      }
     });
   }
   return { ...sources, items };

@@ -12,7 +12,7 @@ export function printTypeScript({ comments, declarations }: Program, assembly: A
   return [
     ...[INTRODUCTION, ...comments].map(comment),
     statement({ open: 'import {', items: names, close: `} from '${assembly.name}';`, padded: true }, 0, STYLE),
-    'import { Construct } from \'constructs\';',
+    "import { Construct } from 'constructs';",
     '',
     'export class Imported extends Construct {',
     '  constructor(scope: Construct, id: string) {',
@@ -29,24 +29,44 @@ class TypeScriptPrinter {
   public readonly imports = new Set<string>();
 
   public declaration({ variables, comments, type, id, props, overrides, name }: Declaration): string {
-    const construct = call(`new ${this.use(type)}`, ['this', text(id), { ...this.object(props.entries), expanded: true }]);
+    const construct = call(`new ${this.use(type)}`, [
+      'this',
+      text(id),
+      { ...this.object(props.entries), expanded: true },
+    ]);
     return [
       ...variables.map((variable) => wrap(`const ${variable.name} = `, this.expression(variable.value), ';')),
       ...comments.map(comment),
       wrap(name ? `const ${name} = ` : '', construct, ';'),
-      ...overrides.map(({ pointer, value }) => wrap('', call(`${name}.addOverride`, [text(pointer), data(value)]), ';')),
-    ].map((layout) => statement(layout, 2, STYLE)).join('\n');
+      ...overrides.map(({ pointer, value }) =>
+        wrap('', call(`${name}.addOverride`, [text(pointer), data(value)]), ';'),
+      ),
+    ]
+      .map((layout) => statement(layout, 2, STYLE))
+      .join('\n');
   }
 
   private expression(code: Code): Layout {
     switch (code.kind) {
-      case 'scalar': case 'data': return data(code.value);
-      case 'list': return list(code.items.map((item) => this.expression(item)));
-      case 'map': case 'struct': return this.object(code.entries);
-      case 'enum': return `${this.use(code.type)}.${code.member}`;
-      case 'factory': return call(`${this.use(code.type)}.${code.method}`, code.args.flatMap((arg) => (arg ? [this.expression(arg)] : [])));
-      case 'variable': return code.name;
-      case 'file': return call(`${code.source.name}.file`, [text(code.path)]);
+      case 'scalar':
+      case 'data':
+        return data(code.value);
+      case 'list':
+        return list(code.items.map((item) => this.expression(item)));
+      case 'map':
+      case 'struct':
+        return this.object(code.entries);
+      case 'enum':
+        return `${this.use(code.type)}.${code.member}`;
+      case 'factory':
+        return call(
+          `${this.use(code.type)}.${code.method}`,
+          code.args.flatMap((arg) => (arg ? [this.expression(arg)] : [])),
+        );
+      case 'variable':
+        return code.name;
+      case 'file':
+        return call(`${code.source.name}.file`, [text(code.path)]);
     }
   }
 
@@ -72,8 +92,14 @@ function list(items: Layout[]): Group {
 
 function object(entries: [string, Layout][]): Group {
   // Without brackets, `__proto__` would set the object's prototype.
-  const name = (key: string): string => (key === '__proto__' ? `[${quoted(key)}]` : /^[A-Za-z_]\w*$/.test(key) ? key : quoted(key));
-  return { open: '{', items: entries.map(([key, value]) => ({ key: `${name(key)}: `, value })), close: '}', padded: true };
+  const name = (key: string): string =>
+    key === '__proto__' ? `[${quoted(key)}]` : /^[A-Za-z_]\w*$/.test(key) ? key : quoted(key);
+  return {
+    open: '{',
+    items: entries.map(([key, value]) => ({ key: `${name(key)}: `, value })),
+    close: '}',
+    padded: true,
+  };
 }
 
 function text(value: string): string {

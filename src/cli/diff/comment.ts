@@ -16,40 +16,57 @@ const CUT = 'Run `cdktf-argocd diff` for all of it.';
 
 export function toComment(report: Report): string {
   const alerts = warnings(report, inlineCode).map((warning) => `> - ${warning}`);
-  const problems = report.objects.filter(({ problem }) => problem).map((object) => (
-    `**${problemTitle(object, inlineCode)}**\n\n${codeBlock(object.problem!.reason.slice(0, MAX_REASON))}\n`));
+  const problems = report.objects
+    .filter(({ problem }) => problem)
+    .map(
+      (object) =>
+        `**${problemTitle(object, inlineCode)}**\n\n${codeBlock(object.problem!.reason.slice(0, MAX_REASON))}\n`,
+    );
   const summary = [
     '## Argo CD preview',
-    countLines(report).map((line) => `- ${line}`).join('\n'),
+    countLines(report)
+      .map((line) => `- ${line}`)
+      .join('\n'),
     alerts.length ? `> [!CAUTION]\n${fitList(alerts, '> - ')}` : '',
     fitList(problems, ''),
-  ].filter(Boolean).join('\n\n');
+  ]
+    .filter(Boolean)
+    .join('\n\n');
 
   const objects = report.objects.filter(({ change }) => change !== 'unknown');
   const folds = fitAll(objects, MAX_LENGTH - summary.length - FOLD_ROOM, foldOf);
-  const rest = folds.length < objects.length ? [`The details of ${objects.length - folds.length} more are left out. ${CUT}`] : [];
+  const rest =
+    folds.length < objects.length ? [`The details of ${objects.length - folds.length} more are left out. ${CUT}`] : [];
   return `${[summary, ...folds, ...rest].join('\n\n')}\n`;
 }
 
 function fitList(items: string[], prefix: string): string {
   let length = 0;
   const kept = items.filter((item) => (length += item.length + 1) <= MAX_LIST);
-  return [...kept, ...(kept.length < items.length ? [`${prefix}And ${items.length - kept.length} more. ${CUT}`] : [])].join('\n');
+  return [
+    ...kept,
+    ...(kept.length < items.length ? [`${prefix}And ${items.length - kept.length} more. ${CUT}`] : []),
+  ].join('\n');
 }
 
-/** Shares the room among items: the short ones stay whole, the long ones get equal parts, and those for which there is none are left out. */
+/**
+ * Shares the room among items: the short ones stay whole, the long ones get equal parts, and those for which there is
+ * none are left out.
+ */
 function fitAll<T>(items: T[], room: number, write: (item: T, room: number) => string): string[] {
   const texts = items.map((item) => write(item, Infinity));
   let least = 0;
   const kept = texts.filter((text) => (least += Math.min(text.length, LEAST_SHARE) + 2) <= room);
   let left = room;
-  [...kept.keys()].sort((a, b) => texts[a].length - texts[b].length).forEach((index, done) => {
-    const share = Math.floor(left / (kept.length - done)) - 2;
-    if (kept[index].length > share) kept[index] = write(items[index], share);
-    // A title can be too long by itself.
-    if (kept[index].length > share) kept[index] = '';
-    left -= kept[index].length + 2;
-  });
+  [...kept.keys()]
+    .sort((a, b) => texts[a].length - texts[b].length)
+    .forEach((index, done) => {
+      const share = Math.floor(left / (kept.length - done)) - 2;
+      if (kept[index].length > share) kept[index] = write(items[index], share);
+      // A title can be too long by itself.
+      if (kept[index].length > share) kept[index] = '';
+      left -= kept[index].length + 2;
+    });
   return kept.filter(Boolean);
 }
 
@@ -58,7 +75,10 @@ function foldOf(object: ObjectChange, room: number): string {
   const sections = sectionsOf(object, inlineCode);
   const rest = (count: number): string => `${count} more ${count === 1 ? 'part is' : 'parts are'} left out.`;
   const parts = fitAll(sections, room - fold(title, rest(sections.length + 1)).length - 2, sectionOf);
-  return fold(title, [...parts, ...(parts.length < sections.length ? [rest(sections.length - parts.length)] : [])].join('\n\n'));
+  return fold(
+    title,
+    [...parts, ...(parts.length < sections.length ? [rest(sections.length - parts.length)] : [])].join('\n\n'),
+  );
 }
 
 function sectionOf({ title, diff }: Section, room: number): string {
@@ -70,6 +90,8 @@ function sectionOf({ title, diff }: Section, room: number): string {
   let length = write(0).length;
   let count = lines.findIndex((line) => (length += line.length + 1) > room);
   // Escapes and a longer fence take room too.
-  for (count = count < 0 ? lines.length : count; count > 0 && write(count).length > room;) count = Math.floor(count * 0.9);
+  for (count = count < 0 ? lines.length : count; count > 0 && write(count).length > room;) {
+    count = Math.floor(count * 0.9);
+  }
   return write(count);
 }

@@ -6,16 +6,16 @@ import { ObjectChange, ResourceChange } from './report';
 import { describeResource, OLD_SIDE, onOldSide, pairResources, renderPair } from './resource-changes';
 import { LOCAL_CLUSTER } from '../../argocd/application';
 import { Tree } from '../../values/value';
+import { isUnknown } from '../input/spec';
+import { mapInParallel } from '../io/tasks';
+import { Progress } from '../io/terminal';
 import { checkRenderable, PreparedApplication, prepareApplication, renderInputs } from '../render/application';
 import { stringsIn, treeAt } from '../render/data';
 import { Problem, problemOf } from '../render/errors';
 import { Fingerprints } from '../render/fingerprints';
-import { isUnknown } from '../input/spec';
 import { Entry, Inventory, nameOf } from '../render/inventory';
 import { isChosen } from '../render/render-all';
 import { concealIn, IsSecret, secretsInManifest, secretsInResources, withParsedValues } from '../render/secrets';
-import { mapInParallel } from '../io/tasks';
-import { Progress } from '../io/terminal';
 
 /** What rendering or expanding one object on both sides has given. */
 interface Outcome {
@@ -32,7 +32,10 @@ export class Comparison {
   /** Whether an object that is the same on both sides can still give something else. */
   private readonly sidesDiffer: boolean;
 
-  constructor(private readonly sides: Inventory[], private readonly apps: string[]) {
+  constructor(
+    private readonly sides: Inventory[],
+    private readonly apps: string[],
+  ) {
     const [before, after] = sides.map(({ context, clusters }) => [context.repositories.local, clusters]);
     this.sidesDiffer = !isDeepStrictEqual(before, after);
   }
@@ -55,13 +58,19 @@ export class Comparison {
       });
       round.forEach((pair, index) => {
         done.set(either(pair).key, { pair, outcome: outcomes[index] });
-        pair.forEach((entry, side) => entry && this.sides[side].addChildren(entry, outcomes[index].given?.[side] ?? []));
+        pair.forEach(
+          (entry, side) => entry && this.sides[side].addChildren(entry, outcomes[index].given?.[side] ?? []),
+        );
       });
     }
     this.progress.end();
     const chosen = [...done.values()].filter(({ pair }) => this.isChosen(pair));
     const missing = this.apps.find((app) => !chosen.some(({ pair }) => this.isChosen(pair, [app])));
-    if (missing) throw new Error(`there is no application ${JSON.stringify(missing)} on either side, or what gives it cannot be rendered`);
+    if (missing) {
+      throw new Error(
+        `there is no application ${JSON.stringify(missing)} on either side, or what gives it cannot be rendered`,
+      );
+    }
     return chosen.flatMap(({ pair, outcome }) => this.describe(pair, outcome) ?? []);
   }
 
@@ -91,15 +100,14 @@ export class Comparison {
       const problem = { status, reason: pair.reduce((text, entry) => (entry ? concealIn(text, entry) : text), reason) };
       if (status !== 'failed' || !reason.startsWith(OLD_SIDE)) return { problem };
       // A change that mends a broken object has not failed, if its own side is sound.
-      const alone = pair[1] && await this.examine([undefined, pair[1]]);
+      const alone = pair[1] && (await this.examine([undefined, pair[1]]));
       return { problem: alone?.problem ?? { ...problem, status: 'not-rendered' } };
     }
   }
 
   private async expand(pair: Pair<Entry>): Promise<Pair<Tree[]>> {
     if (this.sidesDiffer || !isDeepStrictEqual(pair[0]?.manifest, pair[1]?.manifest)) {
-      return onBoth(pair, (set, side) =>
-        this.sides[side].expand(set));
+      return onBoth(pair, (set, side) => this.sides[side].expand(set));
     }
     const applications = await this.sides[1].expand(pair[1]!);
     return [applications, applications];
@@ -108,12 +116,16 @@ export class Comparison {
   private async render(pair: Pair<Entry>): Promise<Outcome> {
     const isSame = isDeepStrictEqual(pair[0]?.manifest, pair[1]?.manifest);
     await onBoth(isSame ? [undefined, pair[1]] : pair, async ({ manifest }) => checkRenderable(manifest));
-    const hasSameSpec = isSame || isDeepStrictEqual(...pair.map((entry) => entry && renderInputs(entry.manifest)) as Pair<Tree>);
-    const isSearching = this.apps.some((app) => ![...this.sides[1].entries.values()].some((entry) => this.isChosen([entry, entry], [app])));
+    const hasSameSpec =
+      isSame || isDeepStrictEqual(...(pair.map((entry) => entry && renderInputs(entry.manifest)) as Pair<Tree>));
+    const isSearching = this.apps.some(
+      (app) => ![...this.sides[1].entries.values()].some((entry) => this.isChosen([entry, entry], [app])),
+    );
     if (hasSameSpec && !this.sidesDiffer && !isSearching) return {};
 
     const prepared = await onBoth(pair, ({ manifest }, side) => prepareApplication(manifest, this.sides[side].context));
-    const mayHoldApplications = (): boolean => prepared.some((one) => one && this.fingerprints.mayHoldApplications(one));
+    const mayHoldApplications = (): boolean =>
+      prepared.some((one) => one && this.fingerprints.mayHoldApplications(one));
     if (hasSameSpec && this.fingerprints.of(prepared[0]!) === this.fingerprints.of(prepared[1]!)) {
       const resources = mayHoldApplications() ? await prepared[1]!.render() : [];
       return { given: [resources, resources] };
@@ -125,7 +137,8 @@ export class Comparison {
     const rendered = await renderPair(prepared);
     const differing = pairResources(rendered);
     const secrets = await onBoth(differing.length ? pair : [undefined, undefined], (entry, side) =>
-      secretsInResources(entry, this.sides[side].context));
+      secretsInResources(entry, this.sides[side].context),
+    );
     return {
       given: rendered.map((resources) => resources?.map(({ plain }) => plain)) as Pair<Tree[]>,
       changes: differing.map((resources) => ({ pair: resources, change: describeResource(resources, secrets) })),
@@ -136,10 +149,12 @@ export class Comparison {
     const [before, after] = pair;
     const replaced = Boolean(after && before?.action === 'destroy');
     const isSame = isDeepStrictEqual(before?.manifest, after?.manifest);
-    const own = isSame ? { diff: '', hiddenFields: [] } : differenceOf(
-      pair.map((entry) => entry && withPlainData(withParsedValues(entry.manifest))) as Pair<Tree>,
-      asSensitiveOnBoth(pair).map((entry, side) => entry && secretsOf(entry, given?.[side])) as Pair<IsSecret>,
-    );
+    const own = isSame
+      ? { diff: '', hiddenFields: [] }
+      : differenceOf(
+          pair.map((entry) => entry && withPlainData(withParsedValues(entry.manifest))) as Pair<Tree>,
+          asSensitiveOnBoth(pair).map((entry, side) => entry && secretsOf(entry, given?.[side])) as Pair<IsSecret>,
+        );
     const isChanged = own.diff !== '' || changes.length > 0 || replaced;
     if (!isChanged && !problem) return undefined;
 
@@ -159,7 +174,10 @@ export class Comparison {
       ...own,
       resources: changes.map(({ pair: [old, current], change }) => {
         if (current) return change;
-        return { ...change, fate: moved ? 'kept' : fateOfResource(old!, before!, this.sides[1], given?.[1]?.length === 0) };
+        return {
+          ...change,
+          fate: moved ? 'kept' : fateOfResource(old!, before!, this.sides[1], given?.[1]?.length === 0),
+        };
       }),
     };
   }
@@ -171,21 +189,26 @@ function either(pair: Pair<Entry>): Entry {
 
 /** Runs a step on each side that has the object. The new side is first, since its error is the one to mend. */
 async function onBoth<T>(pair: Pair<Entry>, step: (entry: Entry, side: number) => Promise<T>): Promise<Pair<T>> {
-  const after = pair[1] && await step(pair[1], 1);
-  const before = pair[0] && await step(pair[0], 0).catch(onOldSide);
+  const after = pair[1] && (await step(pair[1], 1));
+  const before = pair[0] && (await step(pair[0], 0).catch(onOldSide));
   return [before, after];
 }
 
 /** A change that marks an object as sensitive must not show its old values. */
 function asSensitiveOnBoth(pair: Pair<Entry>): Pair<Entry> {
-  return pair.some((entry) => entry?.sensitive) ? pair.map((entry) => entry && { ...entry, sensitive: true }) as Pair<Entry> : pair;
+  return pair.some((entry) => entry?.sensitive)
+    ? (pair.map((entry) => entry && { ...entry, sensitive: true }) as Pair<Entry>)
+    : pair;
 }
 
 /** A Helm value or a parameter that ends up in a Secret is secret in the spec too. */
 function secretsOf(entry: Entry, resources: Tree[] = []): IsSecret {
   const isSensitive = secretsInManifest(entry);
-  const inSecrets = new Set(resources.filter(({ kind }) => kind === 'Secret').flatMap((secret) => stringsIn(withPlainData(secret).data)));
-  return (leaf, path) => isSensitive(leaf, path) || (inSecrets.has(String(leaf)) && path.some((key) => key === 'values' || key === 'value'));
+  const inSecrets = new Set(
+    resources.filter(({ kind }) => kind === 'Secret').flatMap((secret) => stringsIn(withPlainData(secret).data)),
+  );
+  return (leaf, path) =>
+    isSensitive(leaf, path) || (inSecrets.has(String(leaf)) && path.some((key) => key === 'values' || key === 'value'));
 }
 
 /** Nothing, if it is not known until apply. */

@@ -9,7 +9,9 @@ import { Path, Tree, Value, valueAt } from '../../values/value';
 import { mapLeaves } from '../render/data';
 import { conceal, IsSecret, isSecretData, secretData } from '../render/secrets';
 
-/** Past this many changed lines, the search for the shortest diff takes too long, and all lines are shown as replaced. */
+/**
+ * Past this many changed lines, the search for the shortest diff takes too long, and all lines are shown as replaced.
+ */
 const MAX_EDITS = 2000;
 
 /** One document before and after the change. An added or a removed one has only one. */
@@ -29,34 +31,52 @@ export function differenceOf(pair: Pair<Tree>, secrets: Pair<IsSecret>): Differe
     if (leaf === undefined || leaf === RANDOM || (typeof leaf === 'object' && leaf !== null)) return false;
     return isSecretData(pair[side], path) || Boolean(secrets[side]?.(leaf, path));
   };
-  const shown = pair.map((document) =>
-    document && conceal(document, (leaf, path) => leaf !== RANDOM && (isSecretOn(0, path) || isSecretOn(1, path))));
+  const shown = pair.map(
+    (document) =>
+      document && conceal(document, (leaf, path) => leaf !== RANDOM && (isSecretOn(0, path) || isSecretOn(1, path))),
+  );
 
   const hiddenFields = new Set<string>();
-  const marked = shown.map((document, side) => document && mapLeaves(document, (leaf, path) => {
-    const [own, other] = [valueAt(pair[side], path), valueAt(pair[1 - side], path)];
-    if (leaf === own || own === other || !pair[1 - side]) return leaf;
-    hiddenFields.add(formatPath(path));
-    // Two masks that look alike would make no line of the diff.
-    return leaf === valueAt(shown[1 - side], path) ? `${leaf} ${side ? 'new' : 'old'}` : leaf;
-  }));
+  const marked = shown.map(
+    (document, side) =>
+      document &&
+      mapLeaves(document, (leaf, path) => {
+        const [own, other] = [valueAt(pair[side], path), valueAt(pair[1 - side], path)];
+        if (leaf === own || own === other || !pair[1 - side]) return leaf;
+        hiddenFields.add(formatPath(path));
+        // Two masks that look alike would make no line of the diff.
+        return leaf === valueAt(shown[1 - side], path) ? `${leaf} ${side ? 'new' : 'old'}` : leaf;
+      }),
+  );
   return { diff: hunksOf(toYaml(marked[0]), toYaml(marked[1])), hiddenFields: [...hiddenFields] };
 }
 
 /** Unlike the library's own writer, this keeps any text of several lines on several lines. */
 function toYaml(document: Value | undefined): string {
-  return document ? stringify(document, { sortMapEntries: true, lineWidth: 0, aliasDuplicateObjects: false, compat: 'yaml-1.1' }) : '';
+  return document
+    ? stringify(document, { sortMapEntries: true, lineWidth: 0, aliasDuplicateObjects: false, compat: 'yaml-1.1' })
+    : '';
 }
 
 function hunksOf(before: string, after: string): string {
   const [oldLines, newLines] = [before, after].map((text) => text.split('\n').slice(0, -1));
-  const patch = before && after ? structuredPatch('', '', before, after, '', '', { context: 3, maxEditLength: MAX_EDITS }) : undefined;
-  const hunks = patch?.hunks ?? [{
-    oldStart: before ? 1 : 0,
-    oldLines: oldLines.length,
-    newStart: after ? 1 : 0,
-    newLines: newLines.length,
-    lines: [...oldLines.map((line) => `-${line}`), ...newLines.map((line) => `+${line}`)],
-  }];
-  return hunks.map((hunk) => `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@\n${hunk.lines.join('\n')}\n`).join('');
+  const patch =
+    before && after
+      ? structuredPatch('', '', before, after, '', '', { context: 3, maxEditLength: MAX_EDITS })
+      : undefined;
+  const hunks = patch?.hunks ?? [
+    {
+      oldStart: before ? 1 : 0,
+      oldLines: oldLines.length,
+      newStart: after ? 1 : 0,
+      newLines: newLines.length,
+      lines: [...oldLines.map((line) => `-${line}`), ...newLines.map((line) => `+${line}`)],
+    },
+  ];
+  return hunks
+    .map(
+      (hunk) =>
+        `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@\n${hunk.lines.join('\n')}\n`,
+    )
+    .join('');
 }

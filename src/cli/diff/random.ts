@@ -1,4 +1,5 @@
-// Helm's random and time-dependent values. They are found by rendering twice, so no real change is hidden for the name of its field.
+// Helm's random and time-dependent values. They are found by rendering twice, so no real change is hidden for the name
+// of its field.
 import { mapChildren, Tree, Value, valueAt } from '../../values/value';
 import { mapLeaves } from '../render/data';
 
@@ -11,9 +12,13 @@ const PEM_BLOCK = /-----BEGIN [A-Z ]+-----[\s\w+/=]+-----END [A-Z ]+-----/g;
 
 /** The first rendering, with a mark in each place where the second differs. */
 export function markRandom(first: Value, second: Value | undefined): Value {
-  if (typeof first === 'object' && first !== null) return mapChildren(first, (child, key) => markRandom(child, valueAt(second, [key])));
+  if (typeof first === 'object' && first !== null) {
+    return mapChildren(first, (child, key) => markRandom(child, valueAt(second, [key])));
+  }
   if (first === second) return first;
-  return typeof first === 'string' && typeof second === 'string' ? markText(markPem(first, second), markPem(second, first)) : RANDOM;
+  return typeof first === 'string' && typeof second === 'string'
+    ? markText(markPem(first, second), markPem(second, first))
+    : RANDOM;
 }
 
 /** Some lines of two generated certificates are equal by chance, so a block counts as a whole. */
@@ -25,11 +30,17 @@ function markPem(text: string, other: string): string {
 function markText(first: string, second: string): string {
   const [lines, otherLines] = [first.split('\n'), second.split('\n')];
   if (lines.length !== otherLines.length) return markBetweenCommonLines(lines, otherLines);
-  return lines.map((line, index) => {
-    const [parts, others] = [line.split(WORD), otherLines[index].split(WORD)];
-    const hasSameShape = parts.length === others.length && parts.every((part, at) => at % 2 === 1 || part === others[at]);
-    return hasSameShape ? parts.map((part, at) => (part === others[at] ? part : markWord(part, others[at]))).join('') : RANDOM;
-  }).filter((line, index, all) => line.trim() !== RANDOM || all[index - 1]?.trim() !== RANDOM).join('\n');
+  return lines
+    .map((line, index) => {
+      const [parts, others] = [line.split(WORD), otherLines[index].split(WORD)];
+      const hasSameShape =
+        parts.length === others.length && parts.every((part, at) => at % 2 === 1 || part === others[at]);
+      return hasSameShape
+        ? parts.map((part, at) => (part === others[at] ? part : markWord(part, others[at]))).join('')
+        : RANDOM;
+    })
+    .filter((line, index, all) => line.trim() !== RANDOM || all[index - 1]?.trim() !== RANDOM)
+    .join('\n');
 }
 
 /** Base64 has slashes too, so a path or a host is told from it only by whole parts that stay the same. */
@@ -39,7 +50,8 @@ function markWord(first: string, second: string): string {
   const start = parts.findIndex((part, at) => part !== others[at]);
   const end = [...parts].reverse().findIndex((part, at) => part !== others.at(-1 - at));
   if (start < 0 || end < 0) return RANDOM;
-  return [parts.slice(0, start), parts.slice(parts.length - end)].map((same) => (same.some((part) => /\w/.test(part)) ? same.join('') : ''))
+  return [parts.slice(0, start), parts.slice(parts.length - end)]
+    .map((same) => (same.some((part) => /\w/.test(part)) ? same.join('') : ''))
     .join(RANDOM);
 }
 
@@ -56,12 +68,16 @@ export interface Marked {
   readonly marked: Tree;
 }
 
-/** The old resource, with the new one's value wherever the two differ only in how much of a value turned out to be random. */
+/**
+ * The old resource, with the new one's value wherever the two differ only in how much of a value turned out to be
+ * random.
+ */
 export function alignMarks(before: Marked, after: Marked): Tree {
   return mapLeaves(before.marked, (leaf, path) => {
     const other = valueAt(after.marked, path);
     if (other === undefined || typeof other === 'object') return leaf;
-    const bothRandom = [leaf, other].includes(RANDOM) && String(leaf).includes(RANDOM) && String(other).includes(RANDOM);
+    const bothRandom =
+      [leaf, other].includes(RANDOM) && String(leaf).includes(RANDOM) && String(other).includes(RANDOM);
     // A clock may tick between two of the renderings and not between the others.
     return bothRandom || valueAt(before.plain, path) === valueAt(after.plain, path) ? other : leaf;
   }) as Tree;

@@ -59,7 +59,9 @@ export interface Report {
 
 export function toReport(objects: ObjectChange[]): Report {
   const count = (items: { change: string }[]): Counts => {
-    const [added, changed, removed] = ['added', 'changed', 'removed'].map((change) => items.filter((item) => item.change === change).length);
+    const [added, changed, removed] = ['added', 'changed', 'removed'].map(
+      (change) => items.filter((item) => item.change === change).length,
+    );
     return { added, changed, removed };
   };
   const resources = objects.flatMap((object) => object.resources);

@@ -23,11 +23,17 @@ export function onOldSide(error: Error): never {
 
 /** Renders both sides. If they differ and Helm is involved, it renders them again to find what is random. */
 export async function renderPair(applications: Pair<PreparedApplication>): Promise<Pair<Marked[]>> {
-  const render = async (): Promise<Pair<Tree[]>> => (
+  const render = async (): Promise<Pair<Tree[]>> =>
     // One after the other, so that the two renderings which are compared are the closest in time.
-    [(await applications[0]?.render().catch(onOldSide))?.map(withPlainData), (await applications[1]?.render())?.map(withPlainData)]);
-  const mark = (resources: Tree[], again: Tree[]): Marked[] => (
-    resources.map((plain, index) => ({ plain, marked: again.length === resources.length ? markRandom(plain, again[index]) as Tree : plain })));
+    [
+      (await applications[0]?.render().catch(onOldSide))?.map(withPlainData),
+      (await applications[1]?.render())?.map(withPlainData),
+    ];
+  const mark = (resources: Tree[], again: Tree[]): Marked[] =>
+    resources.map((plain, index) => ({
+      plain,
+      marked: again.length === resources.length ? (markRandom(plain, again[index]) as Tree) : plain,
+    }));
 
   const first = await render();
   const mayVary = applications.some((application) => application?.builds.some((build) => build.mayVary));
@@ -47,10 +53,12 @@ export function pairResources([before = [], after = []]: Pair<Marked[]>): Pair<T
     }
     return byKey;
   });
-  return [...new Set([...current.keys(), ...old.keys()])].map((key): Pair<Tree> => {
-    const [one, other] = [old.get(key), current.get(key)];
-    return [one && other ? alignMarks(one, other) : one?.marked, other?.marked];
-  }).filter(([one, other]) => !isDeepStrictEqual(one, other));
+  return [...new Set([...current.keys(), ...old.keys()])]
+    .map((key): Pair<Tree> => {
+      const [one, other] = [old.get(key), current.get(key)];
+      return [one && other ? alignMarks(one, other) : one?.marked, other?.marked];
+    })
+    .filter(([one, other]) => !isDeepStrictEqual(one, other));
 }
 
 export function describeResource(pair: Pair<Tree>, secrets: Pair<IsSecret>): ResourceChange {
@@ -59,12 +67,15 @@ export function describeResource(pair: Pair<Tree>, secrets: Pair<IsSecret>): Res
   const change = before && after ? 'changed' : after ? 'added' : 'removed';
   // A child application has a section of its own.
   const difference = isFollowed(resource) ? { diff: '', hiddenFields: [] } : differenceOf(pair, secrets);
-  const versionLabelsOnly = before && after && isDeepStrictEqual(withoutVersionLabels(before), withoutVersionLabels(after));
+  const versionLabelsOnly =
+    before && after && isDeepStrictEqual(withoutVersionLabels(before), withoutVersionLabels(after));
   return { ...idOf(resource), change, ...difference, versionLabelsOnly: versionLabelsOnly || undefined };
 }
 
 /** Those of a pod template count as a real change, since they restart the pods. */
 function withoutVersionLabels(resource: Tree): Tree {
-  const labels = Object.entries(treeAt(resource, 'metadata', 'labels')).filter(([key]) => !VERSION_LABELS.includes(key));
+  const labels = Object.entries(treeAt(resource, 'metadata', 'labels')).filter(
+    ([key]) => !VERSION_LABELS.includes(key),
+  );
   return withValue(resource, ['metadata', 'labels'], Object.fromEntries(labels));
 }

@@ -11,17 +11,28 @@ type Style = keyof typeof CODES;
 const LINE_STYLES: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan' };
 
 export function toText(report: Report, colour: boolean): string {
-  const paint = (style: Style | undefined, text: string): string => (
-    colour && style ? `\x1b[${CODES[style][0]}m${text}\x1b[${CODES[style][1]}m` : text);
-  const problems = report.objects.filter(({ problem }) => problem).map((object) => (
-    `${paint('yellow', `? ${problemTitle(object, oneLine)}`)}\n${indented(object.problem!.reason, '    ')}`));
-  const details = report.objects.filter(({ change }) => change !== 'unknown').flatMap((object) => [
-    paint('bold', `=== ${oneLine(objectTitle(object))}`),
-    ...sectionsOf(object, oneLine).map(({ title, diff }) => [
-      paint('bold', `--- ${title}`),
-      ...printable(diff).split('\n').slice(0, -1).map((line) => paint(LINE_STYLES[line[0]], line)),
-    ].join('\n')),
-  ]);
+  const paint = (style: Style | undefined, text: string): string =>
+    colour && style ? `\x1b[${CODES[style][0]}m${text}\x1b[${CODES[style][1]}m` : text;
+  const problems = report.objects
+    .filter(({ problem }) => problem)
+    .map(
+      (object) =>
+        `${paint('yellow', `? ${problemTitle(object, oneLine)}`)}\n${indented(object.problem!.reason, '    ')}`,
+    );
+  const details = report.objects
+    .filter(({ change }) => change !== 'unknown')
+    .flatMap((object) => [
+      paint('bold', `=== ${oneLine(objectTitle(object))}`),
+      ...sectionsOf(object, oneLine).map(({ title, diff }) =>
+        [
+          paint('bold', `--- ${title}`),
+          ...printable(diff)
+            .split('\n')
+            .slice(0, -1)
+            .map((line) => paint(LINE_STYLES[line[0]], line)),
+        ].join('\n'),
+      ),
+    ]);
   const alerts = warnings(report, oneLine).map((warning) => paint('red', paint('bold', `! ${warning}`)));
   return `${[countLines(report).join('\n'), alerts.join('\n'), problems.join('\n'), ...details].filter(Boolean).join('\n\n')}\n`;
 }

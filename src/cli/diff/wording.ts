@@ -6,15 +6,23 @@ type Quote = (text: string) => string;
 
 const MAX_NAMED = 5;
 
-const FATES: Record<Fate, string> = { deleted: 'deleted from the cluster', prunable: 'deleted by a sync with prune', kept: 'left in the cluster' };
+const FATES: Record<Fate, string> = {
+  deleted: 'deleted from the cluster',
+  prunable: 'deleted by a sync with prune',
+  kept: 'left in the cluster',
+};
 
 export function countLines({ summary, objects }: Report): string[] {
   if (objects.length === 0) return ['No changes.'];
-  const line = (what: string, { added, changed, removed }: Counts): string => `${what}: ${added} added, ${changed} changed, ${removed} removed`;
+  const line = (what: string, { added, changed, removed }: Counts): string =>
+    `${what}: ${added} added, ${changed} changed, ${removed} removed`;
   return [
     line('Applications', summary.applications),
-    line('Resources', summary.resources) + (summary.deletedResources ? ` (${summary.deletedResources} ${FATES.deleted})` : ''),
-    ...(Object.values(summary.otherObjects).some(Boolean) ? [line('Sets, projects and credentials', summary.otherObjects)] : []),
+    line('Resources', summary.resources) +
+      (summary.deletedResources ? ` (${summary.deletedResources} ${FATES.deleted})` : ''),
+    ...(Object.values(summary.otherObjects).some(Boolean)
+      ? [line('Sets, projects and credentials', summary.otherObjects)]
+      : []),
     ...(summary.notRendered ? [`Not rendered: ${summary.notRendered}`] : []),
     ...(summary.failed ? [`Failed: ${summary.failed}`] : []),
   ];
@@ -24,16 +32,25 @@ export function countLines({ summary, objects }: Report): string[] {
 export function warnings({ objects }: Report, quote: Quote): string[] {
   return objects.flatMap((object) => {
     const subject = `${object.kind} ${quote(object.name)}`;
-    const named = (fate: Fate): string => someOf(object.resources.filter((resource) => resource.fate === fate), quote);
+    const named = (fate: Fate): string =>
+      someOf(
+        object.resources.filter((resource) => resource.fate === fate),
+        quote,
+      );
     const [deleted, prunable] = [named('deleted'), named('prunable')];
     const withResources = object.cascades ? ', with all its resources' : '';
     if (object.replaced) return [`${subject} is destroyed by Terraform${withResources}, although it stays in the code`];
     if (object.change === 'removed') {
       const cause = object.parent ? `is no longer in ${quote(object.parent)}` : 'is removed';
-      const isHarmless = object.kind === 'Application' ? !object.cascades && !object.parent : object.kind !== 'ApplicationSet';
+      const isHarmless =
+        object.kind === 'Application' ? !object.cascades && !object.parent : object.kind !== 'ApplicationSet';
       if (object.fate === 'kept' || isHarmless) return [];
-      if (object.kind === 'ApplicationSet') return [`${subject} ${cause}, and its applications are ${FATES[object.fate!]}`];
-      const resources = object.cascades ? ` with its resources${(deleted || prunable) && `: ${deleted || prunable}`}` : ', but its resources stay';
+      if (object.kind === 'ApplicationSet') {
+        return [`${subject} ${cause}, and its applications are ${FATES[object.fate!]}`];
+      }
+      const resources = object.cascades
+        ? ` with its resources${(deleted || prunable) && `: ${deleted || prunable}`}`
+        : ', but its resources stay';
       return [`${subject} ${cause}, and is ${FATES[object.fate!]}${resources}`];
     }
     return [
@@ -64,17 +81,29 @@ export interface Section {
 }
 
 export function sectionsOf(object: ObjectChange, quote: Quote): Section[] {
-  const hidden = (fields: string[]): string => (fields.length ? ` (hidden values changed: ${fields.map(quote).join(', ')})` : '');
+  const hidden = (fields: string[]): string =>
+    fields.length ? ` (hidden values changed: ${fields.map(quote).join(', ')})` : '';
   const relabelled = object.resources.filter(({ versionLabelsOnly }) => versionLabelsOnly);
   return [
     ...(object.diff ? [{ title: `Its own manifest${hidden(object.hiddenFields)}`, diff: object.diff }] : []),
-    ...object.resources.filter(({ versionLabelsOnly }) => !versionLabelsOnly).map((resource) => (
-      { title: resourceTitle(resource, quote) + hidden(resource.hiddenFields), diff: resource.diff })),
-    ...(relabelled.length ? [{ title: `Only the version labels changed in ${someOf(relabelled, quote, Infinity)}`, diff: '' }] : []),
+    ...object.resources
+      .filter(({ versionLabelsOnly }) => !versionLabelsOnly)
+      .map((resource) => ({
+        title: resourceTitle(resource, quote) + hidden(resource.hiddenFields),
+        diff: resource.diff,
+      })),
+    ...(relabelled.length
+      ? [{ title: `Only the version labels changed in ${someOf(relabelled, quote, Infinity)}`, diff: '' }]
+      : []),
   ];
 }
 
 function someOf(resources: ResourceChange[], quote: Quote, limit = MAX_NAMED): string {
   const rest = resources.length > limit ? ` and ${resources.length - limit} more` : '';
-  return resources.slice(0, limit).map((resource) => quote(labelOf(resource))).join(', ') + rest;
+  return (
+    resources
+      .slice(0, limit)
+      .map((resource) => quote(labelOf(resource)))
+      .join(', ') + rest
+  );
 }

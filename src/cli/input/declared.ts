@@ -46,9 +46,12 @@ export function isArgoObject(document: Value | undefined): document is Tree {
 /** A manifest as its author meant it: without hashes, padding, explicit defaults and the server's fields. */
 export function withoutStamps({ status: _status, operation: _operation, ...written }: Tree): Tree {
   const { name, namespace, labels, finalizers, annotations } = treeAt(written, 'metadata');
-  const kept = isTree(annotations) ? Object.fromEntries(Object.entries(annotations).filter(([key]) => !STAMPED_ANNOTATION.test(key))) : annotations;
-  const metadata = Object.entries({ name, namespace, labels, finalizers, annotations: kept })
-    .filter(([, value]) => value && Object.keys(value).length);
+  const kept = isTree(annotations)
+    ? Object.fromEntries(Object.entries(annotations).filter(([key]) => !STAMPED_ANNOTATION.test(key)))
+    : annotations;
+  const metadata = Object.entries({ name, namespace, labels, finalizers, annotations: kept }).filter(
+    ([, value]) => value && Object.keys(value).length,
+  );
   let manifest: Tree = { ...written, metadata: Object.fromEntries(metadata) };
   const remove = (...path: (string | number)[]): void => {
     manifest = withValue(manifest, path, undefined);
@@ -63,8 +66,12 @@ export function withoutStamps({ status: _status, operation: _operation, ...writt
       if (valueAt(manifest, path) === false) remove(...path);
     }
   }
-  for (const { fields, path } of generatorsOf(manifest.spec)) if (fields.template && !saysSomething(fields.template)) remove(...path, 'template');
+  for (const { fields, path } of generatorsOf(manifest.spec)) {
+    if (fields.template && !saysSomething(fields.template)) remove(...path, 'template');
+  }
   const generators = listAt(manifest, 'spec', 'generators');
-  if (generators.length === 2 && JSON.stringify(generators[1]) === '{"list":{"elements":[]}}') remove('spec', 'generators', 1);
+  if (generators.length === 2 && JSON.stringify(generators[1]) === '{"list":{"elements":[]}}') {
+    remove('spec', 'generators', 1);
+  }
   return manifest;
 }

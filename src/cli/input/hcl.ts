@@ -1,4 +1,5 @@
-// Reads the HCL that cdktf and this library write. Literals and a few functions are worked out, and any other expression is unknown.
+// Reads the HCL that cdktf and this library write. Literals and a few functions are worked out, and any other
+// expression is unknown.
 import { callFunction } from './hcl-functions';
 import { isUnknown, unknown } from './spec';
 import { MAX_DEPTH, put, Tree, Value } from '../../values/value';
@@ -50,7 +51,9 @@ class Reader {
     while (quoted ? !this.skip('"') : this.position < this.text.length) {
       const escape = quoted ? this.take(ESCAPE) : undefined;
       if (escape) {
-        parts.push(escape[3] ? ESCAPES[escape[3]] ?? escape[3] : String.fromCodePoint(parseInt(escape[1] ?? escape[2], 16)));
+        parts.push(
+          escape[3] ? (ESCAPES[escape[3]] ?? escape[3]) : String.fromCodePoint(parseInt(escape[1] ?? escape[2], 16)),
+        );
       } else if (this.skip('$${') || this.skip('%%{')) {
         parts.push(this.text.slice(this.position - 2, this.position));
       } else if (this.skip('${') || this.skip('%{')) {
@@ -66,7 +69,9 @@ class Reader {
 
   private block(type: string): Block {
     const labels: string[] = [];
-    while (this.take(SPACE) && !this.skip('{')) labels.push(this.skip('"') ? String(this.template(true)) : this.expect(WORD));
+    while (this.take(SPACE) && !this.skip('{')) {
+      labels.push(this.skip('"') ? String(this.template(true)) : this.expect(WORD));
+    }
     const body: Tree = {};
     while (this.take(SPACE_AND_LINES) && !this.skip('}')) {
       const name = this.skip('"') ? String(this.template(true)) : this.expect(WORD);

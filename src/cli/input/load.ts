@@ -4,14 +4,14 @@ import * as path from 'node:path';
 import { Declared, Input, isArgoObject, withoutStamps } from './declared';
 import { findStacks, loadStack } from './stack';
 import { Bodies } from './terraform';
+import { Loaded, loadText } from '../../argocd/documents/load';
 import { Finding } from '../../findings/finding';
 import { describeFinding } from '../../findings/message';
-import { INCLUDE_RULES } from '../../yaml/rules';
-import { Loaded, loadText } from '../../argocd/documents/load';
 import { decode } from '../../yaml/files';
+import { INCLUDE_RULES } from '../../yaml/rules';
+import { Memo } from '../io/tasks';
 import { Checkout, isFile, isFolder, listFiles } from '../render/files';
 import { kustomizationIn } from '../render/sources/kustomize';
-import { Memo } from '../io/tasks';
 
 const SKIPPED_FOLDER = /^(\..*|node_modules|cdktf\.out)$/;
 
@@ -36,33 +36,47 @@ export class InputLoader {
     const folder = fs.realpathSync.native(start);
     const repository = new Checkout(repositoryOf(folder));
     // A chart's templates and a kustomization's patches are no objects. The application that names them renders them.
-    const isTemplates = (inner: string): boolean => /^(templates|charts)$/.test(path.basename(inner)) && isFile(path.join(inner, '../Chart.yaml'));
+    const isTemplates = (inner: string): boolean =>
+      /^(templates|charts)$/.test(path.basename(inner)) && isFile(path.join(inner, '../Chart.yaml'));
     const files = listFiles(folder, (inner) => !SKIPPED_FOLDER.test(path.basename(inner)) && !isTemplates(inner));
     const kustomized = new Set([...new Set(files.map((file) => path.dirname(file)))].filter(kustomizationIn));
-    const inputs = files.filter((file) => /^[^.].*\.(ya?ml|json)$/i.test(path.basename(file))).flatMap((file) => {
-      const name = path.relative(folder, file);
-      const text = repository.read(file);
-      if (!MENTIONS_ARGO.test(text) || (TOOL_FILE.test(path.basename(file)) && !/^kind: *App/m.test(text))) return [];
-      return [this.loadFile(text, path.join(start, name), name, kustomized.has(path.dirname(file)))];
-    });
-    const links = files.filter(isFolder).map((link) => `${path.join(start, path.relative(folder, link))} is a link to a folder, and is not followed`);
+    const inputs = files
+      .filter((file) => /^[^.].*\.(ya?ml|json)$/i.test(path.basename(file)))
+      .flatMap((file) => {
+        const name = path.relative(folder, file);
+        const text = repository.read(file);
+        if (!MENTIONS_ARGO.test(text) || (TOOL_FILE.test(path.basename(file)) && !/^kind: *App/m.test(text))) return [];
+        return [this.loadFile(text, path.join(start, name), name, kustomized.has(path.dirname(file)))];
+      });
+    const links = files
+      .filter(isFolder)
+      .map((link) => `${path.join(start, path.relative(folder, link))} is a link to a folder, and is not followed`);
     return joinInputs([...inputs, { objects: [], forgotten: [], notes: links }]);
   }
 
   private loadFile(text: string, file: string, origin: string, isKustomized = false): Input {
-    const isClean = ({ findings, objects }: Loaded): boolean => ![...findings, ...objects.flatMap((object) => object.findings)].some(isFatal);
+    const isClean = ({ findings, objects }: Loaded): boolean =>
+      ![...findings, ...objects.flatMap((object) => object.findings)].some(isFatal);
     const loaded = this.files.get(text) ?? loadText(text, file);
     // Findings name their file, so only a text without any stands for another.
     if (isClean(loaded)) this.files.set(text, loaded);
 
     // To go on without a document would show its object as removed.
-    const fatal = loaded.findings.filter((finding) => isFatal(finding) && !(isKustomized && finding.rule === INCLUDE_RULES.fragment));
+    const fatal = loaded.findings.filter(
+      (finding) => isFatal(finding) && !(isKustomized && finding.rule === INCLUDE_RULES.fragment),
+    );
     if (fatal.length) throw new Error(fatal.map(describeFinding).join('\n'));
     const objects = loaded.objects.map(({ manifest, findings, locate }): Declared => {
-      const reason = findings.filter(isFatal).map((finding) => describeFinding({ location: locate(finding.path), ...finding })).join('\n');
+      const reason = findings
+        .filter(isFatal)
+        .map((finding) => describeFinding({ location: locate(finding.path), ...finding }))
+        .join('\n');
       return { manifest: withoutStamps(manifest), origin, problem: reason ? { status: 'failed', reason } : undefined };
     });
-    const secrets = loaded.others.map(({ value }) => value).filter(isArgoObject).map((secret) => ({ manifest: withoutStamps(secret), origin }));
+    const secrets = loaded.others
+      .map(({ value }) => value)
+      .filter(isArgoObject)
+      .map((secret) => ({ manifest: withoutStamps(secret), origin }));
     const note = `${path.dirname(file)} has a kustomization, which is not applied to its objects; to apply it, pass the output of "kustomize build"`;
     return { objects: [...objects, ...secrets], forgotten: [], notes: isKustomized && objects.length ? [note] : [] };
   }

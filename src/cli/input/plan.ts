@@ -1,17 +1,17 @@
 // The two sides of a Terraform plan.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { isTree, mapChildren, Path, put, Tree, Value, valueAt } from '../../values/value';
-import { listAt, mapLeaves, stringsIn, textAt, treeAt } from '../render/data';
-import { isFile } from '../render/files';
 import { Declared, Input } from './declared';
 import { joinInputs } from './load';
 import { unknown } from './spec';
 import { findStacks, readJson } from './stack';
 import { Bodies, objectOf, RESOURCE_TYPES } from './terraform';
-import { Session } from '../render/session';
+import { isTree, mapChildren, Path, put, Tree, Value, valueAt } from '../../values/value';
 import { Memo } from '../io/tasks';
 import { note } from '../io/terminal';
+import { listAt, mapLeaves, stringsIn, textAt, treeAt } from '../render/data';
+import { isFile } from '../render/files';
+import { Session } from '../render/session';
 
 const MAX_PLAN_MB = 400;
 
@@ -38,14 +38,20 @@ function readPlan(source: string): Value {
     throw new Error(`${(error as Error).message}; ${fix}`);
   }
   if (!isTree(plan) || !plan.planned_values) throw new Error(`${source} is no plan; ${fix}`);
-  if (plan.errored) throw new Error(`the plan in ${source} failed, so it is incomplete; mend what "terraform plan" reports`);
+  if (plan.errored) {
+    throw new Error(`the plan in ${source} failed, so it is incomplete; mend what "terraform plan" reports`);
+  }
   return plan;
 }
 
 function runPlan(folder: string, { tools, cache }: Session): Promise<Value> {
   // The variable with which cdktf chooses OpenTofu.
   const program = process.env.TERRAFORM_BINARY_NAME || 'terraform';
-  const options = { cwd: folder, env: { GIT_ALLOW_PROTOCOL: process.env.GIT_ALLOW_PROTOCOL }, maxOutputMb: MAX_PLAN_MB };
+  const options = {
+    cwd: folder,
+    env: { GIT_ALLOW_PROTOCOL: process.env.GIT_ALLOW_PROTOCOL },
+    maxOutputMb: MAX_PLAN_MB,
+  };
   return cache.withScratch(async (scratch) => {
     note(`planning ${folder}`);
     const file = path.join(scratch, 'plan');
@@ -58,10 +64,16 @@ function runPlan(folder: string, { tools, cache }: Session): Promise<Value> {
 
 function sidesOf(plan: Value, stack: string): Input[] {
   const bodies: Bodies = new Memo();
-  const variables = Object.entries(treeAt(plan, 'configuration', 'root_module', 'variables')).filter(([, variable]) => treeAt(variable).sensitive);
+  const variables = Object.entries(treeAt(plan, 'configuration', 'root_module', 'variables')).filter(
+    ([, variable]) => treeAt(variable).sensitive,
+  );
   const variableSecrets = variables.flatMap(([name]) => stringsIn(treeAt(plan, 'variables', name).value));
-  const providers = new Map(listAt(plan, 'configuration', 'root_module', 'resources').map((resource) => (
-    [textAt(resource, 'address'), textAt(resource, 'provider_config_key').split('.')[1]])));
+  const providers = new Map(
+    listAt(plan, 'configuration', 'root_module', 'resources').map((resource) => [
+      textAt(resource, 'address'),
+      textAt(resource, 'provider_config_key').split('.')[1],
+    ]),
+  );
   const [before, after]: Declared[][] = [[], []];
 
   for (const resource of listAt(plan, 'resource_changes')) {
@@ -72,18 +84,34 @@ function sidesOf(plan: Value, stack: string): Input[] {
       if (!isTree(values)) return undefined;
       const origin = [stack, providers.get(address)].filter(Boolean).join('/');
       // An object that is being imported has no manifest yet, only the provider's copy of the live one.
-      const found = objectOf({ type, address, origin, values: { ...values, manifest: values.manifest ?? withoutNulls(values.object) } }, bodies);
-      const marked = markedPaths(change[`${side}_sensitive`]).filter(([field]) => field === 'manifest' || field === 'object');
-      const own = marked.filter((at) => at[0] === 'manifest' && !WHOLE_PARTS.test(at.join('.'))).flatMap((at) => stringsIn(valueAt(values, at)));
-      return found && { ...found, sensitive: found.sensitive || marked.length > 0, secrets: [...own, ...variableSecrets].filter(Boolean) };
+      const found = objectOf(
+        { type, address, origin, values: { ...values, manifest: values.manifest ?? withoutNulls(values.object) } },
+        bodies,
+      );
+      const marked = markedPaths(change[`${side}_sensitive`]).filter(
+        ([field]) => field === 'manifest' || field === 'object',
+      );
+      const own = marked
+        .filter((at) => at[0] === 'manifest' && !WHOLE_PARTS.test(at.join('.')))
+        .flatMap((at) => stringsIn(valueAt(values, at)));
+      return (
+        found && {
+          ...found,
+          sensitive: found.sensitive || marked.length > 0,
+          secrets: [...own, ...variableSecrets].filter(Boolean),
+        }
+      );
     };
     const actions = stringsIn(change.actions);
     const [old, current] = [read('before'), read('after')];
     const action = actions.includes('delete') ? 'destroy' : actions.includes('forget') ? 'forget' : undefined;
     if (old) before.push({ ...old, action });
     // An update that is all unknown is still about the same object.
-    if (old && hasUnknownBody(change)) after.push({ ...old, manifest: { ...old.manifest, ...blankBody(old.manifest) } });
-    else if (current) after.push(current);
+    if (old && hasUnknownBody(change)) {
+      after.push({ ...old, manifest: { ...old.manifest, ...blankBody(old.manifest) } });
+    } else if (current) {
+      after.push(current);
+    }
   }
   return [before, after].map((objects) => ({ objects, forgotten: [], notes: [] }));
 }
@@ -117,7 +145,9 @@ function markedPaths(marks: Value | undefined): Path[] {
 
 /** The provider gives every field of the schema, with null for those that are not set. */
 function withoutNulls(value: Value = null, key?: string | number): Value {
-  if (!isTree(value) || key === 'valuesObject') return Array.isArray(value) ? value.map((item) => withoutNulls(item)) : value;
+  if (!isTree(value) || key === 'valuesObject') {
+    return Array.isArray(value) ? value.map((item) => withoutNulls(item)) : value;
+  }
   const isSet = ([name, child]: [string, Value]): boolean =>
     child !== null && (name === 'automated' || !isTree(child) || Object.keys(child).length > 0);
   return Object.fromEntries(Object.entries(mapChildren(value, withoutNulls) as Tree).filter(isSet));

@@ -1,4 +1,5 @@
-// What can be said of a manifest before anything is fetched: whether it is known, and whether its fields have the right types.
+// What can be said of a manifest before anything is fetched: whether it is known, and whether its fields have the right
+// types.
 import { childType, specType, Type } from '../../argocd/field-table';
 import { formatPath } from '../../values/pointer';
 import { isTree, Path, Tree, Value } from '../../values/value';
@@ -30,14 +31,25 @@ export function checkKnown(fields: Record<string, Value | undefined>): void {
 export function checkTypes(manifest: Tree): void {
   function check(value: Value, type: Type | undefined, path: Path): void {
     if (!type || value === null || isUnknown(value)) return;
-    const [wanted, found] = [EXPECTED[type.kind], Array.isArray(value) ? 'a list' : isTree(value) ? 'a map' : `a ${typeof value}`];
+    const [wanted, found] = [
+      EXPECTED[type.kind],
+      Array.isArray(value) ? 'a list' : isTree(value) ? 'a map' : `a ${typeof value}`,
+    ];
     if (wanted && wanted !== found) throw new Error(`${formatPath(path)} must be ${wanted}, but is ${found}`);
     if (typeof value !== 'object') return;
-    for (const [key, child] of Object.entries(value)) check(child, childType(type, key), [...path, Array.isArray(value) ? Number(key) : key]);
+    for (const [key, child] of Object.entries(value)) {
+      check(child, childType(type, key), [...path, Array.isArray(value) ? Number(key) : key]);
+    }
   }
   check(manifest.spec ?? null, specType(textAt(manifest, 'kind')), ['spec']);
 }
 
 const EXPECTED: Partial<Record<Type['kind'], string>> = {
-  string: 'a string', integer: 'a number', boolean: 'a boolean', list: 'a list', map: 'a map', struct: 'a map', object: 'a map',
+  string: 'a string',
+  integer: 'a number',
+  boolean: 'a boolean',
+  list: 'a list',
+  map: 'a map',
+  struct: 'a map',
+  object: 'a map',
 };

@@ -13,7 +13,18 @@ import { isFile, isFolder } from '../render/files';
 const CONFIG_FILES = ['cdk.tf.json', 'cdk.tf'];
 
 /** The arguments that say what a resource manages. Only these are evaluated. */
-const ARGUMENTS = ['manifest', 'object', 'yaml_body', 'field_manager', 'sensitive_fields', 'metadata', 'data', 'provider', 'count', 'for_each'];
+const ARGUMENTS = [
+  'manifest',
+  'object',
+  'yaml_body',
+  'field_manager',
+  'sensitive_fields',
+  'metadata',
+  'data',
+  'provider',
+  'count',
+  'for_each',
+];
 
 /** The configuration of each stack, if the path is a `cdktf.out`, a stack's folder or its file. */
 export function findStacks(start: string): string[] {
@@ -22,25 +33,37 @@ export function findStacks(start: string): string[] {
   const manifest = path.join(stacks, '../manifest.json');
   // cdktf can leave the folder of a stack that the program no longer has.
   const current = isFolder(stacks) && isFile(manifest) ? treeAt(readJson(manifest), 'stacks') : undefined;
-  const names = isFolder(stacks) ? fs.readdirSync(stacks).sort().filter((name) => !current || Object.hasOwn(current, name)) : [];
-  return [start, ...names.map((name) => path.join(stacks, name))]
-    .flatMap((folder) => CONFIG_FILES.map((name) => path.join(folder, name)).find(isFile) ?? []);
+  const names = isFolder(stacks)
+    ? fs
+        .readdirSync(stacks)
+        .sort()
+        .filter((name) => !current || Object.hasOwn(current, name))
+    : [];
+  return [start, ...names.map((name) => path.join(stacks, name))].flatMap(
+    (folder) => CONFIG_FILES.map((name) => path.join(folder, name)).find(isFile) ?? [],
+  );
 }
 
 export function loadStack(file: string, bodies: Bodies): Input {
   const stack = path.basename(path.dirname(path.resolve(file)));
-  const blocks = file.endsWith('.json') ? jsonBlocks(file) : naming(file, () => readHcl(decode(fs.readFileSync(file)).text));
+  const blocks = file.endsWith('.json')
+    ? jsonBlocks(file)
+    : naming(file, () => readHcl(decode(fs.readFileSync(file)).text));
   const objects = blocks.flatMap(({ type: block, labels: [type, name], body }): Declared[] => {
     if (block !== 'resource' || !RESOURCE_TYPES.includes(type) || body.count === 0) return [];
     const origin = [stack, referenceIn(body.provider).split('.')[1]].filter(Boolean).join('/');
     const found = objectOf({ type, address: `${type}.${name}`, origin, values: body }, bodies);
     if (!found) return [];
     const isRepeated = body.for_each !== undefined || isUnknown(body.count);
-    const problem = isRepeated ? { status: 'not-rendered', reason: 'it has count or for_each, which only a plan resolves' } as const : undefined;
+    const problem = isRepeated
+      ? ({ status: 'not-rendered', reason: 'it has count or for_each, which only a plan resolves' } as const)
+      : undefined;
     // The library sets `object` only to hide it.
     return [{ ...found, sensitive: found.sensitive || 'object' in body, problem }];
   });
-  const forgotten = blocks.filter(({ type, body }) => type === 'removed' && treeAt(body, 'lifecycle').destroy === false);
+  const forgotten = blocks.filter(
+    ({ type, body }) => type === 'removed' && treeAt(body, 'lifecycle').destroy === false,
+  );
   const hasModules = blocks.some(({ type }) => type === 'module');
   return {
     objects,
@@ -61,10 +84,16 @@ export function readJson(file: string | number, name = String(file)): Value {
 
 function jsonBlocks(file: string): Block[] {
   const config = readJson(file);
-  const resources = RESOURCE_TYPES.flatMap((type) => Object.entries(treeAt(config, 'resource', type)).map(([name, body]): Block => {
-    const wanted = Object.fromEntries(Object.entries(treeAt(body)).filter(([key]) => ARGUMENTS.includes(key)));
-    return { type: 'resource', labels: [type, name], body: naming(`${file}: ${type}.${name}`, () => evaluate(wanted) as Tree) };
-  }));
+  const resources = RESOURCE_TYPES.flatMap((type) =>
+    Object.entries(treeAt(config, 'resource', type)).map(([name, body]): Block => {
+      const wanted = Object.fromEntries(Object.entries(treeAt(body)).filter(([key]) => ARGUMENTS.includes(key)));
+      return {
+        type: 'resource',
+        labels: [type, name],
+        body: naming(`${file}: ${type}.${name}`, () => evaluate(wanted) as Tree),
+      };
+    }),
+  );
   return [
     ...resources,
     ...listAt(config, 'removed').map((body) => ({ type: 'removed', labels: [], body: treeAt(body) })),

@@ -3,8 +3,8 @@ import { Declared, isArgoObject, withoutStamps } from './declared';
 import { isUnknown } from './spec';
 import { API_VERSION } from '../../argocd/application';
 import { isTree, Tree, Value } from '../../values/value';
-import { documentsIn, listAt, textAt } from '../render/data';
 import { Memo } from '../io/tasks';
+import { documentsIn, listAt, textAt } from '../render/data';
 
 export const RESOURCE_TYPES = ['kubernetes_manifest', 'kubectl_manifest', 'kubernetes_secret_v1', 'kubernetes_secret'];
 
@@ -30,8 +30,14 @@ export function objectOf({ type, address, origin, values }: TerraformResource, b
   if (!isUnknown(manifest)) return undefined;
 
   // Only its address says what it is.
-  const kind = /application_?set/i.test(address) ? 'ApplicationSet' : /application/i.test(address) ? 'Application' : undefined;
-  return kind ? { manifest: { apiVersion: API_VERSION, kind, metadata: { name: address }, spec: manifest! }, origin, address } : undefined;
+  const kind = /application_?set/i.test(address)
+    ? 'ApplicationSet'
+    : /application/i.test(address)
+      ? 'Application'
+      : undefined;
+  return kind
+    ? { manifest: { apiVersion: API_VERSION, kind, metadata: { name: address }, spec: manifest! }, origin, address }
+    : undefined;
 }
 
 function manifestOf(type: string, values: Tree, address: string, bodies: Bodies): Value | undefined {

@@ -18,7 +18,8 @@ const GIT_SETTINGS = {
   GIT_INDEX_FILE: undefined,
 };
 
-const NEEDS_LOGIN = /could not read (Username|Password)|Authentication failed|Permission denied \(|\b401\b|unauthorized|credential not found/i;
+const NEEDS_LOGIN =
+  /could not read (Username|Password)|Authentication failed|Permission denied \(|\b401\b|unauthorized|credential not found/i;
 
 export interface RunOptions {
   readonly cwd?: string;
@@ -49,7 +50,11 @@ export class Tools {
   }
 
   /** Gives both of the tool's streams. */
-  public runForBoth(program: string, args: string[], options: RunOptions = {}): Promise<{ stdout: string; stderr: string }> {
+  public runForBoth(
+    program: string,
+    args: string[],
+    options: RunOptions = {},
+  ): Promise<{ stdout: string; stderr: string }> {
     const { cwd, input, env, maxOutputMb = MAX_OUTPUT_MB } = options;
     return new Promise((resolve, reject) => {
       // A session of its own has no terminal, and can be ended together with what the tool has started.
@@ -59,7 +64,10 @@ export class Tools {
         end(child);
         reject(new Error(`${program} ${why}`));
       };
-      const timer = setTimeout(() => abort(`did not finish in ${this.timeout / 1000}s; raise the timeout if it needs longer`), this.timeout);
+      const timer = setTimeout(
+        () => abort(`did not finish in ${this.timeout / 1000}s; raise the timeout if it needs longer`),
+        this.timeout,
+      );
 
       let size = 0;
       const [stdout, stderr] = [child.stdout, child.stderr].map((stream) => {
@@ -80,8 +88,13 @@ export class Tools {
         clearTimeout(timer);
         this.running.delete(child);
         const streams = { stdout: Buffer.concat(stdout).toString(), stderr: Buffer.concat(stderr).toString() };
-        if (code === 0) resolve(streams);
-        else reject(new ToolFailure(`${program} failed: ${reasonIn(streams.stderr) || `it ended with ${code ?? signal}`}`));
+        if (code === 0) {
+          resolve(streams);
+        } else {
+          reject(
+            new ToolFailure(`${program} failed: ${reasonIn(streams.stderr) || `it ended with ${code ?? signal}`}`),
+          );
+        }
       });
     });
   }
@@ -94,11 +107,16 @@ export class Tools {
 
 /** Adds what to do, if a tool failed because a server wants credentials. */
 export function withLoginHint(error: Error, hint: string): Error {
-  return error instanceof ToolFailure && NEEDS_LOGIN.test(error.message) ? new Error(`${error.message}\nA login is needed: ${hint}.`) : error;
+  return error instanceof ToolFailure && NEEDS_LOGIN.test(error.message)
+    ? new Error(`${error.message}\nA login is needed: ${hint}.`)
+    : error;
 }
 
 function reasonIn(stderr: string): string {
-  return stderr.replace(/^Use --debug flag.*$/m, '').trim().slice(-MAX_REASON);
+  return stderr
+    .replace(/^Use --debug flag.*$/m, '')
+    .trim()
+    .slice(-MAX_REASON);
 }
 
 function end(child: ChildProcess): void {

@@ -4,18 +4,18 @@ import * as path from 'node:path';
 import { listAt, textAt, treeAt } from './data';
 import { NotRendered } from './errors';
 import { Checkout, isFile, isFolder } from './files';
-import { checkKnown, checkTypes } from '../input/spec';
 import { toResources } from './resources';
 import { Context } from './session';
+import { checkKnown, checkTypes } from '../input/spec';
 import { directoryBuild } from './sources/directory';
 import { helmBuild } from './sources/helm';
 import { kustomizationIn, kustomizeBuild } from './sources/kustomize';
 import { Build, FetchedSource } from './sources/source';
 import { substitution } from './sources/variables';
-import { ToolFailure } from '../io/tools';
 import { normaliseGitUrl } from '../../argocd/git-url';
 import { mergePatch } from '../../values/merge-patch';
 import { contains, isTree, Tree, Value } from '../../values/value';
+import { ToolFailure } from '../io/tools';
 
 const TOOLS = ['helm', 'kustomize', 'directory', 'plugin'];
 
@@ -27,9 +27,10 @@ export interface PreparedApplication {
 
 /** The sources that Argo CD renders. With the hydrator, that is the dry source. */
 export function renderedSources(spec: Value | undefined): Tree[] {
-  const sources = spec && listAt(spec, 'sources').length
-    ? listAt(spec, 'sources')
-    : [treeAt(spec).source ?? treeAt(spec, 'sourceHydrator').drySource];
+  const sources =
+    spec && listAt(spec, 'sources').length
+      ? listAt(spec, 'sources')
+      : [treeAt(spec).source ?? treeAt(spec, 'sourceHydrator').drySource];
   return sources.filter(isTree);
 }
 
@@ -50,11 +51,23 @@ export function checkRenderable(manifest: Tree): void {
   const { spec } = manifest;
   const { source, sources, sourceHydrator, destination } = treeAt(spec);
   // The project and Argo CD's namespace reach the resources only through build variables.
-  const hasVariables = contains(renderedSources(spec), (value) => typeof value === 'string' && value.includes('ARGOCD_APP_'));
-  checkKnown(isTree(spec) ? {
-    metadata: { name: textAt(manifest, 'metadata', 'name') },
-    spec: { source, sources, sourceHydrator, destination: isTree(destination) ? { namespace: destination.namespace } : destination },
-  } : { spec });
+  const hasVariables = contains(
+    renderedSources(spec),
+    (value) => typeof value === 'string' && value.includes('ARGOCD_APP_'),
+  );
+  checkKnown(
+    isTree(spec)
+      ? {
+          metadata: { name: textAt(manifest, 'metadata', 'name') },
+          spec: {
+            source,
+            sources,
+            sourceHydrator,
+            destination: isTree(destination) ? { namespace: destination.namespace } : destination,
+          },
+        }
+      : { spec },
+  );
   if (hasVariables) checkKnown(renderInputs(manifest));
   checkTypes(manifest);
   if (renderedSources(spec).length === 0) throw new Error('it has no source');
@@ -62,19 +75,29 @@ export function checkRenderable(manifest: Tree): void {
 }
 
 /** Fetches the source behind a `$ref`, for one source that takes files from others. */
-function referencesOf(own: Tree, checkout: Checkout, sources: Tree[], context: Context): (ref: string) => Promise<Checkout> | undefined {
+function referencesOf(
+  own: Tree,
+  checkout: Checkout,
+  sources: Tree[],
+  context: Context,
+): (ref: string) => Promise<Checkout> | undefined {
   const urlOf = (source: Tree): string => normaliseGitUrl(textAt(source, 'repoURL'));
   const revisions = new Map(own.chart ? [] : [[urlOf(own), checkout.revision]]);
   return (ref) => {
     const source = sources.find((other) => other.ref === ref);
-    return source && fetchSource(source, context).then((found) => {
-      // Argo CD has one working copy of each repository. It fails here, or reads every file from the first revision.
-      if (found.revision !== (revisions.get(urlOf(source)) ?? found.revision)) {
-        throw new Error(`$${ref} is a second revision of ${source.repoURL}, and Argo CD can read only one for a source; give both the same`);
-      }
-      revisions.set(urlOf(source), found.revision);
-      return found;
-    });
+    return (
+      source &&
+      fetchSource(source, context).then((found) => {
+        // Argo CD has one working copy of each repository. It fails here, or reads every file from the first revision.
+        if (found.revision !== (revisions.get(urlOf(source)) ?? found.revision)) {
+          throw new Error(
+            `$${ref} is a second revision of ${source.repoURL}, and Argo CD can read only one for a source; give both the same`,
+          );
+        }
+        revisions.set(urlOf(source), found.revision);
+        return found;
+      })
+    );
   };
 }
 
@@ -115,28 +138,45 @@ async function fetchSource(source: Tree, { repositories }: Context): Promise<Che
   if (url.startsWith('oci://')) {
     // Argo CD takes such a URL for the artifact itself, whatever `chart` says.
     return repositories.chart({ url, chart: '', version: revision }).catch((error) => {
-      const isOtherArtifact = error instanceof ToolFailure && /mediatype|descriptors|improper constraint/i.test(error.message);
-      throw isOtherArtifact ? new NotRendered(`${url} is no Helm chart with a version; unpack it, and pass --repo URL=DIR`) : error;
+      const isOtherArtifact =
+        error instanceof ToolFailure && /mediatype|descriptors|improper constraint/i.test(error.message);
+      throw isOtherArtifact
+        ? new NotRendered(`${url} is no Helm chart with a version; unpack it, and pass --repo URL=DIR`)
+        : error;
     });
   }
-  if (!chart) return repositories.revision({ url, revision: revision || 'HEAD', tagPrefix: textAt(source, 'tagPrefix') });
+  if (!chart) {
+    return repositories.revision({ url, revision: revision || 'HEAD', tagPrefix: textAt(source, 'tagPrefix') });
+  }
   if (!revision) throw new Error(`the chart ${JSON.stringify(chart)} has no targetRevision`);
   return repositories.chart({ url, chart, version: revision });
 }
 
 function sourceFolder(checkout: Checkout, source: Tree): string {
   const name = source.chart ? '.' : textAt(source, 'path');
-  if (name.startsWith('/')) throw new Error(`the path ${JSON.stringify(name)} is absolute; start it at the repository's root, without the slash`);
+  if (name.startsWith('/')) {
+    throw new Error(
+      `the path ${JSON.stringify(name)} is absolute; start it at the repository's root, without the slash`,
+    );
+  }
   const folder = checkout.resolve(checkout.root, name);
-  if (!isFolder(folder)) throw new Error(`there is no folder ${JSON.stringify(name)} in ${source.repoURL} at ${source.targetRevision || 'HEAD'}`);
+  if (!isFolder(folder)) {
+    throw new Error(
+      `there is no folder ${JSON.stringify(name)} in ${source.repoURL} at ${source.targetRevision || 'HEAD'}`,
+    );
+  }
   return folder;
 }
 
 /** The source without the tool blocks that say nothing, and then with the folder's `.argocd-source` files merged in. */
 function withOverrides(written: Tree, checkout: Checkout, folder: string, instance: string): Tree {
   const isBlank = (block: Value): boolean => !contains(block, (value) => typeof value !== 'object' && Boolean(value));
-  const source = Object.fromEntries(Object.entries(written).filter(([key, value]) => key === 'plugin' || !TOOLS.includes(key) || !isBlank(value)));
-  const files = ['.argocd-source.yaml', `.argocd-source-${instance}.yaml`].map((name) => checkout.resolve(folder, name)).filter(isFile);
+  const source = Object.fromEntries(
+    Object.entries(written).filter(([key, value]) => key === 'plugin' || !TOOLS.includes(key) || !isBlank(value)),
+  );
+  const files = ['.argocd-source.yaml', `.argocd-source-${instance}.yaml`]
+    .map((name) => checkout.resolve(folder, name))
+    .filter(isFile);
   const merged = files.reduce((result, file) => mergePatch(result, treeAt(checkout.readYaml(file))) as Tree, source);
   const { repoURL = '', chart = '', path: sourcePath = '', targetRevision = '' } = written;
   return { ...merged, repoURL, chart, path: sourcePath, targetRevision };
@@ -147,12 +187,22 @@ function buildOf(fetched: FetchedSource): Build | Promise<Build> {
   checkNoPlugin(source);
   const named = TOOLS.filter((tool) => isTree(source[tool]));
   if (named.length > 1) throw new Error(`a source has options for ${named.join(' and ')}; keep those of one tool`);
-  const detected = kustomizationIn(folder) ? 'kustomize' : fs.existsSync(path.join(folder, 'Chart.yaml')) ? 'helm' : 'directory';
+  const detected = kustomizationIn(folder)
+    ? 'kustomize'
+    : fs.existsSync(path.join(folder, 'Chart.yaml'))
+      ? 'helm'
+      : 'directory';
   const tool = named[0] ?? detected;
-  return tool === 'helm' ? helmBuild(fetched) : tool === 'kustomize' ? kustomizeBuild(fetched) : directoryBuild(fetched);
+  return tool === 'helm'
+    ? helmBuild(fetched)
+    : tool === 'kustomize'
+      ? kustomizeBuild(fetched)
+      : directoryBuild(fetched);
 }
 
 function checkNoPlugin({ plugin }: Tree): void {
   if (!isTree(plugin)) return;
-  throw new NotRendered(`it uses ${plugin.name ? `the plugin ${JSON.stringify(plugin.name)}` : 'a plugin'}, which only Argo CD has`);
+  throw new NotRendered(
+    `it uses ${plugin.name ? `the plugin ${JSON.stringify(plugin.name)}` : 'a plugin'}, which only Argo CD has`,
+  );
 }

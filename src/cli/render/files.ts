@@ -1,4 +1,5 @@
-// The files of a repository. Its content is not trusted, so no path or link may lead out of it, or into .git with its credentials.
+// The files of a repository. Its content is not trusted, so no path or link may lead out of it, or into .git with its
+// credentials.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { documentsIn } from './data';
@@ -13,7 +14,10 @@ export class Checkout {
   public readonly root: string;
 
   /** `revision` is the commit, the chart's version or the digest. A folder that is no Git repository has none. */
-  constructor(root: string, public readonly revision?: string) {
+  constructor(
+    root: string,
+    public readonly revision?: string,
+  ) {
     this.root = fs.realpathSync.native(root);
   }
 
@@ -30,7 +34,9 @@ export class Checkout {
   /** The text of a file. */
   public read(file: string): string {
     const { size } = fs.statSync(this.checked(file));
-    if (size > MAX_FILE_MB * 2 ** 20) throw new Error(`${this.nameOf(file)} is larger than the limit of ${MAX_FILE_MB} MB`);
+    if (size > MAX_FILE_MB * 2 ** 20) {
+      throw new Error(`${this.nameOf(file)} is larger than the limit of ${MAX_FILE_MB} MB`);
+    }
     return decode(fs.readFileSync(file)).text;
   }
 
@@ -44,7 +50,9 @@ export class Checkout {
     const files: string[] = [];
     let visited = 0;
     const visit = (file: string): void => {
-      if (++visited > MAX_FILES) throw new Error(`${this.nameOf(start)} has more than the limit of ${MAX_FILES.toLocaleString('en')} files`);
+      if (++visited > MAX_FILES) {
+        throw new Error(`${this.nameOf(start)} has more than the limit of ${MAX_FILES.toLocaleString('en')} files`);
+      }
       const stats = fs.statSync(this.checked(file), { throwIfNoEntry: false });
       if (stats?.isDirectory()) entriesOf(file).forEach(({ name }) => visit(path.join(file, name)));
       else if (stats?.isFile()) files.push(file);
@@ -63,9 +71,13 @@ export class Checkout {
   }
 
   private checked(file: string, name?: string): string {
-    if (!this.holds(file)) throw new Error(`${JSON.stringify(name ?? this.nameOf(file))} is outside the repository's files`);
+    if (!this.holds(file)) {
+      throw new Error(`${JSON.stringify(name ?? this.nameOf(file))} is outside the repository's files`);
+    }
     const real = fs.existsSync(file) ? fs.realpathSync.native(file) : file;
-    if (real !== file && !this.holds(real)) throw new Error(`${this.nameOf(file)} is a link that leads out of the repository`);
+    if (real !== file && !this.holds(real)) {
+      throw new Error(`${this.nameOf(file)} is a link that leads out of the repository`);
+    }
     return file;
   }
 
@@ -75,7 +87,10 @@ export class Checkout {
   }
 }
 
-/** The files and links in a folder, sorted, and those in each folder below it that `enters` accepts. No link is followed. */
+/**
+ * The files and links in a folder, sorted, and those in each folder below it that `enters` accepts. No link is
+ * followed.
+ */
 export function listFiles(folder: string, enters: (folder: string) => boolean): string[] {
   return entriesOf(folder).flatMap((entry) => {
     const file = path.join(folder, entry.name);
@@ -93,7 +108,10 @@ export function isFile(file: string): boolean {
 }
 
 function entriesOf(folder: string): fs.Dirent[] {
-  return fs.readdirSync(folder, { withFileTypes: true }).filter(({ name }) => name !== '.git').sort((a, b) => (a.name < b.name ? -1 : 1));
+  return fs
+    .readdirSync(folder, { withFileTypes: true })
+    .filter(({ name }) => name !== '.git')
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 /** A file or a folder that a tool reads. */

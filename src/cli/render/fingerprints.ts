@@ -15,17 +15,23 @@ export class Fingerprints {
 
   /** Equal for two applications with equal specs only if they render alike. */
   public of({ builds }: PreparedApplication): string {
-    return JSON.stringify(builds.map(({ inputs, source, checkout }) => [
-      source,
-      JSON.stringify(source).includes('ARGOCD_APP_REVISION') && checkout.revision,
-      inputs.map((input) => this.scan(input).digest),
-    ]));
+    return JSON.stringify(
+      builds.map(({ inputs, source, checkout }) => [
+        source,
+        JSON.stringify(source).includes('ARGOCD_APP_REVISION') && checkout.revision,
+        inputs.map((input) => this.scan(input).digest),
+      ]),
+    );
   }
 
   /** False only if the resources cannot include an Application or a set. */
   public mayHoldApplications({ builds }: PreparedApplication): boolean {
-    return builds.some(({ inputs, source, hasRemoteInputs }) => (
-      hasRemoteInputs || mentionsApplications(JSON.stringify(source)) || inputs.some((input) => this.scan(input).mentionsApplications)));
+    return builds.some(
+      ({ inputs, source, hasRemoteInputs }) =>
+        hasRemoteInputs ||
+        mentionsApplications(JSON.stringify(source)) ||
+        inputs.some((input) => this.scan(input).mentionsApplications),
+    );
   }
 
   private scan({ checkout, path }: InputPath): Scan {

@@ -1,8 +1,8 @@
 // The objects of one PATH: those that it declares, and those that its sets and applications give in turn.
 import { isDeepStrictEqual } from 'node:util';
 import { textAt } from './data';
-import { Declared, Input, isArgoObject, SECRET_TYPE_LABEL, withoutStamps } from '../input/declared';
 import { Context } from './session';
+import { Declared, Input, isArgoObject, SECRET_TYPE_LABEL, withoutStamps } from '../input/declared';
 import { expandSet } from './sets/expand';
 import { Tree } from '../../values/value';
 
@@ -28,15 +28,22 @@ export class Inventory {
   public readonly clusters: Tree[];
 
   /** `ambiguous` has the keys that more than one object has. */
-  constructor(public readonly input: Input, public readonly context: Context, ambiguous: Set<string>) {
+  constructor(
+    public readonly input: Input,
+    public readonly context: Context,
+    ambiguous: Set<string>,
+  ) {
     for (const object of input.objects) {
       const entry = this.toEntry(object, '');
       const qualified = ambiguous.has(entry.key) ? this.toEntry(object, object.origin) : entry;
       // One stack or file can hold the same name twice.
-      const unique = this.entries.has(qualified.key) ? this.toEntry(object, object.address ?? `${object.origin} ${this.entries.size}`) : qualified;
+      const unique = this.entries.has(qualified.key)
+        ? this.toEntry(object, object.address ?? `${object.origin} ${this.entries.size}`)
+        : qualified;
       this.entries.set(unique.key, unique);
     }
-    this.clusters = input.objects.map(({ manifest }) => manifest)
+    this.clusters = input.objects
+      .map(({ manifest }) => manifest)
       .filter((secret) => textAt(secret, 'metadata', 'labels', SECRET_TYPE_LABEL) === 'cluster');
   }
 
@@ -45,17 +52,31 @@ export class Inventory {
     return expandSet(set.manifest, this.context, this.clusters);
   }
 
-  /** Adds the Applications and sets among what `parent` gives. One that is there already, as a root that manages itself is, ends the descent. */
+  /**
+   * Adds the Applications and sets among what `parent` gives. One that is there already, as a root that manages itself
+   * is, ends the descent.
+   */
   public addChildren(parent: Entry, resources: Tree[]): void {
     for (const resource of resources.filter(isFollowed)) {
-      const object = { manifest: withoutStamps(resource), origin: parent.origin, sensitive: parent.sensitive, secrets: parent.secrets };
+      const object = {
+        manifest: withoutStamps(resource),
+        origin: parent.origin,
+        sensitive: parent.sensitive,
+        secrets: parent.secrets,
+      };
       const entry = this.toEntry(object, parent.qualifier, parent);
       const known = this.entries.get(entry.key);
-      const isOther = known && known.parent?.key !== parent.key && !isDeepStrictEqual(known.manifest.spec, entry.manifest.spec);
+      const isOther =
+        known && known.parent?.key !== parent.key && !isDeepStrictEqual(known.manifest.spec, entry.manifest.spec);
       const child = isOther ? this.toEntry(object, `from ${parent.name}`, parent) : entry;
       if (this.entries.has(child.key)) continue;
-      if (this.entries.size >= MAX_OBJECTS) throw new Error(`there are more than the limit of ${MAX_OBJECTS.toLocaleString('en')} objects`);
-      const tooDeep = { status: 'failed', reason: `it is nested more than the limit of ${MAX_DEPTH} applications deep` } as const;
+      if (this.entries.size >= MAX_OBJECTS) {
+        throw new Error(`there are more than the limit of ${MAX_OBJECTS.toLocaleString('en')} objects`);
+      }
+      const tooDeep = {
+        status: 'failed',
+        reason: `it is nested more than the limit of ${MAX_DEPTH} applications deep`,
+      } as const;
       this.entries.set(child.key, child.depth > MAX_DEPTH ? { ...child, problem: tooDeep } : child);
     }
   }
@@ -91,5 +112,9 @@ export function nameOf({ name, namespace, qualifier }: Entry, argoNamespace: str
 }
 
 function identify({ manifest }: Declared, argoNamespace: string): [kind: string, namespace: string, name: string] {
-  return [textAt(manifest, 'kind'), textAt(manifest, 'metadata', 'namespace') || argoNamespace, textAt(manifest, 'metadata', 'name')];
+  return [
+    textAt(manifest, 'kind'),
+    textAt(manifest, 'metadata', 'namespace') || argoNamespace,
+    textAt(manifest, 'metadata', 'name'),
+  ];
 }

@@ -4,9 +4,9 @@ import { Problem, problemOf } from './errors';
 import { Fingerprints } from './fingerprints';
 import { Entry, Inventory, isFollowed, nameOf } from './inventory';
 import { conceal, concealIn, isSecretData, secretsInResources } from './secrets';
+import { Tree } from '../../values/value';
 import { mapInParallel } from '../io/tasks';
 import { Progress } from '../io/terminal';
-import { Tree } from '../../values/value';
 
 export interface Rendered extends Partial<Omit<Problem, 'status'>> {
   readonly kind: string;
@@ -42,15 +42,20 @@ export async function renderAll(inventory: Inventory, { jobs, apps, showSecrets 
   async function visit(entry: Entry): Promise<{ result?: Rendered; children: Tree[] }> {
     const isWanted = isChosen(entry, apps, label(entry));
     const identity = { kind: entry.kind, name: label(entry), parent: entry.parent && label(entry.parent) };
-    const failure = ({ status, reason }: Problem): { result?: Rendered; children: Tree[] } => (
-      { result: isWanted ? { ...identity, status, reason: concealIn(reason, entry), resources: [] } : undefined, children: [] });
+    const failure = ({ status, reason }: Problem): { result?: Rendered; children: Tree[] } => ({
+      result: isWanted ? { ...identity, status, reason: concealIn(reason, entry), resources: [] } : undefined,
+      children: [],
+    });
     try {
       if (entry.problem) return failure(entry.problem);
-      const children = await resourcesOf(entry, isWanted) ?? [];
+      const children = (await resourcesOf(entry, isWanted)) ?? [];
       if (!isWanted || entry.kind === 'ApplicationSet') return { children };
       const isSensitive = showSecrets ? undefined : await secretsInResources(entry, context);
-      const resources = children.map((resource) => (
-        isSensitive ? conceal(resource, (leaf, path) => isSecretData(resource, path) || isSensitive(leaf, path)) : resource));
+      const resources = children.map((resource) =>
+        isSensitive
+          ? conceal(resource, (leaf, path) => isSecretData(resource, path) || isSensitive(leaf, path))
+          : resource,
+      );
       return { result: { ...identity, status: 'rendered', resources }, children };
     } catch (error) {
       return failure(problemOf(error));
@@ -61,14 +66,18 @@ export async function renderAll(inventory: Inventory, { jobs, apps, showSecrets 
 
   for (;;) {
     const waiting = [...entries.values()].filter((entry) => isFollowed(entry.manifest) && !visited.has(entry));
-    const missing = apps.filter((name) => ![...entries.values()].some((entry) => isChosen(entry, [name], label(entry))));
+    const missing = apps.filter(
+      (name) => ![...entries.values()].some((entry) => isChosen(entry, [name], label(entry))),
+    );
     const wanted = waiting.filter((entry) => isChosen(entry, apps, label(entry)));
     const sets = waiting.filter(({ kind }) => kind === 'ApplicationSet');
     // Other applications are rendered only to find one that has not turned up yet.
     const round = wanted.length || missing.length === 0 ? wanted : sets.length ? sets : waiting;
     if (round.length === 0) {
       progress.end();
-      if (missing.length) throw new Error(`there is no application ${JSON.stringify(missing[0])}, or what gives it cannot be rendered`);
+      if (missing.length) {
+        throw new Error(`there is no application ${JSON.stringify(missing[0])}, or what gives it cannot be rendered`);
+      }
       return results;
     }
     (await mapInParallel(round, jobs, visit)).forEach(({ result, children }, index) => {

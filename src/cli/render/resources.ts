@@ -3,11 +3,23 @@ import { listAt, textAt, treeAt } from './data';
 import { Tree, Value } from '../../values/value';
 
 /** Without a cluster to ask, a kind has no namespace if it is one of Kubernetes' own, or named as such kinds are. */
-const CLUSTER_KINDS = new RegExp(`^(${[
-  'Cluster[A-Z].*', 'Namespace', 'Node', 'PersistentVolume', 'CustomResourceDefinition', 'APIService', 'CSIDriver', 'CSINode', 'FlowSchema',
-  '(Storage|Priority|Ingress|Runtime|Gateway|VolumeSnapshot|VolumeAttributes|Device)Class', 'PriorityLevelConfiguration', 'PodSecurityPolicy',
-  '(Mutating|Validating)(WebhookConfiguration|AdmissionPolicy|AdmissionPolicyBinding)',
-].join('|')})$`);
+const CLUSTER_KINDS = new RegExp(
+  `^(${[
+    'Cluster[A-Z].*',
+    'Namespace',
+    'Node',
+    'PersistentVolume',
+    'CustomResourceDefinition',
+    'APIService',
+    'CSIDriver',
+    'CSINode',
+    'FlowSchema',
+    '(Storage|Priority|Ingress|Runtime|Gateway|VolumeSnapshot|VolumeAttributes|Device)Class',
+    'PriorityLevelConfiguration',
+    'PodSecurityPolicy',
+    '(Mutating|Validating)(WebhookConfiguration|AdmissionPolicy|AdmissionPolicyBinding)',
+  ].join('|')})$`,
+);
 
 export interface ResourceId {
   readonly group: string;
@@ -31,20 +43,33 @@ export function labelOf({ kind, namespace, name }: Omit<ResourceId, 'group'>): s
   return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 }
 
-/** What a tool has printed as Argo CD applies it: lists unpacked, the destination's namespace filled in, and the last of two alike kept. */
+/**
+ * What a tool has printed as Argo CD applies it: lists unpacked, the destination's namespace filled in, and the last of
+ * two alike kept.
+ */
 export function toResources(documents: Value[], namespace: string): Tree[] {
-  const isList = (document: Tree): boolean => Array.isArray(document.items) || (document.items === null && !document.spec && !document.status);
-  const resources = documents.flatMap((document) => (isList(treeAt(document)) ? listAt(document, 'items') : [document]));
+  const isList = (document: Tree): boolean =>
+    Array.isArray(document.items) || (document.items === null && !document.spec && !document.status);
+  const resources = documents.flatMap((document) =>
+    isList(treeAt(document)) ? listAt(document, 'items') : [document],
+  );
   const declaredKinds = resources
-    .filter((resource) => textAt(resource, 'kind') === 'CustomResourceDefinition' && textAt(resource, 'spec', 'scope') === 'Cluster')
+    .filter(
+      (resource) =>
+        textAt(resource, 'kind') === 'CustomResourceDefinition' && textAt(resource, 'spec', 'scope') === 'Cluster',
+    )
     .map((definition) => `${textAt(definition, 'spec', 'group')}/${textAt(definition, 'spec', 'names', 'kind')}`);
 
-  return [...new Map(resources.map((resource, index): [string, Tree] => {
-    const { group, kind, name, namespace: own } = idOf(resource);
-    if (!kind) throw new Error(`rendered document ${index + 1} has no kind`);
-    const { namespace: _own, ...metadata } = treeAt(resource, 'metadata');
-    const home = CLUSTER_KINDS.test(kind) || declaredKinds.includes(`${group}/${kind}`) ? '' : own || namespace;
-    const key = JSON.stringify([group, kind, home, metadata.name ? name : index]);
-    return [key, { ...treeAt(resource), metadata: home ? { ...metadata, namespace: home } : metadata }];
-  })).values()];
+  return [
+    ...new Map(
+      resources.map((resource, index): [string, Tree] => {
+        const { group, kind, name, namespace: own } = idOf(resource);
+        if (!kind) throw new Error(`rendered document ${index + 1} has no kind`);
+        const { namespace: _own, ...metadata } = treeAt(resource, 'metadata');
+        const home = CLUSTER_KINDS.test(kind) || declaredKinds.includes(`${group}/${kind}`) ? '' : own || namespace;
+        const key = JSON.stringify([group, kind, home, metadata.name ? name : index]);
+        return [key, { ...treeAt(resource), metadata: home ? { ...metadata, namespace: home } : metadata }];
+      }),
+    ).values(),
+  ];
 }

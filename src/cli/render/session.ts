@@ -55,7 +55,12 @@ export async function withSession<T>(settings: Settings, use: (session: Session)
     return await use({
       tools,
       cache,
-      context: (folders = new Map()) => ({ settings, tools, cache, repositories: new Repositories(git, charts, folders, settings.branch) }),
+      context: (folders = new Map()) => ({
+        settings,
+        tools,
+        cache,
+        repositories: new Repositories(git, charts, folders, settings.branch),
+      }),
     });
   } finally {
     close();

@@ -7,7 +7,8 @@ import { LiveObject } from '../cluster/cluster';
 
 /** Who Argo CD's history says started a sync. */
 const USERNAME = 'cdktf-argocd';
-const SYNC_AGAIN = 'Argo CD does not retry a failed revision by itself. Change the source, sync by hand, or set waitOptions.sync.';
+const SYNC_AGAIN =
+  'Argo CD does not retry a failed revision by itself. Change the source, sync by hand, or set waitOptions.sync.';
 const SYNC_BY_HAND = 'Sync it by hand, or set waitOptions.sync.';
 
 export const isLocal = ({ spec: { destination } }: LiveObject): boolean =>
@@ -18,8 +19,11 @@ export const isStartedByWatcher = ({ operation }: LiveObject): boolean => operat
 
 /** The Applications among an application's resources, but for those that its source no longer has. */
 export function childrenOf({ metadata, status }: LiveObject): Target[] {
-  return (status.resources as LiveObject[] ?? [])
-    .filter(({ group, kind, requiresPruning, hook }) => group === 'argoproj.io' && kind === 'Application' && !requiresPruning && !hook)
+  return ((status.resources as LiveObject[]) ?? [])
+    .filter(
+      ({ group, kind, requiresPruning, hook }) =>
+        group === 'argoproj.io' && kind === 'Application' && !requiresPruning && !hook,
+    )
     .filter(({ namespace, name }) => namespace !== metadata.namespace || name !== metadata.name)
     .map(({ namespace, name }) => ({ kind: 'Application', namespace, name }));
 }
@@ -27,32 +31,53 @@ export function childrenOf({ metadata, status }: LiveObject): Target[] {
 /** What holds up the source hydrator, whose commit must be there before a comparison means anything. */
 export function judgeHydration(application: LiveObject, { sensitive }: WaitSettings): Verdict | undefined {
   if (!application.spec.sourceHydrator) return undefined;
-  const { phase, message } = isHydrating(application) ? application.status.sourceHydrator.currentOperation : { phase: '', message: '' };
+  const { phase, message } = isHydrating(application)
+    ? application.status.sourceHydrator.currentOperation
+    : { phase: '', message: '' };
   if (phase === 'Failed') return { state: 'failing', reason: `${quote(message, sensitive)} (hydration failed)` };
   return phase === 'Hydrated' ? undefined : { state: 'waiting', reason: 'waiting for the source hydrator' };
 }
 
-/** Judges an application whose status Argo CD has refreshed since the deploy wrote it. `maySync` allows it to start a sync. */
+/**
+ * Judges an application whose status Argo CD has refreshed since the deploy wrote it. `maySync` allows it to start a
+ * sync.
+ */
 export function judgeApplication(application: LiveObject, settings: WaitSettings, maySync: boolean): Verdict {
   const errors = errorsOf(application);
   if (errors.length > 0) {
-    return { state: 'failing', reason: summarize(errors.map(({ type, message }) => `${quote(message, settings.sensitive)} (${type})`), '; ') };
+    return {
+      state: 'failing',
+      reason: summarize(
+        errors.map(({ type, message }) => `${quote(message, settings.sensitive)} (${type})`),
+        '; ',
+      ),
+    };
   }
   if (!isCompared(application)) return { state: 'waiting', reason: 'waiting for Argo CD to compare the new spec' };
   if (isBusy(application)) return judgeOperation(application, settings);
-  const verdict = application.status.sync.status === 'Synced' ? judgeSynced(application, settings) : judgeOutOfSync(application, settings);
-  return maySync && verdict.syncWouldHelp ? { state: 'waiting', reason: 'syncing', change: startSync(application) } : verdict;
+  const verdict =
+    application.status.sync.status === 'Synced'
+      ? judgeSynced(application, settings)
+      : judgeOutOfSync(application, settings);
+  return maySync && verdict.syncWouldHelp
+    ? { state: 'waiting', reason: 'syncing', change: startSync(application) }
+    : verdict;
 }
 
 interface IdleVerdict extends Verdict {
   readonly syncWouldHelp?: boolean;
 }
 
-const isBusy = ({ operation, status }: LiveObject): boolean => operation || ['Running', 'Terminating'].includes(status.operationState?.phase);
+const isBusy = ({ operation, status }: LiveObject): boolean =>
+  operation || ['Running', 'Terminating'].includes(status.operationState?.phase);
 const conditionsOf = ({ status }: LiveObject): LiveObject[] => status?.conditions ?? [];
-const hasFailed = (application: LiveObject): boolean => isAttempted(application) && application.status.operationState.phase !== 'Succeeded';
+const hasFailed = (application: LiveObject): boolean =>
+  isAttempted(application) && application.status.operationState.phase !== 'Succeeded';
 
-/** A SyncError mostly repeats the last operation, so it is not among these. An invalid spec is not compared, so any other error is then old. */
+/**
+ * A SyncError mostly repeats the last operation, so it is not among these. An invalid spec is not compared, so any
+ * other error is then old.
+ */
 function errorsOf(application: LiveObject): LiveObject[] {
   const errors = conditionsOf(application).filter(({ type }) => type.endsWith('Error') && type !== 'SyncError');
   const invalid = errors.filter(({ type }) => type === 'InvalidSpecError');
@@ -60,7 +85,12 @@ function errorsOf(application: LiveObject): LiveObject[] {
 }
 
 function syncFailure({ status }: LiveObject, { sensitive }: WaitSettings): IdleVerdict {
-  return { state: 'failed', reason: `${failureOf(status.operationState, sensitive)} (the sync failed)`, advice: SYNC_AGAIN, syncWouldHelp: true };
+  return {
+    state: 'failed',
+    reason: `${failureOf(status.operationState, sensitive)} (the sync failed)`,
+    advice: SYNC_AGAIN,
+    syncWouldHelp: true,
+  };
 }
 
 function judgeOperation(application: LiveObject, settings: WaitSettings): Verdict {
@@ -69,7 +99,8 @@ function judgeOperation(application: LiveObject, settings: WaitSettings): Verdic
   if (phase === 'Terminating') return { state: 'waiting', reason: 'waiting for the last sync to be terminated' };
   if (phase !== 'Running') return { state: 'waiting', reason: 'syncing' };
 
-  // After a change of sync options alone, Argo CD would start no new sync, so the old one is ended only if the watcher will.
+  // After a change of sync options alone, Argo CD would start no new sync, so the old one is ended only if the watcher
+  // will.
   const isOlder = !syncsSameSources(application) || (settings.sync && !syncsWithSameOptions(application));
   if (isOlder && retryCount > 0 && operation?.initiatedBy?.automated) {
     return { state: 'waiting', reason: 'waiting for the last sync to be terminated', change: terminate(application) };
@@ -77,8 +108,19 @@ function judgeOperation(application: LiveObject, settings: WaitSettings): Verdic
   // Until the resources are in sync, the health is still that of the last rollout.
   const health = sync.status === 'Synced' ? judgeHealth(application, settings) : undefined;
   if (health?.state === 'failing' || (health?.state === 'done' && settings.requireOperation === false)) return health;
-  if (isOlder) return { state: 'waiting', reason: 'waiting for the sync of an older spec to end', advice: 'argocd app terminate-op ends it.' };
-  if (finishedAt) return { state: 'waiting', reason: `${failureOf(operationState, settings.sensitive)} (attempt ${retryCount} failed; retrying)` };
+  if (isOlder) {
+    return {
+      state: 'waiting',
+      reason: 'waiting for the sync of an older spec to end',
+      advice: 'argocd app terminate-op ends it.',
+    };
+  }
+  if (finishedAt) {
+    return {
+      state: 'waiting',
+      reason: `${failureOf(operationState, settings.sensitive)} (attempt ${retryCount} failed; retrying)`,
+    };
+  }
   const saysMore = /^(waiting for|Sync operation blocked)/i.test(message) && !settings.sensitive;
   return { state: 'waiting', reason: saysMore ? `syncing: ${quote(message, false)}` : 'syncing' };
 }
@@ -98,14 +140,17 @@ function judgeSynced(application: LiveObject, settings: WaitSettings): IdleVerdi
   }
   const verdict = judgeHealth(application, settings);
   const isAfterFailure = verdict.state === 'done' && (phase === 'Failed' || phase === 'Error');
-  return isAfterFailure ? { ...verdict, reason: `${verdict.reason}, with no new sync since the one that failed` } : verdict;
+  return isAfterFailure
+    ? { ...verdict, reason: `${verdict.reason}, with no new sync since the one that failed` }
+    : verdict;
 }
 
 function judgeHealth({ status }: LiveObject, settings: WaitSettings): Verdict {
   const health = status.health?.status ?? 'Unknown';
   if (settings.health.includes(health)) return { state: 'done', reason: `Synced and ${health}` };
   if (health === 'Degraded') return { state: 'failing', reason: 'Degraded', unhealthy: true };
-  const advice = health === 'Suspended' ? 'If that is intended, add HealthStatus.SUSPENDED to waitOptions.health.' : undefined;
+  const advice =
+    health === 'Suspended' ? 'If that is intended, add HealthStatus.SUSPENDED to waitOptions.health.' : undefined;
   return { state: 'waiting', reason: `Synced and ${health}`, advice, unhealthy: true };
 }
 
@@ -114,7 +159,7 @@ function judgeOutOfSync(application: LiveObject, settings: WaitSettings): IdleVe
   if (status.sync.status !== 'OutOfSync') return { state: 'waiting', reason: 'the sync status is Unknown' };
   if (hasFailed(application)) return syncFailure(application, settings);
 
-  const differing = (status.resources as LiveObject[] ?? []).filter((resource) => resource.status === 'OutOfSync');
+  const differing = ((status.resources as LiveObject[]) ?? []).filter((resource) => resource.status === 'OutOfSync');
   const names = summarize(differing.map((resource) => nameOf(resource, settings.sensitive))) || 'the application';
   const onlyPruning = differing.length > 0 && differing.every(({ requiresPruning }) => requiresPruning);
   const automated = isAutomated(spec);
@@ -126,7 +171,8 @@ function judgeOutOfSync(application: LiveObject, settings: WaitSettings): IdleVe
     state: 'failing',
     reason: `${names}: ${onlyPruning ? 'not pruned' : 'still OutOfSync'}, though this revision has been synced`,
     unconfirmedReason: 'syncing',
-    advice: 'If something else changes a field, list it in ignoreDifferences. After a change of destination, set selfHeal or waitOptions.sync.',
+    advice:
+      'If something else changes a field, list it in ignoreDifferences. After a change of destination, set selfHeal or waitOptions.sync.',
     syncWouldHelp: true,
   };
   if (!automated) {
@@ -134,9 +180,15 @@ function judgeOutOfSync(application: LiveObject, settings: WaitSettings): IdleVe
     return { state: 'waiting', reason: 'OutOfSync, and waiting for someone to sync it', advice: SYNC_BY_HAND };
   }
   if (isAttempted(application)) return stillDiffers;
-  const refusal = conditionsOf(application).find(({ type, message }) => type === 'SyncError' && !message.startsWith('Failed'));
+  const refusal = conditionsOf(application).find(
+    ({ type, message }) => type === 'SyncError' && !message.startsWith('Failed'),
+  );
   if (refusal) return { state: 'failing', reason: `${quote(refusal.message, settings.sensitive)} (SyncError)` };
-  return { state: 'waiting', reason: 'OutOfSync, and waiting for automated sync', advice: "One of the project's sync windows may block it." };
+  return {
+    state: 'waiting',
+    reason: 'OutOfSync, and waiting for automated sync',
+    advice: "One of the project's sync windows may block it.",
+  };
 }
 
 /** As `argocd app terminate-op`. The resourceVersion makes sure that it is still the operation that was judged. */
@@ -148,10 +200,20 @@ function terminate({ metadata: { resourceVersion } }: LiveObject): Change {
   };
 }
 
-/** As `argocd app sync`. It prunes only where it repeats an automated sync that did, so that Argo CD's guard against emptying still holds. */
+/**
+ * As `argocd app sync`. It prunes only where it repeats an automated sync that did, so that Argo CD's guard against
+ * emptying still holds.
+ */
 function startSync(application: LiveObject): Change {
-  const { metadata: { resourceVersion }, spec: { syncPolicy }, status: { operationState } } = application;
-  const repeated = isAttempted(application) && operationState.operation?.initiatedBy?.automated ? operationState.operation.sync : undefined;
+  const {
+    metadata: { resourceVersion },
+    spec: { syncPolicy },
+    status: { operationState },
+  } = application;
+  const repeated =
+    isAttempted(application) && operationState.operation?.initiatedBy?.automated
+      ? operationState.operation.sync
+      : undefined;
   const sync = { syncOptions: syncPolicy?.syncOptions, prune: repeated?.prune && syncPolicy?.automated?.prune };
   return {
     purpose: 'sync',

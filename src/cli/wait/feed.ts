@@ -23,9 +23,14 @@ export class Feed {
   private failure?: unknown;
 
   /** The watch for an object that `isAlone` asks for just that name, which needs fewer rights and less memory. */
-  public constructor(private readonly cluster: Cluster, private readonly isAlone: (target: Target) => boolean) {}
+  public constructor(
+    private readonly cluster: Cluster,
+    private readonly isAlone: (target: Target) => boolean,
+  ) {}
 
-  /** Follows these objects too, and gives the readings since the last call. It throws while the cluster cannot be read. */
+  /**
+   * Follows these objects too, and gives the readings since the last call. It throws while the cluster cannot be read.
+   */
   public async next(targets: Target[]): Promise<Reading[]> {
     for (const target of targets) {
       const key = keyOf({ ...target, name: '' });
@@ -54,7 +59,10 @@ export class Feed {
   private async readNew({ targets, read }: Group): Promise<void> {
     const unread = [...targets.values()].filter(({ name }) => !read.has(name));
     if (unread.length === 0) return;
-    const objects = await this.cluster.getAll(unread[0].namespace, unread.map((target) => `${typeOf(target)}/${target.name}`));
+    const objects = await this.cluster.getAll(
+      unread[0].namespace,
+      unread.map((target) => `${typeOf(target)}/${target.name}`),
+    );
     for (const target of unread) {
       const object = objects.find(({ metadata }) => metadata.name === target.name);
       if (object) this.add(target, object);
@@ -67,12 +75,18 @@ export class Feed {
     const [first] = group.targets.values();
     group.isWatched = true;
     try {
-      await this.cluster.watch(typeOf(first), first.namespace, this.isAlone(first) ? first.name : undefined, ({ type, object }) => {
-        const target = group.targets.get(object.metadata?.name);
-        if (target) this.add(target, object, type === 'DELETED');
-      });
+      await this.cluster.watch(
+        typeOf(first),
+        first.namespace,
+        this.isAlone(first) ? first.name : undefined,
+        ({ type, object }) => {
+          const target = group.targets.get(object.metadata?.name);
+          if (target) this.add(target, object, type === 'DELETED');
+        },
+      );
     } catch (error) {
-      // If the cluster is out of reach, the next read says so. If only watches are broken, the reads go on in their place.
+      // If the cluster is out of reach, the next read says so. If only watches are broken, the reads go on in their
+      // place.
       if (!(error instanceof ClusterError && error.failure === 'unreachable')) this.failure = error;
     }
     await sleep(RESTART_MILLISECONDS, undefined, { ref: false });

@@ -15,7 +15,10 @@ const WRAPPERS: [RegExp, string][] = [
   [/failed to generate manifests? for source 1 of 1: /g, ''],
   [/failed to generate manifests? for (source \d+) of \d+: /g, '$1: '],
   [/Manifest generation error \(cached\): /g, ''],
-  [/(failed to (execute helm template command|get command args to log|fetch chart)|failed running helm|error (fetching|pulling OCI) chart): /g, ''],
+  [
+    /(failed to (execute helm template command|get command args to log|fetch chart)|failed running helm|error (fetching|pulling OCI) chart): /g,
+    '',
+  ],
   [/error when (patching|creating|replacing) "[^"]*": /g, ''],
   // The command line has the values of parameters, and hundreds of API versions.
   [/`(helm \w+|kustomize \w+|git [\w-]+)[^]*?` failed:? exit status \d+: (Error: )?/g, '$1: '],
@@ -26,12 +29,20 @@ const WRAPPERS: [RegExp, string][] = [
 /** A message of Argo CD's or of a resource's. For a sensitive object it is left out, since it may quote a value. */
 export function quote(message: string | undefined, sensitive: boolean): string {
   if (sensitive) return '(message hidden, since the object is sensitive)';
-  const cause = WRAPPERS.reduce((text, [wrapper, replacement]) => text.replace(wrapper, replacement), message || 'no message');
-  const line = maskCredentials(stripVTControlCharacters(cause)).replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  const cause = WRAPPERS.reduce(
+    (text, [wrapper, replacement]) => text.replace(wrapper, replacement),
+    message || 'no message',
+  );
+  const line = maskCredentials(stripVTControlCharacters(cause))
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
   return line.length > MAX_LENGTH ? `${line.slice(0, MAX_LENGTH / 2)} ... ${line.slice(-MAX_LENGTH / 2)}` : line;
 }
 
-/** Names a resource of an application's status. A chart can make names from values, so a sensitive object shows only the kind. */
+/**
+ * Names a resource of an application's status. A chart can make names from values, so a sensitive object shows only the
+ * kind.
+ */
 export function nameOf({ kind, namespace, name, hookType }: LiveObject, sensitive: boolean): string {
   const what = hookType ? `${hookType} hook ${kind}` : kind;
   return sensitive ? what : `${what} ${namespace ? `${namespace}/` : ''}${name}`;
@@ -46,7 +57,12 @@ export function summarize(items: string[], separator = ', '): string {
 /** Why a sync attempt failed: the resources and hooks that did, or else the operation's own message. */
 export function failureOf(operationState: LiveObject, sensitive: boolean): string {
   const results: LiveObject[] = operationState.syncResult?.resources ?? [];
-  const failed = results.filter(({ status, hookPhase }) => status === 'SyncFailed' || hookPhase === 'Failed' || hookPhase === 'Error');
+  const failed = results.filter(
+    ({ status, hookPhase }) => status === 'SyncFailed' || hookPhase === 'Failed' || hookPhase === 'Error',
+  );
   if (failed.length === 0) return quote(operationState.message, sensitive);
-  return summarize(failed.map((result) => `${nameOf(result, sensitive)}: ${quote(result.message, sensitive)}`), '; ');
+  return summarize(
+    failed.map((result) => `${nameOf(result, sensitive)}: ${quote(result.message, sensitive)}`),
+    '; ',
+  );
 }

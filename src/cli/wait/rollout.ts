@@ -24,14 +24,20 @@ const OTHER_CLUSTER: Verdict = {
 export class Rollout {
   private readonly progress = new Map<string, Progress>();
 
-  public constructor(private readonly root: Target, private readonly settings: WaitSettings) {}
+  public constructor(
+    private readonly root: Target,
+    private readonly settings: WaitSettings,
+  ) {}
 
   /** Takes the next reading of an object that has been reported on. */
   public observe({ target, object }: Reading): void {
     this.progressOf(target).observe(object);
   }
 
-  /** A report on each object that matters now, the root first. An object's dependents matter only once it has rolled out itself. */
+  /**
+   * A report on each object that matters now, the root first. An object's dependents matter only once it has rolled out
+   * itself.
+   */
   public judge(now: number): Report[] {
     const reports: Report[] = [];
     const pending = new Map([[keyOf(this.root), { target: this.root, settings: this.settings }]]);
@@ -43,7 +49,10 @@ export class Rollout {
       const isOutOfReach = dependents.length > 0 && target.kind === 'Application' && !isLocal(object!);
       reports.push({ target, object, ...(isOutOfReach ? OTHER_CLUSTER : verdict) });
       for (const dependent of isOutOfReach ? [] : dependents.filter((other) => !pending.has(keyOf(other)))) {
-        pending.set(keyOf(dependent), { target: dependent, settings: { ...this.settings, sync: this.settings.sync && !isRollingSync(object!) } });
+        pending.set(keyOf(dependent), {
+          target: dependent,
+          settings: { ...this.settings, sync: this.settings.sync && !isRollingSync(object!) },
+        });
       }
     }
     return reports;

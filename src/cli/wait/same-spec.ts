@@ -1,10 +1,14 @@
-// An Application's status has no generation. Whether a part of it is about the present spec shows only in the sources that it repeats.
+// An Application's status has no generation. Whether a part of it is about the present spec shows only in the sources
+// that it repeats.
 import { isDeepStrictEqual } from 'node:util';
 import { LiveObject } from '../cluster/cluster';
 
-/** A value as Argo CD writes it back. Go leaves out empty fields, and the merge patch that writes the status loses nulls in Helm values too. */
+/**
+ * A value as Argo CD writes it back. Go leaves out empty fields, and the merge patch that writes the status loses nulls
+ * in Helm values too.
+ */
 function normalize(value: unknown, isHelmValue = false): unknown {
-  if (typeof value !== 'object' || value === null) return isHelmValue ? value ?? undefined : value || undefined;
+  if (typeof value !== 'object' || value === null) return isHelmValue ? (value ?? undefined) : value || undefined;
   const entries = Object.entries(value)
     .map(([key, item]) => [key, normalize(item, isHelmValue || key === 'valuesObject')])
     .filter(([, item]) => item !== undefined);
@@ -18,7 +22,13 @@ function syncedSources({ source, sources, sourceHydrator }: LiveObject): LiveObj
   if (sources?.length) return sources;
   if (!sourceHydrator) return [source];
   const { drySource, syncSource } = sourceHydrator;
-  return [{ repoURL: syncSource.repoURL || drySource.repoURL, path: syncSource.path, targetRevision: syncSource.targetBranch }];
+  return [
+    {
+      repoURL: syncSource.repoURL || drySource.repoURL,
+      path: syncSource.path,
+      targetRevision: syncSource.targetBranch,
+    },
+  ];
 }
 
 const revisionsOf = ({ revision, revisions }: LiveObject): string[] => (revisions?.length ? revisions : [revision]);
@@ -26,9 +36,11 @@ const revisionsOf = ({ revision, revisions }: LiveObject): string[] => (revision
 /** Whether the sync status and the health are about the present spec. */
 export function isCompared({ spec, status }: LiveObject): boolean {
   const compared = status?.sync?.comparedTo ?? {};
-  return isSame(syncedSources(spec), syncedSources(compared))
-    && isSame(spec.destination, compared.destination)
-    && isSame(spec.ignoreDifferences, compared.ignoreDifferences);
+  return (
+    isSame(syncedSources(spec), syncedSources(compared)) &&
+    isSame(spec.destination, compared.destination) &&
+    isSame(spec.ignoreDifferences, compared.ignoreDifferences)
+  );
 }
 
 /** Whether the hydrator's last operation is about the present spec. */
@@ -48,7 +60,10 @@ export function syncsWithSameOptions({ spec, status: { operationState } }: LiveO
   return isSame(spec.syncPolicy?.syncOptions, operationState.operation?.sync?.syncOptions);
 }
 
-/** Whether the last operation synced the present sources at the present revisions, in which case automated sync will not try them again. */
+/**
+ * Whether the last operation synced the present sources at the present revisions, in which case automated sync will not
+ * try them again.
+ */
 export function isAttempted(application: LiveObject): boolean {
   const { operationState, sync } = application.status;
   if (!operationState || operationState.operation?.sync?.dryRun || !syncsSameSources(application)) return false;

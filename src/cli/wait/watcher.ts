@@ -26,16 +26,27 @@ export class Watcher {
   private denials: number[] = [];
   private outage?: string;
 
-  public constructor(private readonly cluster: Cluster, private readonly root: Target, private readonly settings: WaitSettings) {
+  public constructor(
+    private readonly cluster: Cluster,
+    private readonly root: Target,
+    private readonly settings: WaitSettings,
+  ) {
     this.rollout = new Rollout(root, settings);
-    this.feed = new Feed(cluster, ({ kind }) => kind === root.kind && (kind === 'ApplicationSet' || !settings.children));
+    this.feed = new Feed(
+      cluster,
+      ({ kind }) => kind === root.kind && (kind === 'ApplicationSet' || !settings.children),
+    );
   }
 
   /** Gives why the rollout failed, or nothing if it succeeded. It throws if the cluster will not let it watch. */
   public async run(timeoutMilliseconds: number, timeout: string): Promise<string | undefined> {
     // kubectl can go on trying a cluster for a minute, which must not hold up the timeout.
-    const overdue = sleep(Math.min(timeoutMilliseconds + OVERTIME_MILLISECONDS, MAX_TIMER_MILLISECONDS), 'overdue', { ref: false });
-    if (await Promise.race([this.follow(performance.now() + timeoutMilliseconds), overdue])) this.outage ??= 'the API server does not answer';
+    const overdue = sleep(Math.min(timeoutMilliseconds + OVERTIME_MILLISECONDS, MAX_TIMER_MILLISECONDS), 'overdue', {
+      ref: false,
+    });
+    if (await Promise.race([this.follow(performance.now() + timeoutMilliseconds), overdue])) {
+      this.outage ??= 'the API server does not answer';
+    }
 
     const failed = this.reports.filter(({ state }) => state === 'failed');
     if (failed.length > 0) return this.explain(failed, 'failed');
@@ -63,7 +74,9 @@ export class Watcher {
   }
 
   private async step(deadline: number): Promise<void> {
-    for (const reading of await this.feed.next([this.root, ...this.reports.map(({ target }) => target)])) this.rollout.observe(reading);
+    for (const reading of await this.feed.next([this.root, ...this.reports.map(({ target }) => target)])) {
+      this.rollout.observe(reading);
+    }
     this.outage = undefined;
     const known = new Set([this.root, ...this.reports.map(({ target }) => target)].map(keyOf));
     this.reports = this.rollout.judge(Math.round(performance.timeOrigin + performance.now()));
@@ -80,7 +93,8 @@ export class Watcher {
     const [{ target, object }, ...applications] = this.reports;
     if (target.kind !== 'ApplicationSet' || applications.length > 0) return undefined;
     const all = await this.cluster.list(typeOf({ ...target, kind: 'Application' }), target.namespace);
-    const isOwned = ({ metadata }: LiveObject): boolean => metadata.ownerReferences?.some(({ uid }: LiveObject) => uid === object!.metadata.uid);
+    const isOwned = ({ metadata }: LiveObject): boolean =>
+      metadata.ownerReferences?.some(({ uid }: LiveObject) => uid === object!.metadata.uid);
     if (!all.some((application) => isOwned(application) && !application.metadata.deletionTimestamp)) return undefined;
     return `this Argo CD does not list the applications of ${target.name} in its status. Upgrade Argo CD, or turn wait off for the set.`;
   }
@@ -111,23 +125,29 @@ export class Watcher {
       this.outage = message;
       return;
     }
-    this.denials = [...this.denials.filter((time) => performance.now() - time < DENIAL_MEMORY_MILLISECONDS), performance.now()];
+    this.denials = [
+      ...this.denials.filter((time) => performance.now() - time < DENIAL_MEMORY_MILLISECONDS),
+      performance.now(),
+    ];
     if (this.denials.length < MAX_DENIALS) return;
     const rights = `The wait uses the provider's credentials, and needs to get, list, watch and patch ${typeOf(this.root)}.`;
     throw new Error(error.failure === 'denied' ? `${message}\n${rights}` : message);
   }
 
   private async causeOf({ object, reason, unhealthy }: Report): Promise<string> {
-    const cause = unhealthy && !this.outage ? await explainHealth(this.cluster, object!, this.settings.sensitive) : undefined;
+    const cause =
+      unhealthy && !this.outage ? await explainHealth(this.cluster, object!, this.settings.sensitive) : undefined;
     return cause ? `${cause} (${reason})` : reason;
   }
 
   private async explain(reports: Report[], ending: string): Promise<string> {
-    const errors = await Promise.all(reports.map(async (report, index) => {
-      const { kind, namespace, name } = report.target;
-      const cause = index < MAX_LISTED ? await this.causeOf(report) : '';
-      return [cause, `${kind} ${namespace}/${name} ${ending}. ${report.advice ?? ''}`.trim()].join('\n');
-    }));
+    const errors = await Promise.all(
+      reports.map(async (report, index) => {
+        const { kind, namespace, name } = report.target;
+        const cause = index < MAX_LISTED ? await this.causeOf(report) : '';
+        return [cause, `${kind} ${namespace}/${name} ${ending}. ${report.advice ?? ''}`.trim()].join('\n');
+      }),
+    );
     return summarize(errors, '\n');
   }
 }

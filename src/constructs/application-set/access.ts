@@ -47,7 +47,12 @@ export class BitbucketAuth {
   public static _render(auth: BitbucketAuth): object {
     return auth instanceof BitbucketAuth && isTree(auth.fields)
       ? auth.fields
-      : { basicAuth: new Fault('cannot be made from an auth that is not a BitbucketAuth', 'use BitbucketAuth.basicAuth or .bearerToken') };
+      : {
+          basicAuth: new Fault(
+            'cannot be made from an auth that is not a BitbucketAuth',
+            'use BitbucketAuth.basicAuth or .bearerToken',
+          ),
+        };
   }
 
   private readonly fields: Value;

@@ -29,8 +29,8 @@ export enum ApplicationsSync {
 /** How a set treats its applications. How those are synced is the template's `syncPolicy`. */
 export interface ApplicationSetSyncPolicy {
   /**
-   * What the set may do to its applications when its rows change. Argo CD ignores it if its controller has a policy of its own and
-   * allows no override. Deleting the set deletes its applications whatever this says.
+   * What the set may do to its applications when its rows change. Argo CD ignores it if its controller has a policy of
+   * its own and allows no override. Deleting the set deletes its applications whatever this says.
    * @default ApplicationsSync.SYNC
    */
   readonly applicationsSync?: ApplicationsSync;
@@ -93,7 +93,8 @@ export interface ApplicationSetOptions {
   readonly goTemplate?: boolean;
 
   /**
-   * Options for Go templates. With `missingkey=error`, a misspelled parameter is an error and not the text `<no value>`.
+   * Options for Go templates. With `missingkey=error`, a misspelled parameter is an error and not the text `<no
+   * value>`.
    * @default - none
    */
   readonly goTemplateOptions?: string[];
@@ -167,7 +168,12 @@ const OPTIONS: PropNames<ApplicationSetOptions> = {
   ignoreApplicationDifferences: true,
   applyNestedSelectors: true,
 };
-const PROPS: PropNames<ArgoApplicationSetProps, ArgoObjectProps> = { ...OPTIONS, wait: true, waitOptions: true, skipDefaults: true };
+const PROPS: PropNames<ArgoApplicationSetProps, ArgoObjectProps> = {
+  ...OPTIONS,
+  wait: true,
+  waitOptions: true,
+  skipDefaults: true,
+};
 
 /** An Argo CD ApplicationSet: an application for each row of parameters that its generators give. */
 export class ArgoApplicationSet extends ArgoObject {
@@ -204,7 +210,8 @@ export class ArgoApplicationSet extends ArgoObject {
   }
 
   /**
-   * Subscribes to a notification about each of the set's applications. A second call for one trigger and service adds its recipients.
+   * Subscribes to a notification about each of the set's applications. A second call for one trigger and service adds
+   * its recipients.
    * @param trigger - a trigger such as `on-sync-failed`
    * @param service - a service that is set up in Argo CD, such as `slack`
    * @param recipients - channels or addresses, which may hold placeholders; a webhook needs none
@@ -218,7 +225,10 @@ export class ArgoApplicationSet extends ArgoObject {
     const defaults = defaultsFor(this, props);
     const { wait, findings } = readWait(props, defaults, { failFast: true });
     return {
-      ...define({ ...props, template: props.template && templateWithDefaults(defaults, props) }, defaults.destination !== undefined),
+      ...define(
+        { ...props, template: props.template && templateWithDefaults(defaults, props) },
+        defaults.destination !== undefined,
+      ),
       props: PROPS,
       wait,
       findings: [...findings, ...checkSkipDefaults(this, props.skipDefaults)],
@@ -230,11 +240,15 @@ function define(options: ApplicationSetOptions, hasDefaultCluster = false): Defi
   return { kind: 'ApplicationSet', props: OPTIONS, content: () => ({ spec: renderSet(options, hasDefaultCluster) }) };
 }
 
-function templateWithDefaults(defaults: ApplicationDefaults, { template, syncPolicy, generators }: ApplicationSetOptions): ApplicationTemplate {
+function templateWithDefaults(
+  defaults: ApplicationDefaults,
+  { template, syncPolicy, generators }: ApplicationSetOptions,
+): ApplicationTemplate {
   // `preserveResourcesOnDeletion` is the set's own way to give a deletion policy.
   const deletionPolicy = syncPolicy?.preserveResourcesOnDeletion == null ? defaults.deletionPolicy : undefined;
   // Argo CD would merge a default name into a generator's destination that has a server, and the other way round.
-  const eachHasCluster = Array.isArray(generators) && generators.every((generator) => clusterFieldsIn(generator?._template).length > 0);
+  const eachHasCluster =
+    Array.isArray(generators) && generators.every((generator) => clusterFieldsIn(generator?._template).length > 0);
   const destination = eachHasCluster ? undefined : defaults.destination;
   return mergeMetadata(defaults, withDefaults({ ...defaults, deletionPolicy, destination }, template));
 }
@@ -243,18 +257,26 @@ function renderSet(props: ApplicationSetOptions, hasDefaultCluster: boolean): ob
   const { generators, syncPolicy, strategy } = props;
   const listed = Array.isArray(generators) ? generators : [];
   // Argo CD would merge the local server into a destination that a generator gives by name.
-  const mayBeLocal = !hasDefaultCluster && !listed.some((generator) => clusterFieldsIn(generator?._template).includes('name'));
+  const mayBeLocal =
+    !hasDefaultCluster && !listed.some((generator) => clusterFieldsIn(generator?._template).includes('name'));
   const template = props.template && renderTemplate(props.template, mayBeLocal);
   const policies = listed.map((generator) => generator?._deletionPolicy);
   return {
-    generators: listed === generators ? listed.map((item) => Generator._render(item, (own) => refuseLostZeros(own, template))) : generators,
+    generators:
+      listed === generators
+        ? listed.map((item) => Generator._render(item, (own) => refuseLostZeros(own, template)))
+        : generators,
     template,
     goTemplate: props.goTemplate,
     goTemplateOptions: props.goTemplateOptions,
     templatePatch: props.templatePatch,
     syncPolicy: {
       ...syncPolicy,
-      preserveResourcesOnDeletion: preservesResources(syncPolicy?.preserveResourcesOnDeletion, props.template?.deletionPolicy, policies),
+      preserveResourcesOnDeletion: preservesResources(
+        syncPolicy?.preserveResourcesOnDeletion,
+        props.template?.deletionPolicy,
+        policies,
+      ),
     },
     strategy: strategy && ApplicationSetStrategy._render(strategy),
     preservedFields: props.preservedFields,

@@ -1,14 +1,20 @@
 import {
-  ClusterDecisionResourceGeneratorOptions, ClustersGeneratorOptions, GeneratorOptions, GitGeneratorOptions, ListGeneratorOptions,
-  PluginGeneratorOptions, PullRequestGeneratorOptions, ScmProviderGeneratorOptions,
+  ClusterDecisionResourceGeneratorOptions,
+  ClustersGeneratorOptions,
+  GeneratorOptions,
+  GitGeneratorOptions,
+  ListGeneratorOptions,
+  PluginGeneratorOptions,
+  PullRequestGeneratorOptions,
+  ScmProviderGeneratorOptions,
 } from './generator-options';
 import { PullRequestProvider } from './pull-request-provider';
 import { ScmProvider } from './scm-provider';
 import { renderPartialTemplate } from './template';
-import { DeletionPolicy } from '../application/spec';
 import { capture } from '../../values/capture';
 import { markClass } from '../../values/marker';
 import { Fault, isTree, Value } from '../../values/value';
+import { DeletionPolicy } from '../application/spec';
 
 /** The options of `Generator.matrix`. */
 export interface MatrixGeneratorOptions extends GeneratorOptions {
@@ -66,7 +72,10 @@ export class Generator {
   /** The rows that a service of your own gives. */
   public static plugin(options: PluginGeneratorOptions): Generator {
     const { configMapRef, parameters, ...same } = options;
-    return new Generator('plugin', same, { configMapRef: { name: configMapRef }, ...(parameters != null && { input: { parameters } }) });
+    return new Generator('plugin', same, {
+      configMapRef: { name: configMapRef },
+      ...(parameters != null && { input: { parameters } }),
+    });
   }
 
   /** A row for each pair of rows of two generators. It may hold one more level of matrix or merge. */
@@ -74,7 +83,10 @@ export class Generator {
     return new Generator('matrix', options, { generators: Generator.children(options.generators) });
   }
 
-  /** The rows of the first generator, overridden by the matching rows of the others. It may hold one more level of matrix or merge. */
+  /**
+   * The rows of the first generator, overridden by the matching rows of the others. It may hold one more level of
+   * matrix or merge.
+   */
   public static merge(options: MergeGeneratorOptions): Generator {
     return new Generator('merge', options, { generators: Generator.children(options.generators) });
   }
@@ -86,11 +98,15 @@ export class Generator {
   public static _render(generator: Generator, adjust: (template: Value) => Value): unknown {
     if (!(generator instanceof Generator)) return NOT_A_GENERATOR;
     const { kind, fields, postSelector, _template: template } = generator;
-    return { [kind]: template !== undefined && isTree(fields) ? { ...fields, template: adjust(template) } : fields, selector: postSelector };
+    return {
+      [kind]: template !== undefined && isTree(fields) ? { ...fields, template: adjust(template) } : fields,
+      selector: postSelector,
+    };
   }
 
   private static children(generators: Generator[]): unknown {
-    const refuse = (): Value => new Fault('is ignored inside a matrix or a merge', 'give it to the outermost generator');
+    const refuse = (): Value =>
+      new Fault('is ignored inside a matrix or a merge', 'give it to the outermost generator');
     return Array.isArray(generators) ? generators.map((child) => Generator._render(child, refuse)) : generators;
   }
 
@@ -104,7 +120,11 @@ export class Generator {
   private readonly postSelector?: Value;
 
   // Options that the types do not have stay in the manifest, where the checks name them.
-  private constructor(private readonly kind: string, { postSelector, template, ...same }: GeneratorOptions, renamed: object = {}) {
+  private constructor(
+    private readonly kind: string,
+    { postSelector, template, ...same }: GeneratorOptions,
+    renamed: object = {},
+  ) {
     this.fields = renamed instanceof Fault ? renamed : capture({ ...same, ...renamed });
     this.postSelector = postSelector == null ? undefined : capture(postSelector);
     this._template = template == null ? undefined : renderPartialTemplate(template);

@@ -228,7 +228,10 @@ export class PullRequestProvider {
   public static _render(provider: PullRequestProvider): object {
     return provider instanceof PullRequestProvider
       ? provider.fields
-      : new Fault('has no PullRequestProvider as its provider', 'make one with a factory, such as PullRequestProvider.github({ ... })');
+      : new Fault(
+          'has no PullRequestProvider as its provider',
+          'make one with a factory, such as PullRequestProvider.github({ ... })',
+        );
   }
 
   private readonly fields: object;

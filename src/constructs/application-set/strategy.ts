@@ -49,10 +49,17 @@ export class ApplicationSetStrategy {
     return new ApplicationSetStrategy({ type: 'AllAtOnce' });
   }
 
-  /** The set syncs its applications step by step, and turns their automated sync off. Argo CD must have progressive syncs enabled. */
+  /**
+   * The set syncs its applications step by step, and turns their automated sync off. Argo CD must have progressive
+   * syncs enabled.
+   */
   public static rollingSync(options: RollingSyncOptions): ApplicationSetStrategy {
     const { steps, ...same } = options;
-    return new ApplicationSetStrategy({ ...same, type: 'RollingSync', rollingSync: { steps: Array.isArray(steps) ? steps.map(renderStep) : steps } });
+    return new ApplicationSetStrategy({
+      ...same,
+      type: 'RollingSync',
+      rollingSync: { steps: Array.isArray(steps) ? steps.map(renderStep) : steps },
+    });
   }
 
   /**
@@ -62,7 +69,10 @@ export class ApplicationSetStrategy {
   public static _render(strategy: ApplicationSetStrategy): Value {
     return strategy instanceof ApplicationSetStrategy
       ? strategy.fields
-      : new Fault('is not an ApplicationSetStrategy', 'make it with a factory, such as ApplicationSetStrategy.rollingSync({ ... })');
+      : new Fault(
+          'is not an ApplicationSetStrategy',
+          'make it with a factory, such as ApplicationSetStrategy.rollingSync({ ... })',
+        );
   }
 
   private readonly fields: Value;
@@ -75,11 +85,16 @@ export class ApplicationSetStrategy {
 markClass(ApplicationSetStrategy, 'ApplicationSetStrategy');
 
 function renderStep(step: RollingSyncStep): unknown {
-  if (step?.matchExpressions == null) return new Fault('has no matchExpressions', 'give some, or [] for every application');
+  if (step?.matchExpressions == null) {
+    return new Fault('has no matchExpressions', 'give some, or [] for every application');
+  }
   const { maxUpdatePercent, ...same } = step;
   if (maxUpdatePercent == null) return same;
   return {
     ...same,
-    maxUpdate: same.maxUpdate == null ? text(maxUpdatePercent, '%') : new Fault('is given together with maxUpdatePercent', 'keep one of them'),
+    maxUpdate:
+      same.maxUpdate == null
+        ? text(maxUpdatePercent, '%')
+        : new Fault('is given together with maxUpdatePercent', 'keep one of them'),
   };
 }

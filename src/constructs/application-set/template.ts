@@ -1,7 +1,7 @@
-import { ApplicationOptions, DeletionPolicy, renderFinalizers, renderSpec } from '../application/spec';
-import { MetadataOptions } from '../object/props';
 import { capture } from '../../values/capture';
 import { Fault, isTree, put, Tree, Value, valueAt } from '../../values/value';
+import { ApplicationOptions, DeletionPolicy, renderFinalizers, renderSpec } from '../application/spec';
+import { MetadataOptions } from '../object/props';
 
 /**
  * The application that a set makes of each row of parameters. Any string may hold `{{ }}` placeholders.
@@ -23,8 +23,8 @@ export interface ApplicationTemplate extends MetadataOptions, ApplicationOptions
 }
 
 /**
- * A template without the defaults of an application. The CRD needs `project` and `destination` even so, and Argo CD fills in
- * empty ones from the set's template.
+ * A template without the defaults of an application. The CRD needs `project` and `destination` even so, and Argo CD
+ * fills in empty ones from the set's template.
  */
 export function renderPartialTemplate(template: ApplicationTemplate): Value {
   return render(template, { project: template.project ?? '', destination: template.destination ?? {} });
@@ -47,10 +47,17 @@ function render(template: ApplicationTemplate, fields: object): Value {
   const unknown = Object.fromEntries(Object.entries(options).filter(([key]) => !(key in spec)));
   // Where the template has no finalizer, Argo CD adds that of CASCADE unless the set preserves resources.
   const finalizers = deletionPolicy == null ? undefined : renderFinalizers(deletionPolicy);
-  return capture({ metadata: { name, namespace: argocdNamespace, labels, annotations, finalizers }, spec: { ...spec, ...fields }, ...unknown });
+  return capture({
+    metadata: { name, namespace: argocdNamespace, labels, annotations, finalizers },
+    spec: { ...spec, ...fields },
+    ...unknown,
+  });
 }
 
-/** A generator's template, with a fault for each `false` and `0` that Argo CD would take for a gap and fill from the set's. */
+/**
+ * A generator's template, with a fault for each `false` and `0` that Argo CD would take for a gap and fill from the
+ * set's.
+ */
 export function refuseLostZeros(override: Value, main: Value | undefined): Value {
   if ((override === false || override === 0) && main) {
     const fix = "leave it out of the set's template, and set it in those of the generators that need it";
@@ -64,10 +71,14 @@ export function refuseLostZeros(override: Value, main: Value | undefined): Value
 
 /** Argo CD has one switch for the whole set, which any finalizer in a template defeats. This gives it, if all agree. */
 export function preservesResources(
-  preserve: boolean | undefined, main: DeletionPolicy | undefined, overrides: (DeletionPolicy | undefined)[],
+  preserve: boolean | undefined,
+  main: DeletionPolicy | undefined,
+  overrides: (DeletionPolicy | undefined)[],
 ): unknown {
   const preserves = preserve ?? main === DeletionPolicy.ORPHAN;
-  const dissent = [main, ...overrides].find((policy) => policy != null && (policy === DeletionPolicy.ORPHAN) !== preserves);
+  const dissent = [main, ...overrides].find(
+    (policy) => policy != null && (policy === DeletionPolicy.ORPHAN) !== preserves,
+  );
   if (dissent === undefined) return preserves;
   const owner = dissent === main ? 'the template' : "a generator's template";
   return new Fault(

@@ -7,25 +7,25 @@ import { ApplicationOptions, IgnoreDifferences, renderFinalizers, renderIgnoreDi
 import { addSubscription } from './subscribe';
 import { findHelmSource } from './values';
 import { readWait, WaitOptions } from './wait';
+import { invalid } from '../../findings/invalid-prop';
+import { throwAll } from '../../synth/findings';
+import { readHelmValues } from '../../synth/helm-values';
+import { concat } from '../../values/operations';
+import { Fault } from '../../values/value';
 import { ArgoObject } from '../object/argo-object';
 import { Definition } from '../object/definition';
-import { throwAll } from '../../synth/findings';
 import { forgetObject } from '../object/forget';
-import { readHelmValues } from '../../synth/helm-values';
 import { PropNames } from '../object/prop-names';
 import { ArgoObjectProps, ForgetOptions, RenderedObjectOptions } from '../object/props';
 import { renderData, renderText } from '../object/render';
-import { invalid } from '../../findings/invalid-prop';
-import { concat } from '../../values/operations';
-import { Fault } from '../../values/value';
 
 /** The props of `ArgoApplication`. */
 export interface ArgoApplicationProps extends ArgoObjectProps, ApplicationOptions, SkipDefaultsOptions {
   /**
    * Make the deploy wait until Argo CD reports this change, and not the one before, as Synced and Healthy.
    *
-   * Add `waitOptions: { failFast: true }` to learn at once why a rollout has failed. Without it, the wait writes a hash into the name of
-   * the first source that has none, and needs Argo CD 2.14.
+   * Add `waitOptions: { failFast: true }` to learn at once why a rollout has failed. Without it, the wait writes a hash
+   * into the name of the first source that has none, and needs Argo CD 2.14.
    * @default false
    */
   readonly wait?: boolean;
@@ -37,7 +37,8 @@ export interface ArgoApplicationProps extends ArgoObjectProps, ApplicationOption
   readonly waitOptions?: WaitOptions;
 
   /**
-   * Render the sources and look the project up before the application is written. If that fails, the live application stays as it was.
+   * Render the sources and look the project up before the application is written. If that fails, the live application
+   * stays as it was.
    *
    * It needs Node.js, kubectl, and git, helm or kustomize where Terraform runs, with access to the repositories.
    * @default false
@@ -60,12 +61,19 @@ const OPTIONS: PropNames<ApplicationOptions> = {
   revisionHistoryLimit: true,
   deletionPolicy: true,
 };
-const PROPS: PropNames<ArgoApplicationProps, ArgoObjectProps> = { ...OPTIONS, wait: true, waitOptions: true, validate: true, skipDefaults: true };
+const PROPS: PropNames<ArgoApplicationProps, ArgoObjectProps> = {
+  ...OPTIONS,
+  wait: true,
+  waitOptions: true,
+  validate: true,
+  skipDefaults: true,
+};
 
 /** An Argo CD Application: what to deploy, where to, and how to keep it in sync. */
 export class ArgoApplication extends ArgoObject {
   /**
-   * Takes an application out of this stack's state and leaves it in the cluster, so that another stack can take it over.
+   * Takes an application out of this stack's state and leaves it in the cluster, so that another stack can take it
+   * over.
    * @param scope - where it was: the stack, or the `ArgoCd` that gave it a `logicalIdPrefix`
    * @param name - its name
    * @param options - needed only if it had a `logicalId`
@@ -75,7 +83,8 @@ export class ArgoApplication extends ArgoObject {
   }
 
   /**
-   * The checked manifest of an application, without a resource: for the values of an app of apps, say. Tokens stay tokens.
+   * The checked manifest of an application, without a resource: for the values of an app of apps, say. Tokens stay
+   * tokens.
    *
    * Errors are thrown at once, and warnings are printed.
    */
@@ -84,7 +93,8 @@ export class ArgoApplication extends ArgoObject {
   }
 
   /**
-   * The checked manifest of an application as YAML text, without a resource: for a Git repository, say. Tokens are refused.
+   * The checked manifest of an application as YAML text, without a resource: for a Git repository, say. Tokens are
+   * refused.
    *
    * Errors are thrown at once, and warnings are printed.
    */
@@ -133,7 +143,12 @@ export class ArgoApplication extends ArgoObject {
     throwAll([[this.node.path, [...built.findings.filter(({ rule }) => rule.fatal), ...findings]]]);
     const values = readHelmValues(found!.source, built.writtenValues);
     const problem = 'cannot be read at synth, since it is one token, text with a token, or no YAML map';
-    const unreadable = invalid(['spec', ...found!.path, 'helm', 'values'], undefined, problem, 'give the values as an object');
+    const unreadable = invalid(
+      ['spec', ...found!.path, 'helm', 'values'],
+      undefined,
+      problem,
+      'give the values as an object',
+    );
     throwAll([[this.node.path, values ? [] : unreadable]]);
     return values!;
   }

@@ -4,38 +4,53 @@ import { IConstruct } from 'constructs';
 import { ApplicationDefaults, Subscription } from './defaults';
 import { Destination } from './spec';
 import { SyncOptions, SyncPolicy } from './sync-policy';
-import { DOCUMENT } from '../object/definition';
-import { MetadataOptions } from '../object/props';
-import { scopeOf } from '../../synth/scope';
 import { subscriptionKey } from '../../argocd/application';
+import { scopeOf } from '../../synth/scope';
 import { Marker } from '../../values/marker';
 import { concat, merge } from '../../values/operations';
 import { isTree } from '../../values/value';
+import { DOCUMENT } from '../object/definition';
+import { MetadataOptions } from '../object/props';
 
 /** Marks every `ArgoCd`, with those of the scopes around it worked in. */
 export const DEFAULTS = new Marker<ApplicationDefaults>('Defaults');
 
 /** The defaults of the nearest `ArgoCd` above a construct, less those that it skips. */
 export function inheritedDefaults(construct: IConstruct, skipped: string[] | undefined): ApplicationDefaults {
-  const defaults = construct.node.scopes.slice(0, -1).map((scope) => DEFAULTS.get(scope)).filter(Boolean).at(-1) ?? {};
+  const defaults =
+    construct.node.scopes
+      .slice(0, -1)
+      .map((scope) => DEFAULTS.get(scope))
+      .filter(Boolean)
+      .at(-1) ?? {};
   return (Array.isArray(skipped) ? skipped : []).map(pathOfDefault).reduce(withoutDefault, defaults);
 }
 
 function withoutDefault(defaults: ApplicationDefaults, path: string[]): ApplicationDefaults {
   const { syncPolicy, subscriptions, ...rest } = without(defaults, path);
   // A sync option may also be text in `extra`, and a subscription is also an annotation.
-  const extra = syncPolicy?.syncOptions?.extra?.filter((option) => path[1] !== 'syncOptions' || nameOf(option) !== nameOf(path[2]));
+  const extra = syncPolicy?.syncOptions?.extra?.filter(
+    (option) => path[1] !== 'syncOptions' || nameOf(option) !== nameOf(path[2]),
+  );
   return {
     ...rest,
     syncPolicy: extra ? { ...syncPolicy, syncOptions: { ...syncPolicy!.syncOptions, extra } } : syncPolicy,
-    subscriptions: subscriptions?.filter(({ trigger, service }) => path[0] !== 'annotations' || path[1] !== subscriptionKey(trigger, service)),
+    subscriptions: subscriptions?.filter(
+      ({ trigger, service }) => path[0] !== 'annotations' || path[1] !== subscriptionKey(trigger, service),
+    ),
   };
 }
 
 /** The defaults for an application or a set, with each subscription as the annotation that it is. */
 export function defaultsFor(construct: IConstruct, props: { readonly skipDefaults?: string[] }): ApplicationDefaults {
   if (DOCUMENT.get(props)) return {};
-  const { subscriptions = [], wait, waitOptions, validate, ...defaults } = inheritedDefaults(construct, props.skipDefaults);
+  const {
+    subscriptions = [],
+    wait,
+    waitOptions,
+    validate,
+    ...defaults
+  } = inheritedDefaults(construct, props.skipDefaults);
   return {
     ...defaults,
     annotations: subscriptions.length ? withSubscriptions(defaults.annotations, subscriptions) : defaults.annotations,
@@ -43,14 +58,19 @@ export function defaultsFor(construct: IConstruct, props: { readonly skipDefault
   };
 }
 
-/** A name in `skipDefaults` as the keys that lead to it. The key of a label or an annotation may have dots of its own. */
+/**
+ * A name in `skipDefaults` as the keys that lead to it. The key of a label or an annotation may have dots of its own.
+ */
 export function pathOfDefault(name: string): string[] {
   const [first, ...rest] = String(name).split('.');
   return ['labels', 'annotations'].includes(first) && rest.length ? [first, rest.join('.')] : [first, ...rest];
 }
 
 /** The options of an application with the defaults filled in, other than labels, annotations and the wait. */
-export function withDefaults<T extends ApplicationDefaults & { readonly destination?: Destination }>(defaults: ApplicationDefaults, own: T): T {
+export function withDefaults<T extends ApplicationDefaults & { readonly destination?: Destination }>(
+  defaults: ApplicationDefaults,
+  own: T,
+): T {
   const { destination } = own;
   const namesCluster = destination?.server != null || destination?.name != null;
   return {
@@ -98,7 +118,8 @@ function mergeSyncOptions(below: SyncOptions, above: SyncOptions): SyncOptions {
   const own = new Set([...Object.keys(given(above)), ...Array.from(above.extra ?? [])].map(nameOf));
   const flags = Object.entries(below).filter(([flag]) => !own.has(nameOf(flag)));
   const extra = below.extra?.filter((option) => !own.has(nameOf(option)));
-  const join = (first: string[], second: string[]): any => (Token.isUnresolved(second) ? concat(first, second) : first.concat(second));
+  const join = (first: string[], second: string[]): any =>
+    Token.isUnresolved(second) ? concat(first, second) : first.concat(second);
   return { ...Object.fromEntries(flags), ...given(above), extra: both(extra, above.extra, join) };
 }
 
@@ -107,7 +128,10 @@ function nameOf(option: string): string {
   return String(option).split('=', 1)[0].toLowerCase();
 }
 
-function withSubscriptions(annotations: Record<string, string> | undefined, subscriptions: Subscription[]): Record<string, string> {
+function withSubscriptions(
+  annotations: Record<string, string> | undefined,
+  subscriptions: Subscription[],
+): Record<string, string> {
   const result = { ...annotations };
   for (const { trigger, service, recipients } of subscriptions) {
     const key = subscriptionKey(trigger, service);
@@ -117,7 +141,7 @@ function withSubscriptions(annotations: Record<string, string> | undefined, subs
 }
 
 function both<T>(below: T | undefined, above: T | undefined, combine: (below: T, above: T) => T): T | undefined {
-  return below == null || above == null ? above ?? below : combine(below, above);
+  return below == null || above == null ? (above ?? below) : combine(below, above);
 }
 
 /** Python and Go may pass a prop that is not set as an undefined one. */

@@ -34,9 +34,11 @@ export interface Subscription {
 }
 
 /**
- * What the applications and the templates of sets below an `ArgoCd` get unless they say otherwise. Included documents get none of it.
+ * What the applications and the templates of sets below an `ArgoCd` get unless they say otherwise. Included documents
+ * get none of it.
  *
- * An object's own value wins: by key in labels and annotations, by flag in `syncOptions`, and otherwise as a whole block.
+ * An object's own value wins: by key in labels and annotations, by flag in `syncOptions`, and otherwise as a whole
+ * block.
  */
 export interface ApplicationDefaults extends MetadataOptions {
   /**
@@ -70,7 +72,8 @@ export interface ApplicationDefaults extends MetadataOptions {
   readonly deletionPolicy?: DeletionPolicy;
 
   /**
-   * Make the deploy wait for each application and each set. It does not reach those that an `ArgoManifests` writes to files.
+   * Make the deploy wait for each application and each set. It does not reach those that an `ArgoManifests` writes to
+   * files.
    * @default false
    */
   readonly wait?: boolean;
@@ -91,7 +94,8 @@ export interface ApplicationDefaults extends MetadataOptions {
 /** The option of whatever takes the `defaults` of an enclosing `ArgoCd`. */
 export interface SkipDefaultsOptions {
   /**
-   * The defaults to leave out, such as `subscriptions`, `syncPolicy.automated`, `syncPolicy.syncOptions.createNamespace` or `labels.env`.
+   * The defaults to leave out, such as `subscriptions`, `syncPolicy.automated`,
+   * `syncPolicy.syncOptions.createNamespace` or `labels.env`.
    * @default - all of them apply
    */
   readonly skipDefaults?: string[];

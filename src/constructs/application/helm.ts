@@ -26,7 +26,8 @@ export interface HelmSourceOptions extends SourceOptions, CapabilityOptions {
   /**
    * The chart's values, which win over `valueFiles`. Strings are literal text, and tokens of any type work.
    *
-   * A null deletes a default of the chart. In Python and Go write `Token.nullValue()`, since `None` and `nil` never arrive.
+   * A null deletes a default of the chart. In Python and Go write `Token.nullValue()`, since `None` and `nil` never
+   * arrive.
    * @default - none
    */
   readonly values?: Record<string, any>;
@@ -46,7 +47,8 @@ export interface HelmSourceOptions extends SourceOptions, CapabilityOptions {
   readonly valuesYaml?: string;
 
   /**
-   * The chart's values, written to `helm.valuesObject` and not as text. Use it to adopt an application that has this field as it is.
+   * The chart's values, written to `helm.valuesObject` and not as text. Use it to adopt an application that has this
+   * field as it is.
    *
    * Argo CD ignores `values` and `valuesYaml` beside it. If it holds a null, it is written as text all the same.
    * @default - none
@@ -90,7 +92,8 @@ export interface HelmSourceOptions extends SourceOptions, CapabilityOptions {
   readonly templateNamespace?: string;
 
   /**
-   * The major version of Helm, such as `v3`, which Argo CD calls `helm.version`. The chart's version is `targetRevision`.
+   * The major version of Helm, such as `v3`, which Argo CD calls `helm.version`. The chart's version is
+   * `targetRevision`.
    * @default - Argo CD's default
    */
   readonly helmVersion?: string;
@@ -122,13 +125,24 @@ export interface HelmSourceOptions extends SourceOptions, CapabilityOptions {
 
 /** The `helm` block, from the options that are not the source's own. */
 export function helmBlock(options: Omit<HelmSourceOptions, keyof SourceOptions | 'chart' | 'path'>): object {
-  const { values, valueLayers, valuesYaml, parameters, stringParameters, fileParameters, templateNamespace, helmVersion, ...same } = options;
+  const {
+    values,
+    valueLayers,
+    valuesYaml,
+    parameters,
+    stringParameters,
+    fileParameters,
+    templateNamespace,
+    helmVersion,
+    ...same
+  } = options;
   return {
     ...same,
     // As text, because the Kubernetes provider loses a null inside `valuesObject` and then replaces the application.
     values: valuesText(values, valueLayers ?? [], valuesYaml),
-    parameters: (parameters ?? stringParameters)
-      && sorted(concat(entries(parameters, 'value'), entries(stringParameters, 'value', { forceString: true }))),
+    parameters:
+      (parameters ?? stringParameters) &&
+      sorted(concat(entries(parameters, 'value'), entries(stringParameters, 'value', { forceString: true }))),
     fileParameters: entries(fileParameters, 'path'),
     ...(templateNamespace !== undefined && { namespace: templateNamespace }),
     ...(helmVersion !== undefined && { version: helmVersion }),
@@ -136,9 +150,16 @@ export function helmBlock(options: Omit<HelmSourceOptions, keyof SourceOptions |
 }
 
 function valuesText(values: unknown, valueLayers: unknown[], valuesYaml: string | undefined): unknown {
-  if (!Array.isArray(valueLayers)) return new Fault('needs valueLayers as a list that is known at synth', 'write it as [base, environment]');
+  if (!Array.isArray(valueLayers)) {
+    return new Fault('needs valueLayers as a list that is known at synth', 'write it as [base, environment]');
+  }
   if (values == null && valueLayers.length === 0) return valuesYaml;
-  if (valuesYaml != null) return new Fault(`is given as both ${values == null ? 'valueLayers' : 'values'} and valuesYaml`, 'keep one of them');
+  if (valuesYaml != null) {
+    return new Fault(
+      `is given as both ${values == null ? 'valueLayers' : 'values'} and valuesYaml`,
+      'keep one of them',
+    );
+  }
   if (typeof values === 'string' && !Token.isUnresolved(values)) {
     return new Fault('is text, and the prop values takes an object', 'give YAML text as valuesYaml');
   }

@@ -40,7 +40,11 @@ export interface SourceHydrator {
 export function renderHydrator(hydrator: SourceHydrator | undefined): object | undefined {
   if (hydrator == null) return undefined;
   const { repoUrl, ...syncSource } = hydrator.syncSource ?? {};
-  return { ...hydrator, drySource: drySource(Source._render(hydrator.drySource)), syncSource: { ...syncSource, repoURL: repoUrl } };
+  return {
+    ...hydrator,
+    drySource: drySource(Source._render(hydrator.drySource)),
+    syncSource: { ...syncSource, repoURL: repoUrl },
+  };
 }
 
 function drySource(source: Value): Value {

@@ -175,5 +175,9 @@ export interface KustomizeSourceOptions extends GitSourceOptions, CapabilityOpti
 /** The `kustomize` block, from the options that are not the source's own. */
 export function kustomizeBlock(options: Omit<KustomizeSourceOptions, keyof GitSourceOptions>): object {
   const { replicas, kustomizeVersion, ...same } = options;
-  return { ...same, replicas: entries(replicas, 'count'), ...(kustomizeVersion !== undefined && { version: kustomizeVersion }) };
+  return {
+    ...same,
+    replicas: entries(replicas, 'count'),
+    ...(kustomizeVersion !== undefined && { version: kustomizeVersion }),
+  };
 }

@@ -10,7 +10,8 @@ export interface SourceOptions {
   readonly targetRevision?: string;
 
   /**
-   * In Git, resolve a `targetRevision` that is a semantic version or range among the tags with this prefix. Needs Argo CD 3.5.
+   * In Git, resolve a `targetRevision` that is a semantic version or range among the tags with this prefix. Needs Argo
+   * CD 3.5.
    * @default - all tags count
    */
   readonly tagPrefix?: string;

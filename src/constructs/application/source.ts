@@ -3,9 +3,9 @@ import { helmBlock, HelmSourceOptions } from './helm';
 import { kustomizeBlock, KustomizeSourceOptions } from './kustomize';
 import { pluginBlock, PluginSourceOptions } from './plugin';
 import { GitSourceOptions, OciSourceOptions, RefSourceOptions, SourceOptions } from './source-options';
+import { pruneSource } from '../../argocd/zero-values';
 import { capture } from '../../values/capture';
 import { markClass } from '../../values/marker';
-import { pruneSource } from '../../argocd/zero-values';
 import { Fault, isTree, Value } from '../../values/value';
 
 type Options = SourceOptions & { readonly path?: string; readonly chart?: string; readonly repoURL?: unknown };
@@ -13,7 +13,8 @@ type Options = SourceOptions & { readonly path?: string; readonly chart?: string
 /**
  * Where an application's manifests come from, and the tool that renders them.
  *
- * Where a factory is given none of its tool's options, Argo CD detects the tool from the files, as it does for `Source.git`.
+ * Where a factory is given none of its tool's options, Argo CD detects the tool from the files, as it does for
+ * `Source.git`.
  */
 export class Source {
   /** A Helm chart, from a Helm repository (`chart`) or from Git or an OCI artifact (`path`). */
@@ -56,12 +57,28 @@ export class Source {
    * @internal
    */
   public static _render(source: Source): Value {
-    return source instanceof Source ? source.fields : new Fault('is not a Source', 'make it with a factory, such as Source.helm({ ... })');
+    return source instanceof Source
+      ? source.fields
+      : new Fault('is not a Source', 'make it with a factory, such as Source.helm({ ... })');
   }
 
-  private static withTool<T extends Options>(options: T, tool: string, block: (toolOptions: Omit<T, keyof Options>) => object): Source {
+  private static withTool<T extends Options>(
+    options: T,
+    tool: string,
+    block: (toolOptions: Omit<T, keyof Options>) => object,
+  ): Source {
     const { repoUrl, repoURL, targetRevision, tagPrefix, name, ref, path, chart, ...toolOptions } = options;
-    return new Source({ repoUrl, repoURL, targetRevision, tagPrefix, name, ref, path, chart, [tool]: block(toolOptions) });
+    return new Source({
+      repoUrl,
+      repoURL,
+      targetRevision,
+      tagPrefix,
+      name,
+      ref,
+      path,
+      chart,
+      [tool]: block(toolOptions),
+    });
   }
 
   private readonly fields: Value;
@@ -69,7 +86,10 @@ export class Source {
 
   // Options that the types do not have stay in the manifest, where the checks name them.
   private constructor({ repoUrl, repoURL, ...same }: Options) {
-    const fields = capture({ repoURL: repoURL === undefined ? repoUrl : new Fault('is spelled as in YAML', 'write repoUrl'), ...same });
+    const fields = capture({
+      repoURL: repoURL === undefined ? repoUrl : new Fault('is spelled as in YAML', 'write repoUrl'),
+      ...same,
+    });
     this.fields = isTree(fields) ? pruneSource(fields) : fields;
     this.refName = same.ref;
   }
@@ -80,7 +100,9 @@ export class Source {
    */
   public file(path: string): string {
     const fix = 'give the source one, such as ref: "config"';
-    if (!this.refName) throw new Error(`cannot refer to the file ${JSON.stringify(path)} of a source that has no 'ref'; ${fix}`);
+    if (!this.refName) {
+      throw new Error(`cannot refer to the file ${JSON.stringify(path)} of a source that has no 'ref'; ${fix}`);
+    }
     return `$${this.refName}/${path.replace(/^\/+/, '')}`;
   }
 }

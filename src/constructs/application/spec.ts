@@ -25,7 +25,10 @@ export interface Destination {
   readonly namespace?: string;
 }
 
-/** Fields that Argo CD leaves out when it compares resources with their source. It needs at least one of the three lists. */
+/**
+ * Fields that Argo CD leaves out when it compares resources with their source. It needs at least one of the three
+ * lists.
+ */
 export interface IgnoreDifferences {
   /**
    * The API group of the resources, as a glob.
@@ -156,8 +159,10 @@ const FINALIZERS: Record<DeletionPolicy, string[]> = {
 };
 
 export function renderFinalizers(policy: DeletionPolicy | undefined): unknown {
-  return FINALIZERS[policy ?? DeletionPolicy.CASCADE]
-    ?? new Fault(`cannot be made from the deletionPolicy ${JSON.stringify(policy)}`, 'use a member of DeletionPolicy');
+  return (
+    FINALIZERS[policy ?? DeletionPolicy.CASCADE] ??
+    new Fault(`cannot be made from the deletionPolicy ${JSON.stringify(policy)}`, 'use a member of DeletionPolicy')
+  );
 }
 
 export function renderSpec(options: ApplicationOptions): object {
@@ -170,9 +175,14 @@ export function renderSpec(options: ApplicationOptions): object {
       : sources && new Fault('must be a list that is known at synth', 'write it out, with a Source for each'),
     sourceHydrator: renderHydrator(sourceHydrator),
     // An empty `server` or `name` is left for the checks: it must not fall back to the local cluster.
-    destination: destination?.server == null && destination?.name == null ? { ...destination, server: LOCAL_CLUSTER.server } : destination,
+    destination:
+      destination?.server == null && destination?.name == null
+        ? { ...destination, server: LOCAL_CLUSTER.server }
+        : destination,
     syncPolicy: renderSyncPolicy(options.syncPolicy),
-    ignoreDifferences: Array.isArray(options.ignoreDifferences) ? options.ignoreDifferences.map(renderIgnoreDifferences) : options.ignoreDifferences,
+    ignoreDifferences: Array.isArray(options.ignoreDifferences)
+      ? options.ignoreDifferences.map(renderIgnoreDifferences)
+      : options.ignoreDifferences,
     info: options.info,
     revisionHistoryLimit: options.revisionHistoryLimit,
     ...conflictOfSources(options),
@@ -183,7 +193,12 @@ export function renderSpec(options: ApplicationOptions): object {
 function conflictOfSources({ source, sources, sourceHydrator }: ApplicationOptions): Record<string, Fault> | undefined {
   const given = [source && 'source', sources?.length && 'sources', sourceHydrator && 'sourceHydrator'].filter(Boolean);
   if (given.length < 2) return undefined;
-  return { [given[0]!]: new Fault(`is given together with ${given.slice(1).join(' and ')}`, 'give only one of source, sources and sourceHydrator') };
+  return {
+    [given[0]!]: new Fault(
+      `is given together with ${given.slice(1).join(' and ')}`,
+      'give only one of source, sources and sourceHydrator',
+    ),
+  };
 }
 
 export function renderIgnoreDifferences(entry: IgnoreDifferences): unknown {

@@ -1,9 +1,9 @@
 import { ITerraformDependable, TerraformProvider } from 'cdktf';
 import { Construct } from 'constructs';
-import { PropNames, unknownProps } from '../object/prop-names';
 import { stackOf } from '../../synth/stack';
 import { addReader } from '../../synth/status-reader';
 import { Synthesis } from '../../synth/synthesis';
+import { PropNames, unknownProps } from '../object/prop-names';
 
 /** The props of `ArgoApplicationStatus`. */
 export interface ArgoApplicationStatusProps {
@@ -29,10 +29,16 @@ export interface ArgoApplicationStatusProps {
   readonly dependsOn?: ITerraformDependable[];
 }
 
-const PROPS: PropNames<ArgoApplicationStatusProps> = { name: true, argocdNamespace: true, provider: true, dependsOn: true };
+const PROPS: PropNames<ArgoApplicationStatusProps> = {
+  name: true,
+  argocdNamespace: true,
+  provider: true,
+  dependsOn: true,
+};
 
 /**
- * Reads the status of an application, whether this stack manages it or not. If it does, the status is read after its `wait`.
+ * Reads the status of an application, whether this stack manages it or not. If it does, the status is read after its
+ * `wait`.
  *
  * The Kubernetes provider cannot read an application with several sources.
  */
@@ -43,7 +49,9 @@ export class ArgoApplicationStatus extends Construct {
   /** A token for the sync status, `Synced` or `OutOfSync`. It is `Unknown` while the application has no status. */
   public readonly sync: string;
 
-  /** A token for the commit or chart version that was last compared. It is empty while the application has no status. */
+  /**
+   * A token for the commit or chart version that was last compared. It is empty while the application has no status.
+   */
   public readonly revision: string;
 
   constructor(scope: Construct, id: string, props: ArgoApplicationStatusProps) {
@@ -52,6 +60,12 @@ export class ArgoApplicationStatus extends Construct {
     const reader = addReader(this, props, unknownProps(props, [PROPS]));
     this.health = reader.textAt([['status', 'health', 'status']], 'Unknown');
     this.sync = reader.textAt([['status', 'sync', 'status']], 'Unknown');
-    this.revision = reader.textAt([['status', 'sync', 'revision'], ['status', 'sync', 'revisions', 0]], '');
+    this.revision = reader.textAt(
+      [
+        ['status', 'sync', 'revision'],
+        ['status', 'sync', 'revisions', 0],
+      ],
+      '',
+    );
   }
 }

@@ -4,7 +4,13 @@ import { join } from '../../values/operations';
 import { Path } from '../../values/value';
 
 /** Adds recipients to a subscription in the annotations at a path. */
-export function addSubscription(draft: Draft, annotations: Path, trigger: string, service: string, recipients: string[]): void {
+export function addSubscription(
+  draft: Draft,
+  annotations: Path,
+  trigger: string,
+  service: string,
+  recipients: string[],
+): void {
   const key = subscriptionKey(trigger, service);
   const before = draft.entry(annotations, key);
   const known = typeof before === 'string' ? before.split(';') : [];

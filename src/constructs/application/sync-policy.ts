@@ -1,6 +1,6 @@
-import { MetadataOptions } from '../object/props';
 import { concat } from '../../values/operations';
 import { Fault } from '../../values/value';
+import { MetadataOptions } from '../object/props';
 
 /** When Argo CD syncs by itself. */
 export interface AutomatedSyncOptions {
@@ -52,7 +52,10 @@ export interface RetryBackoff {
 
 /** How a failed sync is tried again. */
 export interface RetryOptions {
-  /** How many times to try again; a negative number means no end. It is required because Argo CD takes a missing limit as 0. */
+  /**
+   * How many times to try again; a negative number means no end. It is required because Argo CD takes a missing limit
+   * as 0.
+   */
   readonly limit: number;
 
   /**
@@ -200,7 +203,10 @@ export interface SyncPolicy {
   readonly managedNamespaceMetadata?: MetadataOptions;
 }
 
-/** Argo CD's default for each option, in the order in which they are written. That order is in users' state, so only append. */
+/**
+ * Argo CD's default for each option, in the order in which they are written. That order is in users' state, so only
+ * append.
+ */
 const DEFAULTS: Record<keyof Omit<SyncOptions, 'extra'>, boolean | undefined> = {
   createNamespace: false,
   validate: true,
@@ -225,20 +231,30 @@ export function renderSyncPolicy(policy: SyncPolicy | undefined): object | undef
   return {
     ...policy,
     syncOptions: syncOptions && renderSyncOptions(syncOptions),
-    retry: retry && { ...retry, limit: retry.limit ?? new Fault('is missing, which Argo CD takes as no retries', 'give a limit; 0 is allowed') },
+    retry: retry && {
+      ...retry,
+      limit: retry.limit ?? new Fault('is missing, which Argo CD takes as no retries', 'give a limit; 0 is allowed'),
+    },
   };
 }
 
 function renderSyncOptions(options: SyncOptions): unknown {
-  if (Array.isArray(options)) return new Fault('is a list', 'write it as { createNamespace: true }, or put the list in its "extra"');
+  if (Array.isArray(options)) {
+    return new Fault('is a list', 'write it as { createNamespace: true }, or put the list in its "extra"');
+  }
   const { extra, ...flags } = options;
   const defaults: Record<string, unknown> = DEFAULTS;
   const given: Record<string, unknown> = flags;
   // A name that the type lacks is written too, for the checks to name.
   const written = Object.keys({ ...defaults, ...given })
     .filter((name) => given[name] != null && given[name] !== defaults[name])
-    .map((name) => (typeof given[name] === 'object'
-      ? new Fault(`has a token or an object as ${name}`, 'give a plain value, or put an option that Terraform computes in "extra"')
-      : `${name[0].toUpperCase()}${name.slice(1)}=${given[name]}`));
+    .map((name) =>
+      typeof given[name] === 'object'
+        ? new Fault(
+            `has a token or an object as ${name}`,
+            'give a plain value, or put an option that Terraform computes in "extra"',
+          )
+        : `${name[0].toUpperCase()}${name.slice(1)}=${given[name]}`,
+    );
   return concat(written, extra);
 }

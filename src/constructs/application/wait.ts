@@ -1,10 +1,10 @@
+import { Finding } from '../../findings/finding';
+import { invalid } from '../../findings/invalid-prop';
+import { capture } from '../../values/capture';
+import { isKnown, Path } from '../../values/value';
 import { Definition } from '../object/definition';
 import { PropNames, unknownProps } from '../object/prop-names';
 import { checkDuration } from '../object/settings';
-import { invalid } from '../../findings/invalid-prop';
-import { capture } from '../../values/capture';
-import { Finding } from '../../findings/finding';
-import { isKnown, Path } from '../../values/value';
 
 /** The health of an application. */
 export enum HealthStatus {
@@ -25,7 +25,8 @@ export enum HealthStatus {
 /** How a deploy waits for a rollout, and what ends the wait. */
 export interface WaitOptions {
   /**
-   * End the deploy with Argo CD's reason as soon as the rollout has failed, and fail each later deploy until it is good.
+   * End the deploy with Argo CD's reason as soon as the rollout has failed, and fail each later deploy until it is
+   * good.
    *
    * It needs Node.js and kubectl where Terraform runs. An application set always waits in this way.
    * @default false
@@ -61,24 +62,42 @@ export interface WaitOptions {
   /**
    * Also wait until the last sync operation has succeeded, its hooks included.
    *
-   * Without `failFast`, turn it off for an application whose resources are in sync from the start, since that one never gets an operation.
+   * Without `failFast`, turn it off for an application whose resources are in sync from the start, since that one never
+   * gets an operation.
    * @default - true under automated sync; with `failFast`, only if Argo CD runs an operation
    */
   readonly requireOperation?: boolean;
 }
 
-const PROPS: PropNames<WaitOptions> = { failFast: true, grace: true, sync: true, children: true, health: true, requireOperation: true };
+const PROPS: PropNames<WaitOptions> = {
+  failFast: true,
+  grace: true,
+  sync: true,
+  children: true,
+  health: true,
+  requireOperation: true,
+};
 
 interface WaitProps {
   readonly wait?: boolean;
   readonly waitOptions?: WaitOptions;
 }
 
-/** The props `wait` and `waitOptions`, or else their defaults, in the form that the back ends take. `fixed` wins over both. */
-export function readWait(own: WaitProps, defaults: WaitProps, fixed?: WaitOptions): { wait?: Definition['wait']; findings: Finding[] } {
+/**
+ * The props `wait` and `waitOptions`, or else their defaults, in the form that the back ends take. `fixed` wins over
+ * both.
+ */
+export function readWait(
+  own: WaitProps,
+  defaults: WaitProps,
+  fixed?: WaitOptions,
+): { wait?: Definition['wait']; findings: Finding[] } {
   const wait = own.wait ?? defaults.wait;
   if (!wait) {
-    const forgotten = own.waitOptions && wait === undefined ? invalid(['waitOptions'], undefined, 'is given without wait', 'set wait: true') : [];
+    const forgotten =
+      own.waitOptions && wait === undefined
+        ? invalid(['waitOptions'], undefined, 'is given without wait', 'set wait: true')
+        : [];
     return { findings: [...unknownProps(own.waitOptions, [PROPS], ['waitOptions']), ...forgotten] };
   }
   const options = { ...(own.waitOptions ?? defaults.waitOptions), ...fixed };
@@ -93,7 +112,8 @@ export function readWait(own: WaitProps, defaults: WaitProps, fixed?: WaitOption
 export function checkWaitOptions(options: WaitOptions | undefined, path: Path): Finding[] {
   const findings = unknownProps(options, [PROPS], path);
   const { health, failFast, grace, sync, children } = options ?? {};
-  const refuse = (prop: string, problem: string, fix: string): unknown => findings.push(...invalid([...path, prop], undefined, problem, fix));
+  const refuse = (prop: string, problem: string, fix: string): unknown =>
+    findings.push(...invalid([...path, prop], undefined, problem, fix));
   if (health?.length === 0) refuse('health', 'is empty, so no wait could end', 'list a state, or leave it out');
   if (!isKnown(capture(health ?? []))) refuse('health', 'must be known at synth', 'list members of HealthStatus');
   if (grace !== undefined) findings.push(...checkDuration([...path, 'grace'], grace));

@@ -84,7 +84,10 @@ export interface ClusterExecOptions {
   readonly config?: Record<string, any>;
 }
 
-/** How Argo CD logs in to a cluster. Pass each secret as a token, such as a sensitive variable, to keep it out of cdk.tf.json. */
+/**
+ * How Argo CD logs in to a cluster. Pass each secret as a token, such as a sensitive variable, to keep it out of
+ * cdk.tf.json.
+ */
 export class ClusterAuth {
   /** A bearer token. */
   public static bearerToken(options: ClusterBearerTokenOptions): ClusterAuth {
@@ -93,26 +96,40 @@ export class ClusterAuth {
 
   /** A user and a password, for a proxy in front of the API server. */
   public static password(options: ClusterPasswordOptions): ClusterAuth {
-    return new ClusterAuth({ ...options, username: required(options.username, 'username'), password: required(options.password, 'password') });
+    return new ClusterAuth({
+      ...options,
+      username: required(options.username, 'username'),
+      password: required(options.password, 'password'),
+    });
   }
 
   /** A TLS client certificate. */
   public static clientCertificate(options: ClusterCertificateOptions): ClusterAuth {
     return new ClusterAuth({
-      tlsClientConfig: { ...options, certData: required(options.certData, 'certData'), keyData: required(options.keyData, 'keyData') },
+      tlsClientConfig: {
+        ...options,
+        certData: required(options.certData, 'certData'),
+        keyData: required(options.keyData, 'keyData'),
+      },
     });
   }
 
   /** AWS IAM, for an EKS cluster. */
   public static aws(options: ClusterAwsOptions): ClusterAuth {
     const { clusterName, roleArn, ...same } = options;
-    return new ClusterAuth({ awsAuthConfig: { clusterName: required(clusterName, 'clusterName'), roleARN: roleArn, ...same } });
+    return new ClusterAuth({
+      awsAuthConfig: { clusterName: required(clusterName, 'clusterName'), roleARN: roleArn, ...same },
+    });
   }
 
   /** A program that prints credentials, as for GKE and AKS. */
   public static exec(options: ClusterExecOptions): ClusterAuth {
     return new ClusterAuth({
-      execProviderConfig: { ...options, command: required(options.command, 'command'), apiVersion: required(options.apiVersion, 'apiVersion') },
+      execProviderConfig: {
+        ...options,
+        command: required(options.command, 'command'),
+        apiVersion: required(options.apiVersion, 'apiVersion'),
+      },
     });
   }
 
@@ -123,7 +140,10 @@ export class ClusterAuth {
   public static _render(auth: ClusterAuth | undefined): Value {
     if (auth == null) return {};
     if (auth instanceof ClusterAuth) return auth.fields;
-    return new Fault('has an auth that is not a ClusterAuth', 'make it with a factory, such as ClusterAuth.bearerToken({ ... })');
+    return new Fault(
+      'has an auth that is not a ClusterAuth',
+      'make it with a factory, such as ClusterAuth.bearerToken({ ... })',
+    );
   }
 
   private readonly fields: Value;

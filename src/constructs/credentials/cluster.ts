@@ -2,19 +2,20 @@ import { Construct } from 'constructs';
 import { ClusterAuth } from './cluster-auth';
 import { configText } from './cluster-config';
 import { commaList, required, secretContent } from './secret';
+import { defaultName } from '../../synth/names';
+import { capture } from '../../values/capture';
+import { Fault, isTree, Tree, Value } from '../../values/value';
 import { ArgoObject } from '../object/argo-object';
 import { Definition } from '../object/definition';
 import { forgetObject } from '../object/forget';
-import { defaultName } from '../../synth/names';
 import { PropNames } from '../object/prop-names';
 import { ArgoObjectProps, ForgetOptions } from '../object/props';
-import { capture } from '../../values/capture';
-import { Fault, isTree, Tree, Value } from '../../values/value';
 
 /** How Argo CD verifies a cluster's API server. */
 export interface ClusterTlsOptions {
   /**
-   * The certificate authority: PEM in base64, as a kubeconfig, EKS, GKE and AKS give it. For PEM text, use `Fn.base64encode`.
+   * The certificate authority: PEM in base64, as a kubeconfig, EKS, GKE and AKS give it. For PEM text, use
+   * `Fn.base64encode`.
    * @default - the authorities that Argo CD's pods trust
    */
   readonly caData?: string;
@@ -32,7 +33,9 @@ export interface ClusterTlsOptions {
   readonly insecure?: boolean;
 }
 
-/** The props of `ArgoCluster`. Its labels and annotations are what the `clusters` generator of an application set reads. */
+/**
+ * The props of `ArgoCluster`. Its labels and annotations are what the `clusters` generator of an application set reads.
+ */
 export interface ArgoClusterProps extends ArgoObjectProps {
   /** The URL of the cluster's API server. For Amazon's Argo CD capability, the ARN of the EKS cluster. */
   readonly server: string;
@@ -44,7 +47,8 @@ export interface ArgoClusterProps extends ArgoObjectProps {
   readonly auth?: ClusterAuth;
 
   /**
-   * The cluster's name in Argo CD, which applications give as `destination.name`. The prop `name` is that of the Secret.
+   * The cluster's name in Argo CD, which applications give as `destination.name`. The prop `name` is that of the
+   * Secret.
    * @default - the Secret's name
    */
   readonly clusterName?: string;
@@ -108,7 +112,8 @@ const PROPS: PropNames<ArgoClusterProps, ArgoObjectProps> = {
 /** A cluster that is registered with Argo CD, with its credentials. It is a Kubernetes Secret. */
 export class ArgoCluster extends ArgoObject {
   /**
-   * Takes a cluster's Secret out of this stack's state and leaves it in the cluster, so that another stack can take it over.
+   * Takes a cluster's Secret out of this stack's state and leaves it in the cluster, so that another stack can take it
+   * over.
    * @param scope - where it was: the stack, or the `ArgoCd` that gave it a `logicalIdPrefix`
    * @param name - its name
    * @param options - needed only if it had a `logicalId`
@@ -134,28 +139,44 @@ export class ArgoCluster extends ArgoObject {
     return {
       kind: 'Secret',
       props: PROPS,
-      content: () => secretContent('cluster', {
-        name: props.clusterName ?? props.name ?? defaultName(this.node.id),
-        server: required(props.server, 'server'),
-        project: props.project,
-        namespaces: commaList(props.namespaces),
-        clusterResources: props.clusterResources,
-        shard: props.shard,
-        config: renderConfig(props),
-      }),
+      content: () =>
+        secretContent('cluster', {
+          name: props.clusterName ?? props.name ?? defaultName(this.node.id),
+          server: required(props.server, 'server'),
+          project: props.project,
+          namespaces: commaList(props.namespaces),
+          clusterResources: props.clusterResources,
+          shard: props.shard,
+          config: renderConfig(props),
+        }),
     };
   }
 }
 
-function renderConfig({ server, auth, tlsClientConfig, proxyUrl, disableCompression }: ArgoClusterProps): Value | undefined {
+function renderConfig({
+  server,
+  auth,
+  tlsClientConfig,
+  proxyUrl,
+  disableCompression,
+}: ArgoClusterProps): Value | undefined {
   // Amazon's Argo CD reaches a cluster by its ARN alone.
-  if (String(server).startsWith('arn:') && (auth ?? tlsClientConfig ?? proxyUrl ?? disableCompression) == null) return undefined;
+  if (String(server).startsWith('arn:') && (auth ?? tlsClientConfig ?? proxyUrl ?? disableCompression) == null) {
+    return undefined;
+  }
   const login = ClusterAuth._render(auth);
   const tls = capture(tlsClientConfig ?? {});
   if (!isTree(login)) return login;
   if (!isTree(tls)) {
-    return new Fault('needs a tlsClientConfig that is an object known at synth', 'write it out, with tokens only for the values inside it');
+    return new Fault(
+      'needs a tlsClientConfig that is an object known at synth',
+      'write it out, with tokens only for the values inside it',
+    );
   }
   const connection = capture({ proxyUrl, disableCompression }) as Tree;
-  return configText({ ...login, ...connection, tlsClientConfig: { insecure: false, ...tls, ...(login.tlsClientConfig as Tree) } });
+  return configText({
+    ...login,
+    ...connection,
+    tlsClientConfig: { insecure: false, ...tls, ...(login.tlsClientConfig as Tree) },
+  });
 }

@@ -104,14 +104,24 @@ export interface RepositoryAwsSecretOptions {
   readonly secretArn: string;
 }
 
-/** How Argo CD logs in to a repository. Pass each secret as a token, such as a sensitive variable, to keep it out of cdk.tf.json. */
+/**
+ * How Argo CD logs in to a repository. Pass each secret as a token, such as a sensitive variable, to keep it out of
+ * cdk.tf.json.
+ */
 export class RepositoryAuth {
   /** A user with a password or an access token, over HTTPS. */
   public static password(options: RepositoryPasswordOptions): RepositoryAuth {
-    return new RepositoryAuth({ ...options, username: required(options.username, 'username'), password: required(options.password, 'password') });
+    return new RepositoryAuth({
+      ...options,
+      username: required(options.username, 'username'),
+      password: required(options.password, 'password'),
+    });
   }
 
-  /** A bearer token for Git over HTTPS, as Bitbucket Data Center takes it. Other hosts take a token as `password`. Needs Argo CD 3.0. */
+  /**
+   * A bearer token for Git over HTTPS, as Bitbucket Data Center takes it. Other hosts take a token as `password`. Needs
+   * Argo CD 3.0.
+   */
   public static bearerToken(options: RepositoryBearerTokenOptions): RepositoryAuth {
     return new RepositoryAuth({ ...options, bearerToken: required(options.bearerToken, 'bearerToken') });
   }
@@ -133,7 +143,10 @@ export class RepositoryAuth {
     });
   }
 
-  /** A TLS client certificate alone, for a Helm or OCI repository. For Git, Argo CD shows one only beside another way to log in. */
+  /**
+   * A TLS client certificate alone, for a Helm or OCI repository. For Git, Argo CD shows one only beside another way to
+   * log in.
+   */
   public static clientCertificate(options: RepositoryCertificateOptions): RepositoryAuth {
     return new RepositoryAuth({
       ...options,
@@ -148,7 +161,10 @@ export class RepositoryAuth {
     return new RepositoryAuth({ gcpServiceAccountKey: required(serviceAccountKey, 'serviceAccountKey'), ...same });
   }
 
-  /** The Azure workload identity of Argo CD's own pods, for Azure Repos and for charts in Azure Container Registry. Needs Argo CD 3.0. */
+  /**
+   * The Azure workload identity of Argo CD's own pods, for Azure Repos and for charts in Azure Container Registry.
+   * Needs Argo CD 3.0.
+   */
   public static azureWorkloadIdentity(): RepositoryAuth {
     return new RepositoryAuth({ useAzureWorkloadIdentity: true });
   }
@@ -176,7 +192,9 @@ export class RepositoryAuth {
    */
   public static _render(auth: RepositoryAuth): Keys {
     if (auth instanceof RepositoryAuth) return auth.keys;
-    return { auth: new Fault('is not a RepositoryAuth', 'make it with a factory, such as RepositoryAuth.password({ ... })') };
+    return {
+      auth: new Fault('is not a RepositoryAuth', 'make it with a factory, such as RepositoryAuth.password({ ... })'),
+    };
   }
 
   // Options that the types do not have stay among the keys, where the checks name them.

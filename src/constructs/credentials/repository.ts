@@ -1,10 +1,10 @@
 import { Construct } from 'constructs';
 import { RepositoryAuth } from './repository-auth';
 import { commaList, Keys, required, secretContent } from './secret';
+import { defaultName } from '../../synth/names';
 import { ArgoObject } from '../object/argo-object';
 import { Definition } from '../object/definition';
 import { forgetObject } from '../object/forget';
-import { defaultName } from '../../synth/names';
 import { PropNames } from '../object/prop-names';
 import { ArgoObjectProps, ForgetOptions } from '../object/props';
 
@@ -71,13 +71,15 @@ export interface ArgoRepositoryProps extends RepositoryOptions {
   readonly auth?: RepositoryAuth;
 
   /**
-   * The repository's name in Argo CD, which a chart's dependency can give as `@name`. The prop `name` is that of the Secret.
+   * The repository's name in Argo CD, which a chart's dependency can give as `@name`. The prop `name` is that of the
+   * Secret.
    * @default - the Secret's name for a Helm repository, else none
    */
   readonly repositoryName?: string;
 
   /**
-   * The one project whose applications may use these credentials. The repository then counts as one of its `sourceRepos`.
+   * The one project whose applications may use these credentials. The repository then counts as one of its
+   * `sourceRepos`.
    * @default - every project that permits the URL
    */
   readonly project?: string;
@@ -115,7 +117,9 @@ export interface ArgoRepositoryProps extends RepositoryOptions {
 
 /** The props of `ArgoRepositoryCredentials`. */
 export interface ArgoRepositoryCredentialsProps extends RepositoryOptions {
-  /** How the repositories' URLs start, such as `https://github.com/acme/`. It is no glob, and the longest match wins. */
+  /**
+   * How the repositories' URLs start, such as `https://github.com/acme/`. It is no glob, and the longest match wins.
+   */
   readonly url: string;
 
   /** How Argo CD logs in. */
@@ -146,7 +150,8 @@ const REPOSITORY_PROPS: PropNames<ArgoRepositoryProps, ArgoObjectProps> = {
 /** A repository that is registered with Argo CD, with its credentials. It is a Kubernetes Secret. */
 export class ArgoRepository extends ArgoObject {
   /**
-   * Takes a repository's Secret out of this stack's state and leaves it in the cluster, so that another stack can take it over.
+   * Takes a repository's Secret out of this stack's state and leaves it in the cluster, so that another stack can take
+   * it over.
    * @param scope - where it was: the stack, or the `ArgoCd` that gave it a `logicalIdPrefix`
    * @param name - its name
    * @param options - needed only if it had a `logicalId`
@@ -168,26 +173,33 @@ export class ArgoRepository extends ArgoObject {
     return {
       kind: 'Secret',
       props: REPOSITORY_PROPS,
-      content: () => secretContent(props.write ? 'repository-write' : 'repository', {
-        ...commonKeys(props),
-        // Argo CD does not offer a Helm repository without a name to a chart's dependencies.
-        name: props.repositoryName ?? (props.type === RepositoryType.HELM ? props.name ?? defaultName(this.node.id) : undefined),
-        project: props.project,
-        insecure: props.insecure,
-        insecureIgnoreHostKey: props.insecureIgnoreHostKey,
-        enableLfs: props.enableLfs,
-        depth: props.depth,
-        webhookManifestCacheWarmDisabled: props.webhookManifestCacheWarmDisabled,
-        ...(props.auth == null ? {} : RepositoryAuth._render(props.auth)),
-      }),
+      content: () =>
+        secretContent(props.write ? 'repository-write' : 'repository', {
+          ...commonKeys(props),
+          // Argo CD does not offer a Helm repository without a name to a chart's dependencies.
+          name:
+            props.repositoryName ??
+            (props.type === RepositoryType.HELM ? (props.name ?? defaultName(this.node.id)) : undefined),
+          project: props.project,
+          insecure: props.insecure,
+          insecureIgnoreHostKey: props.insecureIgnoreHostKey,
+          enableLfs: props.enableLfs,
+          depth: props.depth,
+          webhookManifestCacheWarmDisabled: props.webhookManifestCacheWarmDisabled,
+          ...(props.auth == null ? {} : RepositoryAuth._render(props.auth)),
+        }),
     };
   }
 }
 
-/** A credential template, for every repository whose URL starts alike and that has no credentials of its own. It is a Kubernetes Secret. */
+/**
+ * A credential template, for every repository whose URL starts alike and that has no credentials of its own. It is a
+ * Kubernetes Secret.
+ */
 export class ArgoRepositoryCredentials extends ArgoObject {
   /**
-   * Takes the Secret of such credentials out of this stack's state and leaves it in the cluster, so that another stack can take it over.
+   * Takes the Secret of such credentials out of this stack's state and leaves it in the cluster, so that another stack
+   * can take it over.
    * @param scope - where it was: the stack, or the `ArgoCd` that gave it a `logicalIdPrefix`
    * @param name - its name
    * @param options - needed only if it had a `logicalId`
@@ -210,7 +222,9 @@ export class ArgoRepositoryCredentials extends ArgoObject {
       kind: 'Secret',
       props: CREDENTIALS_PROPS,
       content: () => {
-        const { azureServicePrincipalClientId, azureServicePrincipalTenantId, ...same } = RepositoryAuth._render(props.auth);
+        const { azureServicePrincipalClientId, azureServicePrincipalTenantId, ...same } = RepositoryAuth._render(
+          props.auth,
+        );
         return secretContent(props.write ? 'repo-write-creds' : 'repo-creds', {
           ...commonKeys(props),
           // Argo CD spells these two differently in a template.

@@ -1,7 +1,7 @@
 // How props become the keys of one of Argo CD's Secrets.
-import { Content } from '../object/definition';
 import { join, text } from '../../values/operations';
 import { Fault } from '../../values/value';
+import { Content } from '../object/definition';
 
 export type Keys = Record<string, unknown>;
 
@@ -10,14 +10,19 @@ export function secretContent(type: string, keys: Keys): Content {
   const written = Object.entries(keys).filter(([, value]) => value != null && value !== '' && value !== false);
   return {
     metadata: { labels: { 'argocd.argoproj.io/secret-type': type } },
-    stringData: Object.fromEntries(written.map(([key, value]) => [key, typeof value === 'number' || value === true ? text(value) : value])),
+    stringData: Object.fromEntries(
+      written.map(([key, value]) => [key, typeof value === 'number' || value === true ? text(value) : value]),
+    ),
   };
 }
 
 /** A value that must be there. An unset environment variable is the usual way to lose one. */
 export function required(value: unknown, option: string): unknown {
   if (value != null && value !== '') return value;
-  return new Fault(`needs ${option}, which is empty or missing`, 'give it a value; if it comes from the environment, set that variable');
+  return new Fault(
+    `needs ${option}, which is empty or missing`,
+    'give it a value; if it comes from the environment, set that variable',
+  );
 }
 
 export function commaList(list: string[] | undefined): unknown {

@@ -1,25 +1,28 @@
 import { DataResource, ITerraformDependable, Token } from 'cdktf';
 import { Construct } from 'constructs';
+import { Kind } from '../../argocd/documents/classify';
+import { Loaded, loadPath, loadText } from '../../argocd/documents/load';
+import { childType, specType } from '../../argocd/field-table';
+import { CONSTRUCT_RULES } from '../../findings/construct-rules';
+import { describeFinding } from '../../findings/message';
+import { GROUP } from '../../synth/order';
+import { addFindings } from '../../synth/synthesis';
+import { parsePointer } from '../../values/pointer';
 import { ArgoApplication } from '../application';
 import { ArgoApplicationSet } from '../application-set';
 import { ArgoObject } from '../object/argo-object';
 import { propsWithDocument } from '../object/definition';
-import { GROUP } from '../../synth/order';
 import { DEPLOYMENT_PROPS, PropNames, unknownProps } from '../object/prop-names';
 import { DeploymentOptions } from '../object/props';
-import { addFindings } from '../../synth/synthesis';
-import { CONSTRUCT_RULES } from '../../findings/construct-rules';
-import { childType, specType } from '../../argocd/field-table';
-import { describeFinding } from '../../findings/message';
-import { parsePointer } from '../../values/pointer';
 import { ArgoProject } from '../project';
-import { Loaded, loadPath, loadText } from '../../argocd/documents/load';
-import { Kind } from '../../argocd/documents/classify';
 
 const CONSTRUCTS = { Application: ArgoApplication, AppProject: ArgoProject, ApplicationSet: ArgoApplicationSet };
 const MAX_LISTED = 20;
 
-/** The props of `ArgoInclude`. Those that any object has go to each included one; `argocdNamespace` only where a document has none. */
+/**
+ * The props of `ArgoInclude`. Those that any object has go to each included one; `argocdNamespace` only where a
+ * document has none.
+ */
 export interface ArgoIncludeProps extends DeploymentOptions {
   /**
    * A YAML or JSON file, or a folder whose `.yaml`, `.yml` and `.json` files are read in the order of their names.
@@ -44,7 +47,9 @@ export interface ArgoIncludeProps extends DeploymentOptions {
 
 const PROPS: PropNames<ArgoIncludeProps> = { ...DEPLOYMENT_PROPS, path: true, yaml: true, recurse: true };
 
-/** Reads existing YAML as kubectl does, and makes a construct of each Application, AppProject and ApplicationSet in it. */
+/**
+ * Reads existing YAML as kubectl does, and makes a construct of each Application, AppProject and ApplicationSet in it.
+ */
 export class ArgoInclude extends Construct implements ITerraformDependable {
   private readonly objects = new Map<Kind, Map<string, ArgoObject>>();
   private readonly errors: string[];
@@ -62,9 +67,15 @@ export class ArgoInclude extends Construct implements ITerraformDependable {
     for (const document of objects) {
       const { kind, name } = document;
       // A pointer that fits no kind goes to all of them, for their checks to report.
-      const ignoreChanges = shared.ignoreChanges?.filter((pointer) => fits(kind, pointer) || !kinds.some((other) => fits(other, pointer)));
+      const ignoreChanges = shared.ignoreChanges?.filter(
+        (pointer) => fits(kind, pointer) || !kinds.some((other) => fits(other, pointer)),
+      );
       // The document takes the place of the props that a kind requires.
-      const object = new CONSTRUCTS[kind](this, `${kind}-${name}`, propsWithDocument({ ...shared, ignoreChanges }, document) as never);
+      const object = new CONSTRUCTS[kind](
+        this,
+        `${kind}-${name}`,
+        propsWithDocument({ ...shared, ignoreChanges }, document) as never,
+      );
       this.objects.set(kind, (this.objects.get(kind) ?? new Map()).set(name, object));
     }
   }
@@ -72,10 +83,13 @@ export class ArgoInclude extends Construct implements ITerraformDependable {
   /**
    * Lets any Terraform resource or module name the include in `dependsOn`, and so wait for every included object.
    *
-   * `depends_on` takes one address for each entry, so the first use adds a `terraform_data` that depends on all the objects.
+   * `depends_on` takes one address for each entry, so the first use adds a `terraform_data` that depends on all the
+   * objects.
    */
   public get fqn(): string {
-    this.gate ??= new DataResource(this, 'Deployed', { dependsOn: [...this.objects.values()].flatMap((byName) => [...byName.values()]) });
+    this.gate ??= new DataResource(this, 'Deployed', {
+      dependsOn: [...this.objects.values()].flatMap((byName) => [...byName.values()]),
+    });
     return this.gate.fqn;
   }
 
@@ -126,16 +140,27 @@ export class ArgoInclude extends Construct implements ITerraformDependable {
     const found = this.objects.get(kind)?.get(name);
     if (found) return found as T;
     const names = this.all(kind).map((object) => object.name);
-    const known = names.length ? `it has ${names.slice(0, MAX_LISTED).join(', ')}${names.length > MAX_LISTED ? ' and more' : ''}` : 'it has none';
+    const known = names.length
+      ? `it has ${names.slice(0, MAX_LISTED).join(', ')}${names.length > MAX_LISTED ? ' and more' : ''}`
+      : 'it has none';
     // This error ends the program before synth can report why a document is missing, so it lists the reasons itself.
-    const causes = this.errors.length ? `, and could not read all of its input:${this.errors.map((error) => `\n  ${error}`).join('')}` : '';
+    const causes = this.errors.length
+      ? `, and could not read all of its input:${this.errors.map((error) => `\n  ${error}`).join('')}`
+      : '';
     throw new Error(`[${this.node.path}] the include has no ${kind} named ${JSON.stringify(name)}; ${known}${causes}`);
   }
 }
 
 function load({ path, yaml, recurse }: ArgoIncludeProps): Loaded {
-  const refuse = (prop: string, problem: string, fix = 'pass either a file\'s name as path, or its content as yaml'): Loaded =>
-    ({ objects: [], others: [], findings: [{ rule: CONSTRUCT_RULES.invalidProp, path: [prop], problem, fix }] });
+  const refuse = (
+    prop: string,
+    problem: string,
+    fix = "pass either a file's name as path, or its content as yaml",
+  ): Loaded => ({
+    objects: [],
+    others: [],
+    findings: [{ rule: CONSTRUCT_RULES.invalidProp, path: [prop], problem, fix }],
+  });
   if (path != null) {
     if (yaml != null) return refuse('path', 'is given beside yaml');
     if (typeof path !== 'string' || path === '') return refuse('path', 'must be text that is not empty');
@@ -147,7 +172,9 @@ function load({ path, yaml, recurse }: ArgoIncludeProps): Loaded {
   if (recurse != null) return refuse('recurse', 'is given beside yaml', 'remove it');
   if (/^\$\{TfToken\[[^\]]*\]\}$/.test(yaml.trim())) return refuse('yaml', 'is a token, but the text is read at synth');
   // YAML would read a list token as a comment, and a map token as an anchor.
-  if (/[#&]\{TfToken\[/.test(yaml)) return refuse('yaml', 'holds a list or map token', 'set that field with addOverride');
+  if (/[#&]\{TfToken\[/.test(yaml)) {
+    return refuse('yaml', 'holds a list or map token', 'set that field with addOverride');
+  }
   return loadText(yaml);
 }
 
@@ -155,6 +182,8 @@ function load({ path, yaml, recurse }: ArgoIncludeProps): Loaded {
 function fits(kind: Kind, pointer: string): boolean {
   const [root, ...keys] = parsePointer(pointer) ?? [];
   let type = specType(kind);
-  for (const key of root === 'spec' ? keys : []) if (type && type.kind !== 'object' && type.kind !== 'any') type = childType(type, key);
+  for (const key of root === 'spec' ? keys : []) {
+    if (type && type.kind !== 'object' && type.kind !== 'any') type = childType(type, key);
+  }
   return type !== undefined;
 }

@@ -1,26 +1,30 @@
 import { ITerraformDependable, TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
-import { build, Built } from '../../synth/build';
-import { Definition, DOCUMENT } from './definition';
-import { throwAll } from '../../synth/findings';
-import { FILE_OBJECT, ManagedObject, OBJECT, PlacedObject } from '../../synth/managed-object';
 import { declareObject } from './declare';
-import { checkGenericId, defaultName } from '../../synth/names';
+import { Definition, DOCUMENT } from './definition';
 import { OBJECT_PROPS, unknownProps } from './prop-names';
 import { ArgoObjectProps } from './props';
-import { scopeOf } from '../../synth/scope';
 import { checkNoTerraformProps, checkSettings, readSettings } from './settings';
+import { Finding } from '../../findings/finding';
+import { build, Built } from '../../synth/build';
+import { Draft } from '../../synth/draft';
+import { throwAll } from '../../synth/findings';
+import { FILE_OBJECT, ManagedObject, OBJECT, PlacedObject } from '../../synth/managed-object';
+import { checkGenericId, defaultName } from '../../synth/names';
+import { scopeOf } from '../../synth/scope';
 import { enclosingStack, stackOf } from '../../synth/stack';
 import { Synthesis } from '../../synth/synthesis';
-import { Draft } from '../../synth/draft';
-import { Finding } from '../../findings/finding';
 import { backendFor, TerraformResources } from '../../terraform/resources';
 import { withTokens } from '../../terraform/tokens';
 
-/** What every Argo CD construct has: one Kubernetes object, checked at synth, and deployed by one Terraform resource or written to a file. */
+/**
+ * What every Argo CD construct has: one Kubernetes object, checked at synth, and deployed by one Terraform resource or
+ * written to a file.
+ */
 export abstract class ArgoObject extends Construct implements ITerraformDependable {
   /**
-   * Whether a value is one of these constructs. Unlike `instanceof`, it also knows those from another copy of this package.
+   * Whether a value is one of these constructs. Unlike `instanceof`, it also knows those from another copy of this
+   * package.
    * @param x - any value, such as the node that an aspect visits
    */
   public static isArgoObject(x: any): x is ArgoObject {
@@ -52,7 +56,10 @@ export abstract class ArgoObject extends Construct implements ITerraformDependab
     }
   }
 
-  /** The Terraform resource that manages the object. It is also `node.defaultChild`. An object below an `ArgoManifests` has none. */
+  /**
+   * The Terraform resource that manages the object. It is also `node.defaultChild`. An object below an `ArgoManifests`
+   * has none.
+   */
   public get resource(): TerraformResource {
     return this.resources().main;
   }
@@ -84,7 +91,8 @@ export abstract class ArgoObject extends Construct implements ITerraformDependab
    * Sets any field of the manifest but its kind, name and namespace, also one that this library does not know.
    *
    * Overrides apply in order, after all props and add methods, and the result is checked.
-   * @param pointer - a JSON pointer such as `/spec/source/targetRevision`; write `~1` for a `/` in a key, and `-` to append to a list
+   * @param pointer - a JSON pointer such as `/spec/source/targetRevision`; write `~1` for a `/` in a key, and `-` to
+   * append to a list
    * @param value - the new value, or null to remove the field
    */
   public addOverride(pointer: string, value: any): void {
@@ -136,7 +144,10 @@ export abstract class ArgoObject extends Construct implements ITerraformDependab
 
   private preview(): { manifest: Record<string, any>; findings: Finding[] } {
     const built = this._build();
-    const { manifest, findings } = this.object.resources?.adapt(built.manifest) ?? { manifest: built.manifest, findings: [] };
+    const { manifest, findings } = this.object.resources?.adapt(built.manifest) ?? {
+      manifest: built.manifest,
+      findings: [],
+    };
     return { manifest: withTokens(manifest), findings: [...built.findings, ...findings] };
   }
 }

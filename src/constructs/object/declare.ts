@@ -8,22 +8,46 @@ import { ScopeSettings } from '../../synth/scope';
 
 /** Copies the props into a draft of the manifest. */
 export function declareObject(
-  definition: Definition, name: string, options: ManifestOptions, scope: ScopeSettings, document?: Document,
+  definition: Definition,
+  name: string,
+  options: ManifestOptions,
+  scope: ScopeSettings,
+  document?: Document,
 ): DeclaredObject {
   const { kind } = definition;
-  const namespace = (document?.manifest.metadata.namespace as string | undefined) || (options.argocdNamespace ?? scope.namespace ?? 'argocd');
+  const namespace =
+    (document?.manifest.metadata.namespace as string | undefined) ||
+    (options.argocdNamespace ?? scope.namespace ?? 'argocd');
   const draft = draftOf(kind, (document?.manifest as Content | undefined) ?? definition.content(), name, namespace);
   addMetadata(draft, 'labels', definition, options);
   addMetadata(draft, 'annotations', definition, options);
-  const findings = [document?.findings ?? [], definition.findings ?? [], checkSkipChecks(options.skipChecks, scope.rules)].flat();
-  return { kind, name, namespace, draft, scope, skipChecks: [...scope.skipChecks, ...(options.skipChecks ?? [])], findings, document };
+  const findings = [
+    document?.findings ?? [],
+    definition.findings ?? [],
+    checkSkipChecks(options.skipChecks, scope.rules),
+  ].flat();
+  return {
+    kind,
+    name,
+    namespace,
+    draft,
+    scope,
+    skipChecks: [...scope.skipChecks, ...(options.skipChecks ?? [])],
+    findings,
+    document,
+  };
 }
 
 function draftOf(kind: Kind, { metadata, ...fields }: Content, name: string, namespace: string): Draft {
   return new Draft({ apiVersion: KINDS[kind].apiVersion, kind, ...fields, metadata: { ...metadata, name, namespace } });
 }
 
-function addMetadata(draft: Draft, field: keyof MetadataOptions, { defaultMetadata }: Definition, options: MetadataOptions): void {
+function addMetadata(
+  draft: Draft,
+  field: keyof MetadataOptions,
+  { defaultMetadata }: Definition,
+  options: MetadataOptions,
+): void {
   if (defaultMetadata?.[field] != null) draft.addDefaults(field, defaultMetadata[field]);
   if (options[field] != null) draft.addMetadata(field, options[field]);
 }

@@ -1,10 +1,10 @@
 // What a construct tells the stages about its object.
 import { MetadataOptions } from './props';
-import { Finding } from '../../findings/finding';
 import { Kind } from '../../argocd/kinds';
-import { Marker } from '../../values/marker';
+import { Finding } from '../../findings/finding';
 import { Document } from '../../synth/managed-object';
 import { WaitSettings } from '../../terraform/backends/backend';
+import { Marker } from '../../values/marker';
 
 /** The part of a manifest that comes from a kind's own props, as the user gave it. */
 export interface Content {

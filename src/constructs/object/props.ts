@@ -95,7 +95,8 @@ export interface DeploymentOptions extends ManifestOptions {
    * Take over the object of this name that is already in the cluster. It must exist.
    *
    * The plan stops and names each spec field that the live object has and the code lacks. Leave it set: whoever made
-   * the object still co-owns its fields, so one that you later remove from the code would stay in the cluster unnoticed.
+   * the object still co-owns its fields, so one that you later remove from the code would stay in the cluster
+   * unnoticed.
    * @default false
    */
   readonly importExisting?: boolean;
@@ -124,13 +125,15 @@ export interface ArgoObjectProps extends DeploymentOptions {
   readonly name?: string;
 
   /**
-   * The last part of the Terraform address. It is needed if the name holds a token, or if two objects of one kind share a name.
+   * The last part of the Terraform address. It is needed if the name holds a token, or if two objects of one kind share
+   * a name.
    * @default - the `logicalIdPrefix` of the enclosing `ArgoCd`, the kind and the name, as in `application_cert-manager`
    */
   readonly logicalId?: string;
 
   /**
-   * The Terraform address that managed this object before, of any resource type, such as `module.web.kubectl_manifest.app`.
+   * The Terraform address that managed this object before, of any resource type, such as
+   * `module.web.kubectl_manifest.app`.
    * @default - the object had no other address
    */
   readonly movedFrom?: string;

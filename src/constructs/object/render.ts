@@ -1,18 +1,18 @@
 // `render` and `renderYaml`: the stages for one object that has no construct.
-import { build } from '../../synth/build';
-import { checkObject, forUser } from '../../synth/check';
-import { Definition } from './definition';
-import { isError, throwAll } from '../../synth/findings';
 import { declareObject } from './declare';
+import { Definition } from './definition';
 import { MANIFEST_PROPS, PropNames, unknownProps } from './prop-names';
 import { RenderedObjectOptions } from './props';
-import { NO_SCOPE } from '../../synth/scope';
 import { checkVersion, versionOf } from './settings';
 import { Catalog } from '../../checks/catalog';
 import { tokensIn } from '../../findings/faults';
 import { describeFinding } from '../../findings/message';
-import { Manifest } from '../../values/value';
+import { build } from '../../synth/build';
+import { checkObject, forUser } from '../../synth/check';
+import { isError, throwAll } from '../../synth/findings';
+import { NO_SCOPE } from '../../synth/scope';
 import { withTokens } from '../../terraform/tokens';
+import { Manifest } from '../../values/value';
 import { writeYaml } from '../../yaml/writer';
 
 const RENDER_PROPS: PropNames<RenderedObjectOptions> = { ...MANIFEST_PROPS, name: true, argocdVersion: true };
@@ -33,7 +33,9 @@ function render(definition: Definition, options: RenderedObjectOptions, allowsTo
   const findings = forUser(built, [
     ...checkVersion('argocdVersion', options.argocdVersion),
     ...built.findings,
-    ...(allowsTokens ? [] : tokensIn(built.manifest, 'give a literal value, or pass the result of render() to a construct')),
+    ...(allowsTokens
+      ? []
+      : tokensIn(built.manifest, 'give a literal value, or pass the result of render() to a construct')),
     ...unknownProps(options, [RENDER_PROPS, definition.props]),
     ...checkObject(built, { catalog: new Catalog([built.manifest]) }),
   ]);

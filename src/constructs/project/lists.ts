@@ -7,5 +7,7 @@ export function renderEach<T>(list: T[] | undefined, render: (item: T) => unknow
   const refuse = (what: string): Fault =>
     new Fault(`must be ${what} that is known at synth`, 'write it out, with tokens only for the values inside it');
   if (!Array.isArray(list)) return refuse('a list');
-  return list.map((item) => (typeof item === 'object' && item !== null && !Tokenization.isResolvable(item) ? render(item) : refuse('an object')));
+  return list.map((item) =>
+    typeof item === 'object' && item !== null && !Tokenization.isResolvable(item) ? render(item) : refuse('an object'),
+  );
 }

@@ -1,17 +1,23 @@
 import { Construct } from 'constructs';
 import { renderEach } from './lists';
-import { ClusterResourceRestriction, DestinationServiceAccount, GroupKind, OrphanedResourcesOptions, ProjectDestination } from './restrictions';
+import {
+  ClusterResourceRestriction,
+  DestinationServiceAccount,
+  GroupKind,
+  OrphanedResourcesOptions,
+  ProjectDestination,
+} from './restrictions';
 import { ProjectRole, renderRole } from './role';
 import { SignatureKey, SourceIntegrity } from './source-integrity';
 import { SyncWindow } from './sync-window';
+import { RESOURCES_FINALIZER } from '../../argocd/application';
+import { defaultName } from '../../synth/names';
 import { ArgoObject } from '../object/argo-object';
 import { Definition } from '../object/definition';
 import { forgetObject } from '../object/forget';
-import { defaultName } from '../../synth/names';
 import { PropNames } from '../object/prop-names';
 import { ArgoObjectProps, ForgetOptions, RenderedObjectOptions } from '../object/props';
 import { renderData, renderText } from '../object/render';
-import { RESOURCES_FINALIZER } from '../../argocd/application';
 
 /** What a project is: the options that a construct and a rendered manifest have in common. */
 export interface ProjectOptions {
@@ -22,7 +28,8 @@ export interface ProjectOptions {
   readonly description?: string;
 
   /**
-   * The repositories that applications may use, as globs in which `*` stops at a `/` and `**` does not. A lone `*` is any.
+   * The repositories that applications may use, as globs in which `*` stops at a `/` and `**` does not. A lone `*` is
+   * any.
    *
    * An entry with a `!` in front denies what it matches, and allows everything else.
    * @default - only the repositories that are scoped to the project
@@ -36,7 +43,8 @@ export interface ProjectOptions {
   readonly destinations?: ProjectDestination[];
 
   /**
-   * The namespaces, beside Argo CD's own, that may hold the project's applications: globs, or regular expressions between slashes.
+   * The namespaces, beside Argo CD's own, that may hold the project's applications: globs, or regular expressions
+   * between slashes.
    * @default - only the namespace that Argo CD runs in
    */
   readonly sourceNamespaces?: string[];
@@ -48,7 +56,8 @@ export interface ProjectOptions {
   readonly permitOnlyProjectScopedClusters?: boolean;
 
   /**
-   * The cluster-scoped resources that applications may deploy. The sync option `createNamespace` needs `Namespace` here.
+   * The cluster-scoped resources that applications may deploy. The sync option `createNamespace` needs `Namespace`
+   * here.
    * @default - none
    */
   readonly clusterResourceWhitelist?: ClusterResourceRestriction[];
@@ -141,7 +150,9 @@ const PROPS: PropNames<ProjectOptions> = {
   finalizer: true,
 };
 
-/** An Argo CD AppProject: what a group of applications may deploy, from where, where to, when, and who may act on them. */
+/**
+ * An Argo CD AppProject: what a group of applications may deploy, from where, where to, when, and who may act on them.
+ */
 export class ArgoProject extends ArgoObject {
   /**
    * Takes a project out of this stack's state and leaves it in the cluster, so that another stack can take it over.
@@ -196,7 +207,10 @@ export class ArgoProject extends ArgoObject {
    * @param role - the role to add
    */
   public addRole(role: ProjectRole): void {
-    this.append('roles', renderEach([role], (item) => renderRole(item, this.name)));
+    this.append(
+      'roles',
+      renderEach([role], (item) => renderRole(item, this.name)),
+    );
   }
 
   /**
@@ -221,7 +235,10 @@ function define(options: ProjectOptions, name: string): Definition {
   return {
     kind: 'AppProject',
     props: PROPS,
-    content: () => ({ metadata: { finalizers: options.finalizer === false ? undefined : [RESOURCES_FINALIZER] }, spec: renderSpec(options, name) }),
+    content: () => ({
+      metadata: { finalizers: options.finalizer === false ? undefined : [RESOURCES_FINALIZER] },
+      spec: renderSpec(options, name),
+    }),
   };
 }
 

@@ -1,7 +1,8 @@
 /**
  * Clusters and namespaces that a project's applications may deploy to.
  *
- * Each field is a glob, and a `!` in front inverts it. An entry matches if `server` or `name` does, and `namespace` too.
+ * Each field is a glob, and a `!` in front inverts it. An entry matches if `server` or `name` does, and `namespace`
+ * too.
  */
 export interface ProjectDestination {
   /**

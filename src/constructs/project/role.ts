@@ -23,7 +23,10 @@ export interface RolePolicyOptions {
   /** What the policy is about. */
   readonly resource: PolicyResource;
 
-  /** `get`, `create`, `update`, `delete`, `sync`, `override`, `*`, or a finer action such as `action/apps/Deployment/restart`. */
+  /**
+   * `get`, `create`, `update`, `delete`, `sync`, `override`, `*`, or a finer action such as
+   * `action/apps/Deployment/restart`.
+   */
   readonly action: string;
 
   /**
@@ -68,7 +71,9 @@ export class RolePolicy {
     const fault = faultIn(options);
     return new RolePolicy((project, role) => {
       const objectParts = object == null ? [project, '/*'] : [object];
-      return fault ?? text('p, proj:', project, ':', role, ', ', resource, ', ', action, ', ', ...objectParts, ', ', effect);
+      return (
+        fault ?? text('p, proj:', project, ':', role, ', ', resource, ', ', action, ', ', ...objectParts, ', ', effect)
+      );
     });
   }
 
@@ -80,12 +85,17 @@ markClass(RolePolicy, 'RolePolicy');
 function faultIn({ resource, action, object, ...others }: RolePolicyOptions): Fault | undefined {
   // A misspelled `object` would otherwise widen the policy to the whole project.
   const [unknown] = Object.keys(others);
-  if (unknown) return new Fault(`has the unknown option ${JSON.stringify(unknown)}`, 'give only resource, action and object');
+  if (unknown) {
+    return new Fault(`has the unknown option ${JSON.stringify(unknown)}`, 'give only resource, action and object');
+  }
   for (const [name, value] of Object.entries({ resource, action, object: object ?? '*' })) {
     if (!value) return new Fault(`has an empty or missing ${name}`, 'give it a value');
     // A policy is a line of CSV, and Argo CD splits it at line breaks and at commas also between quotes.
     if (typeof value === 'string' && /[",\r\n]/.test(value)) {
-      return new Fault(`has a comma, a double quote or a line break in its ${name}`, 'remove that character, and write one policy for each value');
+      return new Fault(
+        `has a comma, a double quote or a line break in its ${name}`,
+        'remove that character, and write one policy for each value',
+      );
     }
   }
   return undefined;

@@ -2,7 +2,9 @@ import { capture } from '../../values/capture';
 import { markClass } from '../../values/marker';
 import { Fault, Value } from '../../values/value';
 
-/** When a sync window is open, and whom it covers. It needs at least one of `applications`, `namespaces` and `clusters`. */
+/**
+ * When a sync window is open, and whom it covers. It needs at least one of `applications`, `namespaces` and `clusters`.
+ */
 export interface SyncWindowOptions {
   /** When the window opens, as a cron schedule of five fields such as `0 22 * * fri`. */
   readonly schedule: string;
@@ -76,7 +78,9 @@ export class SyncWindow {
    * @internal
    */
   public static _render(window: SyncWindow): Value {
-    return window instanceof SyncWindow ? window.fields : new Fault('is not a SyncWindow', 'make it with SyncWindow.allow or SyncWindow.deny');
+    return window instanceof SyncWindow
+      ? window.fields
+      : new Fault('is not a SyncWindow', 'make it with SyncWindow.allow or SyncWindow.deny');
   }
 
   private readonly fields: Value;

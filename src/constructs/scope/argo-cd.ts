@@ -1,15 +1,15 @@
 import { TerraformProvider } from 'cdktf';
 import { Construct, IConstruct } from 'constructs';
+import { isError } from '../../synth/findings';
+import { IRule } from '../../synth/rule';
+import { SCOPE, scopeOf } from '../../synth/scope';
+import { addFindings } from '../../synth/synthesis';
+import { checkRule } from '../../synth/team-rules';
 import { DEFAULTS, inheritedDefaults, layerDefaults } from '../application/apply-defaults';
 import { checkDefaults, checkSkipDefaults } from '../application/check-defaults';
 import { ApplicationDefaults, SkipDefaultsOptions } from '../application/defaults';
-import { isError } from '../../synth/findings';
 import { PropNames, unknownProps } from '../object/prop-names';
-import { IRule } from '../../synth/rule';
-import { SCOPE, scopeOf } from '../../synth/scope';
 import { checkLogicalId, checkSkipChecks, checkVersion, copyOfProps, versionOf } from '../object/settings';
-import { addFindings } from '../../synth/synthesis';
-import { checkRule } from '../../synth/team-rules';
 
 /** The props of `ArgoCd`. */
 export interface ArgoCdProps extends SkipDefaultsOptions {
@@ -38,7 +38,8 @@ export interface ArgoCdProps extends SkipDefaultsOptions {
   readonly skipChecks?: string[];
 
   /**
-   * Goes before the Terraform address of each object in this scope, so that two installations can have objects of one name.
+   * Goes before the Terraform address of each object in this scope, so that two installations can have objects of one
+   * name.
    *
    * An underscore follows it, unless it ends with one or with a dash.
    * @default - none
@@ -79,7 +80,8 @@ const PROPS: PropNames<ArgoCdProps> = {
 /**
  * One installation of Argo CD. The objects anywhere below this scope take their defaults from it.
  *
- * It creates no resource and does not install Argo CD. Inside another `ArgoCd`, it takes from that one what it does not set.
+ * It creates no resource and does not install Argo CD. Inside another `ArgoCd`, it takes from that one what it does not
+ * set.
  */
 export class ArgoCd extends Construct {
   /**

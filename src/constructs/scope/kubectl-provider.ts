@@ -27,7 +27,10 @@ export interface KubectlProviderExec {
   readonly env?: Record<string, string>;
 }
 
-/** The props of `KubectlProvider`. Pass each secret as a token, such as a sensitive variable, to keep it out of cdk.tf.json. */
+/**
+ * The props of `KubectlProvider`. Pass each secret as a token, such as a sensitive variable, to keep it out of
+ * cdk.tf.json.
+ */
 export interface KubectlProviderProps {
   /**
    * The name that tells this provider from the stack's other kubectl providers.
@@ -66,7 +69,8 @@ export interface KubectlProviderProps {
   readonly configContextCluster?: string;
 
   /**
-   * Read the kubeconfig. Turn it off where `host` and the credentials are given, or the kubeconfig's settings are mixed with them.
+   * Read the kubeconfig. Turn it off where `host` and the credentials are given, or the kubeconfig's settings are mixed
+   * with them.
    * @default - `KUBE_LOAD_CONFIG_FILE` from the environment, else true; with `exec` no kubeconfig is read
    */
   readonly loadConfigFile?: boolean;
@@ -144,7 +148,8 @@ export interface KubectlProviderProps {
   readonly applyRetryCount?: number;
 
   /**
-   * Let a plan pass while the cluster's address is unknown. The provider has this setting from 2.4 on; up to 2.2 it always does so.
+   * Let a plan pass while the cluster's address is unknown. The provider has this setting from 2.4 on; up to 2.2 it
+   * always does so.
    * @default - nothing is written
    */
   readonly lazyLoad?: boolean;
@@ -156,7 +161,10 @@ export interface KubectlProviderProps {
   readonly versionConstraint?: string;
 }
 
-/** From 2.3 on, the provider refuses to plan for a cluster whose address is unknown, unless it has `lazy_load`, which came with 2.4. */
+/**
+ * From 2.3 on, the provider refuses to plan for a cluster whose address is unknown, unless it has `lazy_load`, which
+ * came with 2.4.
+ */
 const VERSIONS = '>= 2.1.3, < 2.3.0';
 const VERSIONS_WITH_LAZY_LOAD = '~> 2.4';
 
@@ -181,16 +189,25 @@ const ARGUMENTS: Record<Exclude<keyof KubectlProviderProps, 'alias' | 'versionCo
   token: 'token',
   username: 'username',
 };
-const EXEC_ARGUMENTS: Record<keyof KubectlProviderExec, string> = { apiVersion: 'api_version', args: 'args', command: 'command', env: 'env' };
+const EXEC_ARGUMENTS: Record<keyof KubectlProviderExec, string> = {
+  apiVersion: 'api_version',
+  args: 'args',
+  command: 'command',
+  env: 'env',
+};
 
-/** The Terraform provider `alekc/kubectl`. Objects that are given it are deployed by `kubectl_manifest`, the fast back end. */
+/**
+ * The Terraform provider `alekc/kubectl`. Objects that are given it are deployed by `kubectl_manifest`, the fast back
+ * end.
+ */
 export class KubectlProvider extends TerraformProvider {
   private readonly settings: Tree;
   private aliasName?: string;
 
   constructor(scope: Construct, id: string, props: KubectlProviderProps = {}) {
     const { alias, versionConstraint, ...settings } = props;
-    const providerVersionConstraint = versionConstraint ?? (props.lazyLoad == null ? VERSIONS : VERSIONS_WITH_LAZY_LOAD);
+    const providerVersionConstraint =
+      versionConstraint ?? (props.lazyLoad == null ? VERSIONS : VERSIONS_WITH_LAZY_LOAD);
     super(scope, id, {
       terraformResourceType: 'kubectl',
       terraformProviderSource: 'alekc/kubectl',
@@ -239,9 +256,15 @@ export class KubectlProvider extends TerraformProvider {
 
   /** A stack has one constraint for each provider, and cdktf would keep the last without a word. */
   private versionErrors(): string[] {
-    const [first] = TerraformStack.of(this).allProviders().filter((provider) => provider instanceof KubectlProvider);
-    const [own, other] = [this, first].map((provider) => provider.terraformGeneratorMetadata?.providerVersionConstraint);
-    return own === other ? [] : [`needs alekc/kubectl "${own}", but ${first.node.path} needs "${other}"; give both the same versionConstraint`];
+    const [first] = TerraformStack.of(this)
+      .allProviders()
+      .filter((provider) => provider instanceof KubectlProvider);
+    const [own, other] = [this, first].map(
+      (provider) => provider.terraformGeneratorMetadata?.providerVersionConstraint,
+    );
+    return own === other
+      ? []
+      : [`needs alekc/kubectl "${own}", but ${first.node.path} needs "${other}"; give both the same versionConstraint`];
   }
 }
 
@@ -251,21 +274,36 @@ function settingErrors(settings: Tree): string[] {
   const errors = propErrors(settings, ARGUMENTS, '');
   if (configPath && configPaths) errors.push("'configPaths' would be ignored beside configPath; keep one of them");
   if (exec == null) return errors;
-  if (!isTree(exec)) return [...errors, "'exec' must be one object that is known at synth; write it out, with tokens only for the values inside it"];
-  const missing = ['apiVersion', 'command'].filter((name) => !exec[name]).map((name) => `'exec.${name}' is required; give it`);
+  if (!isTree(exec)) {
+    return [
+      ...errors,
+      "'exec' must be one object that is known at synth; write it out, with tokens only for the values inside it",
+    ];
+  }
+  const missing = ['apiVersion', 'command']
+    .filter((name) => !exec[name])
+    .map((name) => `'exec.${name}' is required; give it`);
   return [...errors, ...propErrors(exec, EXEC_ARGUMENTS, 'exec.'), ...missing];
 }
 
 function propErrors(props: Tree, known: Record<string, string>, prefix: string): string[] {
   return Object.entries(props).flatMap(([name, value]) => {
-    if (!Object.hasOwn(known, name)) return `'${prefix}${name}' is not a prop of KubectlProvider; give one of ${Object.keys(known).join(', ')}`;
+    if (!Object.hasOwn(known, name)) {
+      return `'${prefix}${name}' is not a prop of KubectlProvider; give one of ${Object.keys(known).join(', ')}`;
+    }
     const items = name === 'exec' ? [] : isTree(value) ? Object.values(value) : [value].flat();
-    return items.filter((item) => item instanceof Fault).map(({ problem, fix }) => `'${prefix}${name}' ${problem}; ${fix}`);
+    return items
+      .filter((item) => item instanceof Fault)
+      .map(({ problem, fix }) => `'${prefix}${name}' ${problem}; ${fix}`);
   });
 }
 
 function renamed(props: Tree, names: Record<string, string>): Record<string, Value> {
-  return Object.fromEntries(Object.entries(props).filter(([, value]) => value !== null).map(([name, value]) => [names[name], value]));
+  return Object.fromEntries(
+    Object.entries(props)
+      .filter(([, value]) => value !== null)
+      .map(([name, value]) => [names[name], value]),
+  );
 }
 
 function execBlock(exec: Tree): Block {

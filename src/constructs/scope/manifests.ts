@@ -2,19 +2,21 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { Token } from 'cdktf';
 import { Construct } from 'constructs';
+import { invalid } from '../../findings/invalid-prop';
+import { describeFinding } from '../../findings/message';
 import { analyseNow } from '../../synth/analysis';
 import { errorAnnotations } from '../../synth/aspects';
 import { isError, throwAll } from '../../synth/findings';
-import { PropNames, unknownProps } from '../object/prop-names';
 import { SCOPE, scopeOf } from '../../synth/scope';
-import { invalid } from '../../findings/invalid-prop';
 import { enclosingStack } from '../../synth/stack';
 import { addFindings, Synthesis } from '../../synth/synthesis';
-import { describeFinding } from '../../findings/message';
+import { PropNames, unknownProps } from '../object/prop-names';
 
 /** The props of `ArgoManifests`. */
 export interface ArgoManifestsProps {
-  /** The folder to write to. A relative path is taken from the working directory. Files that others have put there stay. */
+  /**
+   * The folder to write to. A relative path is taken from the working directory. Files that others have put there stay.
+   */
   readonly outdir: string;
 
   /**
@@ -27,7 +29,8 @@ export interface ArgoManifestsProps {
 const PROPS: PropNames<ArgoManifestsProps> = { outdir: true, allowEmpty: true };
 
 /**
- * A folder of YAML for Git. Each application, project and set below it becomes `<kind>-<name>.yaml`, and gets no Terraform resource.
+ * A folder of YAML for Git. Each application, project and set below it becomes `<kind>-<name>.yaml`, and gets no
+ * Terraform resource.
  *
  * In a stack, the folder is written at synth. In a program with no stack, call `write`.
  */
@@ -43,17 +46,27 @@ export class ArgoManifests extends Construct {
     const { outdir, allowEmpty = false } = props ?? {};
     const isUsable = typeof outdir === 'string' && outdir !== '' && !Token.isUnresolved(outdir);
     this.outdir = isUsable ? path.resolve(outdir) : outdir;
-    SCOPE.set(this, { ...scopeOf(scope), folder: { construct: this, outdir: isUsable ? realPath(this.outdir) : undefined, allowEmpty } });
+    SCOPE.set(this, {
+      ...scopeOf(scope),
+      folder: { construct: this, outdir: isUsable ? realPath(this.outdir) : undefined, allowEmpty },
+    });
     addFindings(this, [
       ...unknownProps(props, [PROPS]),
-      ...(isUsable ? [] : invalid(['outdir'], outdir, 'must be a path that is known at synth', 'write it as "../gitops/apps"')),
+      ...(isUsable
+        ? []
+        : invalid(['outdir'], outdir, 'must be a path that is known at synth', 'write it as "../gitops/apps"')),
     ]);
 
     const stack = enclosingStack(this);
     const fix = 'call its write() after the last object, or put it in a stack';
     const unwritten = `[${this.node.path}] is in no stack, so a synth does not write it; ${fix}`;
-    if (stack) Synthesis.include(this, stack);
-    else this.node.root.node.addValidation({ validate: () => (this.writtenSize === this.node.findAll().length ? [] : [unwritten]) });
+    if (stack) {
+      Synthesis.include(this, stack);
+    } else {
+      this.node.root.node.addValidation({
+        validate: () => (this.writtenSize === this.node.findAll().length ? [] : [unwritten]),
+      });
+    }
   }
 
   /**
@@ -63,13 +76,17 @@ export class ArgoManifests extends Construct {
    */
   public write(): void {
     // The synth would run the aspects a second time.
-    if (enclosingStack(this)) throw new Error(`[${this.node.path}] is in a stack, whose synth writes it; remove the call to write()`);
+    if (enclosingStack(this)) {
+      throw new Error(`[${this.node.path}] is in a stack, whose synth writes it; remove the call to write()`);
+    }
     const results = analyseNow(this);
     throwAll(results.map(({ construct, findings }) => [construct.node.path, findings.filter(isError)]));
     const annotated = errorAnnotations(this);
     if (annotated.length) throw new Error(annotated.join('\n'));
     for (const { construct, findings, writeFiles } of results) {
-      for (const warning of findings) console.warn(`cdktf-argocd: [${construct.node.path}] ${describeFinding(warning)}`);
+      for (const warning of findings) {
+        console.warn(`cdktf-argocd: [${construct.node.path}] ${describeFinding(warning)}`);
+      }
       if (construct === this) writeFiles!();
     }
     this.writtenSize = this.node.findAll().length;
@@ -78,5 +95,7 @@ export class ArgoManifests extends Construct {
 
 /** Without links, so that two names for one folder are seen to be the same. */
 function realPath(folder: string): string {
-  return fs.existsSync(folder) ? fs.realpathSync(folder) : path.join(realPath(path.dirname(folder)), path.basename(folder));
+  return fs.existsSync(folder)
+    ? fs.realpathSync(folder)
+    : path.join(realPath(path.dirname(folder)), path.basename(folder));
 }

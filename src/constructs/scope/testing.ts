@@ -1,7 +1,7 @@
 import { IConstruct } from 'constructs';
+import { describeFinding, fieldOf } from '../../findings/message';
 import { analyseNow } from '../../synth/analysis';
 import { FindingLevel } from '../../synth/rule';
-import { describeFinding, fieldOf } from '../../findings/message';
 
 /** One error or warning that a synth would report. */
 export interface ReportedFinding {
@@ -14,7 +14,10 @@ export interface ReportedFinding {
   /** Whether it fails the synth. */
   readonly level: FindingLevel;
 
-  /** The field or the prop at fault, such as `spec.source.targetRevision`. It is empty if the finding is about the whole object. */
+  /**
+   * The field or the prop at fault, such as `spec.source.targetRevision`. It is empty if the finding is about the whole
+   * object.
+   */
   readonly field: string;
 
   /** The message as a synth prints it after the path. */
@@ -30,13 +33,15 @@ export class ArgoTesting {
    * @param scope - an app, a stack, or any construct
    */
   public static findings(scope: IConstruct): ReportedFinding[] {
-    return analyseNow(scope).flatMap(({ construct, findings }) => findings.map((finding) => ({
-      path: construct.node.path,
-      ruleId: finding.rule.id,
-      level: finding.rule.level as FindingLevel,
-      field: fieldOf(finding),
-      message: describeFinding(finding),
-    })));
+    return analyseNow(scope).flatMap(({ construct, findings }) =>
+      findings.map((finding) => ({
+        path: construct.node.path,
+        ruleId: finding.rule.id,
+        level: finding.rule.level as FindingLevel,
+        field: fieldOf(finding),
+        message: describeFinding(finding),
+      })),
+    );
   }
 
   private constructor() {}

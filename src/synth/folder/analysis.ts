@@ -1,4 +1,5 @@
-// The pass over an `ArgoManifests`: it builds every object, checks each against the others, and hands them to the folder's writer.
+// The pass over an `ArgoManifests`: it builds every object, checks each against the others, and hands them to the
+// folder's writer.
 import { IConstruct } from 'constructs';
 import { AppIndex } from '../app-index';
 import { build } from '../build';
@@ -16,7 +17,10 @@ import { Finding } from '../../findings/finding';
 export function analyseFolder(folder: OutputFolder): Analysis[] {
   const { construct, outdir, allowEmpty } = folder;
   const app = AppIndex.of(construct);
-  const objects = construct.node.findAll().flatMap((child) => FILE_OBJECT.get(child) ?? []).filter(({ scope }) => scope.folder === folder);
+  const objects = construct.node
+    .findAll()
+    .flatMap((child) => FILE_OBJECT.get(child) ?? [])
+    .filter(({ scope }) => scope.folder === folder);
   const builds = objects.map(build);
   const installations = groupByInstallation(builds, app);
   const files = filesFor(builds.map(({ manifest }) => manifest));
@@ -26,13 +30,17 @@ export function analyseFolder(folder: OutputFolder): Analysis[] {
     const { name, findings } = files[index];
     const rival = owners.get(name);
     owners.set(name, built.object.construct);
-    const clash: Finding[] = !rival ? [] : [{
-      rule: CONSTRUCT_RULES.duplicateAddress,
-      path: ['name'],
-      value: built.manifest.metadata.name,
-      problem: `gives the same file as that of ${rival.node.path}`,
-      fix: 'give one of them another name, or put it below another ArgoManifests',
-    }];
+    const clash: Finding[] = !rival
+      ? []
+      : [
+          {
+            rule: CONSTRUCT_RULES.duplicateAddress,
+            path: ['name'],
+            value: built.manifest.metadata.name,
+            problem: `gives the same file as that of ${rival.node.path}`,
+            fix: 'give one of them another name, or put it below another ArgoManifests',
+          },
+        ];
     const all = [...built.findings, ...findings, ...clash, ...checkObject(built, installations.get(built)!)];
     return { construct: built.object.construct, findings: forUser(built, all, built.object.kind === 'Secret') };
   });
@@ -43,7 +51,9 @@ export function analyseFolder(folder: OutputFolder): Analysis[] {
     try {
       writeFolder(outdir, new Map(files.map(({ name, text }) => [name, text()])));
     } catch (error) {
-      throw new Error(`[${construct.node.path}] cannot write to ${outdir}, which stays as it was: ${(error as Error).message}`);
+      throw new Error(
+        `[${construct.node.path}] cannot write to ${outdir}, which stays as it was: ${(error as Error).message}`,
+      );
     }
   };
   return [{ construct, findings, writeFiles }, ...results];
@@ -53,5 +63,13 @@ function checkShared(folder: OutputFolder, app: AppIndex): Finding[] {
   const rival = app.folders.find((other) => other !== folder && other.outdir === folder.outdir);
   if (!rival) return [];
   const problem = `is also that of ${rival.construct.node.path}, and each would remove the other's files`;
-  return [{ rule: CONSTRUCT_RULES.outdir, path: ['outdir'], value: folder.outdir, problem, fix: 'give each a folder of its own' }];
+  return [
+    {
+      rule: CONSTRUCT_RULES.outdir,
+      path: ['outdir'],
+      value: folder.outdir,
+      problem,
+      fix: 'give each a folder of its own',
+    },
+  ];
 }

@@ -11,27 +11,46 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** What keeps these files from being written to the folder. */
 export function checkFolder(outdir: string, names: string[], allowEmpty: boolean): Finding[] {
-  const refuse = (problem: string, fix: string): Finding => ({ rule: CONSTRUCT_RULES.outdir, path: ['outdir'], value: outdir, problem, fix });
+  const refuse = (problem: string, fix: string): Finding => ({
+    rule: CONSTRUCT_RULES.outdir,
+    path: ['outdir'],
+    value: outdir,
+    problem,
+    fix,
+  });
   let found: Map<string, string | undefined>;
   try {
     found = readFolder(outdir);
   } catch (error) {
-    return [refuse(`cannot be read as a folder (${(error as NodeJS.ErrnoException).code})`, 'give a folder that you may write to, or a new one')];
+    return [
+      refuse(
+        `cannot be read as a folder (${(error as NodeJS.ErrnoException).code})`,
+        'give a folder that you may write to, or a new one',
+      ),
+    ];
   }
   const ours = [...found.values()].filter((text) => text !== undefined).length;
   if (names.length === 0 && ours > 0 && !allowEmpty) {
     const problem = `would lose all its manifests (${ours}), since no object is below this ArgoManifests`;
     return [refuse(problem, 'set allowEmpty if that is the intent; a root application that prunes then deletes them')];
   }
-  return names.filter((name) => found.has(name) && found.get(name) === undefined)
-    .map((name) => refuse(`has a file ${name} that this library has not written`, 'remove that file if the code is to take its place'));
+  return names
+    .filter((name) => found.has(name) && found.get(name) === undefined)
+    .map((name) =>
+      refuse(
+        `has a file ${name} that this library has not written`,
+        'remove that file if the code is to take its place',
+      ),
+    );
 }
 
 /** Writes the files that differ, and removes those of ours that are not among them. */
 export function writeFolder(outdir: string, files: Map<string, string>): void {
   const found = readFolder(outdir);
   const changed = [...files].filter(([name, text]) => found.get(name) !== text);
-  const outdated = [...found].filter(([name, text]) => text !== undefined && text !== files.get(name)).map(([name]) => name);
+  const outdated = [...found]
+    .filter(([name, text]) => text !== undefined && text !== files.get(name))
+    .map(([name]) => name);
   const staging = path.join(outdir, STAGING);
   const done: [from: string, to: string][] = [];
   const move = (from: string, to: string): void => {
@@ -57,16 +76,29 @@ export function writeFolder(outdir: string, files: Map<string, string>): void {
   fs.rmSync(staging, { recursive: true });
 }
 
-/** Each `.yaml` entry of the folder, with its text if it is a file of ours. An editor or Git may have added a BOM and CRLF. */
+/**
+ * Each `.yaml` entry of the folder, with its text if it is a file of ours. An editor or Git may have added a BOM and
+ * CRLF.
+ */
 function readFolder(outdir: string): Map<string, string | undefined> {
   if (!fs.statSync(outdir, { throwIfNoEntry: false })) return new Map();
-  return new Map(fs.readdirSync(outdir, { withFileTypes: true }).filter(({ name }) => name.endsWith('.yaml')).map((entry) => {
-    const text = entry.isFile() ? new TextDecoder().decode(fs.readFileSync(path.join(outdir, entry.name))).replaceAll('\r\n', '\n') : '';
-    return [entry.name, text.startsWith(HEADER) ? text : undefined];
-  }));
+  return new Map(
+    fs
+      .readdirSync(outdir, { withFileTypes: true })
+      .filter(({ name }) => name.endsWith('.yaml'))
+      .map((entry) => {
+        const text = entry.isFile()
+          ? new TextDecoder().decode(fs.readFileSync(path.join(outdir, entry.name))).replaceAll('\r\n', '\n')
+          : '';
+        return [entry.name, text.startsWith(HEADER) ? text : undefined];
+      }),
+  );
 }
 
-/** Node calls a signal's listener only when the running code has finished, so Ctrl-C then cannot leave half of the files written. */
+/**
+ * Node calls a signal's listener only when the running code has finished, so Ctrl-C then cannot leave half of the files
+ * written.
+ */
 function deferSignals(): void {
   const stopListening = (): void => SIGNALS.forEach((signal) => process.off(signal, end));
   const end = (signal: NodeJS.Signals): void => {

@@ -1,13 +1,13 @@
 // What core hands to a back end, and what a back end does with it.
 import { TerraformProvider } from 'cdktf';
-import { Body } from '../block';
-import { ResourceBlocks, ResourceClass } from '../generated-resource';
+import { ClusterBehavior, ImportFacts } from '../../argocd/kind-facts';
+import { Version } from '../../argocd/version';
 import { CONSTRUCT_RULES } from '../../findings/construct-rules';
 import { Finding } from '../../findings/finding';
-import { ClusterBehavior, ImportFacts } from '../../argocd/kind-facts';
 import { evaluate, merge } from '../../values/operations';
 import { Manifest, Path, Value } from '../../values/value';
-import { Version } from '../../argocd/version';
+import { Body } from '../block';
+import { ResourceBlocks, ResourceClass } from '../generated-resource';
 
 export const DEFAULT_TIMEOUT = '10m';
 
@@ -55,7 +55,9 @@ export interface ResourceSpec {
   readonly waitFor?: WaitField[];
   /** The provider in `settings`, or else the stack's default. */
   readonly provider?: TerraformProvider;
-  /** Whether values must stay out of Terraform's output, because the user says so or because of what the manifest holds. */
+  /**
+   * Whether values must stay out of Terraform's output, because the user says so or because of what the manifest holds.
+   */
   readonly hidden: boolean;
   readonly dependsOn: string[];
   /** Whether the object may have been on the other back end. */
@@ -88,5 +90,8 @@ export function unsupported(prop: string, value: Value | undefined, problem: str
 
 /** The manifest with more annotations. Either side may be computed by Terraform. */
 export function annotate(manifest: Manifest, annotations: Value): Manifest {
-  return { ...manifest, metadata: { ...manifest.metadata, annotations: evaluate(merge(manifest.metadata.annotations, annotations)) } };
+  return {
+    ...manifest,
+    metadata: { ...manifest.metadata, annotations: evaluate(merge(manifest.metadata.annotations, annotations)) },
+  };
 }

@@ -1,9 +1,6 @@
 // The second back end: `kubectl_manifest` of alekc/kubectl.
 import { TerraformResource } from 'cdktf';
 import { annotate, Backend, DEFAULT_TIMEOUT, ResourceSpec, unsupported } from './backend';
-import { Block } from '../block';
-import { fillEmptyBlocks } from '../workarounds/empty-blocks';
-import { generatedResource } from '../generated-resource';
 import { CONSTRUCT_RULES } from '../../findings/construct-rules';
 import { Finding } from '../../findings/finding';
 import { hasCredentials } from '../../findings/secrets';
@@ -11,11 +8,17 @@ import { base64, evaluate, hash, text, yaml } from '../../values/operations';
 import { formatPointer } from '../../values/pointer';
 import { Call, isKnown, isTree, Manifest, mapChildren, Path, Tree, Value } from '../../values/value';
 import { writeYaml } from '../../yaml/writer';
+import { Block } from '../block';
+import { generatedResource } from '../generated-resource';
+import { fillEmptyBlocks } from '../workarounds/empty-blocks';
 
 /** Client-side apply drops the controller's finalizers, fails on large values, and prints values in its errors. */
 const SERVER_SIDE = { server_side_apply: true, force_conflicts: true };
 
-/** Before version 2.3 the provider has no timeout for delete, so that of Terraform's SDK applies. From 2.3 on it waits 10m. */
+/**
+ * Before version 2.3 the provider has no timeout for delete, so that of Terraform's SDK applies. From 2.3 on it waits
+ * 10m.
+ */
 const DELETE_TIMEOUT = '20m';
 
 export const kubectlManifest: Backend = {
@@ -23,11 +26,14 @@ export const kubectlManifest: Backend = {
   upserts: true,
   resourceClass: generatedResource(TerraformResource),
 
-  resourceConfig: (provider) =>
-    ({ terraformResourceType: 'kubectl_manifest', terraformGeneratorMetadata: provider?.terraformGeneratorMetadata, provider }),
+  resourceConfig: (provider) => ({
+    terraformResourceType: 'kubectl_manifest',
+    terraformGeneratorMetadata: provider?.terraformGeneratorMetadata,
+    provider,
+  }),
 
-  // The provider saves an update to state even if the API server rejects it. It plans the update again only if a key that it
-  // wrote is missing from the live object, so the hash goes in a key.
+  // The provider saves an update to state even if the API server rejects it. It plans the update again only if a key
+  // that it wrote is missing from the live object, so the hash goes in a key.
   adapt: (manifest) => {
     const key = evaluate(text('cdktf-argocd/hash-', evaluate(hash(manifest))));
     return { manifest: annotate(manifest, evaluate(new Call('object', [key, 'applied']))), findings: [] };
@@ -35,7 +41,8 @@ export const kubectlManifest: Backend = {
 
   check,
 
-  importId: ({ apiVersion, kind, metadata }) => evaluate(text(`${apiVersion}//${kind}//`, metadata.name, '//', metadata.namespace)),
+  importId: ({ apiVersion, kind, metadata }) =>
+    evaluate(text(`${apiVersion}//${kind}//`, metadata.name, '//', metadata.namespace)),
 
   blocks: ({ manifest: adapted, settings, hidden }) => {
     const { manifest, mayBeDropped } = fillEmptyBlocks(adapted, []);
@@ -54,13 +61,17 @@ export const kubectlManifest: Backend = {
     return { body, lifecycle: {} };
   },
 
-  // A wait on the object's own resource would taint it on create, and never end on update. So a second resource waits: it applies
-  // one annotation, never deletes, and is replaced with every change.
+  // A wait on the object's own resource would taint it on create, and never end on update. So a second resource waits:
+  // it applies one annotation, never deletes, and is replaced with every change.
   waitGate: ({ manifest: { apiVersion, kind, metadata }, waitFor, settings }) => {
     const fields = waitFor!.map(({ path, pattern }) => ({ key: queryPath(path), value: pattern, value_type: 'regex' }));
     const annotations = { 'cdktf-argocd/awaited': evaluate(hash(fields)) };
     return {
-      yaml_body: yamlText({ apiVersion, kind, metadata: { name: metadata.name, namespace: metadata.namespace, annotations } }),
+      yaml_body: yamlText({
+        apiVersion,
+        kind,
+        metadata: { name: metadata.name, namespace: metadata.namespace, annotations },
+      }),
       ...SERVER_SIDE,
       field_manager: 'cdktf-argocd-wait',
       apply_only: true,
@@ -73,33 +84,70 @@ export const kubectlManifest: Backend = {
 
 function check({ manifest, settings, hidden }: ResourceSpec): Finding[] {
   const { timeouts, provider } = settings;
-  const findings = settings.ignoreChanges.map((path) => unsupported('ignoreChanges', formatPointer(path),
-    'cannot be honoured by kubectl_manifest, whose next update would overwrite the field',
-    'leave the field out of the code, since this back end keeps fields that it never wrote, or use a KubernetesProvider'));
+  const findings = settings.ignoreChanges.map((path) =>
+    unsupported(
+      'ignoreChanges',
+      formatPointer(path),
+      'cannot be honoured by kubectl_manifest, whose next update would overwrite the field',
+      'leave the field out of the code, since this back end keeps fields that it never wrote, or use a KubernetesProvider',
+    ),
+  );
   if (provider?.terraformProviderSource && !/(^|\/)alekc\/kubectl$/.test(provider.terraformProviderSource)) {
-    findings.push(unsupported('provider', provider.terraformProviderSource, 'is another provider named kubectl', 'use alekc/kubectl'));
+    findings.push(
+      unsupported(
+        'provider',
+        provider.terraformProviderSource,
+        'is another provider named kubectl',
+        'use alekc/kubectl',
+      ),
+    );
   }
   if (timeouts.update !== undefined && timeouts.update !== (timeouts.create ?? DEFAULT_TIMEOUT)) {
-    findings.push(unsupported('timeouts.update', timeouts.update, 'cannot differ from timeouts.create on kubectl_manifest',
-      'set timeouts.create, which bounds every wait on this back end'));
+    findings.push(
+      unsupported(
+        'timeouts.update',
+        timeouts.update,
+        'cannot differ from timeouts.create on kubectl_manifest',
+        'set timeouts.create, which bounds every wait on this back end',
+      ),
+    );
   }
   if (timeouts.delete !== undefined && timeouts.delete !== DELETE_TIMEOUT) {
-    findings.push(unsupported('timeouts.delete', timeouts.delete, 'cannot be set on kubectl_manifest',
-      `leave it out, and a delete waits up to ${DELETE_TIMEOUT} (10m from provider 2.3 on); or use a KubernetesProvider`));
+    findings.push(
+      unsupported(
+        'timeouts.delete',
+        timeouts.delete,
+        'cannot be set on kubectl_manifest',
+        `leave it out, and a delete waits up to ${DELETE_TIMEOUT} (10m from provider 2.3 on); or use a KubernetesProvider`,
+      ),
+    );
   }
   if (holdsMergeKey(manifest.spec)) {
-    findings.push(unsupported('spec', undefined, 'has the key "<<", which kubectl_manifest would take for a YAML merge',
-      'rename the key, or use a KubernetesProvider'));
+    findings.push(
+      unsupported(
+        'spec',
+        undefined,
+        'has the key "<<", which kubectl_manifest would take for a YAML merge',
+        'rename the key, or use a KubernetesProvider',
+      ),
+    );
   }
   // Credentials in a URL are only a warning, so they do not make an import an error.
   if (settings.importExisting && hidden && (settings.sensitive || !hasCredentials(manifest))) {
-    findings.push(unsupported('importExisting', undefined, 'would make kubectl_manifest print the live object, secrets included',
-      'leave it out: this back end takes over an existing object by itself'));
+    findings.push(
+      unsupported(
+        'importExisting',
+        undefined,
+        'would make kubectl_manifest print the live object, secrets included',
+        'leave it out: this back end takes over an existing object by itself',
+      ),
+    );
   } else if (settings.importExisting) {
     findings.push({
       rule: CONSTRUCT_RULES.importBlindSpot,
       path: ['importExisting'],
-      problem: "on kubectl_manifest shows what the code lacks as removed, but fields and finalizers set in Argo CD's UI stay",
+      problem:
+        "on kubectl_manifest shows what the code lacks as removed, but fields and finalizers set in Argo CD's UI stay",
       fix: 'compare the live object with the code after the deploy, or adopt it with a KubernetesProvider first',
     });
   }

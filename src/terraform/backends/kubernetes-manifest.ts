@@ -1,18 +1,18 @@
 // The default back end: `kubernetes_manifest` of hashicorp/kubernetes.
 import { Manifest as ManifestResource } from '@cdktf/provider-kubernetes/lib/manifest';
 import { annotate, Backend, DEFAULT_TIMEOUT, ResourceSpec, unsupported } from './backend';
-import { Block, Body } from '../block';
-import { fillEmptyBlocks } from '../workarounds/empty-blocks';
-import { expression } from '../expression';
 import { generatedResource } from '../generated-resource';
 import { checkBlindSpot, leftoverConditions, ownersSource } from './leftovers';
-import { adaptSet } from '../workarounds/application-set';
 import { childType, specType } from '../../argocd/field-table';
 import { Finding } from '../../findings/finding';
 import { hasCredentials } from '../../findings/secrets';
 import { evaluate, hash, text } from '../../values/operations';
 import { formatPath, formatPointer, withValue } from '../../values/pointer';
 import { Call, isKnown, isTree, Manifest, mapChildren, Path, Value, valueAt } from '../../values/value';
+import { Block, Body } from '../block';
+import { expression } from '../expression';
+import { adaptSet } from '../workarounds/application-set';
+import { fillEmptyBlocks } from '../workarounds/empty-blocks';
 
 /** Controllers write these on any object. The list replaces the provider's default, which is the first two. */
 const SHARED_METADATA = ['metadata.labels', 'metadata.annotations', 'metadata.finalizers'];
@@ -26,13 +26,20 @@ export const kubernetesManifest: Backend = {
 
   adapt: (manifest, settings) => {
     if (manifest.kind === 'ApplicationSet') return adaptSet(manifest, settings);
-    // The provider lets a computed field change during an apply only if the configuration of that field changes too. With this
-    // annotation, and `metadata` computed, any update leaves the controller free to write annotations and finalizers in the wait.
+    // The provider lets a computed field change during an apply only if the configuration of that field changes too.
+    // With this annotation, and `metadata` computed, any update leaves the controller free to write annotations and
+    // finalizers in the wait.
     const providerWaits = settings.wait && !settings.wait.failFast;
-    return { manifest: providerWaits ? annotate(manifest, { 'cdktf-argocd/hash': evaluate(hash(manifest)) }) : manifest, findings: [] };
+    return {
+      manifest: providerWaits ? annotate(manifest, { 'cdktf-argocd/hash': evaluate(hash(manifest)) }) : manifest,
+      findings: [],
+    };
   },
 
-  check: (spec) => [...checkBlindSpot(spec), ...spec.settings.ignoreChanges.flatMap((path) => checkIgnored(spec.manifest.kind, path))],
+  check: (spec) => [
+    ...checkBlindSpot(spec),
+    ...spec.settings.ignoreChanges.flatMap((path) => checkIgnored(spec.manifest.kind, path)),
+  ],
 
   importId: ({ apiVersion, kind, metadata }) =>
     evaluate(text(`apiVersion=${apiVersion},kind=${kind},namespace=`, metadata.namespace, ',name=', metadata.name)),
@@ -43,8 +50,9 @@ export const kubernetesManifest: Backend = {
       body: body(spec),
       data: ownersSource(spec, logicalId),
       lifecycle: {
-        // The provider's wait taints the resource if it times out on create. Terraform replaces a tainted resource, which would delete
-        // the workloads. Creating first makes the next deploy stop at "already exists" instead, also if it turns failFast on.
+        // The provider's wait taints the resource if it times out on create. Terraform replaces a tainted resource,
+        // which would delete the workloads. Creating first makes the next deploy stop at "already exists" instead, also
+        // if it turns failFast on.
         create_before_destroy: spec.settings.wait && spec.manifest.kind === 'Application' ? true : undefined,
         postcondition: conditions.length ? new Block(...conditions) : undefined,
       },
@@ -54,7 +62,9 @@ export const kubernetesManifest: Backend = {
 
 function body({ manifest: adapted, behavior, settings, waitFor, hidden }: ResourceSpec): Body {
   const { manifest, mayBeDropped } = fillEmptyBlocks(withoutRoleTokens(adapted), settings.ignoreChanges);
-  const shared = [...(behavior.writtenByOthers ?? []), ...settings.ignoreChanges, ...mayBeDropped].filter(([root]) => root !== 'metadata');
+  const shared = [...(behavior.writtenByOthers ?? []), ...settings.ignoreChanges, ...mayBeDropped].filter(
+    ([root]) => root !== 'metadata',
+  );
   return {
     manifest: settings.sensitive ? markSensitive(manifest) : hidden ? markCredentials(manifest) : manifest,
     // `object` is the provider's copy of the manifest, and it prints even what is sensitive there.
@@ -67,13 +77,17 @@ function body({ manifest: adapted, behavior, settings, waitFor, hidden }: Resour
       update: settings.timeouts.update ?? DEFAULT_TIMEOUT,
       delete: settings.timeouts.delete ?? DEFAULT_TIMEOUT,
     }),
-    wait: waitFor && new Block({ fields: Object.fromEntries(waitFor.map(({ path, pattern }) => [fieldPath(path), pattern])) }),
+    wait:
+      waitFor &&
+      new Block({ fields: Object.fromEntries(waitFor.map(({ path, pattern }) => [fieldPath(path), pattern])) }),
   };
 }
 
 /** The manifest with all but what identifies it marked as sensitive. */
 function markSensitive({ metadata, spec, ...rest }: Manifest): Value {
-  const marked = mapChildren(metadata, (value, key) => (key === 'labels' || key === 'annotations' ? expression`sensitive(${value})` : value));
+  const marked = mapChildren(metadata, (value, key) =>
+    key === 'labels' || key === 'annotations' ? expression`sensitive(${value})` : value,
+  );
   return { ...rest, metadata: marked, spec: expression`sensitive(${spec})` };
 }
 
@@ -84,16 +98,22 @@ function markCredentials(value: Value): Value {
 }
 
 /**
- * The provider copies each role's `jwtTokens` from the state by the role's position, which can give a token to another role or
- * bring back a revoked one. It sends the configured value instead if that has changed, and a change of type counts. So each role
- * gets an empty list whose type changes with the project. Argo CD keeps the valid tokens in the project's status.
+ * The provider copies each role's `jwtTokens` from the state by the role's position, which can give a token to another
+ * role or bring back a revoked one. It sends the configured value instead if that has changed, and a change of type
+ * counts. So each role gets an empty list whose type changes with the project. Argo CD keeps the valid tokens in the
+ * project's status.
  */
 function withoutRoleTokens(manifest: Manifest): Manifest {
   const roles = valueAt(manifest.spec, ['roles']);
   if (!Array.isArray(roles)) return manifest;
   const version = isKnown(manifest) ? evaluate(hash(manifest)) : undefined;
-  return withValue(manifest, ['spec', 'roles'], roles.map((role) =>
-    (isTree(role) ? { jwtTokens: expression`slice(tolist([{(${version ?? role.name}) = ""}]), 0, 0)`, ...role } : role)));
+  return withValue(
+    manifest,
+    ['spec', 'roles'],
+    roles.map((role) =>
+      isTree(role) ? { jwtTokens: expression`slice(tolist([{(${version ?? role.name}) = ""}]), 0, 0)`, ...role } : role,
+    ),
+  );
 }
 
 /** A path as the provider reads it. */
@@ -106,8 +126,14 @@ function checkIgnored(kind: string, path: Path): Finding[] {
   let type = path[0] === 'spec' ? specType(kind) : undefined;
   for (let depth = 1; type && depth < path.length; depth++) {
     if (type.kind === 'map' || !/^([A-Za-z_][\w-]*|\d+)$/.test(String(path[depth]))) {
-      return [unsupported('ignoreChanges', formatPointer(path), 'points at one key of a map, which kubernetes_manifest would then drop',
-        `point at the whole map, ${formatPointer(path.slice(0, depth))}`)];
+      return [
+        unsupported(
+          'ignoreChanges',
+          formatPointer(path),
+          'points at one key of a map, which kubernetes_manifest would then drop',
+          `point at the whole map, ${formatPointer(path.slice(0, depth))}`,
+        ),
+      ];
     }
     type = childType(type, path[depth]) ?? type;
   }

@@ -1,12 +1,13 @@
-// Secrets on the default back end: `kubernetes_secret_v1`, which unlike `kubernetes_manifest` keeps their data out of a plan.
+// Secrets on the default back end: `kubernetes_secret_v1`, which unlike `kubernetes_manifest` keeps their data out of a
+// plan.
 import { SecretV1 } from '@cdktf/provider-kubernetes/lib/secret-v1';
 import { Backend, DEFAULT_TIMEOUT, unsupported } from './backend';
-import { Bare, Block } from '../block';
-import { expression, hcl } from '../expression';
-import { generatedResource } from '../generated-resource';
 import { evaluate, text } from '../../values/operations';
 import { formatPointer } from '../../values/pointer';
 import { Path, Value } from '../../values/value';
+import { Bare, Block } from '../block';
+import { expression, hcl } from '../expression';
+import { generatedResource } from '../generated-resource';
 
 const TOP_FIELDS = ['apiVersion', 'kind', 'metadata', 'stringData', 'type', 'immutable'];
 const METADATA_FIELDS = ['name', 'namespace', 'labels', 'annotations'];
@@ -19,23 +20,49 @@ export const kubernetesSecret: Backend = {
   resourceConfig: (provider) => ({ provider, metadata: {} }),
 
   check: ({ manifest, settings }) => [
-    ...(['update', 'delete'] as const).filter((step) => settings.timeouts[step] !== undefined).map((step) => unsupported(
-      `timeouts.${step}`, settings.timeouts[step], 'cannot be set, since kubernetes_secret_v1 has only a timeout for create',
-      'leave it out; a Secret has nothing to wait for')),
-    ...settings.ignoreChanges.filter((path) => !attributePath(path)).map((path) => unsupported(
-      'ignoreChanges', formatPointer(path), 'names nothing that kubernetes_secret_v1 can ignore',
-      'point at /stringData, /metadata/labels or /metadata/annotations, or at one key below them')),
+    ...(['update', 'delete'] as const)
+      .filter((step) => settings.timeouts[step] !== undefined)
+      .map((step) =>
+        unsupported(
+          `timeouts.${step}`,
+          settings.timeouts[step],
+          'cannot be set, since kubernetes_secret_v1 has only a timeout for create',
+          'leave it out; a Secret has nothing to wait for',
+        ),
+      ),
+    ...settings.ignoreChanges
+      .filter((path) => !attributePath(path))
+      .map((path) =>
+        unsupported(
+          'ignoreChanges',
+          formatPointer(path),
+          'names nothing that kubernetes_secret_v1 can ignore',
+          'point at /stringData, /metadata/labels or /metadata/annotations, or at one key below them',
+        ),
+      ),
     ...[
       ...Object.keys(manifest).filter((key) => !TOP_FIELDS.includes(key)),
-      ...Object.keys(manifest.metadata).filter((key) => !METADATA_FIELDS.includes(key)).map((key) => `metadata.${key}`),
-    ].map((field) => unsupported(field, undefined, 'cannot be written by kubernetes_secret_v1', 'remove the override; keys go under /stringData')),
+      ...Object.keys(manifest.metadata)
+        .filter((key) => !METADATA_FIELDS.includes(key))
+        .map((key) => `metadata.${key}`),
+    ].map((field) =>
+      unsupported(
+        field,
+        undefined,
+        'cannot be written by kubernetes_secret_v1',
+        'remove the override; keys go under /stringData',
+      ),
+    ),
   ],
 
   importId: ({ metadata }) => evaluate(text(metadata.namespace, '/', metadata.name)),
 
   blocks: ({ manifest: { metadata, stringData, type, immutable }, behavior, settings }) => {
-    const mark = (value: Value | undefined): Value | undefined => (value && settings.sensitive ? expression`sensitive(${value})` : value);
-    const ignored = [...(behavior.writtenByOthers ?? []), ...settings.ignoreChanges].map((path) => attributePath(path)!);
+    const mark = (value: Value | undefined): Value | undefined =>
+      value && settings.sensitive ? expression`sensitive(${value})` : value;
+    const ignored = [...(behavior.writtenByOthers ?? []), ...settings.ignoreChanges].map((path) =>
+      attributePath(path)!,
+    );
     return {
       body: {
         metadata: new Block({ ...metadata, labels: mark(metadata.labels), annotations: mark(metadata.annotations) }),

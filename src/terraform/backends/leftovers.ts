@@ -1,18 +1,18 @@
-// `kubernetes_manifest` keeps whatever the live object has and the configuration lacks, and shows none of it in the plan.
-// These postconditions stop the plan instead, and give the command that removes it.
+// `kubernetes_manifest` keeps whatever the live object has and the configuration lacks, and shows none of it in the
+// plan. These postconditions stop the plan instead, and give the command that removes it.
 import { ResourceSpec } from './backend';
+import { specType, Type } from '../../argocd/field-table';
+import { ImportFacts } from '../../argocd/kind-facts';
+import { keepsZero } from '../../argocd/zero-values';
+import { CONSTRUCT_RULES } from '../../findings/construct-rules';
+import { Finding } from '../../findings/finding';
+import { evaluate, json, text } from '../../values/operations';
+import { formatPath, formatPointer, startsWith } from '../../values/pointer';
+import { Expression, isTree, itemsOf, Manifest, Path, Tree, Value, valueAt } from '../../values/value';
 import { Body, providerArgument } from '../block';
 import { expression } from '../expression';
 import { ResourceBlocks } from '../generated-resource';
 import { canLookUp, LOOK_UP_TYPE, lookUpArguments } from '../look-up';
-import { CONSTRUCT_RULES } from '../../findings/construct-rules';
-import { specType, Type } from '../../argocd/field-table';
-import { Finding } from '../../findings/finding';
-import { ImportFacts } from '../../argocd/kind-facts';
-import { evaluate, json, text } from '../../values/operations';
-import { formatPath, formatPointer, startsWith } from '../../values/pointer';
-import { keepsZero } from '../../argocd/zero-values';
-import { Expression, isTree, itemsOf, Manifest, Path, Tree, Value, valueAt } from '../../values/value';
 
 /** Only names are taken from the live object, so they may be shown even if its values may not. */
 const LIVE = 'nonsensitive(sensitive(self.object))';
@@ -22,18 +22,23 @@ const ONLY_ZEROS = String.raw`/"\w+":|null|false|""|[][{},]|\b0\b/`;
 const ONLY_NULLS = String.raw`/"\w+":|null|[{},]/`;
 
 export function leftoverConditions(spec: ResourceSpec, logicalId: string): Body[] {
-  return [importCondition(spec, logicalId), fieldCondition(spec), finalizerCondition(spec)].filter((condition) => condition !== undefined);
+  return [importCondition(spec, logicalId), fieldCondition(spec), finalizerCondition(spec)].filter(
+    (condition) => condition !== undefined,
+  );
 }
 
 /** The one leftover that matters and that no condition can see. */
 export function checkBlindSpot({ manifest, imported }: ResourceSpec): Finding[] {
   if (!imported?.meaningfulIfEmpty?.some((path) => path.at(-1) === 'automated') || canLookUp(manifest)) return [];
-  return [{
-    rule: CONSTRUCT_RULES.importBlindSpot,
-    path: ['importExisting'],
-    problem: 'cannot see an empty syncPolicy.automated on a live application with several sources, which would keep automated sync on',
-    fix: 'see that "kubectl get applications.argoproj.io NAME -n NAMESPACE -o jsonpath={.spec.syncPolicy.automated}" prints nothing',
-  }];
+  return [
+    {
+      rule: CONSTRUCT_RULES.importBlindSpot,
+      path: ['importExisting'],
+      problem:
+        'cannot see an empty syncPolicy.automated on a live application with several sources, which would keep automated sync on',
+      fix: 'see that "kubectl get applications.argoproj.io NAME -n NAMESPACE -o jsonpath={.spec.syncPolicy.automated}" prints nothing',
+    },
+  ];
 }
 
 /** For an imported object: no spec field is set that the code does not set. */
@@ -42,7 +47,10 @@ function importCondition(spec: ResourceSpec, logicalId: string): Body | undefine
   const type = specType(manifest.kind);
   if (!imported || !type) return undefined;
   const shared = [...(behavior.writtenByOthers ?? []), ...settings.ignoreChanges];
-  const places = placesIn(manifest.spec, type, ['spec'], shared).map((place) => ({ ...place, defaults: defaultsAt(place.at, imported) }));
+  const places = placesIn(manifest.spec, type, ['spec'], shared).map((place) => ({
+    ...place,
+    defaults: defaultsAt(place.at, imported),
+  }));
 
   const filled = (pattern: string): Value => expression`replace(jsonencode(place.live[key]), ${pattern}, "") != ""`;
   const isFilled = expression`contains(place.exact, key) ? ${filled(ONLY_NULLS)} : ${filled(ONLY_ZEROS)}`;
@@ -59,18 +67,24 @@ function importCondition(spec: ResourceSpec, logicalId: string): Body | undefine
   return {
     condition: expression`length(${leftovers}) == 0`,
     error_message: message(
-      `The live ${manifest.kind} `, manifest.metadata.name,
+      `The live ${manifest.kind} `,
+      manifest.metadata.name,
       ' has fields that the code lacks or leaves false or empty, and Terraform would keep them without showing them: ',
       expression`join(", ", ${leftovers})`,
       '. Add them to the code, list them in ignoreChanges, or remove them with this command and deploy again',
-      imported.pause ? '. Its first part stops automated sync until that deploy, so that no half-edited spec is synced:\n\n  ' : ':\n\n  ',
+      imported.pause
+        ? '. Its first part stops automated sync until that deploy, so that no half-edited spec is synced:\n\n  '
+        : ':\n\n  ',
       ...(imported.pause ? patch(manifest, 'merge', evaluate(json(imported.pause))) : []),
       expression`trimsuffix(${remove}, ${message(' &&\n  ', ...patch(manifest, 'json', '[]'))})`,
     ),
   };
 }
 
-/** To the resource, an empty block and a missing one look the same. This reads who owns which field, which tells them apart. */
+/**
+ * To the resource, an empty block and a missing one look the same. This reads who owns which field, which tells them
+ * apart.
+ */
 export function ownersSource(spec: ResourceSpec, logicalId: string): ResourceBlocks['data'] {
   if (emptyBlocks(spec).length === 0) return undefined;
   const body = { ...lookUpArguments(spec.manifest), provider: providerArgument(spec.settings.provider) };
@@ -78,8 +92,10 @@ export function ownersSource(spec: ResourceSpec, logicalId: string): ResourceBlo
 }
 
 function emptyBlocks({ manifest, imported, settings }: ResourceSpec): Path[] {
-  const paths = imported && canLookUp(manifest) ? imported.meaningfulIfEmpty ?? [] : [];
-  return paths.filter((path) => !settings.ignoreChanges.some((ignored) => startsWith(path, ignored) || startsWith(ignored, path)));
+  const paths = imported && canLookUp(manifest) ? (imported.meaningfulIfEmpty ?? []) : [];
+  return paths.filter(
+    (path) => !settings.ignoreChanges.some((ignored) => startsWith(path, ignored) || startsWith(ignored, path)),
+  );
 }
 
 function emptyLeftovers(spec: ResourceSpec, logicalId: string): Value {
@@ -91,9 +107,14 @@ function emptyLeftovers(spec: ResourceSpec, logicalId: string): Value {
   });
 }
 
-/** For any other object: it has none of the fields that its kind forbids. Most applications get this one, so it is kept short. */
+/**
+ * For any other object: it has none of the fields that its kind forbids. Most applications get this one, so it is kept
+ * short.
+ */
 function fieldCondition({ behavior: { forbiddenFields }, settings }: ResourceSpec): Body | undefined {
-  const paths = forbiddenFields?.paths.filter((path) => !settings.ignoreChanges.some((ignored) => startsWith(path, ignored)));
+  const paths = forbiddenFields?.paths.filter(
+    (path) => !settings.ignoreChanges.some((ignored) => startsWith(path, ignored)),
+  );
   if (settings.importExisting || !paths?.length) return undefined;
   return {
     condition: new Expression(paths.map((path) => `try(self.object.${formatPath(path)}, null) == null`).join(' && ')),
@@ -104,14 +125,19 @@ function fieldCondition({ behavior: { forbiddenFields }, settings }: ResourceSpe
 /** The live object has none of the finalizers that its kind forbids. */
 function finalizerCondition({ manifest, behavior, settings }: ResourceSpec): Body | undefined {
   const forbidden = behavior.forbiddenFinalizers;
-  if (!forbidden || settings.ignoreChanges.some((path) => startsWith(['metadata', 'finalizers'], path))) return undefined;
+  if (!forbidden || settings.ignoreChanges.some((path) => startsWith(['metadata', 'finalizers'], path))) {
+    return undefined;
+  }
   const live = new Expression(`try([for name in ${LIVE}.metadata.finalizers : name], [])`);
   const found = expression`[for name in ${live} : name if contains(${forbidden.names}, name)]`;
   const others = expression`jsonencode({metadata = {finalizers = [for name in ${live} : name if !contains(${forbidden.names}, name)]}})`;
   return {
     condition: expression`length(${found}) == 0`,
     error_message: message(
-      `The live ${manifest.kind} `, manifest.metadata.name, ' has the finalizer ', expression`join(", ", ${found})`,
+      `The live ${manifest.kind} `,
+      manifest.metadata.name,
+      ' has the finalizer ',
+      expression`join(", ", ${found})`,
       `, which Terraform cannot remove. ${forbidden.reason} Remove it with this command, which deletes nothing, and deploy again:\n\n  `,
       ...patch(manifest, 'merge', others),
     ),
@@ -119,18 +145,24 @@ function finalizerCondition({ manifest, behavior, settings }: ResourceSpec): Bod
 }
 
 /**
- * Each struct to look into: the keys that need no look, those whose zero value counts, and those that are free-form. A struct that
- * the code lacks is entered only if it can hold a zero value that counts.
+ * Each struct to look into: the keys that need no look, those whose zero value counts, and those that are free-form. A
+ * struct that the code lacks is entered only if it can hold a zero value that counts.
  */
 function placesIn(value: Value | undefined, type: Type, path: Path, shared: Path[]): Tree[] {
   if (shared.some((prefix) => startsWith(path, prefix))) return [];
-  if (type.kind === 'list') return itemsOf(value).flatMap((item, index) => placesIn(item, type.item, [...path, index], shared));
+  if (type.kind === 'list') {
+    return itemsOf(value).flatMap((item, index) => placesIn(item, type.item, [...path, index], shared));
+  }
   if (type.kind !== 'struct' || (value !== undefined && !isTree(value))) return [];
 
   const name = String(path[typeof path[path.length - 1] === 'number' ? path.length - 2 : path.length - 1]);
   const fields = [...type.fields].map(([key, field]) => ({ key, type: field.type, child: valueAt(value, [key]) }));
-  const entered = fields.filter(({ key, type: inner, child }) => child !== undefined || (!keepsZero(name, key) && holdsExact(inner, key)));
-  const sharedHere = shared.filter((other) => other.length === path.length + 1 && startsWith(other, path)).map((other) => other[path.length]);
+  const entered = fields.filter(
+    ({ key, type: inner, child }) => child !== undefined || (!keepsZero(name, key) && holdsExact(inner, key)),
+  );
+  const sharedHere = shared
+    .filter((other) => other.length === path.length + 1 && startsWith(other, path))
+    .map((other) => other[path.length]);
   const place = {
     at: formatPointer(path),
     live: new Expression(`try(merge(${LIVE}.${formatPath(path)}), {})`),
@@ -150,7 +182,10 @@ function defaultsAt(pointer: Value, { defaults = [] }: ImportFacts): Tree {
 function holdsExact(type: Type, name: string): boolean {
   if (type.kind !== 'struct') return false;
   // A struct with a required field cannot be emptied key by key.
-  return [...type.fields.values()].every((field) => !field.required) && [...type.fields.keys()].some((key) => keepsZero(name, key));
+  return (
+    [...type.fields.values()].every((field) => !field.required) &&
+    [...type.fields.keys()].some((key) => keepsZero(name, key))
+  );
 }
 
 function nullPaths(tree: Value, path: Path = []): Path[] {
@@ -159,7 +194,15 @@ function nullPaths(tree: Value, path: Path = []): Path[] {
 }
 
 function patch({ kind, metadata }: Manifest, type: string, body: Value): Value[] {
-  return [`kubectl patch ${kind.toLowerCase()}s.argoproj.io `, metadata.name, ' -n ', metadata.namespace, ` --type ${type} -p '`, body, "'"];
+  return [
+    `kubectl patch ${kind.toLowerCase()}s.argoproj.io `,
+    metadata.name,
+    ' -n ',
+    metadata.namespace,
+    ` --type ${type} -p '`,
+    body,
+    "'",
+  ];
 }
 
 function message(...parts: Value[]): Value {

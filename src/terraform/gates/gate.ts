@@ -1,17 +1,17 @@
-// A gate is a resource beside an object that holds the deploy back. If it fails, Terraform taints the gate and not the object,
-// so every later deploy tries it again.
+// A gate is a resource beside an object that holds the deploy back. If it fails, Terraform taints the gate and not the
+// object, so every later deploy tries it again.
 import * as path from 'node:path';
 import { TerraformAsset, TerraformProvider, TerraformResource, TerraformStack } from 'cdktf';
 import { Construct } from 'constructs';
+import { parseDuration } from '../../values/duration';
+import { GateRequest, MANIFEST_VARIABLE_PREFIX, REQUEST_VARIABLE, WaitRequest } from '../../values/gate-request';
+import { evaluate, hash, json, merge } from '../../values/operations';
+import { Manifest, Tree, Value, valueAt } from '../../values/value';
 import { DEFAULT_TIMEOUT, ResourceSpec } from '../backends/backend';
 import { Body } from '../block';
 import { expression } from '../expression';
 import { generatedResource } from '../generated-resource';
 import { fromTerraform } from '../tokens';
-import { parseDuration } from '../../values/duration';
-import { GateRequest, MANIFEST_VARIABLE_PREFIX, REQUEST_VARIABLE, WaitRequest } from '../../values/gate-request';
-import { evaluate, hash, json, merge } from '../../values/operations';
-import { Manifest, Tree, Value, valueAt } from '../../values/value';
 
 const PROGRAM = path.join(__dirname, '../../../lib/bin/cdktf-argocd.cjs');
 const ASSET_ID = 'cdktf-argocd-program';
@@ -23,8 +23,18 @@ const VARIABLE_SIZE = 100_000;
 const VALIDATED = ['project', 'source', 'sources', 'sourceHydrator', 'destination'];
 
 export class Gate extends generatedResource(TerraformResource) {
-  constructor(scope: Construct, id: string, private readonly object: TerraformResource, type: string, provider?: TerraformProvider) {
-    super(scope, id, { terraformResourceType: type, terraformGeneratorMetadata: provider?.terraformGeneratorMetadata, provider });
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly object: TerraformResource,
+    type: string,
+    provider?: TerraformProvider,
+  ) {
+    super(scope, id, {
+      terraformResourceType: type,
+      terraformGeneratorMetadata: provider?.terraformGeneratorMetadata,
+      provider,
+    });
   }
 
   /** Such as `wait_application_web`. It follows an `overrideLogicalId` on the object's resource. */
@@ -40,13 +50,21 @@ export class ProgramGate extends Gate {
   constructor(scope: Construct, id: 'Wait' | 'Validate', object: TerraformResource) {
     super(scope, id, object, 'terraform_data');
     const stack = TerraformStack.of(this);
-    this.program = stack.node.tryFindChild(ASSET_ID) as TerraformAsset | undefined ?? new TerraformAsset(stack, ASSET_ID, { path: PROGRAM });
+    this.program =
+      (stack.node.tryFindChild(ASSET_ID) as TerraformAsset | undefined) ??
+      new TerraformAsset(stack, ASSET_ID, { path: PROGRAM });
   }
 
   /** Runs `wait` after each change to the object, or to what counts as rolled out. */
   public waitFor(spec: ResourceSpec): { body: Body; localExec: Body } {
     const { health, grace = '30s', sync = false, children = false, requireOperation = null } = spec.settings.wait!;
-    const options: Record<Exclude<keyof WaitRequest, keyof GateRequest>, Value> = { health, grace, sync, children, requireOperation };
+    const options: Record<Exclude<keyof WaitRequest, keyof GateRequest>, Value> = {
+      health,
+      grace,
+      sync,
+      children,
+      requireOperation,
+    };
     return {
       body: { triggers_replace: evaluate(hash([spec.manifest, health, sync, children, requireOperation])) },
       localExec: this.run('wait', this.request(spec, options)),
@@ -58,7 +76,11 @@ export class ProgramGate extends Gate {
     const packed = unmarked(expression`base64gzip(${evaluate(json(manifest))})`);
     const pieces = expression`[for all in [${packed}] : [for at in range(0, length(all), ${VARIABLE_SIZE}) : substr(all, at, ${VARIABLE_SIZE})]][0]`;
     const variables = expression`{for index, piece in ${pieces} : format("%s%d", ${MANIFEST_VARIABLE_PREFIX}, index) => piece}`;
-    const validated = [manifest.metadata.name, manifest.metadata.namespace, ...VALIDATED.map((field) => valueAt(manifest.spec, [field]) ?? null)];
+    const validated = [
+      manifest.metadata.name,
+      manifest.metadata.namespace,
+      ...VALIDATED.map((field) => valueAt(manifest.spec, [field]) ?? null),
+    ];
     return {
       body: { triggers_replace: evaluate(hash(validated)) },
       localExec: this.run('validate', evaluate(merge(this.request(spec, {}), variables))),
@@ -85,13 +107,17 @@ export class ProgramGate extends Gate {
   }
 }
 
-/** Terraform hides all output of a provisioner that has a sensitive value. It never prints the environment, so this shows nothing. */
+/**
+ * Terraform hides all output of a provisioner that has a sensitive value. It never prints the environment, so this
+ * shows nothing.
+ */
 function unmarked(value: Value): Value {
   return expression`nonsensitive(sensitive(${value}))`;
 }
 
 /** A gate is always created, so it cannot tell whether the object was created or updated. */
 function longer(create: Value | undefined, update: Value | undefined): Value | undefined {
-  const updateIsLonger = typeof create === 'string' && typeof update === 'string' && parseDuration(update)! > parseDuration(create)!;
-  return updateIsLonger ? update : create ?? update;
+  const updateIsLonger =
+    typeof create === 'string' && typeof update === 'string' && parseDuration(update)! > parseDuration(create)!;
+  return updateIsLonger ? update : (create ?? update);
 }

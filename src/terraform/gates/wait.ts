@@ -14,7 +14,11 @@ export class Wait {
   /** The resource that waits, unless the object's own does. */
   public readonly gate?: Gate;
 
-  constructor(private readonly main: TerraformResource, private readonly backend: Backend, private readonly objectSettings: Settings) {
+  constructor(
+    private readonly main: TerraformResource,
+    private readonly backend: Backend,
+    private readonly objectSettings: Settings,
+  ) {
     const scope = main.node.scope!;
     if (this.settings.failFast) this.gate = new ProgramGate(scope, 'Wait', main);
     else if (backend.waitGate) this.gate = new Gate(scope, 'Wait', main, backend.resourceType, objectSettings.provider);
@@ -37,12 +41,14 @@ export class Wait {
 
   public check({ manifest }: ResourceSpec): Finding[] {
     if (this.settings.sync || manifest.kind !== 'Application' || isAutomated(manifest.spec)) return [];
-    return [{
-      rule: CONSTRUCT_RULES.waitManual,
-      path: ['wait'],
-      problem: 'is set under manual sync, so the deploy blocks until someone syncs the application',
-      fix: 'set syncPolicy.automated, or waitOptions.failFast and waitOptions.sync, or skip this rule if that is the intent',
-    }];
+    return [
+      {
+        rule: CONSTRUCT_RULES.waitManual,
+        path: ['wait'],
+        problem: 'is set under manual sync, so the deploy blocks until someone syncs the application',
+        fix: 'set syncPolicy.automated, or waitOptions.failFast and waitOptions.sync, or skip this rule if that is the intent',
+      },
+    ];
   }
 
   /** Gives the gate its blocks. */

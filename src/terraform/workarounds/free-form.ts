@@ -1,11 +1,31 @@
-// Where the CRD has no schema, `kubernetes_manifest` drops nulls and reads Terraform's lists and maps back as other types. Either
-// fails the apply after the set is made and taints it, so that the next deploy would delete it with all its applications.
-import { generatorsOf, isCombination, isTemplated, LocatedGenerator, MAX_NESTING } from '../../argocd/application-set/generators';
+// Where the CRD has no schema, `kubernetes_manifest` drops nulls and reads Terraform's lists and maps back as other
+// types. Either fails the apply after the set is made and taints it, so that the next deploy would delete it with all
+// its applications.
+import {
+  generatorsOf,
+  isCombination,
+  isTemplated,
+  LocatedGenerator,
+  MAX_NESTING,
+} from '../../argocd/application-set/generators';
 import { CONSTRUCT_RULES } from '../../findings/construct-rules';
 import { Finding } from '../../findings/finding';
 import { evaluate, json } from '../../values/operations';
 import { withValue } from '../../values/pointer';
-import { Call, contains, Expression, Fault, isTree, Manifest, mapChildren, mayBeCollection, Opaque, Path, Value, valueAt } from '../../values/value';
+import {
+  Call,
+  contains,
+  Expression,
+  Fault,
+  isTree,
+  Manifest,
+  mapChildren,
+  mayBeCollection,
+  Opaque,
+  Path,
+  Value,
+  valueAt,
+} from '../../values/value';
 
 const USE_KUBECTL = 'or give the set a provider for alekc/kubectl';
 
@@ -39,9 +59,15 @@ export function adaptFreeForm(checked: Manifest): { manifest: Manifest; findings
   return { manifest, findings };
 }
 
-/** With Go templates, elements mean the same as JSON text, unless a placeholder is filled in before that text is parsed. */
+/**
+ * With Go templates, elements mean the same as JSON text, unless a placeholder is filled in before that text is parsed.
+ */
 function goesAsText({ fields: { elements, elementsYaml } }: LocatedGenerator): boolean {
-  return elementsYaml === undefined && contains(elements, (value) => value === null || mayBeCollection(value)) && !contains(elements, isTemplated);
+  return (
+    elementsYaml === undefined &&
+    contains(elements, (value) => value === null || mayBeCollection(value)) &&
+    !contains(elements, isTemplated)
+  );
 }
 
 /** Through JSON, a list becomes a tuple and a map an object, which is how the provider reads them back. */
@@ -52,20 +78,28 @@ function untyped(value: Value): Value {
 
 /** The provider takes a plugin's parameters for a map of Terraform's, whose values have one type. */
 function checkOneType(parameters: Value | undefined, path: Path): Finding[] {
-  const known = Object.entries(isTree(parameters) ? parameters : {})
-    .filter(([, value]) => !contains(value, (inner) => inner === null || inner instanceof Fault || mayBeCollection(inner)));
+  const known = Object.entries(isTree(parameters) ? parameters : {}).filter(
+    ([, value]) => !contains(value, (inner) => inner === null || inner instanceof Fault || mayBeCollection(inner)),
+  );
   const other = known.find(([, value]) => typeOf(value) !== typeOf(known[0][1]));
   if (!other) return [];
-  return [{
-    rule: CONSTRUCT_RULES.unsupported,
-    path,
-    problem: `has values of different types, ${JSON.stringify(known[0][0])} and ${JSON.stringify(other[0])}, which kubernetes_manifest cannot plan`,
-    fix: `make them all strings, put them into one parameter, ${USE_KUBECTL}`,
-  }];
+  return [
+    {
+      rule: CONSTRUCT_RULES.unsupported,
+      path,
+      problem: `has values of different types, ${JSON.stringify(known[0][0])} and ${JSON.stringify(other[0])}, which kubernetes_manifest cannot plan`,
+      fix: `make them all strings, put them into one parameter, ${USE_KUBECTL}`,
+    },
+  ];
 }
 
 function typeOf(value: Value): string {
   if (value instanceof Opaque) return typeof value.original === 'number' ? 'number' : 'string';
   if (Array.isArray(value)) return `[${value.map(typeOf).join()}]`;
-  return isTree(value) ? `{${Object.keys(value).sort().map((key) => JSON.stringify(key) + typeOf(value[key])).join()}}` : typeof value;
+  return isTree(value)
+    ? `{${Object.keys(value)
+        .sort()
+        .map((key) => JSON.stringify(key) + typeOf(value[key]))
+        .join()}}`
+    : typeof value;
 }

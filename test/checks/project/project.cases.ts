@@ -7,13 +7,19 @@ export const NIGHT = { kind: 'deny', schedule: '0 22 * * *', duration: '8h', app
 export const role = (fields: object) => ({ roles: [{ name: 'ci', ...fields }] });
 export const policy = (rest: string, holder = 'proj:team:ci') => role({ policies: [`p, ${holder}, ${rest}`] });
 export const window = (fields: object) => ({ syncWindows: [{ ...NIGHT, ...fields }] });
-export const account = (fields: object) =>
-  ({ destinationServiceAccounts: [{ server: '*', namespace: '*', defaultServiceAccount: 'deployer', ...fields }] });
-export const gpg = (mode: string, key = KEY, urls = ['*']) =>
-  ({ sourceIntegrity: { git: { policies: [{ repos: urls.map((url) => ({ url })), gpg: { mode, keys: [key] } }] } } });
-export const destinations = (...entries: object[]) => ({ destinations: entries.map((entry) => ({ namespace: 'web', ...entry })) });
+export const account = (fields: object) => ({
+  destinationServiceAccounts: [{ server: '*', namespace: '*', defaultServiceAccount: 'deployer', ...fields }],
+});
+export const gpg = (mode: string, key = KEY, urls = ['*']) => ({
+  sourceIntegrity: { git: { policies: [{ repos: urls.map((url) => ({ url })), gpg: { mode, keys: [key] } }] } },
+});
+export const destinations = (...entries: object[]) => ({
+  destinations: entries.map((entry) => ({ namespace: 'web', ...entry })),
+});
 const namespaced = (group: any, kind: any) => ({ namespaceResourceBlacklist: [{ group, kind }] });
-const clusterScoped = (group: any, kind: any, name?: string) => ({ clusterResourceBlacklist: [{ group, kind, ...(name && { name }) }] });
+const clusterScoped = (group: any, kind: any, name?: string) => ({
+  clusterResourceBlacklist: [{ group, kind, ...(name && { name }) }],
+});
 const NOT_DB = { name: 'prod', namespace: '!db' };
 
 /** The rule, a part of its message, a spec that trips it, and one that just does not. */
@@ -27,21 +33,56 @@ export const CASES: [string, string, object, object][] = [
     destinations({ name: 'a', namespace: '!*' }),
     destinations({ name: 'a', namespace: '!a*' }),
   ],
-  ['project-dead-pattern', 'has braces', { sourceRepos: ['https://example.com/{a,b}'] }, { sourceRepos: ['https://example.com/[ab]'] }],
+  [
+    'project-dead-pattern',
+    'has braces',
+    { sourceRepos: ['https://example.com/{a,b}'] },
+    { sourceRepos: ['https://example.com/[ab]'] },
+  ],
   [
     'project-dead-pattern',
     'is not a URL to Argo CD',
     { sourceRepos: ['https://example.com:*/a'] },
     { sourceRepos: ['https://*.example.com:8443/a'] },
   ],
-  ['project-dead-pattern', 'is a malformed glob', { sourceRepos: ['https://example.com/[a'] }, { sourceRepos: ['git@example.com:a/*'] }],
+  [
+    'project-dead-pattern',
+    'is a malformed glob',
+    { sourceRepos: ['https://example.com/[a'] },
+    { sourceRepos: ['git@example.com:a/*'] },
+  ],
   ['project-dead-pattern', 'is a malformed glob', destinations({ name: '[a-z0-9]' }), destinations({ name: '[a-z]' })],
   ['project-dead-pattern', 'has neither server nor name', destinations({}), destinations({ server: token() })],
-  ['project-dead-pattern', 'ends in "/"', destinations({ server: 'https://a/' }), destinations({ server: 'https://a' })],
-  ['project-dead-pattern', 'ends in "/"', destinations({ server: '!https://a/' }), destinations({ server: '!https://a' })],
-  ['project-dead-pattern', 'an item of its own', destinations({ name: 'a', namespace: '!a,b' }), destinations({ name: 'a', namespace: '!{a,b}' })],
-  ['project-dead-pattern', 'has the character "W"', destinations({ name: 'a', namespace: 'Web' }), destinations({ name: 'Prod (EU)' })],
-  ['project-dead-pattern', 'inverts nothing here', { sourceNamespaces: ['!a'] }, { sourceNamespaces: ['/^(?!A)/', '[!a]*'] }],
+  [
+    'project-dead-pattern',
+    'ends in "/"',
+    destinations({ server: 'https://a/' }),
+    destinations({ server: 'https://a' }),
+  ],
+  [
+    'project-dead-pattern',
+    'ends in "/"',
+    destinations({ server: '!https://a/' }),
+    destinations({ server: '!https://a' }),
+  ],
+  [
+    'project-dead-pattern',
+    'an item of its own',
+    destinations({ name: 'a', namespace: '!a,b' }),
+    destinations({ name: 'a', namespace: '!{a,b}' }),
+  ],
+  [
+    'project-dead-pattern',
+    'has the character "W"',
+    destinations({ name: 'a', namespace: 'Web' }),
+    destinations({ name: 'Prod (EU)' }),
+  ],
+  [
+    'project-dead-pattern',
+    'inverts nothing here',
+    { sourceNamespaces: ['!a'] },
+    { sourceNamespaces: ['/^(?!A)/', '[!a]*'] },
+  ],
   [
     'project-dead-pattern',
     'denies nothing, since destinations[0]',
@@ -63,7 +104,12 @@ export const CASES: [string, string, object, object][] = [
     namespaced('apps', 'Deployment'),
   ],
   ['project-dead-resource', 'the group "apps"', namespaced('apps/v1', 'Deployment'), namespaced('*', 'Deployment')],
-  ['project-dead-resource', 'the group "" and the kind "Secret"', namespaced('core', 'Secret'), namespaced('', 'Secret')],
+  [
+    'project-dead-resource',
+    'the group "" and the kind "Secret"',
+    namespaced('core', 'Secret'),
+    namespaced('', 'Secret'),
+  ],
   ['project-dead-resource', 'the kind "Secret"', namespaced('*', 'secrets'), namespaced('*', 'Secret*')],
   ['project-dead-resource', 'the kind "ConfigMap"', namespaced('', 'Configmap'), namespaced('', 'Config[Mm]ap')],
   [
@@ -72,20 +118,60 @@ export const CASES: [string, string, object, object][] = [
     namespaced('networking.k8s.io', 'NetworkPolicies'),
     namespaced('crd.example.com', 'NetworkPolicy'),
   ],
-  ['project-dead-resource', 'the group "networking.k8s.io"', namespaced('extensions', 'Ingress'), namespaced('*.k8s.io', 'Ingress')],
-  ['project-dead-resource', 'the group ""', namespaced('networking.k8s.io', 'Service'), namespaced('networking.k8s.io', 'NewerKind')],
-  ['project-dead-resource', 'matches no kind of Kubernetes', namespaced('', 'Certificate'), namespaced('cert-manager.io', 'Certificate')],
+  [
+    'project-dead-resource',
+    'the group "networking.k8s.io"',
+    namespaced('extensions', 'Ingress'),
+    namespaced('*.k8s.io', 'Ingress'),
+  ],
+  [
+    'project-dead-resource',
+    'the group ""',
+    namespaced('networking.k8s.io', 'Service'),
+    namespaced('networking.k8s.io', 'NewerKind'),
+  ],
+  [
+    'project-dead-resource',
+    'matches no kind of Kubernetes',
+    namespaced('', 'Certificate'),
+    namespaced('cert-manager.io', 'Certificate'),
+  ],
   ['project-dead-resource', 'matches no kind of Kubernetes', namespaced('v1', '*'), namespaced('', '*')],
   ['project-dead-resource', 'has a "/" in its group', namespaced('cert-manager.io/v1', '*'), namespaced(token(), '*')],
-  ['project-dead-resource', 'a capital letter in its group', namespaced('Example.com', 'Widget'), namespaced('example.com', token())],
-  ['project-dead-resource', 'does not start with a capital letter', namespaced('example.com', ''), namespaced('none.invalid', 'None')],
+  [
+    'project-dead-resource',
+    'a capital letter in its group',
+    namespaced('Example.com', 'Widget'),
+    namespaced('example.com', token()),
+  ],
+  [
+    'project-dead-resource',
+    'does not start with a capital letter',
+    namespaced('example.com', ''),
+    namespaced('none.invalid', 'None'),
+  ],
   ['project-dead-resource', 'has alternatives in its kind', namespaced('', '{Secret,Pod}'), namespaced('', '[SP]*')],
   ['project-dead-resource', 'has a "!" before its kind', namespaced('', '!Secret'), namespaced('', '[^S]*')],
   ['project-dead-resource', 'a malformed glob as its group', namespaced('[a', 'Pod'), namespaced('[a-c0-9]*', 'Pod')],
   ['project-dead-resource', 'white space in its kind', namespaced('', 'Pod '), namespaced('', 'Po?')],
-  ['project-dead-resource', 'move it to clusterResourceBlacklist', namespaced('', 'Namespace'), clusterScoped('', 'Namespace')],
-  ['project-dead-resource', 'move it to namespaceResourceBlacklist', clusterScoped('*', 'Role'), clusterScoped('*', '*Role')],
-  ['project-dead-resource', 'alternatives in its name', clusterScoped('', 'Namespace', '{a,b}'), clusterScoped('', 'Namespace', 'kube-*')],
+  [
+    'project-dead-resource',
+    'move it to clusterResourceBlacklist',
+    namespaced('', 'Namespace'),
+    clusterScoped('', 'Namespace'),
+  ],
+  [
+    'project-dead-resource',
+    'move it to namespaceResourceBlacklist',
+    clusterScoped('*', 'Role'),
+    clusterScoped('*', '*Role'),
+  ],
+  [
+    'project-dead-resource',
+    'alternatives in its name',
+    clusterScoped('', 'Namespace', '{a,b}'),
+    clusterScoped('', 'Namespace', 'kube-*'),
+  ],
   [
     'project-dead-resource',
     'clusterResourceWhitelist[0]',
@@ -98,17 +184,47 @@ export const CASES: [string, string, object, object][] = [
     { namespaceResourceWhitelist: [{ group: 'apps', kind: 'Job' }] },
     { namespaceResourceWhitelist: [] },
   ],
-  ['project-duplicate', "'spec.sourceRepos[2]' repeats item 0", { sourceRepos: ['a', 'b', 'a'] }, { sourceRepos: ['a', 'a.git'] }],
-  ['project-duplicate', 'sourceNamespaces[1]', { sourceNamespaces: [token(), token()] }, { sourceNamespaces: [token('a'), token('b')] }],
+  [
+    'project-duplicate',
+    "'spec.sourceRepos[2]' repeats item 0",
+    { sourceRepos: ['a', 'b', 'a'] },
+    { sourceRepos: ['a', 'a.git'] },
+  ],
+  [
+    'project-duplicate',
+    'sourceNamespaces[1]',
+    { sourceNamespaces: [token(), token()] },
+    { sourceNamespaces: [token('a'), token('b')] },
+  ],
   [
     'project-duplicate',
     'destinations[1]',
     destinations({ server: '*', name: 'a' }, { server: '*', name: 'b' }),
     destinations({ name: 'a' }, { name: 'b' }),
   ],
-  ['project-duplicate', 'roles[1]', { roles: [{ name: 'a' }, { name: 'a', groups: ['g'] }] }, { roles: [{ name: 'a' }, { name: 'A' }] }],
-  ['project-duplicate', 'groups[1]', role({ groups: ['g', 'g'] }), { roles: [{ name: 'a', groups: ['g'] }, { name: 'b', groups: ['g'] }] }],
-  ['project-duplicate', 'policies[1]', role({ policies: [token(), token()] }), role({ policies: [token('a'), token('b')] })],
+  [
+    'project-duplicate',
+    'roles[1]',
+    { roles: [{ name: 'a' }, { name: 'a', groups: ['g'] }] },
+    { roles: [{ name: 'a' }, { name: 'A' }] },
+  ],
+  [
+    'project-duplicate',
+    'groups[1]',
+    role({ groups: ['g', 'g'] }),
+    {
+      roles: [
+        { name: 'a', groups: ['g'] },
+        { name: 'b', groups: ['g'] },
+      ],
+    },
+  ],
+  [
+    'project-duplicate',
+    'policies[1]',
+    role({ policies: [token(), token()] }),
+    role({ policies: [token('a'), token('b')] }),
+  ],
   [
     'project-duplicate',
     'syncWindows[1]',
@@ -118,20 +234,50 @@ export const CASES: [string, string, object, object][] = [
   [
     'project-duplicate',
     'destinationServiceAccounts[1]',
-    { destinationServiceAccounts: [{ server: '*', defaultServiceAccount: 'a' }, { server: '*', defaultServiceAccount: 'b' }] },
-    { destinationServiceAccounts: [{ server: '*', defaultServiceAccount: 'a' }, { server: '*', namespace: 'web', defaultServiceAccount: 'a' }] },
+    {
+      destinationServiceAccounts: [
+        { server: '*', defaultServiceAccount: 'a' },
+        { server: '*', defaultServiceAccount: 'b' },
+      ],
+    },
+    {
+      destinationServiceAccounts: [
+        { server: '*', defaultServiceAccount: 'a' },
+        { server: '*', namespace: 'web', defaultServiceAccount: 'a' },
+      ],
+    },
   ],
   ['invalid-service-account', 'has a "!"', account({ namespace: '!a' }), account({ namespace: 'a*' })],
   ['invalid-service-account', 'is a malformed glob', account({ server: '[[ech*' }), account({ server: '[ech]*' })],
-  ['invalid-service-account', 'is blank', account({ defaultServiceAccount: ' ' }), account({ defaultServiceAccount: 'ns:name' })],
-  ['invalid-service-account', 'has one of', account({ defaultServiceAccount: 'ns/name' }), account({ defaultServiceAccount: token() })],
+  [
+    'invalid-service-account',
+    'is blank',
+    account({ defaultServiceAccount: ' ' }),
+    account({ defaultServiceAccount: 'ns:name' }),
+  ],
+  [
+    'invalid-service-account',
+    'has one of',
+    account({ defaultServiceAccount: 'ns/name' }),
+    account({ defaultServiceAccount: token() }),
+  ],
   ['invalid-role-name', 'with a letter or digit at each end', role({ name: 'ci_' }), role({ name: 'C_i-1' })],
   ['invalid-role-name', 'ignores every role of the project', role({ name: 'a,b' }), role({ name: 'a-b' })],
   ['invalid-role-group', 'has a comma', role({ groups: ['CN=a,DC=b'] }), role({ groups: ['"CN=a,DC=b"'] })],
   ['invalid-role-group', 'is empty', role({ groups: ['""'] }), role({ groups: ['a'] })],
-  ['invalid-role-group', 'has a double quote, a tab or a line break', role({ groups: ['a\nb'] }), role({ groups: ['org:my team'] })],
+  [
+    'invalid-role-group',
+    'has a double quote, a tab or a line break',
+    role({ groups: ['a\nb'] }),
+    role({ groups: ['org:my team'] }),
+  ],
   ['invalid-role-group', 'starts or ends with a space', role({ groups: ['a '] }), role({ groups: [token()] })],
-  ['invalid-role-policy', 'must be six parts', policy('applications, get, team/*'), role({ policies: ['p,proj:team:ci,logs,get,team/*,deny'] })],
+  [
+    'invalid-role-policy',
+    'must be six parts',
+    policy('applications, get, team/*'),
+    role({ policies: ['p,proj:team:ci,logs,get,team/*,deny'] }),
+  ],
   [
     'invalid-role-policy',
     'must be six parts',
@@ -156,7 +302,12 @@ export const CASES: [string, string, object, object][] = [
     role({ policies: [textOf('p, proj:team:ci, logs, get, team/"', token(), ', allow')] }),
     role({ policies: [textOf(token(), ', proj:team:ci, logs, get, team/*, allow')] }),
   ],
-  ['doubtful-role-policy', 'is not one policy', role({ policies: ['g, admins, proj:team:ci'] }), policy('applications, rollback, team/*, allow')],
+  [
+    'doubtful-role-policy',
+    'is not one policy',
+    role({ policies: ['g, admins, proj:team:ci'] }),
+    policy('applications, rollback, team/*, allow'),
+  ],
   [
     'doubtful-role-policy',
     'is not one of this project',
@@ -169,7 +320,12 @@ export const CASES: [string, string, object, object][] = [
     policy('logs, get, team/*, allow', 'proj:team:cd'),
     policy('logs, get, team/*, allow'),
   ],
-  ['doubtful-role-policy', 'did you mean "applications"?', policy('application, get, team/*, allow'), policy('applicationsets, get, team/*, allow')],
+  [
+    'doubtful-role-policy',
+    'did you mean "applications"?',
+    policy('application, get, team/*, allow'),
+    policy('applicationsets, get, team/*, allow'),
+  ],
   [
     'doubtful-role-policy',
     'has an unknown action',
@@ -182,15 +338,30 @@ export const CASES: [string, string, object, object][] = [
     policy('applications, sync/*, team/*, allow'),
     policy('applications, delete/*/Pod/*, team/*, allow'),
   ],
-  ['doubtful-role-policy', 'write "team/<name>"', policy('applications, get, */*, allow'), policy('applications, get, *, allow')],
+  [
+    'doubtful-role-policy',
+    'write "team/<name>"',
+    policy('applications, get, */*, allow'),
+    policy('applications, get, *, allow'),
+  ],
   [
     'doubtful-role-policy',
     'is not one of this project',
     policy('applications, get, team/a/b/c, allow'),
     policy('applications, get, team/apps-ns/*, allow'),
   ],
-  ['doubtful-role-policy', 'is not one of this project', policy('applications, get, teams/a, allow'), policy('applications, *, team/a.b_c, allow')],
-  ['doubtful-role-policy', 'has an unknown effect', policy('exec, create, team/*, allow\n'), policy('exec, create, team/*,  deny ')],
+  [
+    'doubtful-role-policy',
+    'is not one of this project',
+    policy('applications, get, teams/a, allow'),
+    policy('applications, *, team/a.b_c, allow'),
+  ],
+  [
+    'doubtful-role-policy',
+    'has an unknown effect',
+    policy('exec, create, team/*, allow\n'),
+    policy('exec, create, team/*,  deny '),
+  ],
   [
     'doubtful-role-policy',
     'has an unknown action',
@@ -198,7 +369,12 @@ export const CASES: [string, string, object, object][] = [
     role({ policies: [textOf('p, proj:team:ci, logs, ', token(), ', team/*, allow')] }),
   ],
   ['doubtful-sync-window', 'is neither "allow" nor "deny"', window({ kind: 'Deny' }), window({ kind: 'allow' })],
-  ['invalid-sync-window', 'must have five fields', window({ schedule: '@daily' }), window({ schedule: 'CRON_TZ=UTC  0 0 * * *' })],
+  [
+    'invalid-sync-window',
+    'must have five fields',
+    window({ schedule: '@daily' }),
+    window({ schedule: 'CRON_TZ=UTC  0 0 * * *' }),
+  ],
   ['invalid-sync-window', 'must have five fields', window({ schedule: undefined }), window({ schedule: token() })],
   [
     'invalid-sync-window',
@@ -206,23 +382,73 @@ export const CASES: [string, string, object, object][] = [
     window({ schedule: '0 0 * * 7' }),
     window({ schedule: '0 0 ? JAN-mar Sun,6' }),
   ],
-  ['invalid-sync-window', 'day of the month values', window({ schedule: '0 0 L * *' }), window({ schedule: '59 23 31 12 *' })],
-  ['invalid-sync-window', 'a range in its hour that runs backwards', window({ schedule: '0 22-2 * * *' }), window({ schedule: '0 22-23,0-2 * * *' })],
-  ['invalid-sync-window', 'a step in its minute', window({ schedule: '*/0 * * * *' }), window({ schedule: '*/15 1/2 1-9/3 * *' })],
-  ['invalid-sync-window', "'spec.syncWindows[0].duration'", window({ duration: '2d' }), window({ duration: '1.5h30m' })],
+  [
+    'invalid-sync-window',
+    'day of the month values',
+    window({ schedule: '0 0 L * *' }),
+    window({ schedule: '59 23 31 12 *' }),
+  ],
+  [
+    'invalid-sync-window',
+    'a range in its hour that runs backwards',
+    window({ schedule: '0 22-2 * * *' }),
+    window({ schedule: '0 22-23,0-2 * * *' }),
+  ],
+  [
+    'invalid-sync-window',
+    'a step in its minute',
+    window({ schedule: '*/0 * * * *' }),
+    window({ schedule: '*/15 1/2 1-9/3 * *' }),
+  ],
+  [
+    'invalid-sync-window',
+    "'spec.syncWindows[0].duration'",
+    window({ duration: '2d' }),
+    window({ duration: '1.5h30m' }),
+  ],
   ['invalid-sync-window', "'spec.syncWindows[0].duration'", window({ duration: '60' }), window({ duration: '60s' })],
-  ['doubtful-sync-window', 'more than 255 bytes', window({ description: 'é'.repeat(128) }), window({ description: 'e'.repeat(255) })],
-  ['doubtful-sync-window', 'covers nothing', window({ applications: undefined }), window({ applications: undefined, clusters: token() })],
+  [
+    'doubtful-sync-window',
+    'more than 255 bytes',
+    window({ description: 'é'.repeat(128) }),
+    window({ description: 'e'.repeat(255) }),
+  ],
+  [
+    'doubtful-sync-window',
+    'covers nothing',
+    window({ applications: undefined }),
+    window({ applications: undefined, clusters: token() }),
+  ],
   ['doubtful-sync-window', 'never comes', window({ schedule: '0 0 30 feb *' }), window({ schedule: '0 0 29 feb *' })],
   ['doubtful-sync-window', 'always open', window({ schedule: '0 0 31 4,6 ?' }), window({ schedule: '0 0 31 4,6 mon' })],
   ['doubtful-sync-window', 'never comes', window({ schedule: '0 0 31 2-6/2 *' }), window({ schedule: '0 0 31 2/2 *' })],
   ['doubtful-sync-window', 'never comes', window({ schedule: ', 0 * * *' }), window({ schedule: '0, 0 30 2 */2' })],
   ['doubtful-sync-window', 'never opens', window({ duration: '0h' }), window({ duration: '1s' })],
   ['doubtful-sync-window', 'never opens', window({ duration: '-1h' }), window({ duration: '+1h' })],
-  ['doubtful-sync-window', 'has the character "/"', window({ applications: ['argocd/web'] }), window({ applications: ['web.v2-*'] })],
-  ['doubtful-sync-window', 'has the character " "', window({ applications: ['{a, b}'] }), window({ applications: ['{a,b}'] })],
-  ['doubtful-sync-window', 'inverts nothing here', window({ namespaces: ['!dev'] }), window({ namespaces: ['[!d]*', ''] })],
-  ['doubtful-sync-window', 'inverts nothing here', window({ clusters: ['!dev'] }), window({ clusters: ['Dev (EU)', 'https://*'] })],
+  [
+    'doubtful-sync-window',
+    'has the character "/"',
+    window({ applications: ['argocd/web'] }),
+    window({ applications: ['web.v2-*'] }),
+  ],
+  [
+    'doubtful-sync-window',
+    'has the character " "',
+    window({ applications: ['{a, b}'] }),
+    window({ applications: ['{a,b}'] }),
+  ],
+  [
+    'doubtful-sync-window',
+    'inverts nothing here',
+    window({ namespaces: ['!dev'] }),
+    window({ namespaces: ['[!d]*', ''] }),
+  ],
+  [
+    'doubtful-sync-window',
+    'inverts nothing here',
+    window({ clusters: ['!dev'] }),
+    window({ clusters: ['Dev (EU)', 'https://*'] }),
+  ],
   ['doubtful-sync-window', 'is a malformed glob', window({ clusters: ['[a-z0-9]*'] }), window({ clusters: [token()] })],
   ['doubtful-sync-window', 'is empty', window({ applications: [''] }), window({ applications: ['*'] })],
   [
@@ -231,11 +457,26 @@ export const CASES: [string, string, object, object][] = [
     window({ schedule: 'TZ=Atlantis 0 0 * * *' }),
     window({ schedule: 'TZ=Asia/Tokyo 0 0 * * *' }),
   ],
-  ['unknown-time-zone', 'read the schedule as UTC', window({ timeZone: 'Europe/Atlantis' }), window({ timeZone: 'America/Port-au-Prince' })],
+  [
+    'unknown-time-zone',
+    'read the schedule as UTC',
+    window({ timeZone: 'Europe/Atlantis' }),
+    window({ timeZone: 'America/Port-au-Prince' }),
+  ],
   ['unknown-time-zone', 'in its own case', window({ timeZone: 'europe/berlin' }), window({ timeZone: 'Asia/Kolkata' })],
   ['unknown-time-zone', 'got "PST"', window({ timeZone: 'PST' }), window({ timeZone: 'CET' })],
-  ['invalid-gpg-key', 'signatureKeys[0].keyID', { signatureKeys: [{ keyID: `0x${KEY}` }] }, { signatureKeys: [{ keyID: 'a'.repeat(24) + KEY }] }],
+  [
+    'invalid-gpg-key',
+    'signatureKeys[0].keyID',
+    { signatureKeys: [{ keyID: `0x${KEY}` }] },
+    { signatureKeys: [{ keyID: 'a'.repeat(24) + KEY }] },
+  ],
   ['invalid-gpg-key', 'gpg.keys[0]', gpg('head', KEY.slice(8)), gpg('head')],
   ['invalid-gpg-mode', 'got "HEAD"', gpg('HEAD'), gpg('none')],
-  ['signature-keys-ignored', 'is ignored beside sourceIntegrity', { ...gpg('strict'), signatureKeys: [{ keyID: KEY }] }, gpg('strict')],
+  [
+    'signature-keys-ignored',
+    'is ignored beside sourceIntegrity',
+    { ...gpg('strict'), signatureKeys: [{ keyID: KEY }] },
+    gpg('strict'),
+  ],
 ];

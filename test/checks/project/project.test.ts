@@ -2,7 +2,8 @@ import { account, CASES, destinations, gpg, KEY, NIGHT, policy, role, window } f
 import { damaged, messagesOf, objectOf } from './support';
 import { PROJECT } from '../../../src/checks/project';
 
-const judge = (spec: any, version?: string) => messagesOf(PROJECT, objectOf('AppProject', 'team', spec), [], { version });
+const judge = (spec: any, version?: string) =>
+  messagesOf(PROJECT, objectOf('AppProject', 'team', spec), [], { version });
 
 test.each(CASES)('%s: %s', (rule, message, bad, good) => {
   expect(judge(bad)).toEqual([expect.stringContaining(message)]);
@@ -16,7 +17,9 @@ test.each<[object, string, string]>([
   [policy('applications, get, team/apps-ns/*, allow'), '2.11', '2.12'],
   [policy('applications, rollback, team/*, allow'), '3.5', '3.6'],
 ])('%j is too new for %s', (spec, before, first) => {
-  expect(judge(spec, before)).toEqual([expect.stringMatching(`is too new for Argo CD ${before}.*doubtful-role-policy`)]);
+  expect(judge(spec, before)).toEqual([
+    expect.stringMatching(`is too new for Argo CD ${before}.*doubtful-role-policy`),
+  ]);
   expect(judge(spec, first)).toEqual([]);
 });
 
@@ -27,7 +30,9 @@ test('a regular expression for source namespaces needs Argo CD 2.12', () => {
 
 test('two namespaces that are denied by cluster name allow each other', () => {
   const messages = judge(destinations({ name: 'prod', namespace: '!a' }, { name: 'prod', namespace: '!b' }));
-  expect(messages).toEqual([1, 0].map((other) => expect.stringContaining(`denies nothing, since destinations[${other}] allows`)));
+  expect(messages).toEqual(
+    [1, 0].map((other) => expect.stringContaining(`denies nothing, since destinations[${other}] allows`)),
+  );
 });
 
 test('no message shows the credentials in a URL', () => {
@@ -50,7 +55,9 @@ test("a project outside Argo CD's namespace gets a warning, where that namespace
 });
 
 test('every rule has a case', () => {
-  expect(new Set([...CASES.map(([rule]) => rule), 'project-outside-argocd'])).toEqual(new Set(PROJECT.rules.map(({ id }) => id)));
+  expect(new Set([...CASES.map(([rule]) => rule), 'project-outside-argocd'])).toEqual(
+    new Set(PROJECT.rules.map(({ id }) => id)),
+  );
 });
 
 test('no malformed project makes a check throw', () => {

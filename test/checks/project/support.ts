@@ -17,7 +17,12 @@ export function secretOf(type: string, stringData: any, name = 'secret'): Manife
 }
 
 /** The messages of one suite about a manifest, which comes after the others in its stack. */
-export function messagesOf(suite: Suite, manifest: Manifest, others: Manifest[] = [], circumstances: Partial<Subject> = {}) {
+export function messagesOf(
+  suite: Suite,
+  manifest: Manifest,
+  others: Manifest[] = [],
+  circumstances: Partial<Subject> = {},
+) {
   const subject = { manifest, catalog: new Catalog([...others, manifest]), ...circumstances };
   return suite.checks.flatMap((check) => check(subject)).map((finding) => describeFinding(finding));
 }
@@ -27,6 +32,8 @@ export function* damaged(value: any): Generator<any> {
   yield* [null, 7, true, '', 'text', [], [null], [[]], {}, token()];
   if (typeof value !== 'object') return;
   for (const key of Object.keys(value)) {
-    for (const child of damaged(value[key])) yield Object.assign(Array.isArray(value) ? [...value] : { ...value }, { [key]: child });
+    for (const child of damaged(value[key])) {
+      yield Object.assign(Array.isArray(value) ? [...value] : { ...value }, { [key]: child });
+    }
   }
 }

@@ -27,14 +27,21 @@ test.each<[string, Manifest, string, string]>([
   ['proxyUrl', config({ proxyUrl: 'http://proxy' }), '2.13', '2.14'],
   ['provideClusterInfo', exec({ provideClusterInfo: true }), '3.4', '3.5'],
 ])('%s depends on the version', (key, secret, before, first) => {
-  expect(messagesOf(SECRETS, secret, [], { version: before })).toEqual([expect.stringMatching(new RegExp(`${key}.*Argo CD ${first}`))]);
+  expect(messagesOf(SECRETS, secret, [], { version: before })).toEqual([
+    expect.stringMatching(new RegExp(`${key}.*Argo CD ${first}`)),
+  ]);
   expect(messagesOf(SECRETS, secret, [], { version: first })).toEqual([]);
 });
 
 test.each<[string, Manifest, Manifest, Manifest]>([
   ['url', repository({}), repository({ url: REPO.toUpperCase() }), repository({ project: 'web' })],
   ['url', template({ url: token() }), template({ url: token() }), repository({ url: token() })],
-  ['server', cluster({ server: `${SERVER}/` }), cluster({ name: 'other' }), cluster({ name: 'other', server: `${SERVER}/k8s` })],
+  [
+    'server',
+    cluster({ server: `${SERVER}/` }),
+    cluster({ name: 'other' }),
+    cluster({ name: 'other', server: `${SERVER}/k8s` }),
+  ],
   ['name', cluster({}), cluster({ server: token() }), cluster({ server: token(), name: 'Prod' })],
 ])('two Secrets that agree in %s are ambiguous', (key, first, same, different) => {
   const message = new RegExp(`^'stringData.${key}' .* the Secret "secret".*\\[secret-ambiguous\\]$`);
@@ -43,13 +50,16 @@ test.each<[string, Manifest, Manifest, Manifest]>([
 });
 
 test("a Secret outside Argo CD's namespace gets a warning", () => {
-  expect(messagesOf(SECRETS, cluster({}), [], { controlPlaneNamespace: 'gitops' }))
-    .toEqual([expect.stringMatching(/is not "gitops".*\[secret-not-read\]$/)]);
+  expect(messagesOf(SECRETS, cluster({}), [], { controlPlaneNamespace: 'gitops' })).toEqual([
+    expect.stringMatching(/is not "gitops".*\[secret-not-read\]$/),
+  ]);
   expect(messagesOf(SECRETS, cluster({}), [], { controlPlaneNamespace: 'argocd' })).toEqual([]);
 });
 
 test('every rule has a case', () => {
-  expect(new Set([...CASES.map(([rule]) => rule), 'secret-ambiguous'])).toEqual(new Set(SECRETS.rules.map(({ id }) => id)));
+  expect(new Set([...CASES.map(([rule]) => rule), 'secret-ambiguous'])).toEqual(
+    new Set(SECRETS.rules.map(({ id }) => id)),
+  );
 });
 
 test('a literal is found behind a Terraform function, and where the labels are a token', () => {
@@ -61,7 +71,9 @@ test('a literal is found behind a Terraform function, and where the labels are a
     return warningsOf(stack);
   };
   expect(warnings(() => Fn.base64encode('key'))).toEqual([expect.stringContaining('[literal-secret]')]);
-  expect([Fn.base64encode, (x: string) => Fn.base64encode(`${x}!`), () => Fn.filebase64('key.pem')].flatMap(warnings)).toEqual([]);
+  expect(
+    [Fn.base64encode, (x: string) => Fn.base64encode(`${x}!`), () => Fn.filebase64('key.pem')].flatMap(warnings),
+  ).toEqual([]);
 });
 
 test('no message shows a value of a Secret, whichever key it is in', () => {
@@ -84,11 +96,24 @@ test('no message shows a value of a Secret, whichever key it is in', () => {
 });
 
 test('no malformed Secret makes a check throw', () => {
-  const keys = { url: REPO, type: 'git', password: 'p', project: 'p', name: 'n', server: SERVER, namespaces: 'a', shard: '1', config: '{}', ...CERT };
+  const keys = {
+    url: REPO,
+    type: 'git',
+    password: 'p',
+    project: 'p',
+    name: 'n',
+    server: SERVER,
+    namespaces: 'a',
+    shard: '1',
+    config: '{}',
+    ...CERT,
+  };
   const execProviderConfig = { ...EXEC, args: ['a'], env: { TOKEN: 't' } };
   const fields = { tlsClientConfig: { insecure: true, caData: 'QQ==' }, execProviderConfig, proxyUrl: 'p' };
   const secrets = [
-    ...[...damaged(keys)].flatMap((broken) => ['repository', 'repo-creds', 'cluster'].map((type) => secretOf(type, broken))),
+    ...[...damaged(keys)].flatMap((broken) =>
+      ['repository', 'repo-creds', 'cluster'].map((type) => secretOf(type, broken)),
+    ),
     ...[...damaged(fields)].map((broken) => config(broken)),
     ...[...damaged(cluster({}).metadata.labels)].map((labels) => ({ ...cluster({}), metadata: { name: 'a', labels } })),
   ];

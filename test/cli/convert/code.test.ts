@@ -13,14 +13,21 @@ const SPEC = {
   source: { repoURL: REPO, path: 'web' },
 };
 
-const object = (kind: string, name: string, spec: object, metadata = {}) =>
-  ({ apiVersion: 'argoproj.io/v1alpha1', kind, metadata: { name, ...metadata }, spec });
+const object = (kind: string, name: string, spec: object, metadata = {}) => ({
+  apiVersion: 'argoproj.io/v1alpha1',
+  kind,
+  metadata: { name, ...metadata },
+  spec,
+});
 const application = (spec: object = {}, metadata = {}) => object('Application', 'web', { ...SPEC, ...spec }, metadata);
 const withSource = (fields: object) => application({ source: { ...SPEC.source, ...fields } });
 const code = (...objects: object[]) => codeOf(toText(objects));
 
 test('an application has no prop that is the default', () => {
-  const syncPolicy = { automated: { prune: true, selfHeal: false }, syncOptions: ['Validate=true', 'CreateNamespace=true', 'Replace=false'] };
+  const syncPolicy = {
+    automated: { prune: true, selfHeal: false },
+    syncOptions: ['Validate=true', 'CreateNamespace=true', 'Replace=false'],
+  };
   expect(code(application({ syncPolicy }, { namespace: 'argocd', finalizers: [CASCADE] }))).toBe(`\
 // Converted from Argo CD YAML. The first deploy takes over the live objects, and fails if one does not exist.
 import { ArgoApplication, Source } from 'cdktf-argocd';
@@ -43,27 +50,43 @@ export class Imported extends Construct {
 
 test.each<[string, object, string]>([
   ['no finalizer', application(), 'deletionPolicy: DeletionPolicy.ORPHAN,'],
-  ['the background finalizer', application({}, { finalizers: [`${CASCADE}/background`] }), 'deletionPolicy: DeletionPolicy.CASCADE_BACKGROUND,'],
+  [
+    'the background finalizer',
+    application({}, { finalizers: [`${CASCADE}/background`] }),
+    'deletionPolicy: DeletionPolicy.CASCADE_BACKGROUND,',
+  ],
   ['a project with no finalizer', object('AppProject', 'shop', { description: 'a' }), 'finalizer: false,'],
   ['a chart', withSource({ path: undefined, chart: 'web', targetRevision: '1.0.0' }), 'Source.helm({'],
   ['a kustomize block', withSource({ kustomize: { namePrefix: 'a-' } }), 'Source.kustomize({'],
   ['a list of globs', withSource({ directory: { include: '{a,b}' } }), "include: ['a', 'b']"],
-  ['an OCI artifact', withSource({ repoURL: 'oci://registry.example.com/web', path: '.' }),
-    "Source.oci({ repoUrl: 'oci://registry.example.com/web' })"],
+  [
+    'an OCI artifact',
+    withSource({ repoURL: 'oci://registry.example.com/web', path: '.' }),
+    "Source.oci({ repoUrl: 'oci://registry.example.com/web' })",
+  ],
   ['plain values', withSource({ helm: { values: 'a: [1, "2"]\n' } }), "values: { a: [1, '2'] }"],
   ['values with a comment', withSource({ helm: { values: '# Why.\na: 1\n' } }), 'valuesYaml: `\\\n# Why.\na: 1\n`'],
   ['values with a version as a number', withSource({ helm: { values: 'tag: 1.10' } }), "valuesYaml: 'tag: 1.10'"],
   ['a valuesObject', withSource({ helm: { valuesObject: { a: 1 } } }), 'valuesObject: { a: 1 }'],
-  ['a parameter that is forced to be text', withSource({ helm: { parameters: [{ name: 'a', value: '1', forceString: true }] } }),
-    "stringParameters: { a: '1' }"],
+  [
+    'a parameter that is forced to be text',
+    withSource({ helm: { parameters: [{ name: 'a', value: '1', forceString: true }] } }),
+    "stringParameters: { a: '1' }",
+  ],
 ])('%s is written with a prop', (_, input, expected) => {
   expect(code(input)).toContain(expected);
   expect(code(input)).not.toContain('addOverride');
 });
 
 test('applications that take value files from one source share its variable', () => {
-  const sources = [{ ...SPEC.source, helm: { valueFiles: ['$config/web.yaml'] } }, { repoURL: REPO, ref: 'config' }];
-  const text = code(application({ source: undefined, sources }), application({ source: undefined, sources }, { name: 'other' }));
+  const sources = [
+    { ...SPEC.source, helm: { valueFiles: ['$config/web.yaml'] } },
+    { repoURL: REPO, ref: 'config' },
+  ];
+  const text = code(
+    application({ source: undefined, sources }),
+    application({ source: undefined, sources }, { name: 'other' }),
+  );
   expect(text.match(/const .*/g)).toEqual([`const configSource = Source.ref({ repoUrl: '${REPO}', ref: 'config' });`]);
   expect(text.match(/valueFiles: \[configSource\.file\('web\.yaml'\)\]/g)).toHaveLength(2);
 });
@@ -77,7 +100,11 @@ test('where kinds share a name, the application has it as its id, and the other 
 test('a field that is only the name of a prop stays a field, and is reported', () => {
   const template = { metadata: { name: '{{name}}' }, spec: { ...SPEC, skipDefaults: true } };
   const text = code(
-    application({ skipDefaults: true, wait: true, source: { ...SPEC.source, helm: { releaseName: 'a', valueLayers: [{ a: 1 }] } } }),
+    application({
+      skipDefaults: true,
+      wait: true,
+      source: { ...SPEC.source, helm: { releaseName: 'a', valueLayers: [{ a: 1 }] } },
+    }),
     object('ApplicationSet', 'fleet', { generators: [{ clusters: {} }], template, skipDefaults: true }),
   );
   expect(text).not.toMatch(/(?:skipDefaults|valueLayers|wait):/);
@@ -92,7 +119,11 @@ test('a field that is only the name of a prop stays a field, and is reported', (
 });
 
 test('the code has the Terraform addresses of an include of the same YAML', () => {
-  const yaml = toText([object('AppProject', 'web', { description: 'a' }), application(), application({}, { name: 'web.eu', namespace: 'team' })]);
+  const yaml = toText([
+    object('AppProject', 'web', { description: 'a' }),
+    application(),
+    application({}, { name: 'web.eu', namespace: 'team' }),
+  ]);
   const [included, converted] = [newStack(), newStack()];
   new ArgoInclude(included, 'files', { yaml });
   new (importedClass(codeOf(yaml)))(converted, 'imported');

@@ -43,15 +43,26 @@ test('a Secret is named and left out, and its data is printed nowhere', async ()
 });
 
 test('a copy of the program outside its package works too', async () => {
-  const folder = folderWith({ 'lib/bin/copy.cjs': fs.readFileSync(path.join(ROOT, 'lib/bin/cdktf-argocd.cjs')), 'web.yaml': app() });
-  const { code, output } = await attempt(process.execPath, ['lib/bin/copy.cjs', 'convert', 'web.yaml'], { cwd: folder });
+  const folder = folderWith({
+    'lib/bin/copy.cjs': fs.readFileSync(path.join(ROOT, 'lib/bin/cdktf-argocd.cjs')),
+    'web.yaml': app(),
+  });
+  const { code, output } = await attempt(process.execPath, ['lib/bin/copy.cjs', 'convert', 'web.yaml'], {
+    cwd: folder,
+  });
   expect([code, output]).toEqual([0, expect.stringContaining("new ArgoApplication(this, 'web'")]);
 });
 
 test('many files that are left out get one comment, and each is named on standard error', async () => {
-  const others = Object.fromEntries([1, 2, 3, 4, 5, 6].map((index) => [`${index}.yaml`, 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\n']));
+  const others = Object.fromEntries(
+    [1, 2, 3, 4, 5, 6].map((index) => [`${index}.yaml`, 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\n']),
+  );
   const folder = folderWith({ ...others, 'web.yaml': app(), 'kustomization.yaml': 'resources: [web.yaml]\n' });
-  const { stdout, output } = await attempt(process.execPath, [path.join(ROOT, 'lib/bin/cdktf-argocd.cjs'), 'convert', '.'], { cwd: folder });
+  const { stdout, output } = await attempt(
+    process.execPath,
+    [path.join(ROOT, 'lib/bin/cdktf-argocd.cjs'), 'convert', '.'],
+    { cwd: folder },
+  );
   expect(stdout.match(/NOTE.*/g)).toEqual([expect.stringContaining('6 places')]);
   expect(output.match(/^warning: .*\[skipped-document\]$/gm)).toHaveLength(6);
   expect(output).toMatch(/^error: .*Kustomize file.*convert the output \[/m);
@@ -63,7 +74,12 @@ test.each<[string, string[], string, string]>([
   ['an unknown language', ['-', '--language', 'java'], '', '--language must be typescript, python or go, got "java"'],
   ['a path that does not exist', [path.join(folderWith({}), 'absent')], '', 'absent: there is no such file or folder'],
   ['empty input', ['-'], '', 'stdin: there is no Kubernetes object in it'],
-  ['only other kinds', ['-'], '{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}', 'there is no Application, AppProject or ApplicationSet'],
+  [
+    'only other kinds',
+    ['-'],
+    '{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}',
+    'there is no Application, AppProject or ApplicationSet',
+  ],
   ['input past the limit', ['-'], '#'.repeat(2 ** 24 + 1), 'more than the limit of 16 MB'],
 ])('%s gives no code', async (_, args, input, message) => {
   const { code, stdout, output } = await runConvert(args, input);

@@ -5,8 +5,8 @@ import * as constructs from 'constructs';
 import * as ts from 'typescript';
 import { parse } from 'yaml';
 import * as library from '../../../src';
-import { convert, Language } from '../../../src/cli/convert/convert';
 import { Loaded, loadText } from '../../../src/argocd/documents/load';
+import { convert, Language } from '../../../src/cli/convert/convert';
 import { KubectlProvider } from '../../support/kubectl-provider';
 import { ROOT } from '../../support/programs';
 import { attempt } from '../../support/run';
@@ -25,9 +25,14 @@ export const runConvert = (args: string[], input?: string) =>
 
 /** The class that converted TypeScript exports. */
 export function importedClass(code: string): new (scope: constructs.Construct, id: string) => constructs.Construct {
-  const { outputText } = ts.transpileModule(code, { compilerOptions: { module: ts.ModuleKind.CommonJS, target: ts.ScriptTarget.ES2022 } });
+  const { outputText } = ts.transpileModule(code, {
+    compilerOptions: { module: ts.ModuleKind.CommonJS, target: ts.ScriptTarget.ES2022 },
+  });
   const exports: any = {};
-  new Function('exports', 'require', outputText)(exports, (name: string) => ({ 'cdktf-argocd': library, constructs })[name]);
+  new Function('exports', 'require', outputText)(
+    exports,
+    (name: string) => ({ 'cdktf-argocd': library, constructs })[name],
+  );
   return exports.Imported;
 }
 
@@ -59,29 +64,41 @@ function manifestsOf(declare: (scope: constructs.Construct) => constructs.Constr
 
 export const meaningOfCode = (code: string) => manifestsOf((scope) => new (importedClass(code))(scope, 'imported'));
 
-export const meaningOfInclude = (props: library.ArgoIncludeProps) => manifestsOf((scope) => new library.ArgoInclude(scope, 'include', props));
+export const meaningOfInclude = (props: library.ArgoIncludeProps) =>
+  manifestsOf((scope) => new library.ArgoInclude(scope, 'include', props));
 
 /** The kubectl back end's hash of the whole manifest. */
 const STAMP = /^cdktf-argocd\/hash-/;
-const DEFAULT_OPTIONS = /^(?:(?:Validate|ClientSideApplyMigration)=true|(?!Validate=|ClientSideApplyMigration=|Prune=|Delete=)\w+=false)$/;
+const DEFAULT_OPTIONS =
+  /^(?:(?:Validate|ClientSideApplyMigration)=true|(?!Validate=|ClientSideApplyMigration=|Prune=|Delete=)\w+=false)$/;
 const isBlank = (template: unknown) =>
-  isDeepStrictEqual(JSON.parse(JSON.stringify(template)), JSON.parse('{"metadata": {}, "spec": {"destination": {}, "project": ""}}'));
+  isDeepStrictEqual(
+    JSON.parse(JSON.stringify(template)),
+    JSON.parse('{"metadata": {}, "spec": {"destination": {}, "project": ""}}'),
+  );
 const keyOf = (option: string) => option.split('=')[0];
 
-/** A manifest without the differences that Argo CD cannot see. It shares no code with convert, so that it can judge that. */
+/**
+ * A manifest without the differences that Argo CD cannot see. It shares no code with convert, so that it can judge
+ * that.
+ */
 export function meaningOf(value: any, key = '', parent = ''): any {
   if (key === 'values' && parent === 'helm' && typeof value === 'string') return valuesIn(value);
   if (typeof value !== 'object' || value === null || key === 'valuesObject' || key === 'elements') return value;
   if (!Array.isArray(value)) {
     // A list generator without elements has none.
     const entries = Object.entries(key === 'list' ? { elements: [], ...value } : value);
-    const meant = entries.filter(([name, child]) => !(name === 'template' && key !== 'spec' && isBlank(child)) && !STAMP.test(name));
+    const meant = entries.filter(
+      ([name, child]) => !(name === 'template' && key !== 'spec' && isBlank(child)) && !STAMP.test(name),
+    );
     return Object.fromEntries(meant.map(([name, child]) => [name, meaningOf(child, name, key)]));
   }
   // The sorts are stable, so the order among items of one name still counts.
   if (key === 'syncOptions' && value.every((option) => typeof option === 'string')) {
     const isAlone = (option: string) => value.filter((other) => keyOf(other) === keyOf(option)).length === 1;
-    return value.filter((option) => !(DEFAULT_OPTIONS.test(option) && isAlone(option))).sort((a, b) => keyOf(a).localeCompare(keyOf(b)));
+    return value
+      .filter((option) => !(DEFAULT_OPTIONS.test(option) && isAlone(option)))
+      .sort((a, b) => keyOf(a).localeCompare(keyOf(b)));
   }
   if (['helm.parameters', 'helm.fileParameters', 'plugin.env', 'kustomize.replicas'].includes(`${parent}.${key}`)) {
     const nameOf = (item: any) => String(JSON.stringify(item?.name));

@@ -1,13 +1,23 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { application, applicationSet, chart, configMap, deployment, describePreview, documents, LOCAL_URL } from '../../support/preview';
+import {
+  application,
+  applicationSet,
+  chart,
+  configMap,
+  deployment,
+  describePreview,
+  documents,
+  LOCAL_URL,
+} from '../../support/preview';
 import { Files } from '../../support/repository-server';
 
 const CASCADE = { finalizers: ['resources-finalizer.argocd.argoproj.io'] };
 const PRUNE = { syncPolicy: { automated: { prune: true } } };
 
 const WEB = `${documents(deployment('web', 'IMAGE'), configMap('web', {}, { labels: { 'helm.sh/chart': 'CHART' } }))}`
-  .replace('IMAGE', 'web:{{ .Values.tag }}').replace('CHART', 'web-{{ .Chart.Version }}');
+  .replace('IMAGE', 'web:{{ .Values.tag }}')
+  .replace('CHART', 'web-{{ .Chart.Version }}');
 
 const RANDOM = `{{- $ca := genCA "ca" 1 }}
 apiVersion: v1
@@ -28,19 +38,34 @@ data:
 `;
 
 describePreview('diff', (preview, server) => {
-  interface Side { objects: object[]; files: Files }
+  interface Side {
+    objects: object[];
+    files: Files;
+  }
 
   function diff(before: Side, after: Side, args: string[] = [], env?: NodeJS.ProcessEnv) {
-    const folders = [`--old-repo=${LOCAL_URL}=${preview.write(before.files)}`, `--repo=${LOCAL_URL}=${preview.write(after.files)}`];
-    return preview.run(['diff', preview.objects(...before.objects), preview.objects(...after.objects), ...folders, ...args], env);
+    const folders = [
+      `--old-repo=${LOCAL_URL}=${preview.write(before.files)}`,
+      `--repo=${LOCAL_URL}=${preview.write(after.files)}`,
+    ];
+    return preview.run(
+      ['diff', preview.objects(...before.objects), preview.objects(...after.objects), ...folders, ...args],
+      env,
+    );
   }
 
   const changedLines = (text: string) => text.match(/^[-+](?!-- ).*/gm)?.map((line) => line.replace(/(?<=^.) +/, ''));
   const alerts = (text: string) => text.match(/^! .*/gm);
 
   test('shows an upgrade: the summary, the spec, and each resource', async () => {
-    const files = { ...chart('web', WEB, { tag: 1 }), ...chart('next', WEB, { tag: 2 }, { name: 'web', version: '2.0.0' }) };
-    const side = (targetRevision: string) => ({ objects: [application('web', { chart: 'web', targetRevision })], files });
+    const files = {
+      ...chart('web', WEB, { tag: 1 }),
+      ...chart('next', WEB, { tag: 2 }, { name: 'web', version: '2.0.0' }),
+    };
+    const side = (targetRevision: string) => ({
+      objects: [application('web', { chart: 'web', targetRevision })],
+      files,
+    });
     expect(await diff(side('1.0.0'), side('2.0.0'))).toMatchObject({
       code: 1,
       output: `Applications: 0 added, 1 changed, 0 removed
@@ -72,22 +97,20 @@ Resources: 0 added, 2 changed, 0 removed
 
   test('takes key order, comments and the way that values are written for no change', async () => {
     const { apiVersion, ...rest } = configMap('a', { a: '1', b: '2' });
-    const side = (helm: object, map: object | string) => (
-      {
-        objects: [application('web', { path: 'web', helm }), application('plain', { path: 'plain' })],
-        files: { ...chart('web', WEB), 'plain/a.yaml': map },
-      });
+    const side = (helm: object, map: object | string) => ({
+      objects: [application('web', { path: 'web', helm }), application('plain', { path: 'plain' })],
+      files: { ...chart('web', WEB), 'plain/a.yaml': map },
+    });
     const before = side({ values: '# Why\ntag: 1\nother: 2\n' }, `# A header\n${documents({ apiVersion, ...rest })}`);
     const after = side({ valuesObject: { other: 2, tag: 1 } }, { ...rest, data: { b: '2', a: '1' }, apiVersion });
     expect(await diff(before, after)).toMatchObject({ code: 0, output: 'No changes.\n' });
   });
 
   describe('with random values', () => {
-    const side = (values: object, note = '') => (
-      {
-        objects: [application('web', { path: 'web' })],
-        files: chart('web', RANDOM + note, { password: 'hunter22', host: 'a', size: 1, ...values }),
-      });
+    const side = (values: object, note = '') => ({
+      objects: [application('web', { path: 'web' })],
+      files: chart('web', RANDOM + note, { password: 'hunter22', host: 'a', size: 1, ...values }),
+    });
 
     test('finds no change', async () => {
       expect(await diff(side({}), side({}, '# A comment'))).toMatchObject({ code: 0, output: 'No changes.\n' });
@@ -96,7 +119,12 @@ Resources: 0 added, 2 changed, 0 removed
     test('finds the real changes beside them, and names the keys of a Secret', async () => {
       const { stdout } = await diff(side({}), side({ password: 'hunter23', host: 'b', size: 2 }));
       expect(changedLines(stdout)).toEqual([
-        '-password: (hidden) old', '+password: (hidden) new', '-size 1', '+size 2', '-url: db://a/(random)', '+url: db://b/(random)',
+        '-password: (hidden) old',
+        '+password: (hidden) new',
+        '-size 1',
+        '+size 2',
+        '-url: db://a/(random)',
+        '+url: db://b/(random)',
       ]);
       expect(stdout).toContain('Secret shop/generated: changed (hidden values changed: data.password)');
     });
@@ -104,11 +132,10 @@ Resources: 0 added, 2 changed, 0 removed
 
   test('hides a Helm value that ends up in a Secret, and a password in a URL', async () => {
     const template = 'apiVersion: v1\nkind: Secret\nmetadata: { name: a }\nstringData: { a: {{ .Values.login }} }\n';
-    const side = (login: string) => (
-      {
-        objects: [application('web', { path: 'web', helm: { valuesObject: { login, db: `https://me:${login}@db` } } })],
-        files: chart('web', template),
-      });
+    const side = (login: string) => ({
+      objects: [application('web', { path: 'web', helm: { valuesObject: { login, db: `https://me:${login}@db` } } })],
+      files: chart('web', template),
+    });
     for (const format of ['text', 'markdown', 'json']) {
       const { output } = await diff(side('hunter22'), side('hunter23'), [`--format=${format}`]);
       expect(output).not.toContain('hunter');
@@ -119,44 +146,68 @@ Resources: 0 added, 2 changed, 0 removed
   describe('warns of', () => {
     const files = {
       'web/a.yaml': deployment('web'),
-      'web/b.yaml': configMap('kept', {}, { annotations: { 'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false' } }),
+      'web/b.yaml': configMap(
+        'kept',
+        {},
+        { annotations: { 'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false' } },
+      ),
       'other/a.yaml': configMap('other'),
     };
-    const between = async (before: object[], after: object[]) => (await diff({ objects: before, files }, { objects: after, files })).stdout;
-    const web = (spec: object = {}, metadata: object = {}, folder = 'web') => application('web', { path: folder }, spec, metadata);
-    const set = (names: string[], spec: object = {}) => (
-      applicationSet('set', [{ list: { elements: names.map((name) => ({ name })) } }], '{{name}}', { path: 'web' }, spec));
+    const between = async (before: object[], after: object[]) =>
+      (await diff({ objects: before, files }, { objects: after, files })).stdout;
+    const web = (spec: object = {}, metadata: object = {}, folder = 'web') =>
+      application('web', { path: folder }, spec, metadata);
+    const set = (names: string[], spec: object = {}) =>
+      applicationSet(
+        'set',
+        [{ list: { elements: names.map((name) => ({ name })) } }],
+        '{{name}}',
+        { path: 'web' },
+        spec,
+      );
 
     test('a removed application only if it cascades', async () => {
       const output = await between([web({}, CASCADE), application('orphan', { path: 'web' })], []);
-      expect(alerts(output)).toEqual(['! Application web is removed, and is deleted from the cluster with its resources: Deployment shop/web']);
+      expect(alerts(output)).toEqual([
+        '! Application web is removed, and is deleted from the cluster with its resources: Deployment shop/web',
+      ]);
       expect(output).toContain('Resources: 0 added, 0 changed, 4 removed (1 deleted from the cluster)');
     });
 
     test('a pruned resource', async () => {
-      expect(alerts(await between([web(PRUNE)], [web(PRUNE, {}, 'other')]))).toEqual(['! Application web prunes Deployment shop/web']);
-      expect(alerts(await between([web()], [web({}, {}, 'other')])))
-        .toEqual(['! Application web no longer has Deployment shop/web, which a sync with prune deletes']);
+      expect(alerts(await between([web(PRUNE)], [web(PRUNE, {}, 'other')]))).toEqual([
+        '! Application web prunes Deployment shop/web',
+      ]);
+      expect(alerts(await between([web()], [web({}, {}, 'other')]))).toEqual([
+        '! Application web no longer has Deployment shop/web, which a sync with prune deletes',
+      ]);
     });
 
     test('another namespace or cluster', async () => {
       const destination = (name: string, namespace: string) => [web({ ...PRUNE, destination: { name, namespace } })];
-      expect(alerts(await between([web(PRUNE)], destination('in-cluster', 'new')))).toEqual(['! Application web prunes Deployment shop/web']);
-      expect(alerts(await between([web(PRUNE)], destination('far', 'shop'))))
-        .toEqual(['! Application web has another destination cluster, and its resources stay in the old one']);
+      expect(alerts(await between([web(PRUNE)], destination('in-cluster', 'new')))).toEqual([
+        '! Application web prunes Deployment shop/web',
+      ]);
+      expect(alerts(await between([web(PRUNE)], destination('far', 'shop')))).toEqual([
+        '! Application web has another destination cluster, and its resources stay in the old one',
+      ]);
     });
 
     test('a row that a set loses, as its policy says', async () => {
       const lost = (spec: object) => between([set(['a', 'b'], spec)], [set(['a'], spec)]).then(alerts);
       const start = '! Application b is no longer in ApplicationSet set, and is deleted from the cluster';
       expect(await lost({})).toEqual([`${start} with its resources: Deployment shop/web`]);
-      expect(await lost({ syncPolicy: { preserveResourcesOnDeletion: true } })).toEqual([`${start}, but its resources stay`]);
+      expect(await lost({ syncPolicy: { preserveResourcesOnDeletion: true } })).toEqual([
+        `${start}, but its resources stay`,
+      ]);
       expect(await lost({ syncPolicy: { applicationsSync: 'create-update' } })).toBeNull();
     });
 
     test('a child that its parent prunes', async () => {
-      const side = (...children: object[]) => (
-        { objects: [application('root', { path: 'apps' }, PRUNE)], files: { ...files, 'apps/all.yaml': documents(configMap('a'), ...children) } });
+      const side = (...children: object[]) => ({
+        objects: [application('root', { path: 'apps' }, PRUNE)],
+        files: { ...files, 'apps/all.yaml': documents(configMap('a'), ...children) },
+      });
       expect(alerts((await diff(side(web({}, CASCADE)), side())).stdout)).toEqual([
         '! Application root prunes Application argocd/web',
         '! Application web is no longer in Application root, and is deleted from the cluster with its resources: Deployment shop/web',
@@ -175,13 +226,18 @@ Resources: 0 added, 2 changed, 0 removed
     });
     const { env, calls } = preview.recording('helm');
     const { objects } = (await diff(side(1), side(2), ['--format=json'], env)).json();
-    expect(objects).toMatchObject([{ name: 'child', parent: 'Application root', diff: '', resources: [{ kind: 'Deployment', change: 'changed' }] }]);
+    expect(objects).toMatchObject([
+      { name: 'child', parent: 'Application root', diff: '', resources: [{ kind: 'Deployment', change: 'changed' }] },
+    ]);
     expect([calls(/=same/).length, calls(/=child/).length]).toEqual([0, 4]);
   });
 
   test('fetches nothing for an application that is the same', async () => {
     const input = preview.objects(application('web', { repoURL: server.gitUrl(), path: 'web' }));
-    expect(await preview.run(['diff', input, input], { PATH: preview.write({}) })).toMatchObject({ code: 0, output: 'No changes.\n' });
+    expect(await preview.run(['diff', input, input], { PATH: preview.write({}) })).toMatchObject({
+      code: 0,
+      output: 'No changes.\n',
+    });
   });
 
   test('compares the working files of a clone with its default branch', async () => {
@@ -205,13 +261,22 @@ Resources: 0 added, 2 changed, 0 removed
   test('goes on after a failure, and does not take it for a deletion', async () => {
     const side = (folder: string, text: string) => ({
       objects: [application('root', { path: folder }, PRUNE), application('good', { path: 'good' })],
-      files: { 'apps/child.yaml': application('child', { path: 'good' }, {}, CASCADE), 'good/a.yaml': configMap('a', { text }) },
+      files: {
+        'apps/child.yaml': application('child', { path: 'good' }, {}, CASCADE),
+        'good/a.yaml': configMap('a', { text }),
+      },
     });
     const { code, json } = await diff(side('apps', 'a'), side('none', 'b'), ['--format=json']);
-    expect([code, json().summary]).toMatchObject([2, { failed: 1, applications: { changed: 2, removed: 0 }, resources: { changed: 1, removed: 0 } }]);
+    expect([code, json().summary]).toMatchObject([
+      2,
+      { failed: 1, applications: { changed: 2, removed: 0 }, resources: { changed: 1, removed: 0 } },
+    ]);
   });
 
-  test.each([['no folder', 'none'], ['bad YAML', 'broken']])('does not fail a change that mends %s, unless that is broken too', async (_, old) => {
+  test.each([
+    ['no folder', 'none'],
+    ['bad YAML', 'broken'],
+  ])('does not fail a change that mends %s, unless that is broken too', async (_, old) => {
     const broken = 'apiVersion: v1\nkind: ConfigMap\nmetadata: [';
     const side = (folder: string) => ({
       objects: [application('web', { path: folder })],
@@ -219,15 +284,25 @@ Resources: 0 added, 2 changed, 0 removed
     });
     const { code, json } = await diff(side(old), side('good'), ['--format=json']);
     const problem = { status: 'not-rendered', reason: expect.stringMatching(/^before the change: /) };
-    expect([code, json().objects]).toMatchObject([1, [{ change: 'changed', problem, diff: expect.stringContaining('+    path: good') }]]);
+    expect([code, json().objects]).toMatchObject([
+      1,
+      [{ change: 'changed', problem, diff: expect.stringContaining('+    path: good') }],
+    ]);
     const both = await diff(side(old), side('also'), ['--format=json']);
-    expect([both.code, both.json().objects[0].problem]).toEqual([2, { status: 'failed', reason: expect.stringMatching(/^(?!before).*also/) }]);
+    expect([both.code, both.json().objects[0].problem]).toEqual([
+      2,
+      { status: 'failed', reason: expect.stringMatching(/^(?!before).*also/) },
+    ]);
   });
 
   test('limits itself to --app', async () => {
-    const side = (text: string) =>
-      ({ objects: ['a', 'b'].map((name) => application(name, { path: '.' })), files: { 'a.yaml': configMap('a', { text }) } });
-    expect((await diff(side('x'), side('y'), ['--format=json', '--app=b'])).json().objects.map(({ name }: any) => name)).toEqual(['b']);
+    const side = (text: string) => ({
+      objects: ['a', 'b'].map((name) => application(name, { path: '.' })),
+      files: { 'a.yaml': configMap('a', { text }) },
+    });
+    expect(
+      (await diff(side('x'), side('y'), ['--format=json', '--app=b'])).json().objects.map(({ name }: any) => name),
+    ).toEqual(['b']);
     expect((await diff(side('x'), side('y'), ['--app=c'])).code).toBe(2);
   });
 });

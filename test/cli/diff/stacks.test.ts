@@ -5,7 +5,15 @@ import { App, Fn, TerraformLocal, TerraformOutput, TerraformProvider, TerraformS
 import fc from 'fast-check';
 import { parse } from 'yaml';
 import {
-  ArgoApplication, ArgoApplicationProps, ArgoApplicationSet, ArgoCd, ArgoCluster, ArgoProject, ClusterAuth, Generator, Source,
+  ArgoApplication,
+  ArgoApplicationProps,
+  ArgoApplicationSet,
+  ArgoCd,
+  ArgoCluster,
+  ArgoProject,
+  ClusterAuth,
+  Generator,
+  Source,
 } from '../../../src';
 import { InputLoader } from '../../../src/cli/input/load';
 import { SEED, value } from '../../support/awkward';
@@ -13,7 +21,12 @@ import { KubectlProvider } from '../../support/kubectl-provider';
 import { chart, deployment, describePreview, documents, LOCAL_URL } from '../../support/preview';
 import { withHcl } from '../../support/workspace';
 
-const FORMS = [['kubernetes', 'JSON'], ['kubernetes', 'HCL'], ['kubectl', 'JSON'], ['kubectl', 'HCL']];
+const FORMS = [
+  ['kubernetes', 'JSON'],
+  ['kubernetes', 'HCL'],
+  ['kubectl', 'JSON'],
+  ['kubectl', 'HCL'],
+];
 
 const TEMPLATE = `${documents(deployment('web', 'IMAGE')).replace('IMAGE', 'web:{{ .Chart.Version }}')}---
 apiVersion: v1
@@ -36,7 +49,8 @@ describePreview('a stack', (preview) => {
       const app = new App({ outdir, stackTraces: false });
       for (const name of names) {
         const stack = new TerraformStack(app, name);
-        const provider: TerraformProvider = backend === 'kubectl' ? new KubectlProvider(stack, 'p') : new KubernetesProvider(stack, 'p');
+        const provider: TerraformProvider =
+          backend === 'kubectl' ? new KubectlProvider(stack, 'p') : new KubernetesProvider(stack, 'p');
         declare(new ArgoCd(stack, 'argo', { provider }), stack);
       }
       return app;
@@ -44,14 +58,15 @@ describePreview('a stack', (preview) => {
     return outdir;
   }
 
-  const source = (values: object, targetRevision = '1.0.0') => Source.helm({ repoUrl: LOCAL_URL, chart: 'web', targetRevision, values });
-  const web = (scope: ArgoCd, props: ArgoApplicationProps = {}, name = 'web') => (
+  const source = (values: object, targetRevision = '1.0.0') =>
+    Source.helm({ repoUrl: LOCAL_URL, chart: 'web', targetRevision, values });
+  const web = (scope: ArgoCd, props: ArgoApplicationProps = {}, name = 'web') =>
     new ArgoApplication(scope, name, {
       source: source({ login: 'a' }),
       destination: { namespace: 'shop' },
       syncPolicy: { automated: {} },
       ...props,
-    }));
+    });
   const diff = (before: string, after: string) => preview.run(['diff', before, after, charts()]);
 
   describe.each(FORMS)('for %s in %s', (...form) => {
@@ -62,51 +77,79 @@ describePreview('a stack', (preview) => {
         web(scope, { source: source({ samples }) });
       }, form);
       const [{ manifest }] = new InputLoader().load(outdir).objects as any[];
-      expect(parse(manifest.spec.source.helm.values, { version: '1.1', merge: false })).toEqual({ samples: JSON.parse(JSON.stringify(samples)) });
+      expect(parse(manifest.spec.source.helm.values, { version: '1.1', merge: false })).toEqual({
+        samples: JSON.parse(JSON.stringify(samples)),
+      });
     });
 
     test('has no change in stamps, padding and gates', async () => {
-      const declare = (props: ArgoApplicationProps): Declare => (scope) => {
-        web(scope, { wait: props.wait });
-        web(scope, props, 'gated');
-        new ArgoProject(scope, 'shop', { sourceRepos: ['*'] });
-        new ArgoCluster(scope, 'prod', { server: 'https://prod.example.com', auth: ClusterAuth.bearerToken({ bearerToken: 'token' }) });
-        const template = { name: '{{name}}', source: source({ login: '{{name}}' }), destination: { namespace: 'shop' } };
-        new ArgoApplicationSet(scope, 'rows', { generators: [Generator.list({ elements: [{ name: 'a' }, { name: 'b' }] })], template });
-        new ArgoApplicationSet(scope, 'fleet', { generators: [Generator.clusters()], template });
-      };
+      const declare =
+        (props: ArgoApplicationProps): Declare =>
+        (scope) => {
+          web(scope, { wait: props.wait });
+          web(scope, props, 'gated');
+          new ArgoProject(scope, 'shop', { sourceRepos: ['*'] });
+          new ArgoCluster(scope, 'prod', {
+            server: 'https://prod.example.com',
+            auth: ClusterAuth.bearerToken({ bearerToken: 'token' }),
+          });
+          const template = {
+            name: '{{name}}',
+            source: source({ login: '{{name}}' }),
+            destination: { namespace: 'shop' },
+          };
+          new ArgoApplicationSet(scope, 'rows', {
+            generators: [Generator.list({ elements: [{ name: 'a' }, { name: 'b' }] })],
+            template,
+          });
+          new ArgoApplicationSet(scope, 'fleet', { generators: [Generator.clusters()], template });
+        };
       const stamped = synth(declare({ wait: true, waitOptions: { failFast: true }, validate: true }), form);
       expect(await diff(synth(declare({})), stamped)).toMatchObject({ code: 0, stdout: 'No changes.\n' });
     });
 
     test('names an application whose values are not known, and renders one whose labels are not', async () => {
-      const { apps } = await preview.render(synth((scope, stack) => {
-        const { stringValue } = new TerraformVariable(stack, 'tag', {});
-        web(scope, { wait: true, source: source({ login: Fn.upper(`v${stringValue}`) }) });
-        web(scope, { wait: true, labels: { tag: stringValue }, project: stringValue }, 'labelled');
-      }, form), [charts()]);
-      expect(apps.web).toMatchObject({ status: 'not-rendered', reason: 'spec.source.helm.values is not known until apply' });
+      const { apps } = await preview.render(
+        synth((scope, stack) => {
+          const { stringValue } = new TerraformVariable(stack, 'tag', {});
+          web(scope, { wait: true, source: source({ login: Fn.upper(`v${stringValue}`) }) });
+          web(scope, { wait: true, labels: { tag: stringValue }, project: stringValue }, 'labelled');
+        }, form),
+        [charts()],
+      );
+      expect(apps.web).toMatchObject({
+        status: 'not-rendered',
+        reason: 'spec.source.helm.values is not known until apply',
+      });
       expect(apps.labelled.resources).toHaveLength(2);
     });
 
     test('shows of a sensitive application only what holds nothing sensitive', async () => {
-      const side = (login: string, replicas: number, version: string) => (
-        synth((scope) => web(scope, { sensitive: true, source: source({ login, replicas }, version) }), form));
+      const side = (login: string, replicas: number, version: string) =>
+        synth((scope) => web(scope, { sensitive: true, source: source({ login, replicas }, version) }), form);
       const { output } = await diff(side('hunter22', 1, '1.0.0'), side('hunter23', 2, '2.0.0'));
       expect(output).not.toMatch(new RegExp(`hunter|${btoa('hunter')}`, 'i'));
       expect(output.match(/(?<=^\+ +(- )?)\w.*/gm)).toEqual([
-        'login: (hidden) new', 'replicas: 2', 'targetRevision: 2.0.0', 'encoded: (hidden) new',
-        'replicas: "2"', 'url: (hidden) new', 'image: web:2.0.0',
+        'login: (hidden) new',
+        'replicas: 2',
+        'targetRevision: 2.0.0',
+        'encoded: (hidden) new',
+        'replicas: "2"',
+        'url: (hidden) new',
+        'image: web:2.0.0',
       ]);
       expect(output).toContain('(hidden values changed: spec.source.helm.values.login)');
     });
   });
 
   test("keeps a sensitive value out of a tool's message and out of render", async () => {
-    const { output, apps } = await preview.render(synth((scope) => {
-      web(scope, { sensitive: true, source: source({ login: 'hunter22', refuse: true }) });
-      web(scope, { sensitive: true, source: source({ login: 'hunter22' }) }, 'good');
-    }), [charts()]);
+    const { output, apps } = await preview.render(
+      synth((scope) => {
+        web(scope, { sensitive: true, source: source({ login: 'hunter22', refuse: true }) });
+        web(scope, { sensitive: true, source: source({ login: 'hunter22' }) }, 'good');
+      }),
+      [charts()],
+    );
     expect(apps.web.reason).toContain('(hidden) is too weak');
     expect(apps.good.status).toBe('rendered');
     expect(output).not.toMatch(/hunter/i);
@@ -114,14 +157,29 @@ describePreview('a stack', (preview) => {
 
   test('tells applications of one name in two stacks apart', async () => {
     const side = (prod: string) =>
-      synth((scope, { node }) => web(scope, { source: source({ login: node.id === 'prod' ? prod : 'a' }) }), FORMS[0], ['dev', 'prod']);
-    expect((await diff(side('a'), side('b'))).stdout.match(/^===.*/gm)).toEqual(['=== Application web (prod): changed']);
+      synth((scope, { node }) => web(scope, { source: source({ login: node.id === 'prod' ? prod : 'a' }) }), FORMS[0], [
+        'dev',
+        'prod',
+      ]);
+    expect((await diff(side('a'), side('b'))).stdout.match(/^===.*/gm)).toEqual([
+      '=== Application web (prod): changed',
+    ]);
   });
 
   test.each(['JSON', 'HCL'])('takes a forgotten application for no deletion, in %s', async (syntax) => {
     const before = synth((scope) => web(scope));
-    expect((await diff(before, synth(() => {}))).stdout).toContain('! Application web is removed');
-    const { stdout } = await diff(before, synth((scope) => ArgoApplication.forget(scope, 'web'), ['kubernetes', syntax]));
+    expect(
+      (
+        await diff(
+          before,
+          synth(() => {}),
+        )
+      ).stdout,
+    ).toContain('! Application web is removed');
+    const { stdout } = await diff(
+      before,
+      synth((scope) => ArgoApplication.forget(scope, 'web'), ['kubernetes', syntax]),
+    );
     expect(stdout).toMatch(/^[^!]*=== Application web: removed, left in the cluster/);
   });
 });

@@ -20,7 +20,9 @@ describePreview('the workflow for pull requests', (preview, server) => {
     for (const side of ['old', 'new']) {
       await run('git', ['clone', server.gitFolder(), side], { cwd, env: preview.env });
       await run('git', ['-C', side, 'checkout', '--detach'], { cwd, env: preview.env });
-      const stack = preview.write({ 'stacks/prod/cdk.tf.json': JSON.stringify({ resource: { kubernetes_manifest: { web: { manifest } } } }) });
+      const stack = preview.write({
+        'stacks/prod/cdk.tf.json': JSON.stringify({ resource: { kubernetes_manifest: { web: { manifest } } } }),
+      });
       fs.renameSync(stack, path.join(cwd, side, 'cdktf.out'));
     }
     fs.writeFileSync(path.join(cwd, 'new/web/map.yaml'), file);
@@ -29,6 +31,9 @@ describePreview('the workflow for pull requests', (preview, server) => {
 
     const github = { URL: server.gitUrl().replace(/\.git$/, ''), NUMBER: '1', GITHUB_BASE_REF: 'main' };
     const env = { ...preview.env, ...github, ...preview.withTools({ gh: 'cat "$7"' }) };
-    expect(await attempt('bash', ['-ec', script], { cwd, env })).toMatchObject({ code, stdout: expect.stringContaining(comment) });
+    expect(await attempt('bash', ['-ec', script], { cwd, env })).toMatchObject({
+      code,
+      stdout: expect.stringContaining(comment),
+    });
   });
 });

@@ -5,8 +5,9 @@ import { application, chart, configMap, describePreview, documents, LOCAL_URL } 
 import { until } from '../../support/run';
 
 const OUTSIDE = 'text from outside';
-const ECHO = 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: echo }\n'
-  + 'data: { all: {{ list .Values (.Files.Get ".git/config") | toJson | quote }} }\n';
+const ECHO =
+  'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: echo }\n' +
+  'data: { all: {{ list .Values (.Files.Get ".git/config") | toJson | quote }} }\n';
 
 describePreview('bad input', (preview, server) => {
   const marker = preview.path('ran');
@@ -21,8 +22,14 @@ describePreview('bad input', (preview, server) => {
     'url-of-a-folder': [git({ repoURL: `file://${outside}` }), /pass --repo URL=DIR/],
     'revision-as-option': [git({ targetRevision: `--upload-pack=touch ${marker}` }), /there is no revision/],
     'revision-as-shell': [git({ targetRevision: `$(touch ${marker})` }), /there is no revision/],
-    'chart-as-option': [() => ({ repoURL: server.helmUrl(), chart: '--help', targetRevision: '1.0.0' }), /is not the name of a chart/],
-    'chart-from-a-folder': [() => ({ repoURL: `file://${outside}`, chart: 'a', targetRevision: '1.0.0' }), /neither an HTTP URL nor/],
+    'chart-as-option': [
+      () => ({ repoURL: server.helmUrl(), chart: '--help', targetRevision: '1.0.0' }),
+      /is not the name of a chart/,
+    ],
+    'chart-from-a-folder': [
+      () => ({ repoURL: `file://${outside}`, chart: 'a', targetRevision: '1.0.0' }),
+      /neither an HTTP URL nor/,
+    ],
     'path-outside': [folder('../outside'), /outside the repository/],
     'path-absolute': [folder(outside), /is absolute/],
     'path-link': [folder('link'), /link is a link that leads out/],
@@ -32,12 +39,18 @@ describePreview('bad input', (preview, server) => {
     'values-outside': [helm({ valueFiles: ['../../outside/map.yaml'] }), /outside the repository/],
     'values-through-link': [helm({ valueFiles: ['../link/*.yaml'] }), /link that leads out/],
     'values-in-git': [helm({ fileParameters: [{ name: 'a', path: '/.git/config' }] }), /outside the repository/],
-    'second-file-in-name': [helm({ fileParameters: [{ name: `a=${outside}/map.yaml,b`, path: 'values.yaml' }] }), /has a "," or "=" in its name/],
+    'second-file-in-name': [
+      helm({ fileParameters: [{ name: `a=${outside}/map.yaml,b`, path: 'values.yaml' }] }),
+      /has a "," or "=" in its name/,
+    ],
     'release-as-template': [helm({ releaseName: '{{ env "HOME" | base }}' }), /is not the name of a Helm release/],
     'dependency-outside': [folder('umbrella'), /outside the repository/],
     'schema-outside': [folder('schema'), /refers to a file outside/],
     'base-outside': [folder('overlay'), /outside the repository/],
-    'component-outside': [() => ({ path: 'generated', kustomize: { components: ['../../outside'] } }), /outside the repository/],
+    'component-outside': [
+      () => ({ path: 'generated', kustomize: { components: ['../../outside'] } }),
+      /outside the repository/,
+    ],
     'base-from-a-folder': [folder('cloning'), /transport 'file' not allowed/],
     'kustomize-plugin': [folder('generated'), /plugins disabled|couldn't execute function/],
     'import-outside': [folder('jsonnet'), /outside the repository/],
@@ -49,7 +62,10 @@ describePreview('bad input', (preview, server) => {
   let result: Awaited<ReturnType<typeof preview.render>>;
   beforeAll(async () => {
     await server.commit({ 'good/map.yaml': configMap('good') });
-    fs.renameSync(preview.write({ 'map.yaml': configMap('a', { a: OUTSIDE }), 'kustomization.yaml': { resources: ['map.yaml'] } }), outside);
+    fs.renameSync(
+      preview.write({ 'map.yaml': configMap('a', { a: OUTSIDE }), 'kustomization.yaml': { resources: ['map.yaml'] } }),
+      outside,
+    );
     const plugin = { 'config.kubernetes.io/function': 'exec: { path: ./plugin.sh }' };
     repository = preview.write({
       '.git/config': OUTSIDE,
@@ -58,22 +74,38 @@ describePreview('bad input', (preview, server) => {
       ...chart('linked-chart', ECHO),
       ...chart('loop', ECHO),
       ...chart('large', '# {{ repeat 17000000 "x" }}\nkind: ConfigMap'),
-      ...chart('umbrella', ECHO, {}, { dependencies: [{ name: 'a', version: '1.0.0', repository: 'file://../../outside' }] }),
+      ...chart(
+        'umbrella',
+        ECHO,
+        {},
+        { dependencies: [{ name: 'a', version: '1.0.0', repository: 'file://../../outside' }] },
+      ),
       ...chart('schema', ECHO),
       'schema/values.schema.json': JSON.stringify({ $ref: `file://${outside}/map.yaml` }),
       'linked-file/good.yaml': configMap('good'),
       'overlay/kustomization.yaml': { Resources: ['../../outside'] },
       'cloning/kustomization.yaml': { resources: [`file://${server.gitFolder()}//good`] },
       'generated/kustomization.yaml': { generators: ['generator.yaml'] },
-      'generated/generator.yaml': { apiVersion: 'example.com/v1', kind: 'Plugin', metadata: { name: 'a', annotations: plugin } },
+      'generated/generator.yaml': {
+        apiVersion: 'example.com/v1',
+        kind: 'Plugin',
+        metadata: { name: 'a', annotations: plugin },
+      },
       'generated/plugin.sh': `#!/bin/sh\ntouch ${marker}\n`,
       'jsonnet/main.jsonnet': "{ a: '\"', b: importstr /* a comment */ '../../outside/map.yaml' }",
     });
     fs.chmodSync(path.join(repository, 'generated/plugin.sh'), 0o755);
-    const links = { 'link': outside, 'linked-file/map.yaml': `${outside}/map.yaml`, 'linked-chart/files': outside, 'loop/self': '.' };
+    const links = {
+      link: outside,
+      'linked-file/map.yaml': `${outside}/map.yaml`,
+      'linked-chart/files': outside,
+      'loop/self': '.',
+    };
     for (const [name, target] of Object.entries(links)) fs.symlinkSync(target, path.join(repository, name));
-    const input = preview.objects(application('good', { path: 'good' }),
-      ...Object.entries(CASES).map(([name, [source]]) => application(name, source())));
+    const input = preview.objects(
+      application('good', { path: 'good' }),
+      ...Object.entries(CASES).map(([name, [source]]) => application(name, source())),
+    );
     result = await preview.render(input, [`--repo=${LOCAL_URL}=${repository}`]);
   });
 
@@ -89,24 +121,34 @@ describePreview('bad input', (preview, server) => {
 
   test('a chart at the root of a clone cannot read .git', async () => {
     const root = preview.write({ ...chart('.', ECHO, {}, { name: 'root' }), '.git/config': OUTSIDE });
-    const { apps } = await preview.render(preview.objects(application('web', { path: '.' })), [`--repo=${LOCAL_URL}=${root}`]);
+    const { apps } = await preview.render(preview.objects(application('web', { path: '.' })), [
+      `--repo=${LOCAL_URL}=${root}`,
+    ]);
     expect(apps.web.resources[0].data.all).toBe('[{},""]');
   });
 
   test('a password in a URL is not printed', async () => {
     const url = server.gitUrl('private').replace('//', '//deploy:wrong-password@');
-    const { code, output } = await preview.run(['render', preview.objects(application('web', { repoURL: url, path: 'web' }))]);
+    const { code, output } = await preview.run([
+      'render',
+      preview.objects(application('web', { repoURL: url, path: 'web' })),
+    ]);
     expect([code, output.includes('wrong-password')]).toEqual([2, false]);
   });
 
   test('a file of objects that cannot be read stops the command', async () => {
     const input = preview.write({ 'web.yaml': `${documents(application('web', {}))}  broken: [\n` });
-    expect(await preview.run(['render', input])).toMatchObject({ code: 2, output: expect.stringMatching(/web\.yaml:\d+: .*\[yaml-syntax\]/) });
+    expect(await preview.run(['render', input])).toMatchObject({
+      code: 2,
+      output: expect.stringMatching(/web\.yaml:\d+: .*\[yaml-syntax\]/),
+    });
   });
 
   describe('a tool', () => {
     const input = () => preview.objects(application('web', { path: 'chart' }), application('good', { path: 'good' }));
-    const plain = () => [`--repo=${LOCAL_URL}=${preview.write({ ...chart('chart', ECHO), 'good/map.yaml': configMap('good') })}`];
+    const plain = () => [
+      `--repo=${LOCAL_URL}=${preview.write({ ...chart('chart', ECHO), 'good/map.yaml': configMap('good') })}`,
+    ];
 
     test('that is missing is named', async () => {
       const { apps } = await preview.render(input(), plain(), { PATH: preview.write({}) });
@@ -116,7 +158,10 @@ describePreview('bad input', (preview, server) => {
     test('that hangs is ended, with what it has started', async () => {
       const env = preview.withTools({ helm: `sleep 600 & echo $! > ${preview.path('pid')}; wait` });
       const { apps } = await preview.render(input(), [...plain(), '--timeout=3s'], env);
-      expect([apps.web.reason, apps.good.status]).toEqual(['helm did not finish in 3s; raise the timeout if it needs longer', 'rendered']);
+      expect([apps.web.reason, apps.good.status]).toEqual([
+        'helm did not finish in 3s; raise the timeout if it needs longer',
+        'rendered',
+      ]);
       const stat = `/proc/${fs.readFileSync(preview.path('pid'), 'utf8').trim()}/stat`;
       await until('the end of the child', () => !fs.existsSync(stat) || / Z /.test(fs.readFileSync(stat, 'utf8')));
     });

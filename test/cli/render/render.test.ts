@@ -2,17 +2,29 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { parseAllDocuments } from 'yaml';
 import { OciRegistry } from '../../support/oci-registry';
-import { application, applicationSet, chart, configMap, deployment, describePreview, documents, LOCAL_URL } from '../../support/preview';
+import {
+  application,
+  applicationSet,
+  chart,
+  configMap,
+  deployment,
+  describePreview,
+  documents,
+  LOCAL_URL,
+} from '../../support/preview';
 import { which } from '../../support/programs';
 
 const ECHO = 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: echo }\ndata: {{ toJson .Values }}\n';
-const SECRET = 'apiVersion: v1\nkind: Secret\nmetadata: { name: login }\ndata: { password: {{ b64enc .Values.password }} }\n';
+const SECRET =
+  'apiVersion: v1\nkind: Secret\nmetadata: { name: login }\ndata: { password: {{ b64enc .Values.password }} }\n';
 
 describePreview('render', (preview, server) => {
   const local = (folder: string) => [`--repo=${LOCAL_URL}=${folder}`];
 
   test('prints YAML with a comment for each application, and names what it cannot render', async () => {
-    const repository = preview.write({ 'web/all.yaml': documents(configMap('a', { on: 'yes', escape: '\x1b[31m\u202e' }), deployment('web')) });
+    const repository = preview.write({
+      'web/all.yaml': documents(configMap('a', { on: 'yes', escape: '\x1b[31m\u202e' }), deployment('web')),
+    });
     const input = preview.objects(
       application('web', { path: 'web' }),
       application('plugin', { path: 'web', plugin: { name: 'sops' } }),
@@ -40,15 +52,24 @@ describePreview('render', (preview, server) => {
   describe('an app of apps', () => {
     const files = {
       'root/all.yaml': documents(application('root', { path: 'root' }), application('middle', { path: 'middle' })),
-      'middle/all.yaml': documents(application('root', { path: 'root' }),
-        applicationSet('set', [{ list: { elements: [{ n: 'a' }] } }], '{{n}}', { path: 'a' })),
+      'middle/all.yaml': documents(
+        application('root', { path: 'root' }),
+        applicationSet('set', [{ list: { elements: [{ n: 'a' }] } }], '{{n}}', { path: 'a' }),
+      ),
       'a/all.yaml': configMap('leaf'),
     };
 
     test('is followed down through sets, and a cycle ends', async () => {
-      const { code, apps } = await preview.render(preview.objects(application('root', { path: 'root' })), local(preview.write(files)));
-      expect([code, ...Object.values(apps).map(({ name, parent }) => [name, parent])])
-        .toEqual([0, ['root', undefined], ['middle', 'root'], ['a', 'set']]);
+      const { code, apps } = await preview.render(
+        preview.objects(application('root', { path: 'root' })),
+        local(preview.write(files)),
+      );
+      expect([code, ...Object.values(apps).map(({ name, parent }) => [name, parent])]).toEqual([
+        0,
+        ['root', undefined],
+        ['middle', 'root'],
+        ['a', 'set'],
+      ]);
     });
 
     test('is searched for --app', async () => {
@@ -57,14 +78,22 @@ describePreview('render', (preview, server) => {
         preview.objects(application('root', { path: 'root' }), application('bad', { path: 'none' })),
         ...local(preview.write(files)),
       ];
-      expect(await preview.run([...args, '--app=a']))
-        .toMatchObject({ code: 0, stdout: expect.stringMatching(/^# Application a, from set\n[^#]*leaf[^#]*$/) });
-      expect(await preview.run([...args, '--app=z'])).toMatchObject({ code: 2, output: expect.stringContaining('there is no application "z"') });
+      expect(await preview.run([...args, '--app=a'])).toMatchObject({
+        code: 0,
+        stdout: expect.stringMatching(/^# Application a, from set\n[^#]*leaf[^#]*$/),
+      });
+      expect(await preview.run([...args, '--app=z'])).toMatchObject({
+        code: 2,
+        output: expect.stringContaining('there is no application "z"'),
+      });
     });
 
     test('that never ends stops at a depth', async () => {
       const template = documents(application('NAME', { path: 'more' })).replace('NAME', '{{ .Release.Name }}x');
-      const { code, apps } = await preview.render(preview.objects(application('x', { path: 'more' })), local(preview.write(chart('more', template))));
+      const { code, apps } = await preview.render(
+        preview.objects(application('x', { path: 'more' })),
+        local(preview.write(chart('more', template))),
+      );
       expect(code).toBe(2);
       expect(apps['x'.repeat(12)].reason).toBe('it is nested more than the limit of 10 applications deep');
     });
@@ -76,11 +105,16 @@ describePreview('render', (preview, server) => {
       local(preview.write(chart('web', SECRET, { password: 'hunter22' }))),
     ] as const;
     expect((await preview.render(...args)).apps.web.resources[0].data).toEqual({ password: '(hidden)' });
-    expect((await preview.render(args[0], [...args[1], '--show-secrets'])).apps.web.resources[0].data).toEqual({ password: btoa('hunter22') });
+    expect((await preview.render(args[0], [...args[1], '--show-secrets'])).apps.web.resources[0].data).toEqual({
+      password: btoa('hunter22'),
+    });
   });
 
   test('edits a kustomization with kubectl alone, and leaves the repository as it was', async () => {
-    const repository = preview.write({ 'web/kustomization.yaml': { resources: ['web.yaml'] }, 'web/web.yaml': deployment('web') });
+    const repository = preview.write({
+      'web/kustomization.yaml': { resources: ['web.yaml'] },
+      'web/web.yaml': deployment('web'),
+    });
     const bin = preview.write({});
     fs.symlinkSync(which('kubectl')!, path.join(bin, 'kubectl'));
     const input = preview.objects(application('web', { path: 'web', kustomize: { images: ['web:2'] } }));
@@ -90,16 +124,28 @@ describePreview('render', (preview, server) => {
   });
 
   test('inflates a chart in a kustomization only with --enable-helm', async () => {
-    const repository = preview.write({ 'web/kustomization.yaml': { helmCharts: [{ name: 'echo' }] }, ...chart('web/charts/echo', ECHO, { a: 'b' }) });
+    const repository = preview.write({
+      'web/kustomization.yaml': { helmCharts: [{ name: 'echo' }] },
+      ...chart('web/charts/echo', ECHO, { a: 'b' }),
+    });
     const input = preview.objects(application('web', { path: 'web' }));
     expect((await preview.render(input, local(repository))).apps.web.reason).toContain('--enable-helm');
-    expect((await preview.render(input, [...local(repository), '--kustomize-options=--enable-helm'])).apps.web.resources[0].data).toEqual({ a: 'b' });
+    expect(
+      (await preview.render(input, [...local(repository), '--kustomize-options=--enable-helm'])).apps.web.resources[0]
+        .data,
+    ).toEqual({ a: 'b' });
   });
 
   test('with --offline, lets Kustomize fetch nothing', async () => {
     const url = `${server.url}/file.yaml`;
-    const remote = { base: { resources: [url] }, patch: { patches: [{ path: url }] }, map: { configMapGenerator: [{ name: 'a', envs: [url] }] } };
-    const repository = preview.write(Object.fromEntries(Object.entries(remote).map(([name, fields]) => [`${name}/kustomization.yaml`, fields])));
+    const remote = {
+      base: { resources: [url] },
+      patch: { patches: [{ path: url }] },
+      map: { configMapGenerator: [{ name: 'a', envs: [url] }] },
+    };
+    const repository = preview.write(
+      Object.fromEntries(Object.entries(remote).map(([name, fields]) => [`${name}/kustomization.yaml`, fields])),
+    );
     const input = preview.objects(...Object.keys(remote).map((name) => application(name, { path: name })));
     const { apps } = await preview.render(input, [...local(repository), '--offline']);
     expect(Object.values(apps).map(({ reason }) => reason)).toEqual(Array(3).fill(`--offline forbids fetching ${url}`));
@@ -110,16 +156,20 @@ describePreview('render', (preview, server) => {
     beforeAll(async () => {
       await server.publish('echo', '1.0.0', { 'templates/all.yaml': ECHO, 'values.yaml': { a: 'b' } });
       const commit = await server.commit({ 'web/map.yaml': configMap('web') });
-      input = preview.objects(...['a', 'b', 'c'].flatMap((name) => [
-        application(`chart-${name}`, { repoURL: server.helmUrl(), chart: 'echo', targetRevision: '1.0.0' }),
-        application(`git-${name}`, { repoURL: server.gitUrl(), path: 'web', targetRevision: commit }),
-      ]));
+      input = preview.objects(
+        ...['a', 'b', 'c'].flatMap((name) => [
+          application(`chart-${name}`, { repoURL: server.helmUrl(), chart: 'echo', targetRevision: '1.0.0' }),
+          application(`git-${name}`, { repoURL: server.gitUrl(), path: 'web', targetRevision: commit }),
+        ]),
+      );
     });
 
     test('makes one fetch serve every application and every later run', async () => {
       const { env, calls } = preview.recording('git', 'helm');
       const variables = { ...env, CDKTF_ARGOCD_CACHE: preview.path('own-cache') };
-      expect((await preview.render(input, ['--offline'], variables)).apps['git-a']).toMatchObject({ status: 'not-rendered' });
+      expect((await preview.render(input, ['--offline'], variables)).apps['git-a']).toMatchObject({
+        status: 'not-rendered',
+      });
       const first = await preview.render(input, [], variables);
       expect(first.code).toBe(0);
       expect((await preview.render(input, ['--offline'], variables)).apps).toEqual(first.apps);
@@ -127,8 +177,12 @@ describePreview('render', (preview, server) => {
     });
 
     test('is safe for runs at the same time', async () => {
-      const runs = await Promise.all([1, 2, 3].map(() => preview.render(input, [], { CDKTF_ARGOCD_CACHE: preview.path('shared-cache') })));
-      for (const { code, apps } of runs) expect([code, apps['chart-a'].resources.length, apps['git-a'].resources.length]).toEqual([0, 1, 1]);
+      const runs = await Promise.all(
+        [1, 2, 3].map(() => preview.render(input, [], { CDKTF_ARGOCD_CACHE: preview.path('shared-cache') })),
+      );
+      for (const { code, apps } of runs) {
+        expect([code, apps['chart-a'].resources.length, apps['git-a'].resources.length]).toEqual([0, 1, 1]);
+      }
       expect(fs.readdirSync(preview.path('shared-cache'))).toHaveLength(2);
     });
 
@@ -162,7 +216,10 @@ describePreview('render', (preview, server) => {
       '.git-credentials': `${server.url.replace('//', `//${username}:${password}@`)}\n`,
       'repositories.yaml': { repositories: [{ name: 'mine', url: server.helmUrl('private'), username, password }] },
     });
-    expect((await preview.render(input, [], { HOME: home, HELM_REPOSITORY_CONFIG: path.join(home, 'repositories.yaml') })).code).toBe(0);
+    expect(
+      (await preview.render(input, [], { HOME: home, HELM_REPOSITORY_CONFIG: path.join(home, 'repositories.yaml') }))
+        .code,
+    ).toBe(0);
   });
 
   test('reads a clone: its working files for the default branch, and its history for any other revision', async () => {
@@ -172,34 +229,59 @@ describePreview('render', (preview, server) => {
     fs.writeFileSync(path.join(clone, 'web/map.yaml'), documents(configMap('web', { from: 'working files' })));
     fs.cpSync(path.join(clone, 'web'), path.join(clone, 'ignored'), { recursive: true });
     const input = preview.objects(
-      ...['HEAD', 'main', 'v1', 'other'].map((targetRevision) => application(targetRevision.toLowerCase(), { path: 'web', targetRevision })),
-      applicationSet('set', [{ git: { repoURL: LOCAL_URL, revision: 'main', directories: [{ path: '*' }] } }], 'set-{{path}}', { path: '{{path}}' }),
+      ...['HEAD', 'main', 'v1', 'other'].map((targetRevision) =>
+        application(targetRevision.toLowerCase(), { path: 'web', targetRevision }),
+      ),
+      applicationSet(
+        'set',
+        [{ git: { repoURL: LOCAL_URL, revision: 'main', directories: [{ path: '*' }] } }],
+        'set-{{path}}',
+        { path: '{{path}}' },
+      ),
     );
-    const sources = async (...args: string[]) => Object.values((await preview.render(input, [...local(clone), ...args])).apps)
-      .map(({ name, resources, reason }) => `${name}: ${reason?.slice(0, 28) ?? resources[0].data.from}`);
-    expect(await sources()).toEqual(
-      ['head: working files', 'main: working files', 'v1: tag', 'other: there is no revision "other"', 'set-web: working files']);
+    const sources = async (...args: string[]) =>
+      Object.values((await preview.render(input, [...local(clone), ...args])).apps).map(
+        ({ name, resources, reason }) => `${name}: ${reason?.slice(0, 28) ?? resources[0].data.from}`,
+      );
+    expect(await sources()).toEqual([
+      'head: working files',
+      'main: working files',
+      'v1: tag',
+      'other: there is no revision "other"',
+      'set-web: working files',
+    ]);
     expect(await sources('--branch=other', '--app=other')).toEqual(['other: working files']);
   });
 
   test('reads the charts of a Helm repository from folders', async () => {
-    const repository = preview.write({ ...chart('echo', ECHO, { v: '1' }), ...chart('next', ECHO, { v: '2' }, { name: 'echo', version: '2.0.0' }) });
-    const input = preview.objects(...['1.0.0', '*', '3.0.0'].map((targetRevision, index) =>
-      application(`a${index}`, { chart: 'echo', targetRevision })));
+    const repository = preview.write({
+      ...chart('echo', ECHO, { v: '1' }),
+      ...chart('next', ECHO, { v: '2' }, { name: 'echo', version: '2.0.0' }),
+    });
+    const input = preview.objects(
+      ...['1.0.0', '*', '3.0.0'].map((targetRevision, index) =>
+        application(`a${index}`, { chart: 'echo', targetRevision }),
+      ),
+    );
     const { apps } = await preview.render(input, local(repository));
     expect([apps.a0.resources[0].data, apps.a1.resources[0].data]).toEqual([{ v: '1' }, { v: '2' }]);
     expect(apps.a2.reason).toContain('holds the chart "echo" at version "3.0.0"');
   });
 
   test('takes the dependency that Chart.lock names', async () => {
-    for (const version of ['1.0.0', '1.1.0']) await server.publish('inner', version, { 'templates/all.yaml': ECHO, 'values.yaml': { version } });
+    for (const version of ['1.0.0', '1.1.0']) {
+      await server.publish('inner', version, { 'templates/all.yaml': ECHO, 'values.yaml': { version } });
+    }
     const dependency = { name: 'inner', repository: server.helmUrl() };
     const locked = (folder: string, version: string) => ({
       ...chart(folder, '', {}, { dependencies: [{ ...dependency, version }] }),
       [`${folder}/Chart.lock`]: { dependencies: [{ ...dependency, version: '1.0.0' }] },
     });
     const input = preview.objects(application('web', { path: 'web' }), application('stale', { path: 'stale' }));
-    const { apps } = await preview.render(input, local(preview.write({ ...locked('web', '1.x'), ...locked('stale', '1.1.0') })));
+    const { apps } = await preview.render(
+      input,
+      local(preview.write({ ...locked('web', '1.x'), ...locked('stale', '1.1.0') })),
+    );
     expect(apps.web.resources[0].data.version).toBe('1.0.0');
     expect(apps.stale.reason).toContain('Chart.lock is out of sync');
   });
@@ -208,14 +290,21 @@ describePreview('render', (preview, server) => {
     const registry = new OciRegistry();
     await registry.start();
     registry.publish('manifests', '1.0.0', Buffer.from('files'), 'application/vnd.oci.image.layer.v1.tar+gzip');
-    const input = preview.objects(application('web', { repoURL: `oci://${registry.host}/manifests`, path: '.', targetRevision: '1.0.0' }));
+    const input = preview.objects(
+      application('web', { repoURL: `oci://${registry.host}/manifests`, path: '.', targetRevision: '1.0.0' }),
+    );
     const { apps } = await preview.render(input).finally(() => registry.stop());
     expect(apps.web).toMatchObject({ status: 'not-rendered', reason: expect.stringContaining('is no Helm chart') });
   });
 
   test('reads a GitOps repository, with charts, values and one name in two clusters', async () => {
     const repository = preview.write({
-      ...chart('web', `${ECHO}---\n{{ if false }}${documents(application('templated', {}))}{{ end }}`, {}, { description: 'Application' }),
+      ...chart(
+        'web',
+        `${ECHO}---\n{{ if false }}${documents(application('templated', {}))}{{ end }}`,
+        {},
+        { description: 'Application' },
+      ),
       'clusters/dev/web.yaml': `\ufeff# Managed by the platform team\r\n${documents(application('web', { path: 'web' })).replaceAll('\n', '\r\n')}`,
       'clusters/prod/web.yml': documents(application('web', { path: 'web', helm: { values: 'env: prod' } })),
       'clusters/notes.yaml': 'not: [yaml',

@@ -7,8 +7,8 @@ test.each([
     'source 2: web: app path does not exist',
   ],
   [
-    'rpc error: code = Unknown desc = Manifest generation error (cached): `helm template . --set password=hunter2 --api-versions v1` '
-      + 'failed exit status 1: Error: parse error\n\nUse --debug flag to render out invalid YAML',
+    'rpc error: code = Unknown desc = Manifest generation error (cached): `helm template . --set password=hunter2 --api-versions v1` ' +
+      'failed exit status 1: Error: parse error\n\nUse --debug flag to render out invalid YAML',
     'helm template: parse error',
   ],
   ['one or more objects failed to apply. Retrying attempt #2 at 3:04PM.', 'one or more objects failed to apply'],
@@ -19,7 +19,9 @@ test.each([
 });
 
 test('a password in a URL is masked', () => {
-  expect(quote('cannot fetch https://deploy:hunter2@git.example.com/apps.git', false)).toMatch(/^cannot fetch https:(?!.*hunter2).*apps\.git$/);
+  expect(quote('cannot fetch https://deploy:hunter2@git.example.com/apps.git', false)).toMatch(
+    /^cannot fetch https:(?!.*hunter2).*apps\.git$/,
+  );
 });
 
 test('a long message keeps its start and its end', () => {
@@ -29,18 +31,25 @@ test('a long message keeps its start and its end', () => {
 });
 
 describe('the conditions of resources', () => {
-  const resource = (name: string, ...conditions: object[]) => ({ kind: 'Deployment', metadata: { name, namespace: 'web' }, status: { conditions } });
+  const resource = (name: string, ...conditions: object[]) => ({
+    kind: 'Deployment',
+    metadata: { name, namespace: 'web' },
+    status: { conditions },
+  });
   const unavailable = { type: 'Available', status: 'False', reason: 'MinimumReplicasUnavailable', message: 'too few' };
   const stuck = { type: 'Progressing', status: 'False', reason: 'ProgressDeadlineExceeded', message: 'timed out' };
 
   test('one that has failed comes before those that are only not ready', () => {
     const resources = [resource('slow', unavailable), resource('stuck', unavailable, stuck), resource('fine')];
     expect(complaintsOf(resources, false)).toEqual(['Deployment web/stuck: ProgressDeadlineExceeded: timed out']);
-    expect(complaintsOf(resources.slice(0, 1), false)).toEqual(['Deployment web/slow: MinimumReplicasUnavailable: too few']);
+    expect(complaintsOf(resources.slice(0, 1), false)).toEqual([
+      'Deployment web/slow: MinimumReplicasUnavailable: too few',
+    ]);
   });
 
   test('a sensitive object shows only the kind and the reason', () => {
-    expect(complaintsOf([resource('stuck', stuck)], true))
-      .toEqual([expect.stringMatching(/^Deployment: ProgressDeadlineExceeded: \(message hidden/)]);
+    expect(complaintsOf([resource('stuck', stuck)], true)).toEqual([
+      expect.stringMatching(/^Deployment: ProgressDeadlineExceeded: \(message hidden/),
+    ]);
   });
 });

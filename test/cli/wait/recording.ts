@@ -1,4 +1,5 @@
-// The readings of one Application during a wait. Each line of a file has the milliseconds since the start and the parts that changed.
+// The readings of one Application during a wait. Each line of a file has the milliseconds since the start and the parts
+// that changed.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -11,8 +12,18 @@ export interface Recorded {
 const fileOf = (name: string) => path.join(__dirname, 'recordings', `${name}.jsonl`);
 const STATUS_PARTS = ['sync', 'health', 'conditions', 'resources', 'operationState'];
 
-function partsOf({ metadata: { name, namespace, annotations }, spec, operation, status = {} }: any): Record<string, unknown> {
-  return { metadata: { name, namespace, annotations }, spec, operation, ...Object.fromEntries(STATUS_PARTS.map((part) => [part, status[part]])) };
+function partsOf({
+  metadata: { name, namespace, annotations },
+  spec,
+  operation,
+  status = {},
+}: any): Record<string, unknown> {
+  return {
+    metadata: { name, namespace, annotations },
+    spec,
+    operation,
+    ...Object.fromEntries(STATUS_PARTS.map((part) => [part, status[part]])),
+  };
 }
 
 export function saveRecording(name: string, readings: Recorded[]) {
@@ -26,9 +37,16 @@ export function saveRecording(name: string, readings: Recorded[]) {
 
 export function loadRecording(name: string): Recorded[] {
   const parts: any = {};
-  return fs.readFileSync(fileOf(name), 'utf8').trim().split('\n').map((line, index) => {
-    for (const [part, value] of Object.entries(JSON.parse(line))) parts[part] = value ?? undefined;
-    const { at, metadata, spec, operation, ...status } = structuredClone(parts);
-    return { at, object: { metadata: { ...metadata, uid: name, resourceVersion: String(index) }, spec, operation, status } };
-  });
+  return fs
+    .readFileSync(fileOf(name), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line, index) => {
+      for (const [part, value] of Object.entries(JSON.parse(line))) parts[part] = value ?? undefined;
+      const { at, metadata, spec, operation, ...status } = structuredClone(parts);
+      return {
+        at,
+        object: { metadata: { ...metadata, uid: name, resourceVersion: String(index) }, spec, operation, status },
+      };
+    });
 }

@@ -1,4 +1,5 @@
-// Rollouts and how each must end. test/live/wait.test.ts runs them on a real Argo CD, and replay.test.ts on recordings of that.
+// Rollouts and how each must end. test/live/wait.test.ts runs them on a real Argo CD, and replay.test.ts on recordings
+// of that.
 import { WaitRequest } from '../../../src/values/gate-request';
 import { WebOptions } from '../../support/web-chart';
 
@@ -25,18 +26,27 @@ const hasCondition = (status: any) => status.conditions;
 const isRetrying = (status: any) => status.operationState?.retryCount;
 const BAD_PORT = { port: 99999 };
 const MANUAL = { syncPolicy: undefined };
-const retrying = (limit: number, duration: string) => ({ syncPolicy: { automated: {}, retry: { limit, backoff: { duration, maxDuration: '1h' } } } });
+const retrying = (limit: number, duration: string) => ({
+  syncPolicy: { automated: {}, retry: { limit, backoff: { duration, maxDuration: '1h' } } },
+});
 
 export const SCENARIOS: Record<string, Scenario> = {
-  'create': { deploy: {} },
-  'upgrade': { before: [GOOD], deploy: { version: '2.0.0', values: { message: 'new', unused: { empty: {}, none: null, off: false } } } },
+  create: { deploy: {} },
+  upgrade: {
+    before: [GOOD],
+    deploy: { version: '2.0.0', values: { message: 'new', unused: { empty: {}, none: null, off: false } } },
+  },
   'already-in-sync': { before: [GOOD], deploy: { values: { message: 'hello' } } },
   'missing-version': {
     before: [GOOD],
     deploy: { version: '9.9.9' },
     error: /^helm pull: chart "web" version "9.9.9" not found .*\(ComparisonError\)/,
   },
-  'bad-values': { before: [GOOD], deploy: { values: { message: '' } }, error: /^helm template: .*a message is required \(ComparisonError\)/ },
+  'bad-values': {
+    before: [GOOD],
+    deploy: { values: { message: '' } },
+    error: /^helm template: .*a message is required \(ComparisonError\)/,
+  },
   'mended-version': { before: [GOOD, [{ version: '9.9.9' }, hasCondition]], deploy: { version: '2.0.0' } },
   'missing-project': {
     before: [GOOD],
@@ -55,7 +65,11 @@ export const SCENARIOS: Record<string, Scenario> = {
     line: /Service default\/invalid-resource: .*99999.*\(attempt 1 failed; retrying\)/,
     error: /^Service default\/invalid-resource: .*99999.*\(the sync failed\)/,
   },
-  'failed-again': { before: [[{ values: BAD_PORT }, failed]], deploy: { values: BAD_PORT }, error: /^Service default\/failed-again: .*99999/ },
+  'failed-again': {
+    before: [[{ values: BAD_PORT }, failed]],
+    deploy: { values: BAD_PORT },
+    error: /^Service default\/failed-again: .*99999/,
+  },
   'mended-resource': { before: [[{ values: BAD_PORT }, failed]], deploy: {} },
   'mended-during-retries': {
     before: [[{ values: BAD_PORT, spec: retrying(5, '30m') }, isRetrying]],
@@ -65,21 +79,26 @@ export const SCENARIOS: Record<string, Scenario> = {
   'failed-hook': {
     before: [GOOD],
     deploy: { values: { message: 'new', failingHook: 'PostSync' } },
-    error: /^PostSync hook Job default\/failed-hook-hook: Job was active longer than specified deadline \(the sync failed\)/,
+    error:
+      /^PostSync hook Job default\/failed-hook-hook: Job was active longer than specified deadline \(the sync failed\)/,
   },
   'rolled-back-hook': {
     before: [GOOD, [{ values: { message: 'new', failingHook: 'PreSync' } }, failed]],
     deploy: {},
     line: /Synced and Healthy, with no new sync since the one that failed/,
   },
-  'degraded': {
+  degraded: {
     before: [GOOD],
     deploy: { values: { replicas: 1 } },
     options: { grace: '2s' },
     error: /^Degraded/,
-    liveError: /^Deployment default\/degraded: ProgressDeadlineExceeded: ReplicaSet .* has timed out progressing\. \(Degraded\)/,
+    liveError:
+      /^Deployment default\/degraded: ProgressDeadlineExceeded: ReplicaSet .* has timed out progressing\. \(Degraded\)/,
   },
-  'mended-degraded': { before: [[{ values: { replicas: 1 } }, (status) => status.health?.status === 'Degraded']], deploy: {} },
+  'mended-degraded': {
+    before: [[{ values: { replicas: 1 } }, (status) => status.health?.status === 'Degraded']],
+    deploy: {},
+  },
   'left-to-prune': {
     before: [[{ values: { extra: true } }, healthy]],
     deploy: {},
@@ -99,7 +118,12 @@ export const SCENARIOS: Record<string, Scenario> = {
   },
   'mended-sync-options': {
     before: [[{ spec: { destination: { name: 'in-cluster', namespace: 'new' }, ...retrying(5, '30m') } }, isRetrying]],
-    deploy: { spec: { destination: { name: 'in-cluster', namespace: 'new' }, syncPolicy: { automated: {}, syncOptions: ['CreateNamespace=true'] } } },
+    deploy: {
+      spec: {
+        destination: { name: 'in-cluster', namespace: 'new' },
+        syncPolicy: { automated: {}, syncOptions: ['CreateNamespace=true'] },
+      },
+    },
     options: { sync: true },
     changes: ['terminate', 'sync'],
   },

@@ -1,10 +1,26 @@
 import {
-  ApplicationSetStrategy, ApplicationsSync, ArgoApplicationSet, ArgoApplicationSetProps, BitbucketAuth, CloneProtocol, DeletionOrder, DeletionPolicy,
-  Generator, GeneratorOptions, PullRequestProvider, ScmProvider, SelectorOperator, Source,
+  ApplicationSetStrategy,
+  ApplicationsSync,
+  ArgoApplicationSet,
+  ArgoApplicationSetProps,
+  BitbucketAuth,
+  CloneProtocol,
+  DeletionOrder,
+  DeletionPolicy,
+  Generator,
+  GeneratorOptions,
+  PullRequestProvider,
+  ScmProvider,
+  SelectorOperator,
+  Source,
 } from '../../../src';
 
 export const REPO = 'https://git.example.com/apps.git';
-export const TEMPLATE = { name: 'web-{{.env}}', source: Source.git({ repoUrl: REPO, path: 'web' }), destination: { namespace: 'web' } };
+export const TEMPLATE = {
+  name: 'web-{{.env}}',
+  source: Source.git({ repoUrl: REPO, path: 'web' }),
+  destination: { namespace: 'web' },
+};
 export const PADDING = { list: { elements: [] } };
 export const BLANK = { metadata: {}, spec: { destination: {}, project: '' } };
 
@@ -12,11 +28,22 @@ export const envs = (...names: string[]) => Generator.list({ elements: names.map
 export const folders = (path = 'apps/*') => Generator.git({ repoUrl: REPO, directories: [{ path }] });
 
 /** A set, `web`, that no check has anything to say about, with these props instead. */
-export function addSet(scope: ConstructorParameters<typeof ArgoApplicationSet>[0], props: Partial<ArgoApplicationSetProps> = {}) {
-  return new ArgoApplicationSet(scope, props.name ?? 'web', { goTemplate: true, generators: [envs('dev')], template: TEMPLATE, ...props });
+export function addSet(
+  scope: ConstructorParameters<typeof ArgoApplicationSet>[0],
+  props: Partial<ArgoApplicationSetProps> = {},
+) {
+  return new ArgoApplicationSet(scope, props.name ?? 'web', {
+    goTemplate: true,
+    generators: [envs('dev')],
+    template: TEMPLATE,
+    ...props,
+  });
 }
 
-export const SELECTOR = { matchLabels: { tier: 'web' }, matchExpressions: [{ key: 'env', operator: SelectorOperator.NOT_IN, values: ['test'] }] };
+export const SELECTOR = {
+  matchLabels: { tier: 'web' },
+  matchExpressions: [{ key: 'env', operator: SelectorOperator.NOT_IN, values: ['test'] }],
+};
 
 /** Every generator that combines no others, with every provider and every option. */
 export function plainGenerators(common: GeneratorOptions) {
@@ -29,7 +56,14 @@ export function plainGenerators(common: GeneratorOptions) {
   const repository = { owner: 'team', repo: 'web', api };
 
   const scmProviders = [
-    ScmProvider.github({ organization: 'team', api, tokenRef, appSecretName: 'app', allBranches, excludeArchivedRepos }),
+    ScmProvider.github({
+      organization: 'team',
+      api,
+      tokenRef,
+      appSecretName: 'app',
+      allBranches,
+      excludeArchivedRepos,
+    }),
     ScmProvider.gitlab({
       group: '7',
       api,
@@ -46,14 +80,21 @@ export function plainGenerators(common: GeneratorOptions) {
     ScmProvider.bitbucket({ owner: 'team', user: 'robot', appPasswordRef: tokenRef, allBranches }),
     ...auths.map((auth) => ScmProvider.bitbucketServer({ project: 'WEB', api, auth, allBranches, insecure, caRef })),
     ScmProvider.azureDevOps({ organization: 'team', teamProject: 'web', accessTokenRef: tokenRef, api, allBranches }),
-    ScmProvider.awsCodeCommit({ region: 'eu-west-1', role: 'arn:aws:iam::1:role/scan', tagFilters: [{ key: 'team', value: 'web' }], allBranches }),
+    ScmProvider.awsCodeCommit({
+      region: 'eu-west-1',
+      role: 'arn:aws:iam::1:role/scan',
+      tagFilters: [{ key: 'team', value: 'web' }],
+      allBranches,
+    }),
   ];
   const pullRequestProviders = [
     PullRequestProvider.github({ ...repository, tokenRef, appSecretName: 'app', labels }),
     PullRequestProvider.gitlab({ project: '7', api, tokenRef, labels, pullRequestState: 'opened', insecure, caRef }),
     PullRequestProvider.gitea({ ...repository, tokenRef, labels, insecure }),
     ...auths.map((auth) => PullRequestProvider.bitbucket({ ...repository, auth })),
-    ...auths.map((auth) => PullRequestProvider.bitbucketServer({ project: 'WEB', repo: 'web', api, auth, insecure, caRef })),
+    ...auths.map((auth) =>
+      PullRequestProvider.bitbucketServer({ project: 'WEB', repo: 'web', api, auth, insecure, caRef }),
+    ),
     PullRequestProvider.azureDevOps({ organization: 'team', project: 'web', repo: 'web', api, tokenRef, labels }),
   ];
   const paths = [{ path: 'apps/*' }, { path: 'apps/old', exclude: true }];
@@ -65,24 +106,41 @@ export function plainGenerators(common: GeneratorOptions) {
     Generator.clusterDecisionResource({ ...polled, configMapRef: 'placement', name: 'web' }),
     Generator.clusterDecisionResource({ ...polled, configMapRef: 'placement', labelSelector: SELECTOR }),
     Generator.plugin({ ...polled, configMapRef: 'inventory', parameters: { team: 'web' } }),
-    ...scmProviders.map((provider) => Generator.scmProvider({
-      ...polled,
-      provider,
-      cloneProtocol: CloneProtocol.HTTPS,
-      filters: [{ repositoryMatch: '^web', branchMatch: 'main', labelMatch: 'deploy', pathsExist: ['chart'], pathsDoNotExist: ['skip'] }],
-    })),
-    ...pullRequestProviders.map((provider) => Generator.pullRequest({
-      ...polled,
-      provider,
-      continueOnRepoNotFoundError: true,
-      filters: [{ branchMatch: '^feature', targetBranchMatch: 'main', titleMatch: 'preview' }],
-    })),
+    ...scmProviders.map((provider) =>
+      Generator.scmProvider({
+        ...polled,
+        provider,
+        cloneProtocol: CloneProtocol.HTTPS,
+        filters: [
+          {
+            repositoryMatch: '^web',
+            branchMatch: 'main',
+            labelMatch: 'deploy',
+            pathsExist: ['chart'],
+            pathsDoNotExist: ['skip'],
+          },
+        ],
+      }),
+    ),
+    ...pullRequestProviders.map((provider) =>
+      Generator.pullRequest({
+        ...polled,
+        provider,
+        continueOnRepoNotFoundError: true,
+        filters: [{ branchMatch: '^feature', targetBranchMatch: 'main', titleMatch: 'preview' }],
+      }),
+    ),
   ];
 }
 
 /** A set with every prop, and every generator at every level. */
 export function everything(): ArgoApplicationSetProps {
-  const metadata = { name: 'other-{{.env}}', labels: { env: '{{.env}}' }, annotations: { note: 'text' }, deletionPolicy: DeletionPolicy.ORPHAN };
+  const metadata = {
+    name: 'other-{{.env}}',
+    labels: { env: '{{.env}}' },
+    annotations: { note: 'text' },
+    deletionPolicy: DeletionPolicy.ORPHAN,
+  };
   const outer = { postSelector: SELECTOR, template: metadata };
   const pair = [envs('a'), envs('b')];
   const children = [
@@ -93,7 +151,9 @@ export function everything(): ArgoApplicationSetProps {
   return {
     generators: [
       ...plainGenerators(outer),
-      ...children.map((child) => Generator.matrix({ ...outer, generators: [Generator.list({ elementsYaml: '[{}]' }), child] })),
+      ...children.map((child) =>
+        Generator.matrix({ ...outer, generators: [Generator.list({ elementsYaml: '[{}]' }), child] }),
+      ),
       Generator.merge({ ...outer, generators: children, mergeKeys: ['env'] }),
     ],
     template: { ...TEMPLATE, ...metadata },
@@ -109,7 +169,9 @@ export function everything(): ArgoApplicationSetProps {
       deletionOrder: DeletionOrder.REVERSE,
     }),
     preservedFields: { annotations: ['example.com/note'], labels: ['example.com/team'] },
-    ignoreApplicationDifferences: [{ name: 'web-dev', jsonPointers: ['/spec/syncPolicy'], jqPathExpressions: ['.spec.info'] }],
+    ignoreApplicationDifferences: [
+      { name: 'web-dev', jsonPointers: ['/spec/syncPolicy'], jqPathExpressions: ['.spec.info'] },
+    ],
     applyNestedSelectors: true,
     skipChecks: ['unknown-parameter'],
   };

@@ -15,7 +15,8 @@ const written = (props: Parameters<typeof setUp>[0]) =>
   synth(setUp(props).stack).resource.kubernetes_manifest.applicationset_web.manifest.spec.generators;
 const list = (...elements: Record<string, any>[]) => Generator.list({ elements });
 const plugin = (parameters: object) => Generator.plugin({ configMapRef: 'p', parameters });
-const nested = (inner: Generator) => Generator.matrix({ generators: [envs('a'), Generator.matrix({ generators: [list({ b: 'c' }), inner] })] });
+const nested = (inner: Generator) =>
+  Generator.matrix({ generators: [envs('a'), Generator.matrix({ generators: [list({ b: 'c' }), inner] })] });
 
 describe('a generator without rows is added', () => {
   const sources = ['a', 'b'].map((path) => Source.git({ repoUrl: REPO, path }));
@@ -34,8 +35,9 @@ describe('a generator without rows is added', () => {
   });
 
   test('with a warning where the live set is imported and may lack it', () => {
-    expect(warningsOf(setUp({ generators: [envs('a', 'b')], importExisting: true }).stack))
-      .toEqual([expect.stringContaining('kubectl patch applicationsets.argoproj.io web -n argocd --type json')]);
+    expect(warningsOf(setUp({ generators: [envs('a', 'b')], importExisting: true }).stack)).toEqual([
+      expect.stringContaining('kubectl patch applicationsets.argoproj.io web -n argocd --type json'),
+    ]);
     expect(warningsOf(setUp({ importExisting: true }).stack)).toEqual([]);
   });
 });
@@ -48,34 +50,55 @@ describe('blank templates are added', () => {
   });
 
   test.each<[string, Props, boolean]>([
-    ['for reverse deletion',
-      { strategy: ApplicationSetStrategy.rollingSync({ steps: [{ matchExpressions: [] }], deletionOrder: DeletionOrder.REVERSE }) }, true],
+    [
+      'for reverse deletion',
+      {
+        strategy: ApplicationSetStrategy.rollingSync({
+          steps: [{ matchExpressions: [] }],
+          deletionOrder: DeletionOrder.REVERSE,
+        }),
+      },
+      true,
+    ],
     ['for an import', { importExisting: true }, true],
     ['on request', { generators: [Generator.clusters({ template: {} })] }, true],
     ['not to a plain list', {}, false],
     ['for a wait, whose refresh has Argo CD write the set back', { wait: true }, true],
-  ])('%s', (_, props, added) => expect(Object.values<any>(written(props)[0])[0].template).toEqual(added ? BLANK : undefined));
+  ])('%s', (_, props, added) =>
+    expect(Object.values<any>(written(props)[0])[0].template).toEqual(added ? BLANK : undefined),
+  );
 });
 
 describe('free-form data', () => {
   test('with a null goes as text under Go templates', () => {
-    expect(written({ generators: [list({ env: 'dev', size: null })] }))
-      .toEqual([{ list: { elements: [], elementsYaml: '[{"env":"dev","size":null}]' } }, PADDING]);
+    expect(written({ generators: [list({ env: 'dev', size: null })] })).toEqual([
+      { list: { elements: [], elementsYaml: '[{"env":"dev","size":null}]' } },
+      PADDING,
+    ]);
   });
 
   test('with a token that may be a list or a map goes as text, or else through JSON', () => {
-    expect(written((v) => ({ generators: [Generator.list({ elements: v.value })] }))[0])
-      .toEqual({ list: { elements: [], elementsYaml: '${jsonencode(var.v)}' } });
+    expect(written((v) => ({ generators: [Generator.list({ elements: v.value })] }))[0]).toEqual({
+      list: { elements: [], elementsYaml: '${jsonencode(var.v)}' },
+    });
     const decoded = '${jsondecode(jsonencode(var.v))}';
-    expect(written((v) => ({ goTemplate: false, generators: [Generator.list({ elements: v.value })] })))
-      .toEqual([{ list: { elements: decoded } }, PADDING]);
-    expect(written((v) => ({ generators: [plugin({ zones: v.listValue })] }))[0].plugin.input.parameters).toEqual({ zones: decoded });
-    expect(written((v) => ({ generators: [nested(Generator.clusters({ values: v.value }))] }))[0].matrix.generators[1].matrix.generators[1])
-      .toEqual({ clusters: { values: decoded } });
+    expect(written((v) => ({ goTemplate: false, generators: [Generator.list({ elements: v.value })] }))).toEqual([
+      { list: { elements: decoded } },
+      PADDING,
+    ]);
+    expect(written((v) => ({ generators: [plugin({ zones: v.listValue })] }))[0].plugin.input.parameters).toEqual({
+      zones: decoded,
+    });
+    expect(
+      written((v) => ({ generators: [nested(Generator.clusters({ values: v.value }))] }))[0].matrix.generators[1].matrix
+        .generators[1],
+    ).toEqual({ clusters: { values: decoded } });
   });
 
   test('with a string token stays as it is', () => {
-    expect(written((v) => ({ generators: [list({ env: v.stringValue })] }))).toEqual([{ list: { elements: [{ env: '${var.v}' }] } }]);
+    expect(written((v) => ({ generators: [list({ env: v.stringValue })] }))).toEqual([
+      { list: { elements: [{ env: '${var.v}' }] } },
+    ]);
   });
 
   test.each<[string, Generator, string]>([
@@ -88,7 +111,11 @@ describe('free-form data', () => {
   ])('%s', (_, generator, message) => {
     const generators = [generator];
     expect(errorsOf(setUp({ generators }).stack)).toEqual(message ? [expect.stringContaining(message)] : []);
-    expect(errorsOf(setUp((_variable, stack) => ({ generators, provider: new KubectlProvider(stack, 'kubectl', {}) })).stack)).toEqual([]);
+    expect(
+      errorsOf(
+        setUp((_variable, stack) => ({ generators, provider: new KubectlProvider(stack, 'kubectl', {}) })).stack,
+      ),
+    ).toEqual([]);
   });
 });
 
@@ -99,5 +126,7 @@ test('the kubectl back end gets the set as it is written', () => {
     generators: [Generator.matrix({ generators: [folders(), list({ env: null })] })],
   }));
   const git = { repoURL: REPO, revision: 'HEAD', directories: [{ path: 'apps/*' }] };
-  expect(set.toManifest().spec.generators).toEqual([{ matrix: { generators: [{ git }, { list: { elements: [{ env: null }] } }] } }]);
+  expect(set.toManifest().spec.generators).toEqual([
+    { matrix: { generators: [{ git }, { list: { elements: [{ env: null }] } }] } },
+  ]);
 });

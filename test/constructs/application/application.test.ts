@@ -35,7 +35,11 @@ describe('the manifest', () => {
     ['an empty automated block stays', { automated: { prune: false } }, { automated: {} }],
     ['a null does not turn automated sync on', { automated: null as any, retry: { limit: 0 } }, { retry: {} }],
     ['enabled: false stays', { automated: { enabled: false } }, { automated: { enabled: false } }],
-    ["options at Argo CD's default are not written", { syncOptions: { validate: true, replace: false, extra: [] } }, undefined],
+    [
+      "options at Argo CD's default are not written",
+      { syncOptions: { validate: true, replace: false, extra: [] } },
+      undefined,
+    ],
   ])('%s', (_, syncPolicy, rendered) => {
     expect(specOf({ syncPolicy }).syncPolicy).toEqual(rendered);
   });
@@ -48,7 +52,10 @@ describe('the manifest', () => {
     const { app } = withApp({ source, labels });
     labels.env = 'prod';
     app.toManifest().metadata.labels.env = 'prod';
-    expect(app.toManifest()).toMatchObject({ metadata: { labels: { env: 'dev' } }, spec: { source: { helm: { values: 'nested:\n  env: dev\n' } } } });
+    expect(app.toManifest()).toMatchObject({
+      metadata: { labels: { env: 'dev' } },
+      spec: { source: { helm: { values: 'nested:\n  env: dev\n' } } },
+    });
   });
 });
 
@@ -57,20 +64,28 @@ describe('sources', () => {
     [['*.yaml'], '*.yaml'],
     [['a/*', '{b,c}.json'], '{a/*,{b,c}.json}'],
   ])('the globs %j are joined as %s', (include, joined) => {
-    expect(specOf({ source: Source.directory({ repoUrl: REPO, path: '.', include }) }).source.directory).toEqual({ include: joined });
+    expect(specOf({ source: Source.directory({ repoUrl: REPO, path: '.', include }) }).source.directory).toEqual({
+      include: joined,
+    });
   });
 
   test('a tool without options writes no block, except for a plugin', () => {
     const options = { repoUrl: REPO, path: '.' };
     const sources = [
-      Source.helm({ ...options, values: {} }), Source.kustomize(options), Source.directory({ ...options, include: [] }), Source.plugin(options),
+      Source.helm({ ...options, values: {} }),
+      Source.kustomize(options),
+      Source.directory({ ...options, include: [] }),
+      Source.plugin(options),
     ];
     const bare = { repoURL: REPO, path: '.' };
     expect(specOf({ source: undefined, sources }).sources).toEqual([bare, bare, bare, { ...bare, plugin: {} }]);
   });
 
   test('an OCI artifact is read from its root', () => {
-    expect(specOf({ source: Source.oci({ repoUrl: 'oci://example.com/web' }) }).source).toEqual({ repoURL: 'oci://example.com/web', path: '.' });
+    expect(specOf({ source: Source.oci({ repoUrl: 'oci://example.com/web' }) }).source).toEqual({
+      repoURL: 'oci://example.com/web',
+      path: '.',
+    });
   });
 
   test('valuesYaml is passed on as it is', () => {
@@ -124,28 +139,54 @@ describe('the add methods', () => {
   test('a label that is set twice is an error', () => {
     const { stack, app } = withApp({ labels: { a: '1' } });
     app.addLabel('a', '2');
-    expect(errorsOf(stack)).toEqual([expect.stringContaining("[stack/web] 'metadata.labels.a' is set twice, to different values; set it once")]);
+    expect(errorsOf(stack)).toEqual([
+      expect.stringContaining("[stack/web] 'metadata.labels.a' is set twice, to different values; set it once"),
+    ]);
   });
 });
 
 describe('errors in props', () => {
-  const hydrator = { drySource: Source.git({ repoUrl: REPO, path: 'a', targetRevision: 'main' }), syncSource: { targetBranch: 'env', path: 'a' } };
+  const hydrator = {
+    drySource: Source.git({ repoUrl: REPO, path: 'a', targetRevision: 'main' }),
+    syncSource: { targetBranch: 'env', path: 'a' },
+  };
 
   test.each<[string, any, RegExp]>([
     ['no source', { source: undefined }, /'spec.*source.*\[no-source\]/],
     ['an empty list of sources', { source: undefined, sources: [] }, /\[no-source\]/],
     ['source and sources', { sources: [git('a')] }, /'spec.source' is given together with sources; give only one/],
     ['source and a hydrator', { sourceHydrator: hydrator }, /'spec.source' is given together with sourceHydrator/],
-    ['a plain object as a source', { source: { repoURL: REPO } }, /'spec.source' is not a Source; make it with a factory/],
-    ['values twice', { source: Source.helm({ ...CHART, values: {}, valuesYaml: 'a: 1' }) },
-      /'spec.source.helm.values' is given as both values and valuesYaml/],
-    ['values as text', { source: Source.helm({ ...CHART, values: 'a: 1' as any }) },
-      /'spec.source.helm.values' is text, and the prop values takes an object; give YAML text as valuesYaml/],
-    ['parameters as a list', { source: Source.helm({ ...CHART, parameters: [] as any }) },
-      /'spec.source.helm.parameters' must be given as a map, got a list/],
-    ['sync options as a list', { syncPolicy: { syncOptions: ['Replace=true'] } }, /'spec.syncPolicy.syncOptions' is a list; write it as/],
+    [
+      'a plain object as a source',
+      { source: { repoURL: REPO } },
+      /'spec.source' is not a Source; make it with a factory/,
+    ],
+    [
+      'values twice',
+      { source: Source.helm({ ...CHART, values: {}, valuesYaml: 'a: 1' }) },
+      /'spec.source.helm.values' is given as both values and valuesYaml/,
+    ],
+    [
+      'values as text',
+      { source: Source.helm({ ...CHART, values: 'a: 1' as any }) },
+      /'spec.source.helm.values' is text, and the prop values takes an object; give YAML text as valuesYaml/,
+    ],
+    [
+      'parameters as a list',
+      { source: Source.helm({ ...CHART, parameters: [] as any }) },
+      /'spec.source.helm.parameters' must be given as a map, got a list/,
+    ],
+    [
+      'sync options as a list',
+      { syncPolicy: { syncOptions: ['Replace=true'] } },
+      /'spec.syncPolicy.syncOptions' is a list; write it as/,
+    ],
     ['retry without a limit', { syncPolicy: { retry: {} } }, /'spec.syncPolicy.retry.limit' is missing/],
-    ['nothing to ignore', { ignoreDifferences: [{ kind: 'Secret' }] }, /'spec.ignoreDifferences\[0\]' has nothing to ignore.*give jsonPointers/],
+    [
+      'nothing to ignore',
+      { ignoreDifferences: [{ kind: 'Secret' }] },
+      /'spec.ignoreDifferences\[0\]' has nothing to ignore.*give jsonPointers/,
+    ],
     ['an unknown deletion policy', { deletionPolicy: 'keep' }, /deletionPolicy "keep"; use a member of DeletionPolicy/],
     ['a bad name', { name: 'My_App' }, /'metadata.name' .*got "My_App".*\[invalid-name\]/],
   ])('%s', (_, props, message) => {
@@ -165,17 +206,23 @@ describe('render', () => {
   test("its tokens and text survive inside another application's values", () => {
     const stack = newStack();
     const tag = new TerraformVariable(stack, 'tag', {}).stringValue;
-    const child = ArgoApplication.render({ ...options, source: Source.helm({ ...CHART, values: { tag, text: '${X}' } }) });
+    const child = ArgoApplication.render({
+      ...options,
+      source: Source.helm({ ...CHART, values: { tag, text: '${X}' } }),
+    });
     withApp({ source: Source.helm({ ...CHART, values: { values: child.spec.source.helm.values } }) }, stack);
-    expect(resourceOf(stack).manifest.spec.source.helm.values)
-      .toBe('${yamlencode({"values" = yamlencode({"tag" = var.tag, "text" = "\\u0024{X}"})})}');
+    expect(resourceOf(stack).manifest.spec.source.helm.values).toBe(
+      '${yamlencode({"values" = yamlencode({"tag" = var.tag, "text" = "\\u0024{X}"})})}',
+    );
   });
 
   test('renderYaml refuses a token, but takes Token.nullValue()', () => {
-    const withValue = (a: unknown) => ArgoApplication.renderYaml({ ...options, source: Source.helm({ ...CHART, values: { a } }) });
+    const withValue = (a: unknown) =>
+      ArgoApplication.renderYaml({ ...options, source: Source.helm({ ...CHART, values: { a } }) });
     expect(parse(withValue(Token.nullValue())).spec.source.helm.values).toBe('a: null\n');
-    expect(() => withValue(new TerraformVariable(newStack(), 'a', {}).numberValue))
-      .toThrow(/\[Application web\] 'spec.source.helm.values' holds a token/);
+    expect(() => withValue(new TerraformVariable(newStack(), 'a', {}).numberValue)).toThrow(
+      /\[Application web\] 'spec.source.helm.values' holds a token/,
+    );
   });
 
   test('throws all errors at once', () => {
@@ -190,5 +237,7 @@ test('subscribe adds up recipients beside tokens too', () => {
   const services = ['slack', variable.stringValue];
   for (const recipient of ['a', 'b']) for (const service of services) app.subscribe('on-deployed', service, recipient);
   // Terraform's merge takes the last value of a key.
-  expect(resourceOf(stack).manifest.metadata.annotations).toMatch(/on-deployed\.slack" = "a;b"\}\), \{\("[^"]+\$\{var\.v\}"\) = "a;b"\}\)\}$/);
+  expect(resourceOf(stack).manifest.metadata.annotations).toMatch(
+    /on-deployed\.slack" = "a;b"\}\), \{\("[^"]+\$\{var\.v\}"\) = "a;b"\}\)\}$/,
+  );
 });

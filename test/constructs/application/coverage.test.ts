@@ -2,7 +2,14 @@ import { ArgoApplication, DeletionGuard, PrunePropagationPolicy, Source } from '
 import { renderedPaths, tablePaths } from '../../support/coverage';
 import { newStack } from '../../support/synth';
 
-const common = { repoUrl: 'https://git.example.com/apps.git', targetRevision: '1.x', tagPrefix: 'web/', name: 'web', ref: 'web', path: 'web' };
+const common = {
+  repoUrl: 'https://git.example.com/apps.git',
+  targetRevision: '1.x',
+  tagPrefix: 'web/',
+  name: 'web',
+  ref: 'web',
+  path: 'web',
+};
 const capabilities = { kubeVersion: '1.30', apiVersions: ['apps/v1/Deployment'] };
 const variable = { name: 'a', value: '1', code: true };
 const map = { a: 'b' };
@@ -37,7 +44,15 @@ const TOOLS = [
       { path: 'patch.yaml', options: { allowNameChange: true } },
       {
         patch: '[]',
-        target: { group: 'apps', version: 'v1', kind: 'Deployment', name: 'a', namespace: 'b', labelSelector: 'c', annotationSelector: 'd' },
+        target: {
+          group: 'apps',
+          version: 'v1',
+          kind: 'Deployment',
+          name: 'a',
+          namespace: 'b',
+          labelSelector: 'c',
+          annotationSelector: 'd',
+        },
       },
     ],
     components: ['../extra'],
@@ -51,8 +66,19 @@ const TOOLS = [
     commonAnnotationsEnvsubst: true,
     kustomizeVersion: 'v5',
   }),
-  Source.directory({ ...common, recurse: true, include: ['a'], exclude: ['b'], jsonnet: { extVars: [variable], tlas: [variable], libs: ['lib'] } }),
-  Source.plugin({ ...common, pluginName: 'tanka', env: map, parameters: [{ name: 'a', string: 'b', array: ['c'], map }] }),
+  Source.directory({
+    ...common,
+    recurse: true,
+    include: ['a'],
+    exclude: ['b'],
+    jsonnet: { extVars: [variable], tlas: [variable], libs: ['lib'] },
+  }),
+  Source.plugin({
+    ...common,
+    pluginName: 'tanka',
+    env: map,
+    parameters: [{ name: 'a', string: 'b', array: ['c'], map }],
+  }),
 ];
 const SOURCES = [...TOOLS, Source.helm({ repoUrl: common.repoUrl, chart: 'web' })];
 
@@ -80,15 +106,17 @@ const REST = {
       extra: ['Future=true'],
     },
   },
-  ignoreDifferences: [{
-    group: 'a',
-    kind: 'B',
-    name: 'c',
-    namespace: 'd',
-    jsonPointers: ['/e'],
-    jqPathExpressions: ['.f'],
-    managedFieldsManagers: ['g'],
-  }],
+  ignoreDifferences: [
+    {
+      group: 'a',
+      kind: 'B',
+      name: 'c',
+      namespace: 'd',
+      jsonPointers: ['/e'],
+      jqPathExpressions: ['.f'],
+      managedFieldsManagers: ['g'],
+    },
+  ],
   info: [{ name: 'a', value: 'b' }],
   revisionHistoryLimit: 3,
 };
@@ -109,7 +137,8 @@ test('every field of the Application spec has a prop', () => {
   const rendered = new Set(specs.flatMap((spec) => renderedPaths('Application', spec)));
   // `values` stands for `valuesObject`, and is written as text.
   expect(tablePaths('Application').filter((path) => !rendered.has(path))).toEqual(
-    ['source', 'sourceHydrator.drySource', 'sources[]'].map((source) => `${source}.helm.valuesObject`));
+    ['source', 'sourceHydrator.drySource', 'sources[]'].map((source) => `${source}.helm.valuesObject`),
+  );
   expect(tablePaths('Application').filter((path) => !/^(sources|sourceHydrator)/.test(path))).toHaveLength(96);
 });
 
@@ -119,7 +148,10 @@ test("props that are named otherwise than Argo CD's fields land in the right one
     namespace: 'other',
     version: 'v3',
     values: 'a: b\n',
-    parameters: [{ name: 'a', value: '2', forceString: true }, { name: 'b', value: '1' }],
+    parameters: [
+      { name: 'a', value: '2', forceString: true },
+      { name: 'b', value: '1' },
+    ],
     fileParameters: [{ name: 'c', path: 'c.txt' }],
   });
   expect(kustomize.kustomize).toMatchObject({ version: 'v5', replicas: [{ name: 'web', count: 2 }] });
@@ -128,8 +160,19 @@ test("props that are named otherwise than Argo CD's fields land in the right one
 
 test('every sync option is written as Argo CD spells it', () => {
   expect(specs[0].syncPolicy.syncOptions).toEqual([
-    'CreateNamespace=true', 'Validate=false', 'ServerSideApply=true', 'ClientSideApplyMigration=false', 'Replace=true', 'ApplyOutOfSyncOnly=true',
-    'FailOnSharedResource=true', 'RespectIgnoreDifferences=true', 'SkipDryRunOnMissingResource=true', 'PruneLast=true',
-    'PrunePropagationPolicy=background', 'Prune=confirm', 'Delete=false', 'Future=true',
+    'CreateNamespace=true',
+    'Validate=false',
+    'ServerSideApply=true',
+    'ClientSideApplyMigration=false',
+    'Replace=true',
+    'ApplyOutOfSyncOnly=true',
+    'FailOnSharedResource=true',
+    'RespectIgnoreDifferences=true',
+    'SkipDryRunOnMissingResource=true',
+    'PruneLast=true',
+    'PrunePropagationPolicy=background',
+    'Prune=confirm',
+    'Delete=false',
+    'Future=true',
   ]);
 });

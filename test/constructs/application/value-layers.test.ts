@@ -3,13 +3,17 @@ import { parse } from 'yaml';
 import { ArgoApplication, Source } from '../../../src';
 import { CHART, errorsOf, newStack, REPO, resourceOf, withApp } from '../../support/synth';
 
-const withValues = (options: object, stack = newStack()) => withApp({ source: Source.helm({ ...CHART, ...options }) }, stack);
+const withValues = (options: object, stack = newStack()) =>
+  withApp({ source: Source.helm({ ...CHART, ...options }) }, stack);
 const CONFIG = Source.ref({ repoUrl: REPO, ref: 'config' });
 
 test('layers, values and added values are merged in that order, and none of them is changed', () => {
   const base = { image: { repository: 'web', tag: '1' }, ports: [80, 443], resources: { cpu: 1 }, replicas: 1 };
   const before = JSON.stringify(base);
-  const { app } = withValues({ valueLayers: [base, { ports: [8080], resources: null, replicas: 2 }], values: { replicas: 3 } });
+  const { app } = withValues({
+    valueLayers: [base, { ports: [8080], resources: null, replicas: 2 }],
+    values: { replicas: 3 },
+  });
   app.addHelmValues({ image: { tag: '2' } });
   const merged = { image: { repository: 'web', tag: '2' }, ports: [8080], resources: null, replicas: 3 };
   expect(app.helmValues()).toEqual(merged);
@@ -19,7 +23,9 @@ test('layers, values and added values are merged in that order, and none of them
 
 test('empty layers write what no layers do', () => {
   const plain = withValues({}).app.toManifest();
-  expect([withValues({ valueLayers: [] }), withValues({ valueLayers: [{}, {}] })].map(({ app }) => app.toManifest())).toEqual([plain, plain]);
+  expect(
+    [withValues({ valueLayers: [] }), withValues({ valueLayers: [{}, {}] })].map(({ app }) => app.toManifest()),
+  ).toEqual([plain, plain]);
 });
 
 test('values added to one application do not reach another with the same source', () => {
@@ -34,29 +40,46 @@ test('each token is read back in its place, and reaches Terraform', () => {
   const stack = newStack();
   const [tag, count, extra] = ['tag', 'count', 'extra'].map((id) => new TerraformVariable(stack, id, {}));
   const values = { image: { tag: `v${tag.stringValue}` }, replicas: count.numberValue, extra: extra.value };
-  const { app } = withValues({ valueLayers: [{ image: { repository: 'web', tag: '1' }, replicas: 1, extra: 'none' }], values }, stack);
+  const { app } = withValues(
+    { valueLayers: [{ image: { repository: 'web', tag: '1' }, replicas: 1, extra: 'none' }], values },
+    stack,
+  );
   expect(app.helmValues()).toEqual({ ...values, image: { repository: 'web', tag: values.image.tag } });
-  expect(resourceOf(stack).manifest.spec.source.helm.values)
-    .toBe('${yamlencode({"extra" = var.extra, "image" = {"repository" = "web", "tag" = "v${var.tag}"}, "replicas" = var.count})}');
+  expect(resourceOf(stack).manifest.spec.source.helm.values).toBe(
+    '${yamlencode({"extra" = var.extra, "image" = {"repository" = "web", "tag" = "v${var.tag}"}, "replicas" = var.count})}',
+  );
 });
 
 test('a token that is no map takes the place of a map, or of another token', () => {
   const stack = newStack();
   const [a, b] = ['a', 'b'].map((id) => new TerraformVariable(stack, id, {}));
-  withValues({ valueLayers: [{ map: { x: 1 }, text: a.stringValue }], values: { map: Fn.tostring(b.value), text: b.stringValue } }, stack);
-  expect(resourceOf(stack).manifest.spec.source.helm.values).toBe('${yamlencode({"map" = tostring(var.b), "text" = var.b})}');
+  withValues(
+    {
+      valueLayers: [{ map: { x: 1 }, text: a.stringValue }],
+      values: { map: Fn.tostring(b.value), text: b.stringValue },
+    },
+    stack,
+  );
+  expect(resourceOf(stack).manifest.spec.source.helm.values).toBe(
+    '${yamlencode({"map" = tostring(var.b), "text" = var.b})}',
+  );
 });
 
 test('an added token from another stack is wired up', () => {
   const { app, stack } = withValues({ values: { a: 1 } });
-  app.addHelmValues({ tag: new TerraformVariable(new TerraformStack(stack.node.root, 'other'), 'tag', {}).stringValue });
+  app.addHelmValues({
+    tag: new TerraformVariable(new TerraformStack(stack.node.root, 'other'), 'tag', {}).stringValue,
+  });
   expect(resourceOf(stack).manifest.spec.source.helm.values).toContain('"tag" = data.terraform_remote_state.');
   expect(stack.dependencies.map(({ node }) => node.id)).toEqual(['other']);
 });
 
 test('a Lazy is merged as the data that it gives', () => {
   const lazy = (value: unknown) => Lazy.anyValue({ produce: () => value }) as any;
-  const { app } = withValues({ valueLayers: [{ a: { b: 1 } }, lazy({ a: { c: 2 } }), lazy(undefined)], values: { a: lazy({ d: 3 }) } });
+  const { app } = withValues({
+    valueLayers: [{ a: { b: 1 } }, lazy({ a: { c: 2 } }), lazy(undefined)],
+    values: { a: lazy({ d: 3 }) },
+  });
   expect(app.helmValues()).toEqual({ a: { b: 1, c: 2, d: 3 } });
 });
 
@@ -68,18 +91,54 @@ test('a layer that is one token works where there is nothing to merge it with', 
 });
 
 test.each<[string, (token: any) => object, RegExp]>([
-  ['a token as the last layer', (token) => ({ valueLayers: [{ a: 1 }], values: token }), /helm.values' has a token that may be a map/],
-  ['a token as the first layer', (token) => ({ valueLayers: [Token.asAnyMap(token)], values: { a: 1 } }), /helm.values' has a token/],
-  ['a string token as a layer', (token) => ({ valueLayers: [{ a: 1 }, Token.asString(token)] }), /helm.values' has a token/],
-  ['a token over a map', (token) => ({ valueLayers: [{ a: { b: 1 } }], values: { a: Fn.jsondecode(token) } }), /helm.values.a' has a token/],
-  ['a map over a token', (token) => ({ valueLayers: [{ a: token }], values: { a: { b: 1 } } }), /helm.values.a' has a token/],
-  ['a string token over a map', (token) => ({ valueLayers: [{ a: { b: 1 } }], values: { a: Token.asString(token) } }), /helm.values.a' has a token/],
-  ['two decoded tokens', (token) => ({ valueLayers: [{ a: Fn.yamldecode(token) }], values: { a: Fn.yamldecode(token) } }), /helm.values.a' has a/],
+  [
+    'a token as the last layer',
+    (token) => ({ valueLayers: [{ a: 1 }], values: token }),
+    /helm.values' has a token that may be a map/,
+  ],
+  [
+    'a token as the first layer',
+    (token) => ({ valueLayers: [Token.asAnyMap(token)], values: { a: 1 } }),
+    /helm.values' has a token/,
+  ],
+  [
+    'a string token as a layer',
+    (token) => ({ valueLayers: [{ a: 1 }, Token.asString(token)] }),
+    /helm.values' has a token/,
+  ],
+  [
+    'a token over a map',
+    (token) => ({ valueLayers: [{ a: { b: 1 } }], values: { a: Fn.jsondecode(token) } }),
+    /helm.values.a' has a token/,
+  ],
+  [
+    'a map over a token',
+    (token) => ({ valueLayers: [{ a: token }], values: { a: { b: 1 } } }),
+    /helm.values.a' has a token/,
+  ],
+  [
+    'a string token over a map',
+    (token) => ({ valueLayers: [{ a: { b: 1 } }], values: { a: Token.asString(token) } }),
+    /helm.values.a' has a token/,
+  ],
+  [
+    'two decoded tokens',
+    (token) => ({ valueLayers: [{ a: Fn.yamldecode(token) }], values: { a: Fn.yamldecode(token) } }),
+    /helm.values.a' has a/,
+  ],
   ['text as a layer', () => ({ valueLayers: ['a: 1'] }), /has a layer that is not an object/],
   ['a missing layer', () => ({ valueLayers: [undefined, { a: 1 }] }), /helm.values' is undefined/],
-  ['a mistake that a later layer hides', () => ({ valueLayers: [{ a: NaN }], values: { a: 1 } }), /helm.values.a' is NaN/],
+  [
+    'a mistake that a later layer hides',
+    () => ({ valueLayers: [{ a: NaN }], values: { a: 1 } }),
+    /helm.values.a' is NaN/,
+  ],
   ['layers that are no list', () => ({ valueLayers: { a: 1 } }), /needs valueLayers as a list/],
-  ['layers beside valuesYaml', () => ({ valueLayers: [{ a: 1 }], valuesYaml: 'b: 1' }), /both valueLayers and valuesYaml/],
+  [
+    'layers beside valuesYaml',
+    () => ({ valueLayers: [{ a: 1 }], valuesYaml: 'b: 1' }),
+    /both valueLayers and valuesYaml/,
+  ],
 ])('%s is an error', (_, options, message) => {
   const stack = newStack();
   const { app } = withValues(options(new TerraformVariable(stack, 'v', {}).value), stack);
@@ -117,11 +176,13 @@ describe('with several sources', () => {
     expect([app.helmValues(0), app.helmValues(1)]).toEqual([{}, { a: 1 }]);
   });
 
-  test.each([[undefined, 'is needed, since the application has 3 sources'], [2, 'names a source that is no Helm chart'], [3, 'names no source']])(
-    'the index %s is refused', (index, problem) => {
-      const app = withSources(Source.helm(CHART), Source.helm({ ...CHART, chart: 'db' }), CONFIG);
-      expect(() => app.addHelmValues({ a: 1 }, index)).toThrow(`[stack/web] 'sourceIndex' ${problem}`);
-      expect(() => app.helmValues(index)).toThrow(problem);
-    },
-  );
+  test.each([
+    [undefined, 'is needed, since the application has 3 sources'],
+    [2, 'names a source that is no Helm chart'],
+    [3, 'names no source'],
+  ])('the index %s is refused', (index, problem) => {
+    const app = withSources(Source.helm(CHART), Source.helm({ ...CHART, chart: 'db' }), CONFIG);
+    expect(() => app.addHelmValues({ a: 1 }, index)).toThrow(`[stack/web] 'sourceIndex' ${problem}`);
+    expect(() => app.helmValues(index)).toThrow(problem);
+  });
 });

@@ -1,7 +1,26 @@
 import { TerraformVariable } from 'cdktf';
-import { ArgoApplication, ArgoApplicationProps, ArgoApplicationStatus, ArgoCd, HealthStatus, Source } from '../../../src';
+import {
+  ArgoApplication,
+  ArgoApplicationProps,
+  ArgoApplicationStatus,
+  ArgoCd,
+  HealthStatus,
+  Source,
+} from '../../../src';
 import { KubectlProvider } from '../../support/kubectl-provider';
-import { bareStack, CHART, errorsOf, newStack, REPO, resourceOf, specOf, synth, warningsOf, WEB, withApp } from '../../support/synth';
+import {
+  bareStack,
+  CHART,
+  errorsOf,
+  newStack,
+  REPO,
+  resourceOf,
+  specOf,
+  synth,
+  warningsOf,
+  WEB,
+  withApp,
+} from '../../support/synth';
 
 const WAITING = { wait: true, syncPolicy: { automated: {} } };
 const git = (options = {}) => Source.git({ repoUrl: REPO, path: 'web', ...options });
@@ -19,7 +38,14 @@ describe('wait', () => {
 
   test('the stamp changes with what Argo CD compares and with the project, and with nothing else', () => {
     const ignoring = { ignoreDifferences: [{ kind: 'A', jsonPointers: ['/a'] }] };
-    const compared = [{}, { source: git({ path: 'b' }) }, { destination: { namespace: 'b' } }, { project: 'other' }, { project: 'third' }, ignoring];
+    const compared = [
+      {},
+      { source: git({ path: 'b' }) },
+      { destination: { namespace: 'b' } },
+      { project: 'other' },
+      { project: 'third' },
+      ignoring,
+    ];
     expect(new Set(compared.map(stampOf)).size).toBe(compared.length);
     expect(stampOf({ labels: { a: 'b' }, revisionHistoryLimit: 1 })).toBe(stampOf({}));
   });
@@ -27,15 +53,25 @@ describe('wait', () => {
   test('the stamp goes into the first source that has no name and that others do not own', () => {
     const sources = [git({ name: 'named' }), git({ path: 'b' }), git({ path: 'c' })];
     const names = (ignoreChanges?: string[]) =>
-      specOf({ ...WAITING, source: undefined, sources, ignoreChanges }).sources.map(({ name }: any) => name?.slice(0, 3));
+      specOf({ ...WAITING, source: undefined, sources, ignoreChanges }).sources.map(({ name }: any) =>
+        name?.slice(0, 3),
+      );
     expect(names()).toEqual(['nam', 'tf-', undefined]);
     expect(names(['/spec/sources/1'])).toEqual(['nam', undefined, 'tf-']);
   });
 
   test('Terraform computes the stamp of a spec with tokens', () => {
     const stack = newStack();
-    withApp({ ...WAITING, source: Source.helm({ ...CHART, targetRevision: new TerraformVariable(stack, 'v', {}).stringValue }) }, stack);
-    expect(resourceOf(stack).manifest.spec.source.name).toMatch(/^tf-\$\{substr\(sha256\(jsonencode\(.*var\.v.*\)\), 0, 16\)\}$/);
+    withApp(
+      {
+        ...WAITING,
+        source: Source.helm({ ...CHART, targetRevision: new TerraformVariable(stack, 'v', {}).stringValue }),
+      },
+      stack,
+    );
+    expect(resourceOf(stack).manifest.spec.source.name).toMatch(
+      /^tf-\$\{substr\(sha256\(jsonencode\(.*var\.v.*\)\), 0, 16\)\}$/,
+    );
   });
 
   test('waitOptions name the health states, as text', () => {
@@ -48,15 +84,23 @@ describe('wait', () => {
   test.each<[ArgoApplicationProps, string]>([
     [{ source: git({ name: 'named' }) }, 'every source has a name already'],
     [{ ignoreChanges: ['/spec/source'] }, 'ignoreChanges leaves /spec/source to others'],
-    [{ source: undefined, sourceHydrator: { drySource: git({ targetRevision: 'main' }), syncSource: { targetBranch: 'a', path: 'b' } } },
-      'sourceHydrator'],
+    [
+      {
+        source: undefined,
+        sourceHydrator: { drySource: git({ targetRevision: 'main' }), syncSource: { targetBranch: 'a', path: 'b' } },
+      },
+      'sourceHydrator',
+    ],
     [{ wait: undefined, waitOptions: {} }, "'waitOptions' is given without wait"],
     [{ waitOptions: { health: [] } }, "'waitOptions.health' is empty"],
   ])('is an error where it cannot work: %#', (props, message) => {
     expect(errorsOf(withApp({ ...WAITING, ...props }).stack)).toEqual([expect.stringContaining(message)]);
   });
 
-  test.each([['2.13', 1], ['2.14', 0]])('on Argo CD %s gives %d errors', (version, count) => {
+  test.each([
+    ['2.13', 1],
+    ['2.14', 0],
+  ])('on Argo CD %s gives %d errors', (version, count) => {
     const stack = newStack();
     new ArgoApplication(new ArgoCd(stack, 'argo', { version }), 'web', { ...WEB, ...WAITING });
     expect(errorsOf(stack)).toEqual(Array(count).fill(expect.stringContaining('only from Argo CD 2.14')));

@@ -29,20 +29,32 @@ test('a document is kept as written, with no finalizer added, and at the address
 });
 
 test('each kind has its constructs, which depend on each other in any order', () => {
-  const { stack, include, warnings } = load([app().replace('project: default', 'project: team'), SET, PROJECT].join('---\n'));
-  expect([include.applications, include.projects, include.applicationSets])
-    .toEqual([[include.application('web')], [include.project('team')], [include.applicationSet('fleet')]]);
+  const { stack, include, warnings } = load(
+    [app().replace('project: default', 'project: team'), SET, PROJECT].join('---\n'),
+  );
+  expect([include.applications, include.projects, include.applicationSets]).toEqual([
+    [include.application('web')],
+    [include.project('team')],
+    [include.applicationSet('fleet')],
+  ]);
   expect(include.application('web')).toBeInstanceOf(ArgoApplication);
   const resources = synth(stack).resource.kubernetes_manifest;
-  expect([resources.application_web.depends_on, resources.applicationset_fleet.depends_on])
-    .toEqual(Array(2).fill(['kubernetes_manifest.appproject_team']));
+  expect([resources.application_web.depends_on, resources.applicationset_fleet.depends_on]).toEqual(
+    Array(2).fill(['kubernetes_manifest.appproject_team']),
+  );
   expect(warnings).toEqual([]);
-  expect(() => include.application('wbe')).toThrow('[stack/files] the include has no Application named "wbe"; it has web');
+  expect(() => include.application('wbe')).toThrow(
+    '[stack/files] the include has no Application named "wbe"; it has web',
+  );
 });
 
 test('a folder is read in the order of its names, without hidden folders and other files, and a link only once', () => {
   const folder = folderWith({
-    'b.yml': app('b'), 'a.json': JSON.stringify(manifest('a')), 'c/d.YAML': app('d'), '.git/e.yaml': app('e'), 'f.md': '# f',
+    'b.yml': app('b'),
+    'a.json': JSON.stringify(manifest('a')),
+    'c/d.YAML': app('d'),
+    '.git/e.yaml': app('e'),
+    'f.md': '# f',
   });
   fs.symlinkSync(folder, path.join(folder, 'loop'));
   expect(names({ path: folder })).toEqual(['a', 'b', 'd']);
@@ -54,28 +66,48 @@ test('props and the ArgoCd reach each object, and a namespace in a document wins
   const stack = newStack();
   const yaml = `${app()}---\n${app('other').replace('metadata:', 'metadata:\n  namespace: tools')}---\n${PROJECT}`;
   const ignoreChanges = ['/spec/source/targetRevision'];
-  new ArgoInclude(new ArgoCd(stack, 'argo', { namespace: 'gitops' }), 'files', { yaml, ignoreChanges, labels: { a: 'b' }, importExisting: true });
+  new ArgoInclude(new ArgoCd(stack, 'argo', { namespace: 'gitops' }), 'files', {
+    yaml,
+    ignoreChanges,
+    labels: { a: 'b' },
+    importExisting: true,
+  });
   const config = synth(stack);
   const resources = Object.values<any>(config.resource.kubernetes_manifest);
-  expect(resources.map(({ manifest: { metadata }, computed_fields: shared }) =>
-    [metadata.name, metadata.namespace, metadata.labels, shared.includes('spec.source.targetRevision')]))
-    .toEqual([['other', 'tools', { a: 'b' }, true], ['web', 'gitops', { a: 'b' }, true], ['team', 'gitops', { a: 'b' }, false]]);
+  expect(
+    resources.map(({ manifest: { metadata }, computed_fields: shared }) => [
+      metadata.name,
+      metadata.namespace,
+      metadata.labels,
+      shared.includes('spec.source.targetRevision'),
+    ]),
+  ).toEqual([
+    ['other', 'tools', { a: 'b' }, true],
+    ['web', 'gitops', { a: 'b' }, true],
+    ['team', 'gitops', { a: 'b' }, false],
+  ]);
   expect(config.import).toHaveLength(3);
 });
 
 test('an included application takes add methods, overrides and tokens', () => {
   const stack = newStack();
   const revision = new TerraformVariable(stack, 'revision', {}).stringValue;
-  const web = new ArgoInclude(stack, 'files', { yaml: `${app()}    targetRevision: v${revision}\n` }).application('web');
+  const web = new ArgoInclude(stack, 'files', { yaml: `${app()}    targetRevision: v${revision}\n` }).application(
+    'web',
+  );
   web.addLabel('team', 'shop');
   web.addOverride('/spec/source/path', 'other');
-  expect(resourceOf(stack).manifest)
-    .toMatchObject({ metadata: { labels: { team: 'shop' } }, spec: { source: { path: 'other', targetRevision: 'v${var.revision}' } } });
+  expect(resourceOf(stack).manifest).toMatchObject({
+    metadata: { labels: { team: 'shop' } },
+    spec: { source: { path: 'other', targetRevision: 'v${var.revision}' } },
+  });
 });
 
 describe('dependsOn with an include waits for every included object', () => {
   const yaml = [app('old'), SET, PROJECT].join('---\n');
-  const addresses = ['application_old', 'applicationset_fleet', 'appproject_team'].map((id) => `kubernetes_manifest.${id}`);
+  const addresses = ['application_old', 'applicationset_fleet', 'appproject_team'].map(
+    (id) => `kubernetes_manifest.${id}`,
+  );
 
   test('on an application, directly', () => {
     const stack = newStack();
@@ -118,15 +150,22 @@ test('an export loses what the server and the controller wrote, and keeps the re
       creationTimestamp: '2025-01-01T00:00:00Z',
       managedFields: [{ manager: 'kubectl' }],
       finalizers: [cascade, 'post-delete-finalizer.argocd.argoproj.io/cleanup'],
-      annotations: { 'kubectl.kubernetes.io/last-applied-configuration': '{}', 'notified.notifications.argoproj.io': '{}', 'owner': 'shop' },
+      annotations: {
+        'kubectl.kubernetes.io/last-applied-configuration': '{}',
+        'notified.notifications.argoproj.io': '{}',
+        owner: 'shop',
+      },
     },
     spec: { ...spec, source: { ...spec.source, directory: { recurse: false, jsonnet: {} } } },
     operation: { sync: {} },
     status: { health: { status: 'Healthy' } },
   };
   const { include, warnings } = load(JSON.stringify({ apiVersion: 'v1', kind: 'List', items: [item] }));
-  expect(include.application('web').toManifest())
-    .toEqual({ ...type, metadata: { ...metadata, finalizers: [cascade], annotations: { owner: 'shop' } }, spec });
+  expect(include.application('web').toManifest()).toEqual({
+    ...type,
+    metadata: { ...metadata, finalizers: [cascade], annotations: { owner: 'shop' } },
+    spec,
+  });
   expect(warnings).toEqual([]);
 });
 
@@ -138,10 +177,16 @@ describe('the output of the argocd CLI, which has no apiVersion and no kind,', (
   const loaded = (yaml: string) => {
     const { include, errors, warnings } = load(yaml);
     expect([...errors, ...warnings]).toEqual([]);
-    return [...include.applications, ...include.projects, ...include.applicationSets].map((object) => object.toManifest());
+    return [...include.applications, ...include.projects, ...include.applicationSets].map((object) =>
+      object.toManifest(),
+    );
   };
 
-  test.each([['app', app()], ['proj', PROJECT], ['appset', SET]])('loads from "%s get" and "list"', (_, yaml) => {
+  test.each([
+    ['app', app()],
+    ['proj', PROJECT],
+    ['appset', SET],
+  ])('loads from "%s get" and "list"', (_, yaml) => {
     const expected = loaded(yaml);
     expect(expected).toHaveLength(1);
     expect(loaded(stringify(exported(yaml)))).toEqual(expected);
@@ -149,27 +194,37 @@ describe('the output of the argocd CLI, which has no apiVersion and no kind,', (
   });
 
   test('is told from a written document that has lost its header', () => {
-    expect(load(app().replace(/^apiVersion.*\nkind.*\n/, '')).errors).toEqual([expect.stringContaining("'kind' is missing")]);
+    expect(load(app().replace(/^apiVersion.*\nkind.*\n/, '')).errors).toEqual([
+      expect.stringContaining("'kind' is missing"),
+    ]);
   });
 });
 
 test('valuesObject stays, unless it holds a null, which only text can carry', () => {
-  expect(manifestsOf(withValues('a: {b: false, c: ""}'))[0].spec.source.helm).toEqual({ valuesObject: { a: { b: false, c: '' } } });
+  expect(manifestsOf(withValues('a: {b: false, c: ""}'))[0].spec.source.helm).toEqual({
+    valuesObject: { a: { b: false, c: '' } },
+  });
   const { helm } = manifestsOf(withValues('a: {b: ~, c: "no"}\nd:'))[0].spec.source;
   expect(Object.keys(helm)).toEqual(['values']);
   expect(parse(helm.values, { version: '1.1' })).toEqual({ a: { b: null, c: 'no' }, d: null });
 });
 
 test('keys such as __proto__ stay data', () => {
-  const [{ spec }] = manifestsOf(withValues('__proto__: {polluted: 1}\nconstructor: {prototype: {polluted: 2}}\nm: {<<: {__proto__: 3}}'));
-  expect(JSON.stringify(spec.source.helm.valuesObject))
-    .toBe('{"__proto__":{"polluted":1},"constructor":{"prototype":{"polluted":2}},"m":{"__proto__":3}}');
+  const [{ spec }] = manifestsOf(
+    withValues('__proto__: {polluted: 1}\nconstructor: {prototype: {polluted: 2}}\nm: {<<: {__proto__: 3}}'),
+  );
+  expect(JSON.stringify(spec.source.helm.valuesObject)).toBe(
+    '{"__proto__":{"polluted":1},"constructor":{"prototype":{"polluted":2}},"m":{"__proto__":3}}',
+  );
   expect({}).not.toHaveProperty('polluted');
 });
 
 describe('a file gives the same result when it is saved', () => {
   const clean = `# für alle\n${withValues('script: |\n  é\n  two\nlist: [a, "b"]')}---\n${app('other')}`;
-  const expected = [manifest('web', { helm: { valuesObject: { script: 'é\ntwo\n', list: ['a', 'b'] } } }), manifest('other')];
+  const expected = [
+    manifest('web', { helm: { valuesObject: { script: 'é\ntwo\n', list: ['a', 'b'] } } }),
+    manifest('other'),
+  ];
   const json = expected.map((object) => JSON.stringify(object));
   const utf16 = (text: string) => Buffer.from(`\ufeff${text}`, 'utf16le');
 
@@ -196,7 +251,9 @@ describe('a file gives the same result when it is saved', () => {
 
 test('5,000 documents load and synthesize', () => {
   const stack = newStack();
-  new ArgoInclude(stack, 'files', { yaml: Array.from({ length: 5000 }, (_, index) => app(`web-${index}`)).join('---\n') });
+  new ArgoInclude(stack, 'files', {
+    yaml: Array.from({ length: 5000 }, (_, index) => app(`web-${index}`)).join('---\n'),
+  });
   const resources = synth(stack).resource.kubernetes_manifest;
   expect(Object.keys(resources)).toHaveLength(5000);
   expect(resources['application_web-4999'].manifest).toEqual(manifest('web-4999'));

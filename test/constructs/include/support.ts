@@ -35,7 +35,8 @@ export const manifest = (name = 'web', source = {}) => ({
 });
 
 /** That application with this YAML as its Helm values, from line 15 on. */
-export const withValues = (values: string) => `${app()}    helm:\n      valuesObject:\n${values.replace(/^/gm, '        ')}\n`;
+export const withValues = (values: string) =>
+  `${app()}    helm:\n      valuesObject:\n${values.replace(/^/gm, '        ')}\n`;
 
 export function folderWith(files: Record<string, string | Buffer>) {
   const folder = fs.mkdtempSync(path.join(home, 'files-'));

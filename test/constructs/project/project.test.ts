@@ -41,33 +41,39 @@ test('the props reach every field of the CRD but the tokens that Argo CD issues'
     namespaceResourceBlacklist: [kind],
     destinationServiceAccounts: [{ server: '*', namespace: 'web', defaultServiceAccount: 'deployer' }],
     roles: [{ name: 'ci', description: 'Pipelines', groups: ['bots'], policies: [RolePolicy.allow(GET)] }],
-    syncWindows: [SyncWindow.deny({
-      ...NIGHT,
-      timeZone: 'Asia/Tokyo',
-      namespaces: ['web'],
-      clusters: ['prod'],
-      andOperator: true,
-      manualSync: true,
-      syncOverrun: true,
-      description: 'Night',
-    })],
+    syncWindows: [
+      SyncWindow.deny({
+        ...NIGHT,
+        timeZone: 'Asia/Tokyo',
+        namespaces: ['web'],
+        clusters: ['prod'],
+        andOperator: true,
+        manualSync: true,
+        syncOverrun: true,
+        description: 'Night',
+      }),
+    ],
     orphanedResources: { warn: true, ignore: [{ ...kind, name: 'old' }] },
     signatureKeys: [{ keyId: KEY }],
     sourceIntegrity: { git: { policies: [{ repos: [{ url: '*' }], gpg: { mode: GpgMode.STRICT, keys: [KEY] } }] } },
   });
-  expect(renderedPaths('AppProject', project.toManifest().spec)).toEqual(tablePaths('AppProject').filter((path) => !path.includes('.jwtTokens[]')));
+  expect(renderedPaths('AppProject', project.toManifest().spec)).toEqual(
+    tablePaths('AppProject').filter((path) => !path.includes('.jwtTokens[]')),
+  );
   expect(errorsOf(stack)).toEqual([]);
 });
 
 test('zero values go, but for those that mean something', () => {
-  expect(specOf({
-    sourceRepos: [],
-    permitOnlyProjectScopedClusters: false,
-    clusterResourceWhitelist: [{ group: '', kind: 'Namespace' }],
-    namespaceResourceWhitelist: [],
-    orphanedResources: {},
-    roles: [{ name: 'guest', policies: [], groups: [] }],
-  })).toEqual({
+  expect(
+    specOf({
+      sourceRepos: [],
+      permitOnlyProjectScopedClusters: false,
+      clusterResourceWhitelist: [{ group: '', kind: 'Namespace' }],
+      namespaceResourceWhitelist: [],
+      orphanedResources: {},
+      roles: [{ name: 'guest', policies: [], groups: [] }],
+    }),
+  ).toEqual({
     clusterResourceWhitelist: [{ group: '', kind: 'Namespace' }],
     namespaceResourceWhitelist: [{ group: 'none.invalid', kind: 'None' }],
     orphanedResources: {},
@@ -83,13 +89,21 @@ describe('policies', () => {
       roles: [
         {
           name: 'ci',
-          policies: [shared, RolePolicy.deny({ resource: PolicyResource.EXEC, action: 'create', object: 'my-team/db' }), RolePolicy.raw(raw)],
+          policies: [
+            shared,
+            RolePolicy.deny({ resource: PolicyResource.EXEC, action: 'create', object: 'my-team/db' }),
+            RolePolicy.raw(raw),
+          ],
         },
         { name: 'guest', policies: [shared] },
       ],
     }).toManifest();
     expect(spec.roles.map(({ policies }: any) => policies)).toEqual([
-      ['p, proj:my-team:ci, applications, get, my-team/*, allow', 'p, proj:my-team:ci, exec, create, my-team/db, deny', raw],
+      [
+        'p, proj:my-team:ci, applications, get, my-team/*, allow',
+        'p, proj:my-team:ci, exec, create, my-team/db, deny',
+        raw,
+      ],
       ['p, proj:my-team:guest, applications, get, my-team/*, allow'],
     ]);
   });
@@ -98,9 +112,17 @@ describe('policies', () => {
     const stack = newStack();
     const [name, action] = ['name', 'action'].map((id) => new TerraformVariable(stack, id, {}).stringValue);
     const groups = new TerraformVariable(stack, 'groups', {}).listValue;
-    new ArgoProject(stack, 'team', { name, logicalId: 'team', roles: [{ name: 'ci', groups, policies: [RolePolicy.allow({ ...GET, action })] }] });
+    new ArgoProject(stack, 'team', {
+      name,
+      logicalId: 'team',
+      roles: [{ name: 'ci', groups, policies: [RolePolicy.allow({ ...GET, action })] }],
+    });
     expect(synth(stack).resource.kubernetes_manifest.team.manifest.spec.roles).toMatchObject([
-      { name: 'ci', groups: '${var.groups}', policies: ['p, proj:${var.name}:ci, applications, ${var.action}, ${var.name}/*, allow'] },
+      {
+        name: 'ci',
+        groups: '${var.groups}',
+        policies: ['p, proj:${var.name}:ci, applications, ${var.action}, ${var.name}/*, allow'],
+      },
     ]);
     expect(warningsOf(stack)).toEqual([]);
   });
@@ -108,7 +130,10 @@ describe('policies', () => {
 
 test('the add methods append, to props and to tokens', () => {
   const stack = newStack();
-  const project = new ArgoProject(stack, 'team', { sourceRepos: new TerraformVariable(stack, 'repos', {}).listValue, roles: [{ name: 'guest' }] });
+  const project = new ArgoProject(stack, 'team', {
+    sourceRepos: new TerraformVariable(stack, 'repos', {}).listValue,
+    roles: [{ name: 'guest' }],
+  });
   project.addSourceRepo(REPO);
   project.addDestination({ name: 'prod', namespace: 'web' });
   project.addRole({ name: 'ci', policies: [RolePolicy.allow(GET)] });
@@ -122,10 +147,19 @@ test('the add methods append, to props and to tokens', () => {
 });
 
 describe('the finalizer', () => {
-  const fromDocument = (finalizers: string[]) => propsWithDocument({}, {
-    manifest: { apiVersion: 'argoproj.io/v1alpha1', kind: 'AppProject', metadata: { name: 'team', finalizers }, spec: {} },
-    locate: () => 'team.yaml:1',
-  });
+  const fromDocument = (finalizers: string[]) =>
+    propsWithDocument(
+      {},
+      {
+        manifest: {
+          apiVersion: 'argoproj.io/v1alpha1',
+          kind: 'AppProject',
+          metadata: { name: 'team', finalizers },
+          spec: {},
+        },
+        locate: () => 'team.yaml:1',
+      },
+    );
 
   test.each([
     ['by default', {}, true],
@@ -140,15 +174,30 @@ describe('the finalizer', () => {
 });
 
 test.each<[any, string]>([
-  [{ roles: [{ name: 'ci', policies: ['p, a, b'] }] }, "'spec.roles[0].policies[0]' is not a RolePolicy; make it with RolePolicy.allow"],
-  [{ roles: [{ name: 'ci', policies: [RolePolicy.allow({ ...GET, objects: 'team/a' } as any)] }] }, 'has the unknown option "objects"'],
+  [
+    { roles: [{ name: 'ci', policies: ['p, a, b'] }] },
+    "'spec.roles[0].policies[0]' is not a RolePolicy; make it with RolePolicy.allow",
+  ],
+  [
+    { roles: [{ name: 'ci', policies: [RolePolicy.allow({ ...GET, objects: 'team/a' } as any)] }] },
+    'has the unknown option "objects"',
+  ],
   [{ roles: [{ name: 'ci', policies: [RolePolicy.allow({ ...GET, object: '' })] }] }, 'has an empty or missing object'],
-  [{ roles: [{ name: 'ci', policies: [RolePolicy.allow({ action: 'get' } as any)] }] }, 'has an empty or missing resource'],
+  [
+    { roles: [{ name: 'ci', policies: [RolePolicy.allow({ action: 'get' } as any)] }] },
+    'has an empty or missing resource',
+  ],
   [{ roles: Token.asAny([]) }, "'spec.roles' must be a list that is known at synth"],
   [{ roles: [null] }, "'spec.roles[0]' must be an object that is known at synth"],
   [{ syncWindows: [{ kind: 'deny', ...NIGHT }] }, "'spec.syncWindows[0]' is not a SyncWindow"],
-  [{ syncWindows: [SyncWindow.allow({ ...NIGHT, kind: 'deny' } as any)] }, "'spec.syncWindows[0].kind' contradicts SyncWindow.allow"],
-  [{ syncWindows: [SyncWindow.allow({ ...NIGHT, timezone: 'UTC' } as any)] }, "'spec.syncWindows[0].timezone' is not a known field"],
+  [
+    { syncWindows: [SyncWindow.allow({ ...NIGHT, kind: 'deny' } as any)] },
+    "'spec.syncWindows[0].kind' contradicts SyncWindow.allow",
+  ],
+  [
+    { syncWindows: [SyncWindow.allow({ ...NIGHT, timezone: 'UTC' } as any)] },
+    "'spec.syncWindows[0].timezone' is not a known field",
+  ],
   [{ signatureKeys: [{}] }, "'spec.signatureKeys[0].keyID' is required"],
 ])('bad props are an error: %#', (props, message) => {
   const stack = newStack();

@@ -6,7 +6,8 @@ function withPolicy(policy: RolePolicy) {
   return { stack, project: new ArgoProject(stack, 't', { roles: [{ name: 'ci', policies: [policy] }] }) };
 }
 
-const allow = (options: object) => RolePolicy.allow({ resource: PolicyResource.APPLICATIONS, action: 'get', ...options });
+const allow = (options: object) =>
+  RolePolicy.allow({ resource: PolicyResource.APPLICATIONS, action: 'get', ...options });
 
 test.each([
   { action: 'action/a\nb' },

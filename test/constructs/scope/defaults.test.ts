@@ -1,7 +1,15 @@
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
 import { Lazy, TerraformVariable, Token } from 'cdktf';
 import {
-  ApplicationDefaults, ArgoApplication, ArgoApplicationProps, ArgoApplicationSet, ArgoCd, ArgoInclude, DeletionPolicy, Generator, HealthStatus,
+  ApplicationDefaults,
+  ArgoApplication,
+  ArgoApplicationProps,
+  ArgoApplicationSet,
+  ArgoCd,
+  ArgoInclude,
+  DeletionPolicy,
+  Generator,
+  HealthStatus,
 } from '../../../src';
 import { errorsOf, newStack, synth, warningsOf, WEB } from '../../support/synth';
 
@@ -9,9 +17,13 @@ const SLACK = 'notifications.argoproj.io/subscribe.on-sync-failed.slack';
 const DEFAULTS: ApplicationDefaults = {
   project: 'shop',
   destination: { name: 'prod' },
-  labels: { 'env': 'prod', 'app.kubernetes.io/part-of': 'shop' },
+  labels: { env: 'prod', 'app.kubernetes.io/part-of': 'shop' },
   annotations: { owner: 'platform' },
-  syncPolicy: { automated: { prune: true, selfHeal: true }, retry: { limit: 3 }, syncOptions: { createNamespace: true, serverSideApply: true } },
+  syncPolicy: {
+    automated: { prune: true, selfHeal: true },
+    retry: { limit: 3 },
+    syncOptions: { createNamespace: true, serverSideApply: true },
+  },
   subscriptions: [{ trigger: 'on-sync-failed', service: 'slack', recipients: ['ops'] }],
   deletionPolicy: DeletionPolicy.ORPHAN,
 };
@@ -22,16 +34,21 @@ function under(defaults: ApplicationDefaults, props: ArgoApplicationProps = {}) 
   return { stack, argo, app: new ArgoApplication(argo, 'web', { ...WEB, ...props }) };
 }
 const manifestOf = (...args: Parameters<typeof under>) => under(...args).app.toManifest();
-const setUnder = (argo: ArgoCd, props = {}, template = {}) => new ArgoApplicationSet(argo, 'set', {
-  generators: [Generator.list({ elements: [{ env: 'a' }] })],
-  template: { ...WEB, name: 'web-{{env}}', ...template },
-  ...props,
-});
+const setUnder = (argo: ArgoCd, props = {}, template = {}) =>
+  new ArgoApplicationSet(argo, 'set', {
+    generators: [Generator.list({ elements: [{ env: 'a' }] })],
+    template: { ...WEB, name: 'web-{{env}}', ...template },
+    ...props,
+  });
 
 describe('an application', () => {
   test('gets what it would have with each default written out', () => {
     const { subscriptions: _, ...same } = DEFAULTS;
-    const written = new ArgoApplication(newStack(), 'web', { ...WEB, ...same, destination: { name: 'prod', namespace: 'web' } });
+    const written = new ArgoApplication(newStack(), 'web', {
+      ...WEB,
+      ...same,
+      destination: { name: 'prod', namespace: 'web' },
+    });
     written.subscribe('on-sync-failed', 'slack', 'ops');
     expect(manifestOf(DEFAULTS)).toEqual(written.toManifest());
     expect(warningsOf(under(DEFAULTS).stack)).toEqual([]);
@@ -42,25 +59,40 @@ describe('an application', () => {
       project: 'own',
       destination: { server: 'https://eu.example.com', namespace: 'web' },
       labels: { env: 'stage' },
-      syncPolicy: { automated: {}, syncOptions: { createNamespace: false, pruneLast: true, serverSideApply: undefined } },
+      syncPolicy: {
+        automated: {},
+        syncOptions: { createNamespace: false, pruneLast: true, serverSideApply: undefined },
+      },
       deletionPolicy: DeletionPolicy.CASCADE,
     });
-    expect(metadata).toMatchObject({ labels: { 'env': 'stage', 'app.kubernetes.io/part-of': 'shop' }, finalizers: [expect.any(String)] });
+    expect(metadata).toMatchObject({
+      labels: { env: 'stage', 'app.kubernetes.io/part-of': 'shop' },
+      finalizers: [expect.any(String)],
+    });
     expect([spec.project, spec.destination]).toEqual(['own', { server: 'https://eu.example.com', namespace: 'web' }]);
-    expect(spec.syncPolicy).toMatchObject({ retry: { limit: 3 }, syncOptions: ['ServerSideApply=true', 'PruneLast=true'] });
+    expect(spec.syncPolicy).toMatchObject({
+      retry: { limit: 3 },
+      syncOptions: ['ServerSideApply=true', 'PruneLast=true'],
+    });
     expect(spec.syncPolicy.automated.prune).not.toBe(true);
   });
 
   test('wins over a sync option that is written the other way', () => {
     const options = (below: object, above: object) =>
-      manifestOf({ syncPolicy: { syncOptions: below } }, { syncPolicy: { syncOptions: above } }).spec.syncPolicy?.syncOptions;
+      manifestOf({ syncPolicy: { syncOptions: below } }, { syncPolicy: { syncOptions: above } }).spec.syncPolicy
+        ?.syncOptions;
     expect(options({ extra: ['Replace=true', 'PruneLast=true'] }, { replace: false })).toEqual(['PruneLast=true']);
-    expect(options({ replace: true, extra: ['PruneLast=true'] }, { extra: ['Replace=false'] })).toEqual(['PruneLast=true', 'Replace=false']);
+    expect(options({ replace: true, extra: ['PruneLast=true'] }, { extra: ['Replace=false'] })).toEqual([
+      'PruneLast=true',
+      'Replace=false',
+    ]);
   });
 
   test('takes a token for its extra sync options, and can skip a default one by its flag', () => {
     const stack = newStack();
-    const argo = new ArgoCd(stack, 'argo', { defaults: { syncPolicy: { syncOptions: { extra: ['Replace=true', 'PruneLast=true'] } } } });
+    const argo = new ArgoCd(stack, 'argo', {
+      defaults: { syncPolicy: { syncOptions: { extra: ['Replace=true', 'PruneLast=true'] } } },
+    });
     const syncPolicy = { syncOptions: { extra: new TerraformVariable(stack, 'more', {}).listValue } };
     new ArgoApplication(argo, 'web', { ...WEB, syncPolicy, skipDefaults: ['syncPolicy.syncOptions.replace'] });
     const { spec } = synth(stack).resource.kubernetes_manifest.application_web.manifest;
@@ -68,12 +100,16 @@ describe('an application', () => {
   });
 
   test('is warned of a misspelled key in skipDefaults, and not of one that this scope lacks', () => {
-    expect(warningsOf(under(DEFAULTS, { skipDefaults: ['labels.evn', 'labels.tier'] }).stack))
-      .toEqual([expect.stringContaining('did you mean "labels.env"')]);
+    expect(warningsOf(under(DEFAULTS, { skipDefaults: ['labels.evn', 'labels.tier'] }).stack)).toEqual([
+      expect.stringContaining('did you mean "labels.env"'),
+    ]);
   });
 
   test("merges the namespace's labels by key", () => {
-    const policy = (labels: Record<string, string>) => ({ syncOptions: { createNamespace: true }, managedNamespaceMetadata: { labels } });
+    const policy = (labels: Record<string, string>) => ({
+      syncOptions: { createNamespace: true },
+      managedNamespaceMetadata: { labels },
+    });
     const { spec } = manifestOf({ syncPolicy: policy({ a: '1', b: '1' }) }, { syncPolicy: policy({ b: '2' }) });
     expect(spec.syncPolicy.managedNamespaceMetadata.labels).toEqual({ a: '1', b: '2' });
   });
@@ -90,13 +126,19 @@ describe('an application', () => {
 
   test('keeps tokens on both sides', () => {
     const stack = newStack();
-    const [team, more] = [new TerraformVariable(stack, 'team', {}), new TerraformVariable(stack, 'more', { type: 'map(string)' })];
+    const [team, more] = [
+      new TerraformVariable(stack, 'team', {}),
+      new TerraformVariable(stack, 'more', { type: 'map(string)' }),
+    ];
     const argo = new ArgoCd(stack, 'argo', {
       defaults: { project: Lazy.stringValue({ produce: () => 'late' }), labels: { team: team.stringValue } },
     });
     new ArgoApplication(argo, 'web', { ...WEB, labels: Token.asStringMap(more.value) });
     const { manifest } = synth(stack).resource.kubernetes_manifest.application_web;
-    expect([manifest.spec.project, manifest.metadata.labels]).toEqual(['late', '${merge({"team" = var.team}, var.more)}']);
+    expect([manifest.spec.project, manifest.metadata.labels]).toEqual([
+      'late',
+      '${merge({"team" = var.team}, var.more)}',
+    ]);
   });
 
   test.each<[string, (manifest: any) => unknown, unknown]>([
@@ -140,9 +182,15 @@ test('an inner scope layers over an outer one, and later changes to the objects 
   const inner = new ArgoCd(argo, 'inner', { defaults, skipDefaults: ['syncPolicy.automated'] });
   defaults.syncPolicy.retry.limit = 1;
   const { metadata, spec } = new ArgoApplication(new ArgoCd(inner, 'plain'), 'eu', WEB).toManifest();
-  expect(metadata).toMatchObject({ labels: { 'env': 'stage', 'app.kubernetes.io/part-of': 'shop' }, annotations: { [SLACK]: 'ops;eu' } });
+  expect(metadata).toMatchObject({
+    labels: { env: 'stage', 'app.kubernetes.io/part-of': 'shop' },
+    annotations: { [SLACK]: 'ops;eu' },
+  });
   expect([spec.project, spec.destination]).toEqual(['shop', { server: 'https://eu.example.com', namespace: 'web' }]);
-  expect(spec.syncPolicy).toEqual({ retry: { limit: 9 }, syncOptions: ['CreateNamespace=true', 'ServerSideApply=true'] });
+  expect(spec.syncPolicy).toEqual({
+    retry: { limit: 9 },
+    syncOptions: ['CreateNamespace=true', 'ServerSideApply=true'],
+  });
 });
 
 describe('a set', () => {
@@ -152,7 +200,7 @@ describe('a set', () => {
     set.subscribe('on-sync-failed', 'slack', '{{env}}');
     const { metadata, spec } = set.toManifest();
     expect(metadata.labels).toBeUndefined();
-    expect(spec.template.metadata).toMatchObject({ labels: { 'env': '{{env}}', 'app.kubernetes.io/part-of': 'shop' } });
+    expect(spec.template.metadata).toMatchObject({ labels: { env: '{{env}}', 'app.kubernetes.io/part-of': 'shop' } });
     expect(spec.template.metadata.annotations).toEqual({ owner: 'platform', [SLACK]: 'ops;{{env}}' });
     expect(spec.template.spec).toMatchObject({
       project: 'shop',
@@ -171,7 +219,9 @@ describe('a set', () => {
 
   test("leaves the cluster to its generators where each of them names one, and never takes Argo CD's own", () => {
     const { argo, stack } = under({ destination: { name: 'prod' } });
-    const generators = [Generator.list({ elements: [{ env: 'a' }], template: { destination: { server: 'https://eu.example.com' } } })];
+    const generators = [
+      Generator.list({ elements: [{ env: 'a' }], template: { destination: { server: 'https://eu.example.com' } } }),
+    ];
     expect(setUnder(argo, { generators }).toManifest().spec.template.spec.destination).toEqual({ namespace: 'web' });
     expect(errorsOf(stack)).toEqual([]);
   });
@@ -186,20 +236,39 @@ test('an included document gets no default', () => {
 test('with a default destination, nothing in the stack names the local cluster', () => {
   const server = 'arn:aws:eks:eu-west-1:111122223333:cluster/prod';
   const { argo, stack } = under({ destination: { server } });
-  new ArgoApplication(argo, 'bare', { source: WEB.source, provider: new KubernetesProvider(stack, 'other', { alias: 'other' }) });
+  new ArgoApplication(argo, 'bare', {
+    source: WEB.source,
+    provider: new KubernetesProvider(stack, 'other', { alias: 'other' }),
+  });
   setUnder(argo);
   const written = JSON.stringify(synth(stack));
-  expect([written.split(server).length - 1, written.includes('kubernetes.default.svc'), warningsOf(stack)]).toEqual([3, false, []]);
+  expect([written.split(server).length - 1, written.includes('kubernetes.default.svc'), warningsOf(stack)]).toEqual([
+    3,
+    false,
+    [],
+  ]);
 });
 
 test.each<[any, RegExp]>([
   [{ defaults: { destination: {} } }, /'defaults.destination' must have either a server or a name/],
   [{ defaults: { destination: { name: '' } } }, /must have either a server or a name/],
   [{ defaults: { destination: { name: 'a', server: 'https://a' } } }, /must have either a server or a name/],
-  [{ defaults: { destination: { name: 'a', namespace: 'web' } } }, /'defaults.destination.namespace' cannot have a default, got "web"/],
-  [{ defaults: { labels: Token.asStringMap(Lazy.anyValue({ produce: () => ({}) })) } }, /'defaults.labels' must be a map that is known at synth/],
-  [{ defaults: { syncPolicy: { syncOptions: ['CreateNamespace=true'] } } }, /'defaults.syncPolicy.syncOptions' must be a map/],
-  [{ defaults: { subscriptions: [{ trigger: 'on-deployed' }] } }, /'defaults.subscriptions\[0\]' needs a trigger and a service/],
+  [
+    { defaults: { destination: { name: 'a', namespace: 'web' } } },
+    /'defaults.destination.namespace' cannot have a default, got "web"/,
+  ],
+  [
+    { defaults: { labels: Token.asStringMap(Lazy.anyValue({ produce: () => ({}) })) } },
+    /'defaults.labels' must be a map that is known at synth/,
+  ],
+  [
+    { defaults: { syncPolicy: { syncOptions: ['CreateNamespace=true'] } } },
+    /'defaults.syncPolicy.syncOptions' must be a map/,
+  ],
+  [
+    { defaults: { subscriptions: [{ trigger: 'on-deployed' }] } },
+    /'defaults.subscriptions\[0\]' needs a trigger and a service/,
+  ],
   [{ defaults: { waitOptions: { sync: true } } }, /'defaults.waitOptions.sync' needs failFast/],
   [{ defaults: { syncPolicy: { retry: { limit: NaN } } } }, /'defaults.syncPolicy.retry.limit' is NaN/],
   [{ skipDefaults: ['syncPolicy.automate'] }, /'skipDefaults' names no default, .*did you mean "syncPolicy.automated"/],

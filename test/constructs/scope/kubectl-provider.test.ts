@@ -34,8 +34,9 @@ test('an alias and an override are written, and a false stays', () => {
   const provider = new KubectlProvider(stack, 'kubectl', { alias: 'dev', loadConfigFile: false, exec: EXEC });
   provider.alias = 'prod';
   provider.addOverride('exec.command', 'other');
-  expect(synth(stack).provider.kubectl)
-    .toEqual([{ alias: 'prod', load_config_file: false, exec: { api_version: EXEC.apiVersion, command: 'other' } }]);
+  expect(synth(stack).provider.kubectl).toEqual([
+    { alias: 'prod', load_config_file: false, exec: { api_version: EXEC.apiVersion, command: 'other' } },
+  ]);
   expect(provider.fqn).toBe('kubectl.prod');
 });
 
@@ -54,7 +55,10 @@ test.each<[any[], string]>([
   [[{ exec: { ...EXEC, environment: {} } }], "'exec.environment' is not a prop"],
   [[{ exec: { ...EXEC, args: ['swordfish', undefined] } }], "'exec.args' is undefined"],
   [[{ applyRetryCount: NaN }], "'applyRetryCount' is NaN"],
-  [[{}, { alias: 'new', lazyLoad: true }], 'needs alekc/kubectl "~> 2.4", but stack/kubectl-0 needs ">= 2.1.3, < 2.3.0"'],
+  [
+    [{}, { alias: 'new', lazyLoad: true }],
+    'needs alekc/kubectl "~> 2.4", but stack/kubectl-0 needs ">= 2.1.3, < 2.3.0"',
+  ],
 ])('%j is an error', (all, message) => {
   const errors = errorsOf(stackWith(...all));
   expect(errors).toEqual([expect.stringContaining(message)]);

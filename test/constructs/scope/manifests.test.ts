@@ -6,7 +6,17 @@ import { Annotations, App, Aspects, Lazy, TerraformStack, TerraformVariable, Tes
 import { Construct } from 'constructs';
 import { parse } from 'yaml';
 import {
-  ArgoApplication, ArgoApplicationSet, ArgoCd, ArgoInclude, ArgoManifests, ArgoObject, ArgoProject, ArgoRepository, ArgoTesting, Generator, Source,
+  ArgoApplication,
+  ArgoApplicationSet,
+  ArgoCd,
+  ArgoInclude,
+  ArgoManifests,
+  ArgoObject,
+  ArgoProject,
+  ArgoRepository,
+  ArgoTesting,
+  Generator,
+  Source,
 } from '../../../src';
 import { ROOT } from '../../support/programs';
 import { bareStack, CHART, errorsOf, newStack, REPO, synth, warningsOf, WEB } from '../../support/synth';
@@ -23,7 +33,8 @@ afterEach(() => {
 });
 
 const inFolder = (name: string) => path.join(outdir, name);
-const contents = () => Object.fromEntries(fs.readdirSync(outdir).map((name) => [name, fs.readFileSync(inFolder(name), 'utf8')]));
+const contents = () =>
+  Object.fromEntries(fs.readdirSync(outdir).map((name) => [name, fs.readFileSync(inFolder(name), 'utf8')]));
 const read = (name: string) => parse(contents()[name]);
 
 /** A stack with no provider, and a folder with applications of these names. */
@@ -36,10 +47,19 @@ function folderWith(names: string[], props = {}) {
 
 test('each object becomes a file after defaults, aspects and overrides, and gets no resource', () => {
   const stack = newStack();
-  const argo = new ArgoCd(stack, 'argo', { namespace: 'cd', defaults: { project: 'shop', wait: true, validate: true } });
+  const argo = new ArgoCd(stack, 'argo', {
+    namespace: 'cd',
+    defaults: { project: 'shop', wait: true, validate: true },
+  });
   const gitops = new ArgoManifests(argo, 'gitops', { outdir });
-  const props = { source: Source.helm({ ...CHART, values: { text: '${HOME} %{x}', gone: null } }), syncPolicy: { automated: {} } };
-  const web = new ArgoApplication(gitops, 'web', { ...props, annotations: { late: Lazy.stringValue({ produce: () => 'yes' }) } });
+  const props = {
+    source: Source.helm({ ...CHART, values: { text: '${HOME} %{x}', gone: null } }),
+    syncPolicy: { automated: {} },
+  };
+  const web = new ArgoApplication(gitops, 'web', {
+    ...props,
+    annotations: { late: Lazy.stringValue({ produce: () => 'yes' }) },
+  });
   web.addOverride('/spec/revisionHistoryLimit', 2);
   new ArgoProject(gitops, 'shop', ANYWHERE);
   new ArgoApplicationSet(new ArgoCd(gitops, 'inner'), 'envs', SET);
@@ -47,10 +67,16 @@ test('each object becomes a file after defaults, aspects and overrides, and gets
   Aspects.of(stack).add({ visit: (node) => ArgoObject.isArgoObject(node) && node.addLabel('team', 'shop') });
 
   expect([synth(stack).resource, warningsOf(stack)]).toEqual([undefined, []]);
-  expect(Object.keys(contents())).toEqual(['application-old.yaml', 'application-web.yaml', 'applicationset-envs.yaml', 'appproject-shop.yaml']);
+  expect(Object.keys(contents())).toEqual([
+    'application-old.yaml',
+    'application-web.yaml',
+    'applicationset-envs.yaml',
+    'appproject-shop.yaml',
+  ]);
   const metadata = { argocdNamespace: 'cd', labels: { team: 'shop' }, annotations: { late: 'yes' } };
-  expect(read('application-web.yaml'))
-    .toEqual(ArgoApplication.render({ name: 'web', ...props, ...metadata, project: 'shop', revisionHistoryLimit: 2 }));
+  expect(read('application-web.yaml')).toEqual(
+    ArgoApplication.render({ name: 'web', ...props, ...metadata, project: 'shop', revisionHistoryLimit: 2 }),
+  );
   expect(read('application-web.yaml')).toEqual(web.toManifest());
   expect(read('application-web.yaml').spec.syncPolicy).toEqual({ automated: {} });
   expect(read('applicationset-envs.yaml').spec.generators).toEqual([{ list: { elements: [{ env: 'a' }] } }]);
@@ -88,7 +114,9 @@ test('write throws all errors at once, and a test writes nothing', () => {
   const gitops = new ArgoManifests(new Construct(undefined as never, ''), 'gitops', { outdir });
   new ArgoInclude(gitops, 'old', { yaml: 'a: [' });
   new ArgoApplication(gitops, 'web', { ...WEB, wait: true });
-  expect(() => gitops.write()).toThrow(/found 2 errors:\n {2}\[gitops\/old\].*\n {2}\[gitops\/web\] 'wait' needs Terraform/);
+  expect(() => gitops.write()).toThrow(
+    /found 2 errors:\n {2}\[gitops\/old\].*\n {2}\[gitops\/web\] 'wait' needs Terraform/,
+  );
   Testing.synth(folderWith(['web']).stack);
   expect(fs.existsSync(outdir)).toBe(false);
 });
@@ -96,7 +124,9 @@ test('write throws all errors at once, and a test writes nothing', () => {
 test("write stops at an aspect's error, and leaves a folder in a stack to the synth", () => {
   const gitops = new ArgoManifests(new Construct(undefined as never, ''), 'gitops', { outdir });
   new ArgoApplication(gitops, 'web', WEB);
-  Aspects.of(gitops).add({ visit: (node) => ArgoObject.isArgoObject(node) && Annotations.of(node).addError('not today') });
+  Aspects.of(gitops).add({
+    visit: (node) => ArgoObject.isArgoObject(node) && Annotations.of(node).addError('not today'),
+  });
   expect(() => gitops.write()).toThrow('[gitops/web] not today');
   expect(() => folderWith(['web']).gitops.write()).toThrow('[stack/gitops] is in a stack, whose synth writes it');
   expect(fs.existsSync(outdir)).toBe(false);
@@ -114,17 +144,30 @@ describe("a project's sync wave", () => {
     const { stack, gitops } = folderWith([]);
     new ArgoProject(gitops, 'shop', { ...ANYWHERE, ...project });
     users.forEach((props, index) => new ArgoApplication(gitops, `web-${index}`, { ...WEB, project: 'shop', ...props }));
-    return [warningsOf(stack).map((line) => line.split(' ').at(-1)), read('appproject-shop.yaml').metadata.annotations[WAVE]];
+    return [
+      warningsOf(stack).map((line) => line.split(' ').at(-1)),
+      read('appproject-shop.yaml').metadata.annotations[WAVE],
+    ];
   }
   const inWave = (wave: number) => ({ annotations: { [WAVE]: String(wave) } });
 
   test('comes before the first of its users', () => {
-    expect([waveWith({}), waveWith({}, inWave(3)), waveWith({}, {}, inWave(-4), { ...inWave(-9), project: 'other' })])
-      .toEqual([[[], '-1'], [[], '-1'], [[], '-5']]);
+    expect([
+      waveWith({}),
+      waveWith({}, inWave(3)),
+      waveWith({}, {}, inWave(-4), { ...inWave(-9), project: 'other' }),
+    ]).toEqual([
+      [[], '-1'],
+      [[], '-1'],
+      [[], '-5'],
+    ]);
   });
 
   test('stays as it is given, with a warning if it is too late', () => {
-    expect([waveWith(inWave(2), inWave(3)), waveWith(inWave(0), {})]).toEqual([[[], '2'], [['[project-wave-too-late]'], '0']]);
+    expect([waveWith(inWave(2), inWave(3)), waveWith(inWave(0), {})]).toEqual([
+      [[], '2'],
+      [['[project-wave-too-late]'], '0'],
+    ]);
   });
 });
 
@@ -132,7 +175,10 @@ describe('files that are there', () => {
   beforeEach(() => synth(folderWith(['kept', 'stale']).stack));
 
   test('are removed only if they are ours, also as an editor saves them', () => {
-    fs.writeFileSync(inFolder('application-stale.yaml'), `\ufeff${contents()['application-stale.yaml'].replaceAll('\n', '\r\n')}`);
+    fs.writeFileSync(
+      inFolder('application-stale.yaml'),
+      `\ufeff${contents()['application-stale.yaml'].replaceAll('\n', '\r\n')}`,
+    );
     fs.writeFileSync(inFolder('application-theirs.yaml'), 'kind: Application\n');
     fs.writeFileSync(inFolder('README.md'), contents()['application-kept.yaml']);
     synth(folderWith(['kept']).stack);
@@ -140,39 +186,101 @@ describe('files that are there', () => {
   });
 
   test('are all removed only with allowEmpty', () => {
-    expect(errorsOf(folderWith([]).stack)).toEqual([expect.stringMatching(/^\[stack\/gitops\] 'outdir' would lose all its manifests \(2\)/)]);
+    expect(errorsOf(folderWith([]).stack)).toEqual([
+      expect.stringMatching(/^\[stack\/gitops\] 'outdir' would lose all its manifests \(2\)/),
+    ]);
     expect(Object.keys(contents())).toHaveLength(2);
     synth(folderWith([], { allowEmpty: true }).stack);
     expect(contents()).toEqual({});
   });
 
   test.each<[string, (gitops: ArgoManifests, token: string) => unknown, RegExp]>([
-    ['a token', (gitops, tag) => new ArgoApplication(gitops, 'bad', { source: Source.helm({ ...CHART, values: { tag } }) }),
-      /helm.values' holds a token/],
+    [
+      'a token',
+      (gitops, tag) => new ArgoApplication(gitops, 'bad', { source: Source.helm({ ...CHART, values: { tag } }) }),
+      /helm.values' holds a token/,
+    ],
     ['a token as a name', (gitops, name) => new ArgoProject(gitops, 'bad', { name }), /'metadata.name' holds a token/],
-    ['a token from a Lazy', (gitops, token) =>
-      new ArgoProject(gitops, 'bad', { description: Lazy.stringValue({ produce: () => token }) }), /'spec.description' holds a token/],
-    ['a Secret', (gitops) => new ArgoRepository(gitops, 'bad', { url: REPO }), /'kind' is never written to a file for Git/],
-    ...Object.entries({ wait: true, validate: true, importExisting: true, preventDestroy: true, ignoreChanges: ['/spec/project'], logicalId: 'a' })
-      .map(([prop, value]): [string, any, RegExp] =>
-        [prop, (gitops: any) => new ArgoApplication(gitops, 'bad', { ...WEB, [prop]: value }), new RegExp(`'${prop}' needs Terraform`)]),
-    ['a mistake', (gitops) => new ArgoApplication(gitops, 'bad', { ...WEB, labels: { a: 'b c' } }), /'metadata.labels.a'/],
-    ['a name that leaves the folder', (gitops) =>
-      new ArgoApplication(gitops, 'bad', { ...WEB, name: '/../../a', skipChecks: ['invalid-name'] }), /cannot be part of a file's name/],
-    ['one name twice', (gitops) => new ArgoApplication(gitops, 'bad', { ...WEB, name: 'new', argocdNamespace: 'b' }), /gives the same file as/],
-    ["someone else's file", () => fs.writeFileSync(inFolder('application-new.yaml'), 'mine'), /has a file application-new.yaml that this library/],
-    ['a link', () => fs.symlinkSync('application-kept.yaml', inFolder('application-new.yaml')), /has a file application-new.yaml/],
-    ['a second writer', (gitops) => new ArgoProject(new ArgoManifests(gitops, 'twin', { outdir: `${outdir}/.` }), 'a'), /is also that of/],
-    ['an error in the stack', (gitops) => new ArgoApplication(gitops.node.scope!, 'root', WEB), /'provider' is not set/],
-    ['a second writer behind a link', (gitops) => {
-      fs.symlinkSync(outdir, `${outdir}-link`);
-      new ArgoProject(new ArgoManifests(gitops, 'twin', { outdir: `${outdir}-link` }), 'a');
-    }, /is also that of/],
-    ['an error in a later stack', (gitops) => new ArgoProject(new TerraformStack(gitops.node.root, 'later'), 'a'), /'provider' is not set/],
-    ['an error while the stack is written', (gitops) => {
-      const produce = () => { throw new Error('too late'); };
-      TerraformStack.of(gitops).addOverride('locals.a', Lazy.stringValue({ produce }));
-    }, /too late/],
+    [
+      'a token from a Lazy',
+      (gitops, token) => new ArgoProject(gitops, 'bad', { description: Lazy.stringValue({ produce: () => token }) }),
+      /'spec.description' holds a token/,
+    ],
+    [
+      'a Secret',
+      (gitops) => new ArgoRepository(gitops, 'bad', { url: REPO }),
+      /'kind' is never written to a file for Git/,
+    ],
+    ...Object.entries({
+      wait: true,
+      validate: true,
+      importExisting: true,
+      preventDestroy: true,
+      ignoreChanges: ['/spec/project'],
+      logicalId: 'a',
+    }).map(([prop, value]): [string, any, RegExp] => [
+      prop,
+      (gitops: any) => new ArgoApplication(gitops, 'bad', { ...WEB, [prop]: value }),
+      new RegExp(`'${prop}' needs Terraform`),
+    ]),
+    [
+      'a mistake',
+      (gitops) => new ArgoApplication(gitops, 'bad', { ...WEB, labels: { a: 'b c' } }),
+      /'metadata.labels.a'/,
+    ],
+    [
+      'a name that leaves the folder',
+      (gitops) => new ArgoApplication(gitops, 'bad', { ...WEB, name: '/../../a', skipChecks: ['invalid-name'] }),
+      /cannot be part of a file's name/,
+    ],
+    [
+      'one name twice',
+      (gitops) => new ArgoApplication(gitops, 'bad', { ...WEB, name: 'new', argocdNamespace: 'b' }),
+      /gives the same file as/,
+    ],
+    [
+      "someone else's file",
+      () => fs.writeFileSync(inFolder('application-new.yaml'), 'mine'),
+      /has a file application-new.yaml that this library/,
+    ],
+    [
+      'a link',
+      () => fs.symlinkSync('application-kept.yaml', inFolder('application-new.yaml')),
+      /has a file application-new.yaml/,
+    ],
+    [
+      'a second writer',
+      (gitops) => new ArgoProject(new ArgoManifests(gitops, 'twin', { outdir: `${outdir}/.` }), 'a'),
+      /is also that of/,
+    ],
+    [
+      'an error in the stack',
+      (gitops) => new ArgoApplication(gitops.node.scope!, 'root', WEB),
+      /'provider' is not set/,
+    ],
+    [
+      'a second writer behind a link',
+      (gitops) => {
+        fs.symlinkSync(outdir, `${outdir}-link`);
+        new ArgoProject(new ArgoManifests(gitops, 'twin', { outdir: `${outdir}-link` }), 'a');
+      },
+      /is also that of/,
+    ],
+    [
+      'an error in a later stack',
+      (gitops) => new ArgoProject(new TerraformStack(gitops.node.root, 'later'), 'a'),
+      /'provider' is not set/,
+    ],
+    [
+      'an error while the stack is written',
+      (gitops) => {
+        const produce = () => {
+          throw new Error('too late');
+        };
+        TerraformStack.of(gitops).addOverride('locals.a', Lazy.stringValue({ produce }));
+      },
+      /too late/,
+    ],
     ["an aspect's error", (gitops) => Annotations.of(gitops).addError('not today'), /not today/],
   ])('stay as they were after %s', (_, add, message) => {
     const { stack, gitops } = folderWith(['new']);
@@ -211,5 +319,7 @@ test.each([
   ['', 'must be a path that is known at synth'],
   [__filename, 'cannot be read as a folder (ENOTDIR)'],
 ])('the outdir "%s" is refused', (bad, problem) => {
-  expect(errorsOf(folderWith(['web'], { outdir: bad }).stack)).toEqual([expect.stringContaining(`[stack/gitops] 'outdir' ${problem}`)]);
+  expect(errorsOf(folderWith(['web'], { outdir: bad }).stack)).toEqual([
+    expect.stringContaining(`[stack/gitops] 'outdir' ${problem}`),
+  ]);
 });

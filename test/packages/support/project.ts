@@ -14,13 +14,21 @@ export const PACMAK = path.join(BIN, 'jsii-pacmak');
 export function built(language: string, ending: string) {
   const folder = path.join(ROOT, 'dist', language);
   const names = fs.existsSync(folder) ? fs.readdirSync(folder).filter((name) => name.endsWith(ending)) : [];
-  if (names.length !== 1) throw new Error(`dist/${language} has ${names.length} files that end in ${ending}; run npm run package`);
+  if (names.length !== 1) {
+    throw new Error(`dist/${language} has ${names.length} files that end in ${ending}; run npm run package`);
+  }
   return path.join(folder, names[0]);
 }
 
 /** The fenced blocks of one language in the README and the docs, in order. */
 export function snippets(language: string) {
-  const pages = ['README.md', ...fs.readdirSync(path.join(ROOT, 'docs')).filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`)];
+  const pages = [
+    'README.md',
+    ...fs
+      .readdirSync(path.join(ROOT, 'docs'))
+      .filter((name) => name.endsWith('.md'))
+      .map((name) => `docs/${name}`),
+  ];
   return pages.flatMap((page) => {
     const blocks = fs.readFileSync(path.join(ROOT, page), 'utf8').matchAll(/^```(\w*)\n(.*?)^```$/gms);
     return [...blocks].filter(([, tag]) => tag === language).map(([, , code]) => ({ page, code }));
@@ -29,7 +37,11 @@ export function snippets(language: string) {
 
 /** What a stack tells Terraform, without what depends on the folder or on the version of cdktf. */
 function readStack(outdir: string, stack: string) {
-  const { '//': _metadata, terraform, ...config } = JSON.parse(fs.readFileSync(path.join(outdir, 'stacks', stack, 'cdk.tf.json'), 'utf8'));
+  const {
+    '//': _metadata,
+    terraform,
+    ...config
+  } = JSON.parse(fs.readFileSync(path.join(outdir, 'stacks', stack, 'cdk.tf.json'), 'utf8'));
   return { ...config, required_providers: terraform.required_providers };
 }
 
@@ -68,7 +80,10 @@ export class Project {
   /** Copies a file of the checkout, or the content of a folder. */
   copy(source: string, name = '.') {
     const leftover = /^(cdktf\.out|\.gen|\.venv|go\.sum|node_modules)$|\.tfstate/;
-    fs.cpSync(path.resolve(ROOT, source), this.path(name), { recursive: true, filter: (file) => !leftover.test(path.basename(file)) });
+    fs.cpSync(path.resolve(ROOT, source), this.path(name), {
+      recursive: true,
+      filter: (file) => !leftover.test(path.basename(file)),
+    });
   }
 
   /** Runs a package manager or a compiler, with the user's own settings for registries. */
@@ -87,11 +102,16 @@ export class Project {
   /** Runs an app that must pass. */
   async synth(program: string, ...args: string[]) {
     const result = await this.attempt(program, ...args);
-    if (result.code !== 0) throw new Error(`${program} ${args.join(' ')} ended with ${result.code}:\n${result.output.slice(-8000)}`);
+    if (result.code !== 0) {
+      throw new Error(`${program} ${args.join(' ')} ended with ${result.code}:\n${result.output.slice(-8000)}`);
+    }
     return result;
   }
 
-  /** Runs a TypeScript app. It gets the library that is installed where the file is: in the checkout, the checkout's own. */
+  /**
+   * Runs a TypeScript app. It gets the library that is installed where the file is: in the checkout, the checkout's
+   * own.
+   */
   synthTypeScript(file: string) {
     return this.synth(path.join(BIN, 'ts-node'), '--project', path.join(ROOT, 'examples/tsconfig.json'), file);
   }
@@ -104,7 +124,12 @@ export class Project {
   /** Runs the cdktf CLI against a control plane. */
   async cdktf(plane: { env: NodeJS.ProcessEnv }, ...args: string[]) {
     const PATH = [this.path('.venv/bin'), this.path('node_modules/.bin'), BIN, plane.env.PATH].join(path.delimiter);
-    return (await run(path.join(BIN, 'cdktf'), [...args, '--no-color'], { cwd: this.folder, env: { ...plane.env, ...this.env, PATH } })).output;
+    return (
+      await run(path.join(BIN, 'cdktf'), [...args, '--no-color'], {
+        cwd: this.folder,
+        env: { ...plane.env, ...this.env, PATH },
+      })
+    ).output;
   }
 }
 

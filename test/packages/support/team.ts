@@ -2,10 +2,15 @@ import * as fs from 'node:fs';
 import { parse } from 'yaml';
 import { Project } from './project';
 
-/** Checks what one of the programs in programs/team has printed and written. `more` are the findings that only it has. */
+/**
+ * Checks what one of the programs in programs/team has printed and written. `more` are the findings that only it has.
+ */
 export function expectTeamResult(project: Project, stdout: string, ...more: unknown[]) {
   expect(JSON.parse(stdout)).toEqual({
-    findings: [['team/argo/web', 'acme/no-latest-tag', 'WARNING', "'image.tag' is latest in web; pin it [acme/no-latest-tag]"], ...more],
+    findings: [
+      ['team/argo/web', 'acme/no-latest-tag', 'WARNING', "'image.tag' is latest in web; pin it [acme/no-latest-tag]"],
+      ...more,
+    ],
     image: { repository: 'web', tag: 'latest' },
     annotations: expect.objectContaining({ 'notifications.argoproj.io/subscribe.on-sync-failed.slack': 'ops' }),
   });

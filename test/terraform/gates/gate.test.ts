@@ -2,7 +2,16 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
 import { App, TerraformResource, TerraformStack, TerraformVariable } from 'cdktf';
-import { ArgoApplication, ArgoApplicationProps, ArgoApplicationSet, ArgoApplicationStatus, ArgoCd, ArgoProject, Generator, Source } from '../../../src';
+import {
+  ArgoApplication,
+  ArgoApplicationProps,
+  ArgoApplicationSet,
+  ArgoApplicationStatus,
+  ArgoCd,
+  ArgoProject,
+  Generator,
+  Source,
+} from '../../../src';
 import { KubectlProvider } from '../../support/kubectl-provider';
 import { bareStack, CHART, errorsOf, newStack, REPO, synth, warningsOf, WEB, withApp } from '../../support/synth';
 
@@ -12,44 +21,74 @@ const commandOf = (gate: any) => gate.provisioner[0]['local-exec'];
 
 /** The request of a gate that holds no token. */
 const requestOf = (gate: any) =>
-  JSON.parse(JSON.parse(/^\$\{nonsensitive\(sensitive\((".*")\)\)\}$/.exec(commandOf(gate).environment.CDKTF_ARGOCD_REQUEST)![1]));
+  JSON.parse(
+    JSON.parse(
+      /^\$\{nonsensitive\(sensitive\((".*")\)\)\}$/.exec(commandOf(gate).environment.CDKTF_ARGOCD_REQUEST)![1],
+    ),
+  );
 
 describe('failFast', () => {
-  test.each(['kubernetes', 'kubectl'])('on %s is a gate after the object, which gets no stamp and no wait of its own', (type) => {
-    const stack = newStack();
-    const provider = type === 'kubectl' ? new KubectlProvider(stack, 'kubectl') : undefined;
-    const { app } = withApp({ ...FAIL_FAST, provider, source: Source.git({ repoUrl: REPO, path: 'web', name: 'named' }) }, stack);
-    new TerraformResource(stack, 'after', { terraformResourceType: 'terraform_data', dependsOn: [app] });
-    new ArgoApplicationStatus(stack, 'status', { name: 'web' });
+  test.each(['kubernetes', 'kubectl'])(
+    'on %s is a gate after the object, which gets no stamp and no wait of its own',
+    (type) => {
+      const stack = newStack();
+      const provider = type === 'kubectl' ? new KubectlProvider(stack, 'kubectl') : undefined;
+      const { app } = withApp(
+        { ...FAIL_FAST, provider, source: Source.git({ repoUrl: REPO, path: 'web', name: 'named' }) },
+        stack,
+      );
+      new TerraformResource(stack, 'after', { terraformResourceType: 'terraform_data', dependsOn: [app] });
+      new ArgoApplicationStatus(stack, 'status', { name: 'web' });
 
-    const { resource, data } = synth(stack);
-    const address = `${type}_manifest.application_web`;
-    expect(gateOf(stack)).toMatchObject({ depends_on: [address], lifecycle: { replace_triggered_by: [address] } });
-    expect(Object.keys(resource[`${type}_manifest`])).toEqual(['application_web']);
-    expect(app.toManifest().spec.source.name).toBe('named');
-    expect(resource.terraform_data.after.depends_on).toEqual(['terraform_data.wait_application_web']);
-    expect(Object.values<any>(data.kubernetes_resources)[0].depends_on).toEqual(['terraform_data.wait_application_web']);
-  });
+      const { resource, data } = synth(stack);
+      const address = `${type}_manifest.application_web`;
+      expect(gateOf(stack)).toMatchObject({ depends_on: [address], lifecycle: { replace_triggered_by: [address] } });
+      expect(Object.keys(resource[`${type}_manifest`])).toEqual(['application_web']);
+      expect(app.toManifest().spec.source.name).toBe('named');
+      expect(resource.terraform_data.after.depends_on).toEqual(['terraform_data.wait_application_web']);
+      expect(Object.values<any>(data.kubernetes_resources)[0].depends_on).toEqual([
+        'terraform_data.wait_application_web',
+      ]);
+    },
+  );
 
   test("runs the program from the stack's folder, with no shell", () => {
     const { stack } = withApp(FAIL_FAST);
-    const { interpreter: [node, program], command } = commandOf(gateOf(stack));
+    const {
+      interpreter: [node, program],
+      command,
+    } = commandOf(gateOf(stack));
     expect([node, command]).toEqual(['node', 'wait']);
-    expect(fs.readFileSync(path.join(App.of(stack).outdir, 'stacks/stack', program), 'utf8')).toContain('Usage: cdktf-argocd');
+    expect(fs.readFileSync(path.join(App.of(stack).outdir, 'stacks/stack', program), 'utf8')).toContain(
+      'Usage: cdktf-argocd',
+    );
   });
 
   test("passes the options and the settings of the object's own provider", () => {
     const stack = newStack();
-    const provider = new KubernetesProvider(stack, 'eu', { alias: 'eu', host: 'https://eu', exec: [{ apiVersion: 'v1', command: 'login' }] });
+    const provider = new KubernetesProvider(stack, 'eu', {
+      alias: 'eu',
+      host: 'https://eu',
+      exec: [{ apiVersion: 'v1', command: 'login' }],
+    });
     const waitOptions = { failFast: true, grace: '5s', children: true };
     const argo = new ArgoCd(stack, 'argo', { namespace: 'gitops', provider });
-    new ArgoApplication(argo, 'web', { ...WEB, ...FAIL_FAST, waitOptions, argocdNamespace: 'team', timeouts: { create: '5m', update: '1h' } });
+    new ArgoApplication(argo, 'web', {
+      ...WEB,
+      ...FAIL_FAST,
+      waitOptions,
+      argocdNamespace: 'team',
+      timeouts: { create: '5m', update: '1h' },
+    });
     expect(requestOf(gateOf(stack))).toEqual({
       kind: 'Application',
       name: 'web',
       namespace: 'team',
       controlPlaneNamespace: 'gitops',
-      provider: { type: 'kubernetes', config: { alias: 'eu', host: 'https://eu', exec: [{ api_version: 'v1', command: 'login' }] } },
+      provider: {
+        type: 'kubernetes',
+        config: { alias: 'eu', host: 'https://eu', exec: [{ api_version: 'v1', command: 'login' }] },
+      },
       sensitive: false,
       timeout: '1h',
       grace: '5s',
@@ -62,14 +101,18 @@ describe('failFast', () => {
 
   test("keeps the provider's credentials out of what Terraform stores", () => {
     const stack = bareStack();
-    new KubernetesProvider(stack, 'kubernetes', { token: new TerraformVariable(stack, 'token', { sensitive: true }).stringValue });
+    new KubernetesProvider(stack, 'kubernetes', {
+      token: new TerraformVariable(stack, 'token', { sensitive: true }).stringValue,
+    });
     const { provisioner, ...stored } = gateOf(withApp(FAIL_FAST, stack).stack);
     expect(JSON.stringify(provisioner)).toMatch(/nonsensitive\(sensitive\(jsonencode\(.*var\.token/);
     expect(JSON.stringify(stored)).not.toContain('var.token');
   });
 
   test('still keeps Terraform from replacing an application that the plain wait has tainted', () => {
-    expect(synth(withApp(FAIL_FAST).stack).resource.kubernetes_manifest.application_web.lifecycle.create_before_destroy).toBe(true);
+    expect(
+      synth(withApp(FAIL_FAST).stack).resource.kubernetes_manifest.application_web.lifecycle.create_before_destroy,
+    ).toBe(true);
   });
 
   test.each([{ grace: '5s' }, { sync: true }, { children: true }])('%j needs it', (waitOptions) => {
@@ -77,12 +120,14 @@ describe('failFast', () => {
   });
 
   test('grace is a duration', () => {
-    expect(errorsOf(withApp({ ...FAIL_FAST, waitOptions: { failFast: true, grace: '5' } }).stack))
-      .toEqual([expect.stringContaining('\'waitOptions.grace\' is not a duration, got "5"')]);
+    expect(errorsOf(withApp({ ...FAIL_FAST, waitOptions: { failFast: true, grace: '5' } }).stack)).toEqual([
+      expect.stringContaining('\'waitOptions.grace\' is not a duration, got "5"'),
+    ]);
   });
 
   test('manual sync is a warning unless the wait syncs', () => {
-    const warnings = (sync: boolean) => warningsOf(withApp({ wait: true, waitOptions: { failFast: true, sync } }).stack);
+    const warnings = (sync: boolean) =>
+      warningsOf(withApp({ wait: true, waitOptions: { failFast: true, sync } }).stack);
     expect([warnings(false), warnings(true)]).toEqual([[expect.stringContaining('[wait-manual-sync]')], []]);
   });
 
@@ -95,8 +140,17 @@ describe('failFast', () => {
   test('is how a set waits', () => {
     const stack = newStack();
     const template = { ...WEB, name: '{{name}}' };
-    new ArgoApplicationSet(stack, 'all', { generators: [Generator.clusters()], template, wait: true, waitOptions: { sync: true } });
-    expect(requestOf(gateOf(stack, 'wait_applicationset_all'))).toMatchObject({ kind: 'ApplicationSet', name: 'all', sync: true });
+    new ArgoApplicationSet(stack, 'all', {
+      generators: [Generator.clusters()],
+      template,
+      wait: true,
+      waitOptions: { sync: true },
+    });
+    expect(requestOf(gateOf(stack, 'wait_applicationset_all'))).toMatchObject({
+      kind: 'ApplicationSet',
+      name: 'all',
+      sync: true,
+    });
   });
 });
 
@@ -112,7 +166,8 @@ describe('validate', () => {
   });
 
   test('runs again when the source, the destination or the project changes, and not otherwise', () => {
-    const triggerOf = (props: ArgoApplicationProps) => gateOf(withApp({ validate: true, ...props }).stack, ID).triggers_replace;
+    const triggerOf = (props: ArgoApplicationProps) =>
+      gateOf(withApp({ validate: true, ...props }).stack, ID).triggers_replace;
     const changes = [{}, { source: Source.helm(CHART) }, { project: 'team' }, { destination: { namespace: 'other' } }];
     expect(new Set(changes.map(triggerOf)).size).toBe(changes.length);
     expect(triggerOf({ labels: { a: 'b' }, syncPolicy: { automated: {} } })).toBe(triggerOf({}));

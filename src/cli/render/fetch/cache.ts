@@ -8,7 +8,8 @@ export class Cache {
   private readonly drafts = new Set<string>();
 
   private readonly root = path.resolve(
-    process.env.CDKTF_ARGOCD_CACHE || path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'cdktf-argocd'),
+    process.env.CDKTF_ARGOCD_CACHE ||
+      path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'cdktf-argocd'),
   );
 
   /** The folder for a key, if it has been stored. */

@@ -4,10 +4,10 @@ import * as path from 'node:path';
 import { Cache } from './cache';
 import { highestIn, isVersion } from './versions';
 import { repositoryKey } from '../../../argocd/git-url';
-import { NotRendered } from '../errors';
-import { Checkout } from '../files';
 import { Memo } from '../../io/tasks';
 import { ToolFailure, Tools, withLoginHint } from '../../io/tools';
+import { NotRendered } from '../errors';
+import { Checkout } from '../files';
 
 const COMMIT = /^[0-9a-f]{40}$/i;
 const SHORT_COMMIT = /^[0-9a-f]{7,40}$/i;
@@ -16,7 +16,9 @@ const SHORT_COMMIT = /^[0-9a-f]{7,40}$/i;
 export const DEFAULT_BRANCHES = ['main', 'master'];
 
 /** A user's own settings must not change the files or run a hook. */
-const SETTINGS = ['core.autocrlf=false', 'core.hooksPath=/dev/null', 'core.fsmonitor=false', 'gc.auto=0'].flatMap((setting) => ['-c', setting]);
+const SETTINGS = ['core.autocrlf=false', 'core.hooksPath=/dev/null', 'core.fsmonitor=false', 'gc.auto=0'].flatMap(
+  (setting) => ['-c', setting],
+);
 
 export interface GitRevision {
   readonly url: string;
@@ -32,17 +34,25 @@ export class Git {
   private readonly refs = new Memo<Promise<Refs>>();
   private readonly commits = new Memo<Promise<Checkout>>();
 
-  constructor(private readonly tools: Tools, private readonly cache: Cache, private readonly offline: boolean) {}
+  constructor(
+    private readonly tools: Tools,
+    private readonly cache: Cache,
+    private readonly offline: boolean,
+  ) {}
 
   /** The files of a revision, from the server or from the history of a local `clone`. */
   public async checkout(wanted: GitRevision, clone?: string): Promise<Checkout> {
     const { url, revision } = wanted;
     if (!clone && !/^((https?|ssh|git):\/\/[^-]|\w[^/:]*@[^-])/i.test(url)) {
-      throw new Error(`${JSON.stringify(url)} is no HTTP, SSH or git:// URL; to read a local folder, pass --repo URL=DIR`);
+      throw new Error(
+        `${JSON.stringify(url)} is no HTTP, SSH or git:// URL; to read a local folder, pass --repo URL=DIR`,
+      );
     }
     const commit = COMMIT.test(revision) ? revision.toLowerCase() : resolve(wanted, await this.listRefs(url, clone));
     if (!commit) {
-      const place = clone ? `the clone of ${url} in ${clone}; fetch it there, or pass another folder with --repo or --old-repo` : url;
+      const place = clone
+        ? `the clone of ${url} in ${clone}; fetch it there, or pass another folder with --repo or --old-repo`
+        : url;
       throw new Error(`there is no revision ${JSON.stringify(wanted.tagPrefix + revision)} in ${place}`);
     }
     return this.commits.get([repositoryKey(url), commit, clone], () => this.fetch(url, commit, clone));
@@ -51,13 +61,18 @@ export class Git {
   /** Runs git in a folder. */
   public run(cwd: string, args: string[], env?: NodeJS.ProcessEnv): Promise<string> {
     return this.tools.run('git', [...SETTINGS, ...args], { cwd, env }).catch((error) => {
-      throw withLoginHint(error, 'give git a credential helper or an SSH key for this repository, or pass --repo URL=DIR');
+      throw withLoginHint(
+        error,
+        'give git a credential helper or an SSH key for this repository, or pass --repo URL=DIR',
+      );
     });
   }
 
   private listRefs(url: string, clone?: string): Promise<Refs> {
     return this.refs.get([url, clone], async () => {
-      if (clone) return asOnServer(parseRefs(await this.run(clone, ['show-ref', '--head', '--dereference'])), isBare(clone));
+      if (clone) {
+        return asOnServer(parseRefs(await this.run(clone, ['show-ref', '--head', '--dereference'])), isBare(clone));
+      }
       this.checkOnline(url);
       return parseRefs(await this.cache.withScratch((folder) => this.run(folder, ['ls-remote', '--', url])));
     });
@@ -70,7 +85,8 @@ export class Git {
     if (!clone) this.checkOnline(url);
 
     return this.cache.withScratch(async (folder) => {
-      const git = (...args: string[]): Promise<string> => this.run(folder, args, clone ? { GIT_ALLOW_PROTOCOL: 'file' } : {});
+      const git = (...args: string[]): Promise<string> =>
+        this.run(folder, args, clone ? { GIT_ALLOW_PROTOCOL: 'file' } : {});
       await git('init', '--quiet');
       await git('fetch', '--quiet', '--depth=1', '--no-tags', '--', clone ?? url, commit).catch((error) => {
         if (!(error instanceof ToolFailure)) throw error;
@@ -96,7 +112,10 @@ export class Git {
 }
 
 export function isBare(folder: string): boolean {
-  return ['HEAD', 'objects', 'refs'].every((name) => fs.existsSync(path.join(folder, name))) && !fs.existsSync(path.join(folder, '.git'));
+  return (
+    ['HEAD', 'objects', 'refs'].every((name) => fs.existsSync(path.join(folder, name))) &&
+    !fs.existsSync(path.join(folder, '.git'))
+  );
 }
 
 /** The line for the commit of an annotated tag, which ends in `^{}`, follows the tag's own and replaces it. */
@@ -104,11 +123,16 @@ function parseRefs(text: string): Refs {
   return new Map([...text.matchAll(/^([0-9a-f]+)\s([^\s^]+)/gm)].map(([, commit, name]) => [name, commit]));
 }
 
-/** A clone's refs under the names that the server has for them. Its own HEAD is whatever is checked out, which says nothing. */
+/**
+ * A clone's refs under the names that the server has for them. Its own HEAD is whatever is checked out, which says
+ * nothing.
+ */
 function asOnServer(local: Refs, bare: boolean): Refs {
   if (bare) return local;
   const refs = new Map(local);
-  for (const [name, commit] of local) if (name.startsWith('refs/remotes/origin/')) refs.set(name.replace('remotes/origin', 'heads'), commit);
+  for (const [name, commit] of local) {
+    if (name.startsWith('refs/remotes/origin/')) refs.set(name.replace('remotes/origin', 'heads'), commit);
+  }
   const head = ['HEAD', ...DEFAULT_BRANCHES].map((name) => refs.get(`refs/heads/${name}`)).find(Boolean);
   if (head) refs.set('HEAD', head);
   else refs.delete('HEAD');
@@ -120,5 +144,10 @@ function resolve({ revision, tagPrefix }: GitRevision, refs: Refs): string | und
   const tags = [...refs.keys()].filter((ref) => ref.startsWith(start)).map((ref) => ref.slice(start.length));
   const version = isVersion(revision) ? revision : highestIn(revision, tags);
   const name = version === undefined ? revision : tagPrefix + version;
-  return refs.get(name) ?? refs.get(`refs/heads/${name}`) ?? refs.get(`refs/tags/${name}`) ?? (SHORT_COMMIT.test(name) ? name : undefined);
+  return (
+    refs.get(name) ??
+    refs.get(`refs/heads/${name}`) ??
+    refs.get(`refs/tags/${name}`) ??
+    (SHORT_COMMIT.test(name) ? name : undefined)
+  );
 }

@@ -5,9 +5,9 @@ import { Charts, ChartVersion } from './charts';
 import { DEFAULT_BRANCHES, Git, GitRevision, isBare } from './git';
 import { highestIn } from './versions';
 import { repositoryKey } from '../../../argocd/git-url';
+import { Memo } from '../../io/tasks';
 import { textAt } from '../data';
 import { Checkout, InputPath, isFile, listFiles } from '../files';
-import { Memo } from '../../io/tasks';
 
 /** A folder that stands for a repository. */
 export interface LocalFolder {
@@ -34,7 +34,12 @@ export class Repositories {
   private readonly listings = new Memo<Promise<string[]>>();
 
   /** `branch` is the one that a clone's working files stand for, if it is not the default one. */
-  constructor(private readonly git: Git, private readonly charts: Charts, public readonly local: LocalFolders, private readonly branch?: string) {}
+  constructor(
+    private readonly git: Git,
+    private readonly charts: Charts,
+    public readonly local: LocalFolders,
+    private readonly branch?: string,
+  ) {}
 
   /** The files of a Git revision. */
   public async revision(wanted: GitRevision): Promise<Checkout> {
@@ -51,15 +56,22 @@ export class Repositories {
   public async chart(wanted: ChartVersion): Promise<Checkout> {
     const folder = this.local.get(folderKey(wanted.url))?.folder;
     if (!folder) return this.charts.checkout(wanted);
-    return wanted.chart ? this.localCharts.get([folder, wanted.chart, wanted.version], () => findChart(folder, wanted)) : new Checkout(folder);
+    return wanted.chart
+      ? this.localCharts.get([folder, wanted.chart, wanted.version], () => findChart(folder, wanted))
+      : new Checkout(folder);
   }
 
-  /** The names of all files in a checkout. In a clone, those that Git ignores are left out, since they never reach Argo CD. */
+  /**
+   * The names of all files in a checkout. In a clone, those that Git ignores are left out, since they never reach Argo
+   * CD.
+   */
   public fileNames(checkout: Checkout): Promise<string[]> {
     const { root } = checkout;
     return this.listings.get([root], async () => {
       if (!isClone(root)) return listFiles(root, () => true).map((file) => checkout.nameOf(file));
-      const names = (await this.git.run(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])).split('\0');
+      const names = (await this.git.run(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])).split(
+        '\0',
+      );
       return names.filter((name) => name && fs.existsSync(path.join(root, name))).sort();
     });
   }
@@ -72,23 +84,35 @@ export class Repositories {
   private async openClone(folder: string): Promise<{ checkout: Checkout; branches: string[] }> {
     // Each of these fails where there is no answer: before the first commit, on a detached head, and with no remote.
     const ask = async (...args: string[]): Promise<string> => (await this.git.run(folder, args).catch(() => '')).trim();
-    const checkout = new Checkout(folder, await ask('rev-parse', '--verify', 'HEAD') || undefined);
+    const checkout = new Checkout(folder, (await ask('rev-parse', '--verify', 'HEAD')) || undefined);
     const current = await ask('symbolic-ref', '--short', 'HEAD');
     const remoteHead = (await ask('symbolic-ref', '--short', 'refs/remotes/origin/HEAD')).replace('origin/', '');
     const defaults = ['HEAD', ...(remoteHead ? [remoteHead] : DEFAULT_BRANCHES)];
-    return { checkout, branches: [current, ...(this.branch && !defaults.includes(this.branch) ? [this.branch] : defaults)] };
+    return {
+      checkout,
+      branches: [current, ...(this.branch && !defaults.includes(this.branch) ? [this.branch] : defaults)],
+    };
   }
 }
 
 /** A folder for a Helm repository has a folder for each version of each chart, under any name. */
 function findChart(folder: string, { chart, version }: ChartVersion): Checkout {
   const repository = new Checkout(folder);
-  const files = fs.readdirSync(folder).map((name) => path.join(repository.root, name, 'Chart.yaml')).filter(isFile);
-  const versions = new Map(files.flatMap((file) => {
-    const metadata = repository.readYaml(file);
-    return textAt(metadata, 'name') === chart ? [[textAt(metadata, 'version'), path.dirname(file)]] : [];
-  }));
+  const files = fs
+    .readdirSync(folder)
+    .map((name) => path.join(repository.root, name, 'Chart.yaml'))
+    .filter(isFile);
+  const versions = new Map(
+    files.flatMap((file) => {
+      const metadata = repository.readYaml(file);
+      return textAt(metadata, 'name') === chart ? [[textAt(metadata, 'version'), path.dirname(file)]] : [];
+    }),
+  );
   const found = highestIn(version, [...versions.keys()]);
-  if (!found) throw new Error(`no folder in ${folder} holds the chart ${JSON.stringify(chart)} at version ${JSON.stringify(version)}`);
+  if (!found) {
+    throw new Error(
+      `no folder in ${folder} holds the chart ${JSON.stringify(chart)} at version ${JSON.stringify(version)}`,
+    );
+  }
   return new Checkout(versions.get(found)!, found);
 }

@@ -10,8 +10,12 @@ export function isVersion(text: string): boolean {
 
 /** The name with the highest version in a range, if there is one. */
 export function highestIn(range: string, names: string[]): string | undefined {
-  const versions = names.filter(isVersion).map((name) => ({ name, version: coerce(name, { includePrerelease: true }) }));
-  return versions.filter(({ version }) => version && isInRange(version, range)).sort((a, b) => rcompare(a.version!, b.version!))[0]?.name;
+  const versions = names
+    .filter(isVersion)
+    .map((name) => ({ name, version: coerce(name, { includePrerelease: true }) }));
+  return versions
+    .filter(({ version }) => version && isInRange(version, range))
+    .sort((a, b) => rcompare(a.version!, b.version!))[0]?.name;
 }
 
 /** Unlike npm's ranges, these may have commas and `!=`. */

@@ -6,8 +6,8 @@ import { templatesOf } from '../../../argocd/application-set/generators';
 import { mergePatch } from '../../../values/merge-patch';
 import { withValue } from '../../../values/pointer';
 import { isTree, mapChildren, Tree, Value } from '../../../values/value';
-import { documentsIn, listAt, textAt, treeAt } from '../data';
 import { checkKnown, checkTypes } from '../../input/spec';
+import { documentsIn, listAt, textAt, treeAt } from '../data';
 import { Context } from '../session';
 
 /** `clusters` are the cluster Secrets that the input declares. */
@@ -16,27 +16,41 @@ export async function expandSet(manifest: Tree, context: Context, clusters: Tree
   const { generators, goTemplate, templatePatch, template: main } = spec;
   // Any other unknown value goes into the applications, which are then named one by one.
   const name = isTree(main) ? { metadata: { name: treeAt(main, 'metadata').name } } : main;
-  checkKnown({ spec: isTree(manifest.spec) ? { generators, goTemplate, templatePatch, template: name } : manifest.spec });
+  checkKnown({
+    spec: isTree(manifest.spec) ? { generators, goTemplate, templatePatch, template: name } : manifest.spec,
+  });
   checkTypes(manifest);
 
   const set: SetContext = { ...context, spec, clusters };
   const applications: Tree[] = [];
   for (const { template, entries } of templatesOf(spec)) {
     for (const entry of entries) {
-      const filled = await fillForRows({ template: template ?? {}, patch: templatePatch ?? '' }, await rowsOf(entry, set), set);
+      const filled = await fillForRows(
+        { template: template ?? {}, patch: templatePatch ?? '' },
+        await rowsOf(entry, set),
+        set,
+      );
       applications.push(...filled.map((one) => toApplication(manifest, treeAt(one, 'template'), textAt(one, 'patch'))));
     }
   }
   const names = new Set<string>();
-  const repeated = applications.map((application) => textAt(application, 'metadata', 'name')).find((one) => names.size === names.add(one).size);
+  const repeated = applications
+    .map((application) => textAt(application, 'metadata', 'name'))
+    .find((one) => names.size === names.add(one).size);
   if (repeated !== undefined) throw new Error(`it gives two applications named ${JSON.stringify(repeated)}`);
   return applications;
 }
 
 function toApplication(set: Tree, { metadata, spec = {} }: Tree, patch: string): Tree {
   const isPreserved = treeAt(set, 'spec', 'syncPolicy').preserveResourcesOnDeletion === true;
-  const finalizers = listAt(metadata, 'finalizers').length || isPreserved ? listAt(metadata, 'finalizers') : [RESOURCES_FINALIZER];
-  const application = { apiVersion: API_VERSION, kind: 'Application', metadata: { ...treeAt(metadata), finalizers }, spec };
+  const finalizers =
+    listAt(metadata, 'finalizers').length || isPreserved ? listAt(metadata, 'finalizers') : [RESOURCES_FINALIZER];
+  const application = {
+    apiVersion: API_VERSION,
+    kind: 'Application',
+    metadata: { ...treeAt(metadata), finalizers },
+    spec,
+  };
 
   const changes = treeAt(documentsIn(patch, 'templatePatch')[0]);
   let patched = mergePatch(application, changes) as Tree;
@@ -44,7 +58,11 @@ function toApplication(set: Tree, { metadata, spec = {} }: Tree, patch: string):
   const added = listAt(changes, 'metadata', 'finalizers');
   if (added.length) patched = withValue(patched, ['metadata', 'finalizers'], [...new Set([...added, ...finalizers])]);
   patched = withValue(patched, ['spec', 'project'], treeAt(spec).project);
-  return withValue(mapChildren(patched, withoutBlankFields) as Tree, ['metadata', 'namespace'], treeAt(set, 'metadata').namespace);
+  return withValue(
+    mapChildren(patched, withoutBlankFields) as Tree,
+    ['metadata', 'namespace'],
+    treeAt(set, 'metadata').namespace,
+  );
 }
 
 /** A row often leaves a field empty, which Argo CD then does not write. What is in a free-form map stays. */

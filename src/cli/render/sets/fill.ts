@@ -23,7 +23,11 @@ export async function fillForRows<T extends Value>(template: T, rows: Tree[], se
 
   const templates = [...found];
   const results = set.spec.goTemplate
-    ? await runGoTemplates(rows.map((row) => ({ templates, row })), stringsIn(set.spec.goTemplateOptions), set)
+    ? await runGoTemplates(
+        rows.map((row) => ({ templates, row })),
+        stringsIn(set.spec.goTemplateOptions),
+        set,
+      )
     : rows.map((row) => templates.map((text) => fillPlaceholders(text, row)));
   return results.map((texts) => {
     const filled = new Map(templates.map((text, index) => [text, texts[index]]));

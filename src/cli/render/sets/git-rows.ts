@@ -3,8 +3,8 @@ import * as path from 'node:path/posix';
 import { minimatch } from 'minimatch';
 import { SetContext } from './fill';
 import { flatten } from './parameters';
-import { compileGlob } from '../../../argocd/glob';
 import { normalizeName } from '../../../argocd/application-set/parameters';
+import { compileGlob } from '../../../argocd/glob';
 import { isTree, Tree, Value } from '../../../values/value';
 import { listAt, textAt, treeAt } from '../data';
 
@@ -18,7 +18,9 @@ export async function gitRows(generator: Tree, { repositories, spec }: SetContex
   };
 
   if (listAt(generator, 'directories').length) {
-    return select(foldersOf(files), listAt(generator, 'directories'), folderMatcher).map((folder) => withPath({}, folder));
+    return select(foldersOf(files), listAt(generator, 'directories'), folderMatcher).map((folder) =>
+      withPath({}, folder),
+    );
   }
   if (listAt(generator, 'files').length === 0) throw new Error('a git generator has neither directories nor files');
   return select(files, listAt(generator, 'files'), fileMatcher).flatMap((file) => {
@@ -28,21 +30,42 @@ export async function gitRows(generator: Tree, { repositories, spec }: SetContex
   });
 }
 
-function select(names: string[], patterns: Value[], matcherOf: (pattern: string) => (name: string) => boolean): string[] {
-  const [included, excluded] = [false, true].map((exclude) => (
-    patterns.filter((pattern) => Boolean(treeAt(pattern).exclude) === exclude).map((pattern) => matcherOf(textAt(pattern, 'path')))));
-  return names.filter((name) => included.some((matches) => matches(name)) && !excluded.some((matches) => matches(name)));
+function select(
+  names: string[],
+  patterns: Value[],
+  matcherOf: (pattern: string) => (name: string) => boolean,
+): string[] {
+  const [included, excluded] = [false, true].map((exclude) =>
+    patterns
+      .filter((pattern) => Boolean(treeAt(pattern).exclude) === exclude)
+      .map((pattern) => matcherOf(textAt(pattern, 'path'))),
+  );
+  return names.filter(
+    (name) => included.some((matches) => matches(name)) && !excluded.some((matches) => matches(name)),
+  );
 }
 
 /** Argo CD passes over hidden folders. */
 function foldersOf(files: string[]): string[] {
-  const folders = files.flatMap((file) => file.split('/').slice(0, -1).map((_, index, parts) => parts.slice(0, index + 1).join('/')));
+  const folders = files.flatMap((file) =>
+    file
+      .split('/')
+      .slice(0, -1)
+      .map((_, index, parts) => parts.slice(0, index + 1).join('/')),
+  );
   return [...new Set(folders)].filter((folder) => !/(^|\/)\./.test(folder));
 }
 
 /** As Go's path.Match: `**` is no more than `*`. */
 function folderMatcher(pattern: string): (name: string) => boolean {
-  return minimatch.filter(pattern, { noglobstar: true, nobrace: true, noext: true, nonegate: true, nocomment: true, optimizationLevel: 0 });
+  return minimatch.filter(pattern, {
+    noglobstar: true,
+    nobrace: true,
+    noext: true,
+    nonegate: true,
+    nocomment: true,
+    optimizationLevel: 0,
+  });
 }
 
 /** As `git ls-files`: `*` also matches a slash, and a folder stands for all that is in it. */

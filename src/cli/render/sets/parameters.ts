@@ -15,9 +15,13 @@ export function isSelected(selector: Value | undefined, labels: Tree): boolean {
   const meets = (expression: Value): boolean => {
     const value = valueAt(labels, [textAt(expression, 'key')]);
     const result = meetsExpression(value, textAt(expression, 'operator'), listAt(expression, 'values'));
-    if (result === undefined) throw new Error(`${JSON.stringify(textAt(expression, 'operator'))} is not an operator of a selector`);
+    if (result === undefined) {
+      throw new Error(`${JSON.stringify(textAt(expression, 'operator'))} is not an operator of a selector`);
+    }
     return result;
   };
-  return Object.entries(treeAt(selector, 'matchLabels')).every(([key, value]) => valueAt(labels, [key]) === value)
-    && listAt(selector, 'matchExpressions').every(meets);
+  return (
+    Object.entries(treeAt(selector, 'matchLabels')).every(([key, value]) => valueAt(labels, [key]) === value) &&
+    listAt(selector, 'matchExpressions').every(meets)
+  );
 }

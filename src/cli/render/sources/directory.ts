@@ -16,7 +16,7 @@ export function directoryBuild(fetched: FetchedSource): Build {
   const [include, exclude] = ['include', 'exclude'].map((field) => {
     const glob = textAt(options, field);
     // To Argo CD, a malformed glob matches nothing.
-    return glob ? compileGlob(glob) ?? (() => false) : undefined;
+    return glob ? (compileGlob(glob) ?? (() => false)) : undefined;
   });
   const files = listFiles(folder, () => options.recurse === true).filter((file) => {
     const name = path.relative(folder, file).replaceAll(path.sep, '/');
@@ -25,7 +25,10 @@ export function directoryBuild(fetched: FetchedSource): Build {
 
   const builds = files.map((file): Build => {
     if (file.endsWith('.jsonnet') && !checkout.read(file).includes(SKIP_MARKER)) return jsonnetBuild(fetched, file);
-    return { inputs: [{ checkout, path: file }], run: async () => manifestsIn(checkout.read(file), checkout.nameOf(file)) };
+    return {
+      inputs: [{ checkout, path: file }],
+      run: async () => manifestsIn(checkout.read(file), checkout.nameOf(file)),
+    };
   });
   return {
     inputs: builds.flatMap(({ inputs }) => inputs),
@@ -37,7 +40,10 @@ export function directoryBuild(fetched: FetchedSource): Build {
   };
 }
 
-/** Argo CD passes over a file that does not look like manifests at all, such as Helm values, and fails on one that is half right. */
+/**
+ * Argo CD passes over a file that does not look like manifests at all, such as Helm values, and fails on one that is
+ * half right.
+ */
 function manifestsIn(text: string, name: string): Value[] {
   if (text.includes(SKIP_MARKER)) return [];
   const { documents, error } = parseYaml(text, name);
@@ -47,6 +53,8 @@ function manifestsIn(text: string, name: string): Value[] {
   const startsWithManifest = documents.length > 0 && firstOther !== 0;
   const looksLikeManifest = ['apiVersion:', 'kind:', 'metadata:'].every((word) => text.includes(word));
   const isFatal = name.endsWith('.json') ? error : startsWithManifest || looksLikeManifest;
-  if (isFatal) throw new Error(error ? `${error.location}: ${error.problem}` : `${name}: document ${firstOther + 1} has no kind`);
+  if (isFatal) {
+    throw new Error(error ? `${error.location}: ${error.problem}` : `${name}: document ${firstOther + 1} has no kind`);
+  }
   return [];
 }

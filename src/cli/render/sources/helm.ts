@@ -4,10 +4,10 @@ import * as path from 'node:path';
 import { minimatch } from 'minimatch';
 import { copyChart, missingDependencies } from './helm-dependencies';
 import { Build, FetchedSource } from './source';
-import { InputPath, isFile, isFolder, listFiles } from '../files';
 import { isTree, Tree } from '../../../values/value';
 import { documentsIn, listAt, stringsIn, textAt, treeAt } from '../data';
 import { NotRendered } from '../errors';
+import { InputPath, isFile, isFolder, listFiles } from '../files';
 
 const GLOB = /[*?[]/;
 
@@ -15,14 +15,22 @@ const GLOB = /[*?[]/;
 type ValuesFile = InputPath | string;
 
 export async function helmBuild(fetched: FetchedSource): Promise<Build> {
-  const { context: { tools, cache }, checkout, folder } = fetched;
+  const {
+    context: { tools, cache },
+    checkout,
+    folder,
+  } = fetched;
   const helm = treeAt(fetched.source, 'helm');
   const chart = { checkout, path: folder };
   const dependencies = await missingDependencies(chart, fetched.context.repositories);
   if (!helm.skipSchemaValidation) [chart, ...dependencies].forEach((input) => checkSchemas(input, fetched));
   const valueFiles = await findValueFiles(fetched, helm);
-  const fileParameters = await Promise.all(listAt(helm, 'fileParameters').map(async (parameter) => (
-    { name: textAt(parameter, 'name'), file: await locate(fetched, textAt(parameter, 'path')) })));
+  const fileParameters = await Promise.all(
+    listAt(helm, 'fileParameters').map(async (parameter) => ({
+      name: textAt(parameter, 'name'),
+      file: await locate(fetched, textAt(parameter, 'path')),
+    })),
+  );
   const files = [...valueFiles, ...fileParameters.map(({ file }) => file)];
 
   const args = [
@@ -34,7 +42,8 @@ export async function helmBuild(fetched: FetchedSource): Promise<Build> {
     '--values=-',
   ];
   const input = isTree(helm.valuesObject) ? JSON.stringify(helm.valuesObject) : textAt(helm, 'values');
-  const template = async (cwd: string): Promise<string> => tools.run('helm', ['template', '.', ...args], { cwd, input });
+  const template = async (cwd: string): Promise<string> =>
+    tools.run('helm', ['template', '.', ...args], { cwd, input });
 
   return {
     inputs: [chart, ...dependencies, ...files.filter((file) => typeof file !== 'string')],
@@ -43,7 +52,9 @@ export async function helmBuild(fetched: FetchedSource): Promise<Build> {
     run: async () => {
       // Templates can read every file of their chart, so .git must stay behind.
       const needsCopy = dependencies.length > 0 || fs.existsSync(path.join(folder, '.git'));
-      const text = await (needsCopy ? cache.withScratch((scratch) => template(copyChart(chart, dependencies, scratch))) : template(folder));
+      const text = await (needsCopy
+        ? cache.withScratch((scratch) => template(copyChart(chart, dependencies, scratch)))
+        : template(folder));
       return documentsIn(text, 'the output of helm');
     },
   };
@@ -52,7 +63,9 @@ export async function helmBuild(fetched: FetchedSource): Promise<Build> {
 /** Helm reads whatever file a schema refers to. */
 function checkSchemas(chart: InputPath, { context }: FetchedSource): void {
   const schemas = context.repositories.inspect(chart).filter((file) => path.basename(file) === 'values.schema.json');
-  const bad = schemas.find((file) => /"\$(ref|schema|id)"\s*:\s*"(file:|\\?\/|[^"#]*\.\.)/i.test(chart.checkout.read(file)));
+  const bad = schemas.find((file) =>
+    /"\$(ref|schema|id)"\s*:\s*"(file:|\\?\/|[^"#]*\.\.)/i.test(chart.checkout.read(file)),
+  );
   if (bad) throw new Error(`${chart.checkout.nameOf(bad)} refers to a file outside its chart`);
 }
 
@@ -61,7 +74,7 @@ function releaseArguments({ context: { settings }, name, namespace }: FetchedSou
   // Helm would run it as a template that can read the environment.
   if (release.includes('{{')) throw new Error(`${JSON.stringify(release)} is not the name of a Helm release`);
   const kubeVersion = textAt(helm, 'kubeVersion') || settings.kubeVersion;
-  const apiVersions = listAt(helm, 'apiVersions').length ? stringsIn(helm.apiVersions) : settings.apiVersions ?? [];
+  const apiVersions = listAt(helm, 'apiVersions').length ? stringsIn(helm.apiVersions) : (settings.apiVersions ?? []);
   return [
     `--name-template=${release}`,
     `--namespace=${textAt(helm, 'namespace') || namespace || 'default'}`,
@@ -84,7 +97,9 @@ function parameterArguments({ substitute }: FetchedSource, helm: Tree): string[]
 
 function fileArgument(name: string, file: ValuesFile): string {
   // Either character would let the name hold a second parameter, with a path that nothing has checked.
-  if (/[,=]|\\$/.test(name)) throw new Error(`the file parameter ${JSON.stringify(name)} has a "," or "=" in its name; remove it`);
+  if (/[,=]|\\$/.test(name)) {
+    throw new Error(`the file parameter ${JSON.stringify(name)} has a "," or "=" in its name; remove it`);
+  }
   return `--set-file=${name}=${pathOf(file).replace(/[\\,]/g, '\\$&')}`;
 }
 
@@ -102,7 +117,9 @@ async function findValueFiles(fetched: FetchedSource, helm: Tree): Promise<Value
     const isPattern = GLOB.test(file.checkout.nameOf(file.path));
     const found = isPattern ? matchesOf(file) : [file].filter((one) => isFile(one.path));
     if (found.length === 0 && !helm.ignoreMissingValueFiles) {
-      throw new Error(`the values file ${JSON.stringify(names[index])} ${isPattern ? 'matches nothing' : 'does not exist'}`);
+      throw new Error(
+        `the values file ${JSON.stringify(names[index])} ${isPattern ? 'matches nothing' : 'does not exist'}`,
+      );
     }
     return found.filter((one) => !isPattern || !named.has(one.path));
   });
@@ -113,18 +130,25 @@ function matchesOf({ checkout, path: pattern }: InputPath): InputPath[] {
   const name = checkout.nameOf(pattern);
   const start = checkout.resolve(checkout.root, path.posix.dirname(`${name.slice(0, name.search(/[*?[{]/))}x`));
   return (isFolder(start) ? listFiles(start, () => true) : [])
-    .filter((file) => minimatch(checkout.nameOf(file), name, { dot: true, noext: true, nonegate: true, nocomment: true }))
+    .filter((file) =>
+      minimatch(checkout.nameOf(file), name, { dot: true, noext: true, nonegate: true, nocomment: true }),
+    )
     .sort(filesBeforeFolders)
     .map((file) => ({ checkout, path: checkout.resolve(checkout.root, checkout.nameOf(file)) }));
 }
 
 /** The order of Argo CD's matches: a folder's own files, and then those of the folders in it. */
 function filesBeforeFolders(a: string, b: string): number {
-  const [first, second] = [a, b].map((file) => `${path.dirname(file).replaceAll(path.sep, '\x01')}\0${path.basename(file)}`);
+  const [first, second] = [a, b].map(
+    (file) => `${path.dirname(file).replaceAll(path.sep, '\x01')}\0${path.basename(file)}`,
+  );
   return first < second ? -1 : 1;
 }
 
-async function locate({ context, checkout, folder, substitute, referenced }: FetchedSource, written: string): Promise<ValuesFile> {
+async function locate(
+  { context, checkout, folder, substitute, referenced }: FetchedSource,
+  written: string,
+): Promise<ValuesFile> {
   const [, ref, rest] = /^\$([^/]*)(.*)$/s.exec(written) ?? [];
   const other = ref === undefined ? undefined : await referenced(ref);
   if (other) return { checkout: other, path: other.resolve(other.root, substitute(rest)) };
@@ -134,7 +158,9 @@ async function locate({ context, checkout, folder, substitute, referenced }: Fet
 
   const name = substitute(written);
   if (!/^[a-z][a-z\d+.-]*:/i.test(name)) return { checkout, path: checkout.resolve(folder, name) };
-  if (!/^https?:\/\//.test(name)) throw new NotRendered(`the values file ${JSON.stringify(written)} needs a Helm plugin`);
+  if (!/^https?:\/\//.test(name)) {
+    throw new NotRendered(`the values file ${JSON.stringify(written)} needs a Helm plugin`);
+  }
   if (context.settings.offline) throw new NotRendered(`--offline forbids fetching ${name}`);
   return name;
 }

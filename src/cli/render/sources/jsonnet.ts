@@ -1,23 +1,26 @@
 // One Jsonnet file, through the `jsonnet` program.
 import * as path from 'node:path';
 import { Build, FetchedSource } from './source';
+import { MissingTool } from '../../io/tools';
 import { listAt, stringsIn, textAt, treeAt } from '../data';
 import { NotRendered } from '../errors';
 import { Checkout, isFile } from '../files';
-import { MissingTool } from '../../io/tools';
 
 /** Comments, text blocks, strings and words. */
-const TOKEN = /(?:\/\/|#).*|\/\*[^]*?\*\/|\|\|\|-?[ \t]*\r?\n(?:\r?\n)*([ \t]+).*(?:\r?\n(?:\1.*)?)*\s*\|\|\||@"(?:[^"]|"")*"|@'(?:[^']|'')*'/.source
-  + /|"(?:[^"\\]|\\[^])*"|'(?:[^'\\]|\\[^])*'|[A-Za-z_]\w*/.source;
+const TOKEN =
+  /(?:\/\/|#).*|\/\*[^]*?\*\/|\|\|\|-?[ \t]*\r?\n(?:\r?\n)*([ \t]+).*(?:\r?\n(?:\1.*)?)*\s*\|\|\||@"(?:[^"]|"")*"|@'(?:[^']|'')*'/
+    .source + /|"(?:[^"\\]|\\[^])*"|'(?:[^'\\]|\\[^])*'|[A-Za-z_]\w*/.source;
 
 export function jsonnetBuild({ context, checkout, folder, source, substitute }: FetchedSource, file: string): Build {
   const options = treeAt(source, 'directory', 'jsonnet');
   const libraries = [folder, ...stringsIn(options.libs).map((name) => checkout.resolve(checkout.root, name))];
-  const variables = Object.entries({ tla: 'tlas', ext: 'extVars' }).flatMap(([prefix, field]) => listAt(options, field).map((variable) => {
-    const [name, value] = [textAt(variable, 'name'), substitute(textAt(variable, 'value'))];
-    if (!/^\w[\w.-]*$/.test(name)) throw new Error(`${JSON.stringify(name)} is not the name of a Jsonnet variable`);
-    return { option: `--${prefix}-${treeAt(variable).code ? 'code' : 'str'}`, name, value };
-  }));
+  const variables = Object.entries({ tla: 'tlas', ext: 'extVars' }).flatMap(([prefix, field]) =>
+    listAt(options, field).map((variable) => {
+      const [name, value] = [textAt(variable, 'name'), substitute(textAt(variable, 'value'))];
+      if (!/^\w[\w.-]*$/.test(name)) throw new Error(`${JSON.stringify(name)} is not the name of a Jsonnet variable`);
+      return { option: `--${prefix}-${treeAt(variable).code ? 'code' : 'str'}`, name, value };
+    }),
+  );
   const code = variables.filter(({ option }) => option.endsWith('code')).map(({ value }) => value);
   const args = [
     ...libraries.flatMap((library) => ['--jpath', library]),
@@ -27,9 +30,13 @@ export function jsonnetBuild({ context, checkout, folder, source, substitute }: 
   return {
     inputs: findImports(checkout, file, code, libraries).map((input) => ({ checkout, path: input })),
     run: async () => {
-      const text = await context.tools.run('jsonnet', args, { cwd: folder, env: { JSONNET_PATH: undefined } }).catch((error) => {
-        throw error instanceof MissingTool ? new NotRendered(`${checkout.nameOf(file)} needs the jsonnet program, which is not on PATH`) : error;
-      });
+      const text = await context.tools
+        .run('jsonnet', args, { cwd: folder, env: { JSONNET_PATH: undefined } })
+        .catch((error) => {
+          throw error instanceof MissingTool
+            ? new NotRendered(`${checkout.nameOf(file)} needs the jsonnet program, which is not on PATH`)
+            : error;
+        });
       return [JSON.parse(text)].flat();
     },
   };
@@ -46,7 +53,10 @@ function findImports(checkout: Checkout, start: string, code: string[], librarie
       const name = /^["']([^\\/][^\\]*)["']$/.exec(tokens[index + 1] ?? '')?.[1];
       if (!name) throw new Error(`${checkout.nameOf(start)} leads to an import that is not a plain relative path`);
       const nearby = checkout.resolve(folder, name);
-      for (const file of (isFile(nearby) ? [nearby] : libraries.map((library) => checkout.resolve(library, name))).filter(isFile)) {
+      for (const file of (isFile(nearby)
+        ? [nearby]
+        : libraries.map((library) => checkout.resolve(library, name))
+      ).filter(isFile)) {
         files.add(file);
         if (token !== 'import' || scanned.has(file)) continue;
         scanned.add(file);

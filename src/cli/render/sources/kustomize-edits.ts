@@ -12,24 +12,36 @@ export function editKustomization(original: Tree, { source, checkout, folder, su
   const change = (field: string, value: Value[] | Tree): void => {
     if (Object.keys(value).length) result[field] = value;
   };
-  const filled = (field: string): Tree => mapChildren(treeAt(edits, field), (value) => substitute(String(value))) as Tree;
+  const filled = (field: string): Tree =>
+    mapChildren(treeAt(edits, field), (value) => substitute(String(value))) as Tree;
 
   for (const field of ['namePrefix', 'nameSuffix', 'namespace']) if (edits[field]) result[field] = edits[field];
   change('images', stringsIn(edits.images).map(substitute).reduce(setImage, listAt(original, 'images')));
   change('replicas', listAt(edits, 'replicas').reduce(setReplicas, listAt(original, 'replicas')));
   change('patches', [...listAt(original, 'patches'), ...listAt(edits, 'patches')]);
 
-  const annotations = edits.commonAnnotationsEnvsubst ? filled('commonAnnotations') : treeAt(edits, 'commonAnnotations');
-  change('commonAnnotations', addPairs(treeAt(original, 'commonAnnotations'), annotations, edits, 'forceCommonAnnotations'));
+  const annotations = edits.commonAnnotationsEnvsubst
+    ? filled('commonAnnotations')
+    : treeAt(edits, 'commonAnnotations');
+  change(
+    'commonAnnotations',
+    addPairs(treeAt(original, 'commonAnnotations'), annotations, edits, 'forceCommonAnnotations'),
+  );
 
   const labels = filled('commonLabels');
   if (Object.keys(labels).length) {
-    if (edits.labelWithoutSelector) change('labels', addLabels(listAt(original, 'labels'), labels, edits));
-    else if (edits.labelIncludeTemplates) throw new Error('kustomize.labelIncludeTemplates works only with labelWithoutSelector');
-    else change('commonLabels', addPairs(treeAt(original, 'commonLabels'), labels, edits, 'forceCommonLabels'));
+    if (edits.labelWithoutSelector) {
+      change('labels', addLabels(listAt(original, 'labels'), labels, edits));
+    } else if (edits.labelIncludeTemplates) {
+      throw new Error('kustomize.labelIncludeTemplates works only with labelWithoutSelector');
+    } else {
+      change('commonLabels', addPairs(treeAt(original, 'commonLabels'), labels, edits, 'forceCommonLabels'));
+    }
   }
 
-  const components = stringsIn(edits.components).filter((name) => !edits.ignoreMissingComponents || fs.existsSync(checkout.resolve(folder, name)));
+  const components = stringsIn(edits.components).filter(
+    (name) => !edits.ignoreMissingComponents || fs.existsSync(checkout.resolve(folder, name)),
+  );
   change('components', [...new Set([...listAt(original, 'components'), ...components])]);
   return result;
 }
@@ -38,34 +50,51 @@ export function editKustomization(original: Tree, { source, checkout, folder, su
 function setImage(images: Value[], edit: string): Value[] {
   const [name, replacement] = edit.split('=');
   const [, newName, newTag, digest] = /^((?:[^/@]*\/)?[^:@]*)(?::([^@]*))?(?:@(.*))?$/s.exec(replacement ?? name)!;
-  if (replacement === undefined && !newTag && !digest) throw new Error(`the image ${JSON.stringify(edit)} has no tag, digest or new name`);
+  if (replacement === undefined && !newTag && !digest) {
+    throw new Error(`the image ${JSON.stringify(edit)} has no tag, digest or new name`);
+  }
   const parts = replacement === undefined ? { name: newName, newTag, digest } : { name, newName, newTag, digest };
   const own = images.find((image) => textAt(image, 'name') === parts.name);
-  const entries = Object.entries(parts).map(([key, part]) => [key, part === '*' ? textAt(own, key) : part]).filter(([, part]) => part);
+  const entries = Object.entries(parts)
+    .map(([key, part]) => [key, part === '*' ? textAt(own, key) : part])
+    .filter(([, part]) => part);
   return withEntry(images, Object.fromEntries(entries));
 }
 
 function setReplicas(replicas: Value[], edit: Value): Value[] {
   const count = Number(treeAt(edit).count);
-  if (!Number.isInteger(count)) throw new Error(`the replica count of ${JSON.stringify(textAt(edit, 'name'))} is no whole number`);
+  if (!Number.isInteger(count)) {
+    throw new Error(`the replica count of ${JSON.stringify(textAt(edit, 'name'))} is no whole number`);
+  }
   return withEntry(replicas, { name: textAt(edit, 'name'), count });
 }
 
 /** Kustomize keeps these lists sorted by name, and applies them in that order. */
 function withEntry(entries: Value[], entry: Tree): Value[] {
-  return [...entries.filter((other) => textAt(other, 'name') !== entry.name), entry].sort((a, b) => (textAt(a, 'name') < textAt(b, 'name') ? -1 : 1));
+  return [...entries.filter((other) => textAt(other, 'name') !== entry.name), entry].sort((a, b) =>
+    textAt(a, 'name') < textAt(b, 'name') ? -1 : 1,
+  );
 }
 
 function addLabels(entries: Value[], labels: Tree, edits: Tree): Value[] {
   const includeTemplates = Boolean(edits.labelIncludeTemplates);
-  const flagsOf = (entry: Value): boolean[] => [Boolean(treeAt(entry).includeSelectors), Boolean(treeAt(entry).includeTemplates)];
+  const flagsOf = (entry: Value): boolean[] => [
+    Boolean(treeAt(entry).includeSelectors),
+    Boolean(treeAt(entry).includeTemplates),
+  ];
   const alike = entries.find((entry) => isDeepStrictEqual(flagsOf(entry), [false, includeTemplates]));
-  const entry = { ...treeAt(alike), includeTemplates, pairs: addPairs(treeAt(alike, 'pairs'), labels, edits, 'forceCommonLabels') };
+  const entry = {
+    ...treeAt(alike),
+    includeTemplates,
+    pairs: addPairs(treeAt(alike, 'pairs'), labels, edits, 'forceCommonLabels'),
+  };
   return alike ? entries.map((other) => (other === alike ? entry : other)) : [...entries, entry];
 }
 
 function addPairs(own: Tree, added: Tree, edits: Tree, force: string): Tree {
   const clash = Object.keys(added).find((key) => Object.hasOwn(own, key));
-  if (clash && !edits[force]) throw new Error(`${JSON.stringify(clash)} is in the kustomization already; set kustomize.${force} to replace it`);
-  return { ...own, ...mapChildren(added, (value) => String(value).replace(/^"(.*)"$/s, '$1')) as Tree };
+  if (clash && !edits[force]) {
+    throw new Error(`${JSON.stringify(clash)} is in the kustomization already; set kustomize.${force} to replace it`);
+  }
+  return { ...own, ...(mapChildren(added, (value) => String(value).replace(/^"(.*)"$/s, '$1')) as Tree) };
 }

@@ -4,18 +4,31 @@ import * as path from 'node:path';
 import { editKustomization } from './kustomize-edits';
 import { Build, FetchedSource } from './source';
 import { Tree } from '../../../values/value';
+import { MissingTool } from '../../io/tools';
 import { documentsIn, listAt, mapLeaves, stringsIn, textAt, treeAt } from '../data';
 import { NotRendered } from '../errors';
 import { Checkout, isFile } from '../files';
-import { MissingTool } from '../../io/tools';
 
 const FILE_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
 /** The fields that name files, each of which can be a URL. */
-const FILE_FIELD = new RegExp(`^(${[
-  'resources', 'bases', 'components', 'crds', 'configurations', 'generators', 'transformers', 'validators', 'patchesStrategicMerge',
-  '(patches|patchesJson6902|replacements|openapi)\\.path', '(configMap|secret)Generator\\.(files|envs?)', 'helmCharts\\.valuesFile',
-].join('|')})$`, 'i');
+const FILE_FIELD = new RegExp(
+  `^(${[
+    'resources',
+    'bases',
+    'components',
+    'crds',
+    'configurations',
+    'generators',
+    'transformers',
+    'validators',
+    'patchesStrategicMerge',
+    '(patches|patchesJson6902|replacements|openapi)\\.path',
+    '(configMap|secret)Generator\\.(files|envs?)',
+    'helmCharts\\.valuesFile',
+  ].join('|')})$`,
+  'i',
+);
 
 export function kustomizationIn(folder: string): string | undefined {
   return FILE_NAMES.map((name) => path.join(folder, name)).find(isFile);
@@ -24,12 +37,18 @@ export function kustomizationIn(folder: string): string | undefined {
 /** The words of Argo CD's `kustomize.buildOptions`, and the first that is not safe to pass on. */
 export function readBuildOptions(text: string): { options: string[]; refused?: string } {
   const options = text.split(/\s+/).filter(Boolean);
-  const isSafe = (option: string): boolean => /^(--enable-helm|--load-restrictor|(--load-restrictor=)?LoadRestrictions\w+)$/.test(option);
+  const isSafe = (option: string): boolean =>
+    /^(--enable-helm|--load-restrictor|(--load-restrictor=)?LoadRestrictions\w+)$/.test(option);
   return { options, refused: options.find((option) => !isSafe(option)) };
 }
 
 export function kustomizeBuild(fetched: FetchedSource): Build {
-  const { context: { settings, cache }, checkout, folder, source } = fetched;
+  const {
+    context: { settings, cache },
+    checkout,
+    folder,
+    source,
+  } = fetched;
   const file = kustomizationIn(folder);
   if (!file) throw new Error(`there is no kustomization.yaml in ${checkout.nameOf(folder)}`);
   const original = treeAt(checkout.readYaml(file));
@@ -37,13 +56,15 @@ export function kustomizeBuild(fetched: FetchedSource): Build {
   const { paths, remote } = findInputs(checkout, folder, edited);
   if (remote && settings.offline) throw new NotRendered(`--offline forbids fetching ${remote}`);
 
-  const options = [...settings.kustomizeOptions ?? []];
+  const options = [...(settings.kustomizeOptions ?? [])];
   const usesHelm = options.includes('--enable-helm');
   if (usesHelm) {
     const kubeVersion = textAt(source, 'kustomize', 'kubeVersion') || settings.kubeVersion;
     const own = stringsIn(listAt(source, 'kustomize', 'apiVersions'));
     if (kubeVersion) options.push(`--helm-kube-version=${kubeVersion}`);
-    options.push(...(own.length ? own : settings.apiVersions ?? []).map((version) => `--helm-api-versions=${version}`));
+    options.push(
+      ...(own.length ? own : (settings.apiVersions ?? [])).map((version) => `--helm-api-versions=${version}`),
+    );
   }
 
   // With Helm, Kustomize writes the charts that it pulls beside the kustomization.
@@ -57,13 +78,20 @@ export function kustomizeBuild(fetched: FetchedSource): Build {
     inputs: paths.map((input) => ({ checkout, path: input })),
     hasRemoteInputs: remote !== undefined,
     mayVary: usesHelm,
-    run: async () => documentsIn(await (needsCopy ? cache.withScratch(buildCopy) : build(fetched, folder, options)), 'the output of kustomize'),
+    run: async () =>
+      documentsIn(
+        await (needsCopy ? cache.withScratch(buildCopy) : build(fetched, folder, options)),
+        'the output of kustomize',
+      ),
   };
 }
 
 /** Neither program runs a plugin unless an option allows it. */
 async function build({ context: { tools } }: FetchedSource, cwd: string, options: string[]): Promise<string> {
-  for (const [program, command] of [['kustomize', 'build'], ['kubectl', 'kustomize']]) {
+  for (const [program, command] of [
+    ['kustomize', 'build'],
+    ['kubectl', 'kustomize'],
+  ]) {
     try {
       return await tools.run(program, [command, '.', ...options], { cwd });
     } catch (error) {
@@ -74,8 +102,8 @@ async function build({ context: { tools } }: FetchedSource, cwd: string, options
 }
 
 /**
- * The folders and files that a build can read, and the first thing that it would fetch. Kustomize lets a base be anywhere, and
- * takes its fields in any case, so every string of a kustomization is checked as if it were a path.
+ * The folders and files that a build can read, and the first thing that it would fetch. Kustomize lets a base be
+ * anywhere, and takes its fields in any case, so every string of a kustomization is checked as if it were a path.
  */
 function findInputs(checkout: Checkout, start: string, kustomization: Tree): { paths: string[]; remote?: string } {
   const paths = new Set([start]);
@@ -83,7 +111,11 @@ function findInputs(checkout: Checkout, start: string, kustomization: Tree): { p
   function visit(folder: string, fields: Tree): void {
     const exists = (name: string): boolean => fs.existsSync(path.join(folder, name));
     remotes.push(...filesNamedIn(fields).filter((name) => /^\S+$/.test(name) && isUrl(name) && !exists(name)));
-    remotes.push(...listAt(fields, 'helmCharts').map((chart) => textAt(chart, 'repo')).filter(Boolean));
+    remotes.push(
+      ...listAt(fields, 'helmCharts')
+        .map((chart) => textAt(chart, 'repo'))
+        .filter(Boolean),
+    );
 
     // A generator's file may be given as `key=path`.
     const names = stringsIn(fields).flatMap((text) => [text, ...text.split('=').slice(1).filter(exists)]);
@@ -102,7 +134,10 @@ function findInputs(checkout: Checkout, start: string, kustomization: Tree): { p
 
 function filesNamedIn(kustomization: Tree): string[] {
   const names: string[] = [];
-  mapLeaves(kustomization, (leaf, at) => FILE_FIELD.test(at.filter((key) => typeof key === 'string').join('.')) && names.push(String(leaf)));
+  mapLeaves(
+    kustomization,
+    (leaf, at) => FILE_FIELD.test(at.filter((key) => typeof key === 'string').join('.')) && names.push(String(leaf)),
+  );
   return names;
 }
 

@@ -7,22 +7,32 @@ import { NotRendered } from '../errors';
 const REFERENCE = /\$(?:\{([^}]*)\}|([*#$@!?\d-]|\w+)|\{)/g;
 
 /** A function that fills in the variables. One that Argo CD does not have becomes empty, and `$$` becomes `$`. */
-export function substitution(instance: string, spec: Tree, source: Tree, revision: string | undefined): (text: string) => string {
-  const variables = new Map(Object.entries({
-    $: '$',
-    ARGOCD_APP_NAME: instance,
-    ARGOCD_APP_NAMESPACE: textAt(spec, 'destination', 'namespace'),
-    ARGOCD_APP_PROJECT_NAME: textAt(spec, 'project') || 'default',
-    ARGOCD_APP_REVISION: revision,
-    ARGOCD_APP_REVISION_SHORT: revision?.slice(0, 7),
-    ARGOCD_APP_REVISION_SHORT_8: revision?.slice(0, 8),
-    ARGOCD_APP_SOURCE_REPO_URL: textAt(source, 'repoURL'),
-    ARGOCD_APP_SOURCE_PATH: textAt(source, 'path'),
-    ARGOCD_APP_SOURCE_TARGET_REVISION: textAt(source, 'targetRevision'),
-  }));
-  return (text) => text.replace(REFERENCE, (_, braced, bare) => {
-    const name = braced ?? bare;
-    if (variables.has(name) && variables.get(name) === undefined) throw new NotRendered(`$${name} has no value in a folder that is no Git clone`);
-    return variables.get(name) ?? '';
-  });
+export function substitution(
+  instance: string,
+  spec: Tree,
+  source: Tree,
+  revision: string | undefined,
+): (text: string) => string {
+  const variables = new Map(
+    Object.entries({
+      $: '$',
+      ARGOCD_APP_NAME: instance,
+      ARGOCD_APP_NAMESPACE: textAt(spec, 'destination', 'namespace'),
+      ARGOCD_APP_PROJECT_NAME: textAt(spec, 'project') || 'default',
+      ARGOCD_APP_REVISION: revision,
+      ARGOCD_APP_REVISION_SHORT: revision?.slice(0, 7),
+      ARGOCD_APP_REVISION_SHORT_8: revision?.slice(0, 8),
+      ARGOCD_APP_SOURCE_REPO_URL: textAt(source, 'repoURL'),
+      ARGOCD_APP_SOURCE_PATH: textAt(source, 'path'),
+      ARGOCD_APP_SOURCE_TARGET_REVISION: textAt(source, 'targetRevision'),
+    }),
+  );
+  return (text) =>
+    text.replace(REFERENCE, (_, braced, bare) => {
+      const name = braced ?? bare;
+      if (variables.has(name) && variables.get(name) === undefined) {
+        throw new NotRendered(`$${name} has no value in a folder that is no Git clone`);
+      }
+      return variables.get(name) ?? '';
+    });
 }

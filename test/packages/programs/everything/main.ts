@@ -19,14 +19,23 @@ const argo = new argocd.ArgoCd(stack, 'argo', { namespace: 'gitops', version: '3
 
 const cluster = new argocd.ArgoCluster(argo, 'prod', {
   server: 'https://prod.example.com',
-  auth: argocd.ClusterAuth.exec({ apiVersion: 'client.authentication.k8s.io/v1', command: 'login', args: ['--prod'], env: { MY_REGION: 'eu' } }),
+  auth: argocd.ClusterAuth.exec({
+    apiVersion: 'client.authentication.k8s.io/v1',
+    command: 'login',
+    args: ['--prod'],
+    env: { MY_REGION: 'eu' },
+  }),
   tlsClientConfig: { serverName: 'api.example.com' },
   shard: 0,
 });
 const repository = new argocd.ArgoRepository(argo, 'apps', {
   url: REPO,
   type: argocd.RepositoryType.GIT,
-  auth: argocd.RepositoryAuth.githubApp({ appId: 123456789, installationId: 9876543210, privateKey: secret.stringValue }),
+  auth: argocd.RepositoryAuth.githubApp({
+    appId: 123456789,
+    installationId: 9876543210,
+    privateKey: secret.stringValue,
+  }),
 });
 new argocd.ArgoRepositoryCredentials(argo, 'git', {
   url: 'https://git.example.com/',
@@ -38,14 +47,26 @@ const team = new argocd.ArgoProject(argo, 'team', {
   destinations: [{ server: cluster.server, namespace: '*' }],
   destinationServiceAccounts: [{ server: cluster.server, namespace: 'web', defaultServiceAccount: 'deployer' }],
   clusterResourceWhitelist: [{ group: '', kind: 'Namespace' }],
-  roles: [{ name: 'ci', policies: [argocd.RolePolicy.allow({ resource: argocd.PolicyResource.APPLICATIONS, action: 'sync' })] }],
-  syncWindows: [argocd.SyncWindow.deny({ schedule: '0 22 * * *', duration: '8h', applications: ['*'], manualSync: true })],
+  roles: [
+    {
+      name: 'ci',
+      policies: [argocd.RolePolicy.allow({ resource: argocd.PolicyResource.APPLICATIONS, action: 'sync' })],
+    },
+  ],
+  syncWindows: [
+    argocd.SyncWindow.deny({ schedule: '0 22 * * *', duration: '8h', applications: ['*'], manualSync: true }),
+  ],
 });
 team.addDestination({ name: 'in-cluster', namespace: 'tools' });
 
 const child = argocd.ArgoApplication.render({
   name: 'child',
-  source: argocd.Source.helm({ repoUrl: REPO, path: 'child', targetRevision: text.stringValue, values: { gone: null } }),
+  source: argocd.Source.helm({
+    repoUrl: REPO,
+    path: 'child',
+    targetRevision: text.stringValue,
+    values: { gone: null },
+  }),
   destination: { namespace: 'child' },
   revisionHistoryLimit: count.numberValue,
 });
@@ -60,11 +81,17 @@ const web = new argocd.ArgoApplication(argo, 'web', {
     parameters: { 'image.tag': text.stringValue },
     values: {
       apps: [child],
-      camelCase: { 'dotted.key': 1.5, 'snake_case': [[1, 2], { deep: [true, null] }] },
+      camelCase: { 'dotted.key': 1.5, snake_case: [[1, 2], { deep: [true, null] }] },
       empty: { list: [], map: {}, no: false, text: '', zero: 0 },
       gone: null,
       literal: 'é 日本 😀 "${HOME}" %{x} \\ \n',
-      tokens: { count: count.numberValue, flag: flag.booleanValue, names: names.listValue, upper: Fn.upper(text.stringValue), whole: tags.value },
+      tokens: {
+        count: count.numberValue,
+        flag: flag.booleanValue,
+        names: names.listValue,
+        upper: Fn.upper(text.stringValue),
+        whole: tags.value,
+      },
     },
   }),
   destination: { server: cluster.server, namespace: 'web' },
@@ -74,7 +101,9 @@ const web = new argocd.ArgoApplication(argo, 'web', {
     syncOptions: { validate: false, prunePropagationPolicy: argocd.PrunePropagationPolicy.BACKGROUND },
     retry: { limit: count.numberValue },
   },
-  ignoreDifferences: [{ group: 'apps', kind: 'Deployment', jsonPointers: ['/spec/replicas'], jqPathExpressions: ['.spec.paused'] }],
+  ignoreDifferences: [
+    { group: 'apps', kind: 'Deployment', jsonPointers: ['/spec/replicas'], jqPathExpressions: ['.spec.paused'] },
+  ],
   revisionHistoryLimit: 0,
   deletionPolicy: argocd.DeletionPolicy.CASCADE_BACKGROUND,
   wait: true,
@@ -101,12 +130,16 @@ shop.resource.addOverride('lifecycle.prevent_destroy', true);
 
 new argocd.ArgoApplicationSet(argo, 'fleet', {
   goTemplate: true,
-  generators: [argocd.Generator.matrix({
-    generators: [
-      argocd.Generator.list({ elements: [{ app_name: 'web', settings: { replicaCount: 2 } }] }),
-      argocd.Generator.clusters({ selector: { matchExpressions: [{ key: 'env', operator: argocd.SelectorOperator.NOT_IN, values: ['dev'] }] } }),
-    ],
-  })],
+  generators: [
+    argocd.Generator.matrix({
+      generators: [
+        argocd.Generator.list({ elements: [{ app_name: 'web', settings: { replicaCount: 2 } }] }),
+        argocd.Generator.clusters({
+          selector: { matchExpressions: [{ key: 'env', operator: argocd.SelectorOperator.NOT_IN, values: ['dev'] }] },
+        }),
+      ],
+    }),
+  ],
   template: {
     name: '{{.app_name}}-{{.name}}',
     labels: { env: 'prod' },
@@ -115,14 +148,21 @@ new argocd.ArgoApplicationSet(argo, 'fleet', {
     ignoreDifferences: [{ kind: 'Service', jsonPointers: ['/spec/ports'] }],
   },
   strategy: argocd.ApplicationSetStrategy.rollingSync({
-    steps: [{ matchExpressions: [{ key: 'env', operator: argocd.SelectorOperator.IN, values: ['prod'] }], maxUpdatePercent: 25 }],
+    steps: [
+      {
+        matchExpressions: [{ key: 'env', operator: argocd.SelectorOperator.IN, values: ['prod'] }],
+        maxUpdatePercent: 25,
+      },
+    ],
   }),
 });
 
 const included = new argocd.ArgoInclude(argo, 'included', { path: 'everything/included.yaml' });
 included.application('legacy').addLabel('count', String(included.applications.length));
 
-new TerraformOutput(stack, 'health', { value: new argocd.ArgoApplicationStatus(argo, 'status', { name: shop.name }).health });
+new TerraformOutput(stack, 'health', {
+  value: new argocd.ArgoApplicationStatus(argo, 'status', { name: shop.name }).health,
+});
 new TerraformOutput(stack, 'path', { value: shop.toManifest().spec.source.path });
 
 app.synth();
