@@ -35,9 +35,10 @@ const project = new cdk.JsiiProject({
     '@types/semver@^7',
     'minimatch@^10',
     'yaml@^2',
-    'execa@^9',
+    // The last versions in CommonJS, which is what jsii compiles to.
+    'execa@^5',
+    'p-map@^4',
     'commander@^14',
-    'p-map@^7',
     'fastest-levenshtein@^1',
     're2js@^2',
     '@jsii/spec@1.142.0',
