@@ -1,0 +1,24 @@
+import { DEV, gen, git, list, matrix, merge, plain, PROD, setOf, template, TOKEN } from './support';
+import { knownApplications } from '../../../src/checks/application-set/known-applications';
+
+const named = (name: unknown) => template({ name });
+const folders = git({ directories: [{ path: '*' }] });
+
+test.each<[string, object, string[], RegExp[]]>([
+  ['a list', gen(list(DEV, PROD)), ['dev', 'prod'], []],
+  ['a list without goTemplate', { ...gen(list(DEV)), ...plain({ name: 'web-{{ env }}' }) }, ['web-dev'], []],
+  ['a selector', gen({ ...list(DEV, PROD), selector: { matchLabels: PROD } }), ['prod'], []],
+  ['a matrix', { ...gen(matrix(list(DEV), list({ a: 'x' }))), ...named('{{.a}}-{{.env}}') }, ['x-dev'], []],
+  ['a merge', { ...gen(merge(['env'], list(DEV), list({ ...DEV, a: 'x' }))), ...named('{{.a}}') }, ['x'], []],
+  ['Git', named('web.{{ .a }}{{ .b }}'), [], [/^web\..*$/]],
+  [
+    'a list with Git',
+    { ...gen(matrix(list(DEV), folders)), ...named('{{.env}}-{{.path.basename}}') },
+    [],
+    [/^dev-.*$/],
+  ],
+  ['a row that Git may not give', gen(matrix(list(DEV), folders)), [], [/^dev$/]],
+  ['a function', { ...gen(list(DEV)), ...named('web-{{ .env | sha1sum }}') }, [], [/^web-.*$/]],
+  ['a token', { ...gen(list(DEV)), ...named(TOKEN) }, [], [/^.*$/]],
+  ['a patch of the name', { ...gen(list(DEV)), templatePatch: 'metadata:\n  name: x' }, [], [/^.*$/]],
+])('%s', (_, spec, names, patterns) => expect(knownApplications(setOf(spec))).toEqual({ names, patterns }));
