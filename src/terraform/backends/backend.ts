@@ -1,10 +1,9 @@
-// What core hands to a back end, and what a back end does with it.
+// What synth hands to a back end, and what a back end does with it.
 import { TerraformProvider } from 'cdktf';
 import { ClusterBehavior, ImportFacts } from '../../argocd/kind-facts';
 import { Version } from '../../argocd/version';
 import { CONSTRUCT_RULES } from '../../findings/construct-rules';
 import { Finding } from '../../findings/finding';
-import { evaluate, merge } from '../../values/operations';
 import { Manifest, Path, Value } from '../../values/value';
 import { Body } from '../block';
 import { ResourceBlocks, ResourceClass } from '../generated-resource';
@@ -45,7 +44,7 @@ export interface WaitField {
 
 /** All that a back end needs to write one object. */
 export interface ResourceSpec {
-  /** With the back end's stamps and workarounds. */
+  /** With the back end's workarounds. */
   readonly manifest: Manifest;
   readonly behavior: ClusterBehavior;
   /** Set if the object is imported. */
@@ -73,7 +72,7 @@ export interface Backend {
 
   /** What the resource's constructor takes. Its content comes later, from `blocks`. */
   resourceConfig(provider: TerraformProvider | undefined): object;
-  /** The manifest with the stamps and workarounds that this back end needs, and what has no workaround. */
+  /** The manifest with the workarounds that this back end needs, and what has no workaround. */
   adapt?(manifest: Manifest, settings: Settings): { manifest: Manifest; findings: Finding[] };
   /** The props that this back end cannot honour. */
   check(spec: ResourceSpec): Finding[];
@@ -86,12 +85,4 @@ export interface Backend {
 /** The finding for a prop, named as `timeouts.update`, that a back end cannot honour. */
 export function unsupported(prop: string, value: Value | undefined, problem: string, fix: string): Finding {
   return { rule: CONSTRUCT_RULES.unsupported, path: prop.split('.'), value, problem, fix };
-}
-
-/** The manifest with more annotations. Either side may be computed by Terraform. */
-export function annotate(manifest: Manifest, annotations: Value): Manifest {
-  return {
-    ...manifest,
-    metadata: { ...manifest.metadata, annotations: evaluate(merge(manifest.metadata.annotations, annotations)) },
-  };
 }

@@ -1,16 +1,19 @@
 // The second back end: `kubectl_manifest` of alekc/kubectl.
 import { TerraformResource } from 'cdktf';
-import { annotate, Backend, DEFAULT_TIMEOUT, ResourceSpec, unsupported } from './backend';
+import { Backend, DEFAULT_TIMEOUT, ResourceSpec, unsupported } from './backend';
 import { CONSTRUCT_RULES } from '../../findings/construct-rules';
 import { Finding } from '../../findings/finding';
 import { hasCredentials } from '../../findings/secrets';
-import { base64, evaluate, hash, text, yaml } from '../../values/operations';
+import { evaluate, text, yaml } from '../../values/operations';
 import { formatPointer } from '../../values/pointer';
-import { Call, isKnown, isTree, Manifest, mapChildren, Path, Tree, Value } from '../../values/value';
+import { isKnown, isTree, Path, Tree, Value } from '../../values/value';
 import { writeYaml } from '../../yaml/writer';
 import { Block } from '../block';
 import { generatedResource } from '../generated-resource';
-import { fillEmptyBlocks } from '../workarounds/empty-blocks';
+import { droppableFillers, emptyBlockFillers } from '../workarounds/empty-blocks';
+import { retryHash } from '../workarounds/retry-hash';
+import { encodedSecretData } from '../workarounds/secret-data';
+import { awaitedHash } from '../workarounds/wait-hashes';
 
 /** Client-side apply drops the controller's finalizers, fails on large values, and prints values in its errors. */
 const SERVER_SIDE = { server_side_apply: true, force_conflicts: true };
@@ -32,22 +35,17 @@ export const kubectlManifest: Backend = {
     provider,
   }),
 
-  // The provider saves an update to state even if the API server rejects it. It plans the update again only if a key
-  // that it wrote is missing from the live object, so the hash goes in a key.
-  adapt: (manifest) => {
-    const key = evaluate(text('cdktf-argocd/hash-', evaluate(hash(manifest))));
-    return { manifest: annotate(manifest, evaluate(new Call('object', [key, 'applied']))), findings: [] };
-  },
+  adapt: (manifest) => ({ manifest: retryHash.apply(manifest), findings: [] }),
 
   check,
 
   importId: ({ apiVersion, kind, metadata }) =>
     evaluate(text(`${apiVersion}//${kind}//`, metadata.name, '//', metadata.namespace)),
 
-  blocks: ({ manifest: adapted, settings, hidden }) => {
-    const { manifest, mayBeDropped } = fillEmptyBlocks(adapted, []);
+  blocks: ({ manifest, settings, hidden }) => {
+    const mayBeDropped = droppableFillers(manifest, []);
     const body = {
-      yaml_body: yamlText(withEncodedData(manifest)),
+      yaml_body: yamlText(encodedSecretData.apply(emptyBlockFillers.apply(manifest, []))),
       ...SERVER_SIDE,
       // The name that `kubernetes_manifest` uses, so that after a switch either can remove what the other wrote.
       field_manager: 'Terraform',
@@ -65,13 +63,9 @@ export const kubectlManifest: Backend = {
   // it applies one annotation, never deletes, and is replaced with every change.
   waitGate: ({ manifest: { apiVersion, kind, metadata }, waitFor, settings }) => {
     const fields = waitFor!.map(({ path, pattern }) => ({ key: queryPath(path), value: pattern, value_type: 'regex' }));
-    const annotations = { 'cdktf-argocd/awaited': evaluate(hash(fields)) };
+    const target = { apiVersion, kind, metadata: { name: metadata.name, namespace: metadata.namespace } };
     return {
-      yaml_body: yamlText({
-        apiVersion,
-        kind,
-        metadata: { name: metadata.name, namespace: metadata.namespace, annotations },
-      }),
+      yaml_body: yamlText(awaitedHash.apply(target, fields)),
       ...SERVER_SIDE,
       field_manager: 'cdktf-argocd-wait',
       apply_only: true,
@@ -162,14 +156,6 @@ function yamlText(object: Tree): Value {
 function holdsMergeKey(value: Value | undefined): boolean {
   if (Array.isArray(value)) return value.some(holdsMergeKey);
   return isTree(value) && ('<<' in value || Object.values(value).some(holdsMergeKey));
-}
-
-/** A key that is removed from `stringData` stays in the cluster. One that is removed from `data` goes. */
-function withEncodedData(manifest: Manifest): Manifest {
-  const { stringData, ...rest } = manifest;
-  if (manifest.kind !== 'Secret' || !isTree(stringData)) return manifest;
-  const encoded = mapChildren(stringData, (value) => evaluate(base64(value)!)) as Tree;
-  return { ...rest, data: { ...(isTree(manifest.data) ? manifest.data : {}), ...encoded } } as Manifest;
 }
 
 function queryPath(path: Path): string {

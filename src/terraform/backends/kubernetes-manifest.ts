@@ -1,18 +1,22 @@
 // The default back end: `kubernetes_manifest` of hashicorp/kubernetes.
 import { Manifest as ManifestResource } from '@cdktf/provider-kubernetes/lib/manifest';
-import { annotate, Backend, DEFAULT_TIMEOUT, ResourceSpec, unsupported } from './backend';
+import { Backend, DEFAULT_TIMEOUT, ResourceSpec, Settings, unsupported } from './backend';
 import { generatedResource } from '../generated-resource';
 import { checkBlindSpot, leftoverConditions, ownersSource } from './leftovers';
 import { childType, specType } from '../../argocd/field-table';
 import { Finding } from '../../findings/finding';
 import { hasCredentials } from '../../findings/secrets';
-import { evaluate, hash, text } from '../../values/operations';
-import { formatPath, formatPointer, withValue } from '../../values/pointer';
-import { Call, isKnown, isTree, Manifest, mapChildren, Path, Value, valueAt } from '../../values/value';
+import { evaluate, text } from '../../values/operations';
+import { formatPath, formatPointer } from '../../values/pointer';
+import { Call, Manifest, mapChildren, Path, Value } from '../../values/value';
 import { Block, Body } from '../block';
 import { expression } from '../expression';
-import { adaptSet } from '../workarounds/application-set';
-import { fillEmptyBlocks } from '../workarounds/empty-blocks';
+import { blankTemplates, isRewrittenByArgoCd } from '../workarounds/blank-templates';
+import { droppableFillers, emptyBlockFillers } from '../workarounds/empty-blocks';
+import { checkFreeForm, freeFormData } from '../workarounds/free-form';
+import { checkImportOfSet, paddingGenerator } from '../workarounds/padding-generator';
+import { emptyRoleTokens } from '../workarounds/role-tokens';
+import { metadataHash } from '../workarounds/wait-hashes';
 
 /** Controllers write these on any object. The list replaces the provider's default, which is the first two. */
 const SHARED_METADATA = ['metadata.labels', 'metadata.annotations', 'metadata.finalizers'];
@@ -26,14 +30,8 @@ export const kubernetesManifest: Backend = {
 
   adapt: (manifest, settings) => {
     if (manifest.kind === 'ApplicationSet') return adaptSet(manifest, settings);
-    // The provider lets a computed field change during an apply only if the configuration of that field changes too.
-    // With this annotation, and `metadata` computed, any update leaves the controller free to write annotations and
-    // finalizers in the wait.
     const providerWaits = settings.wait && !settings.wait.failFast;
-    return {
-      manifest: providerWaits ? annotate(manifest, { 'cdktf-argocd/hash': evaluate(hash(manifest)) }) : manifest,
-      findings: [],
-    };
+    return { manifest: providerWaits ? metadataHash.apply(manifest) : manifest, findings: [] };
   },
 
   check: (spec) => [
@@ -60,8 +58,19 @@ export const kubernetesManifest: Backend = {
   },
 };
 
+function adaptSet(set: Manifest, { importExisting, wait }: Settings): { manifest: Manifest; findings: Finding[] } {
+  const padded = paddingGenerator.apply(freeFormData.apply(set));
+  // The wait asks for a refresh, which Argo CD ends by writing the whole set back.
+  const isRewritten = importExisting || wait || isRewrittenByArgoCd(set.spec);
+  return {
+    manifest: isRewritten ? blankTemplates.apply(padded) : padded,
+    findings: [...checkFreeForm(set), ...(importExisting ? checkImportOfSet(set) : [])],
+  };
+}
+
 function body({ manifest: adapted, behavior, settings, waitFor, hidden }: ResourceSpec): Body {
-  const { manifest, mayBeDropped } = fillEmptyBlocks(withoutRoleTokens(adapted), settings.ignoreChanges);
+  const manifest = emptyBlockFillers.apply(emptyRoleTokens.apply(adapted), settings.ignoreChanges);
+  const mayBeDropped = droppableFillers(adapted, settings.ignoreChanges);
   const shared = [...(behavior.writtenByOthers ?? []), ...settings.ignoreChanges, ...mayBeDropped].filter(
     ([root]) => root !== 'metadata',
   );
@@ -95,25 +104,6 @@ function markSensitive({ metadata, spec, ...rest }: Manifest): Value {
 function markCredentials(value: Value): Value {
   if (typeof value !== 'string' && !(value instanceof Call)) return mapChildren(value, markCredentials);
   return hasCredentials(value) ? expression`sensitive(${value})` : value;
-}
-
-/**
- * The provider copies each role's `jwtTokens` from the state by the role's position, which can give a token to another
- * role or bring back a revoked one. It sends the configured value instead if that has changed, and a change of type
- * counts. So each role gets an empty list whose type changes with the project. Argo CD keeps the valid tokens in the
- * project's status.
- */
-function withoutRoleTokens(manifest: Manifest): Manifest {
-  const roles = valueAt(manifest.spec, ['roles']);
-  if (!Array.isArray(roles)) return manifest;
-  const version = isKnown(manifest) ? evaluate(hash(manifest)) : undefined;
-  return withValue(
-    manifest,
-    ['spec', 'roles'],
-    roles.map((role) =>
-      isTree(role) ? { jwtTokens: expression`slice(tolist([{(${version ?? role.name}) = ""}]), 0, 0)`, ...role } : role,
-    ),
-  );
 }
 
 /** A path as the provider reads it. */

@@ -1,9 +1,10 @@
-// Server-side apply turns a block that loses its last field into a null, which the API server refuses: `automated: {
-// prune: true }` could never become `automated: {}`. So both back ends put into each empty block a field that means the
-// same as none.
+// Server-side apply turns a block that loses its last field into a null, which the API server refuses. So
+// `automated: { prune: true }` could never become `automated: {}`. Both back ends therefore put into each empty block a
+// field that means the same as none.
+import { isSameData, Workaround } from './workaround';
 import { childType, specType, Type } from '../../argocd/field-table';
 import { startsWith, withValue } from '../../values/pointer';
-import { isTree, Manifest, Path, Tree, Value } from '../../values/value';
+import { isTree, Manifest, Path, Tree, Value, valueAt } from '../../values/value';
 
 /**
  * By the name of the block. Argo CD drops a zero value when it rewrites the object, unless the field is a pointer in
@@ -24,27 +25,39 @@ const FILLERS: Record<string, { readonly fields: Tree; readonly isDropped?: bool
   spec: { fields: { description: '' }, isDropped: true },
 };
 
-/** The manifest without empty blocks, and the added fields whose absence from the live object is no drift. */
-export function fillEmptyBlocks(
-  original: Manifest,
-  ignoreChanges: Path[],
-): { manifest: Manifest; mayBeDropped: Path[] } {
-  let manifest = original;
-  const mayBeDropped: Path[] = [];
-  for (const path of emptyBlocksIn(original.spec, specType(original.kind), ['spec'])) {
-    const filler = FILLERS[path.at(-1)!];
-    if (!filler || ignoreChanges.some((ignored) => startsWith(path, ignored) || startsWith(ignored, path))) continue;
-    if (filler.isDropped) mayBeDropped.push([...path, ...Object.keys(filler.fields)]);
-    manifest = withValue(manifest, path, filler.fields);
-  }
-  return { manifest, mayBeDropped };
+export const emptyBlockFillers: Workaround<[ignoreChanges: Path[]]> = {
+  apply: (manifest, ignoreChanges) =>
+    blocksToFill(manifest, ignoreChanges).reduce(
+      (result, path) => withValue(result, path, FILLERS[path.at(-1)!].fields),
+      manifest,
+    ),
+
+  undo: (manifest) =>
+    fillableBlocks(manifest)
+      .filter((path) => isSameData(valueAt(manifest, path), FILLERS[path.at(-1)!].fields))
+      .reduce((result, path) => withValue(result, path, {}), manifest),
+};
+
+/** The fields that `apply` adds and that Argo CD may drop, so that their absence from the live object is no drift. */
+export function droppableFillers(manifest: Manifest, ignoreChanges: Path[]): Path[] {
+  return blocksToFill(manifest, ignoreChanges).flatMap((path) => {
+    const { fields, isDropped } = FILLERS[path.at(-1)!];
+    return isDropped ? [[...path, ...Object.keys(fields)]] : [];
+  });
+}
+
+function blocksToFill(manifest: Manifest, ignoreChanges: Path[]): Path[] {
+  return fillableBlocks(manifest)
+    .filter((path) => Object.keys(valueAt(manifest, path) as Tree).length === 0)
+    .filter((path) => !ignoreChanges.some((ignored) => startsWith(path, ignored) || startsWith(ignored, path)));
+}
+
+function fillableBlocks({ kind, spec }: Manifest): Path[] {
+  return blocksIn(spec, specType(kind), ['spec']).filter((path) => Object.hasOwn(FILLERS, path.at(-1)!));
 }
 
 /** A list is replaced as a whole, so the blocks inside one need nothing. */
-function emptyBlocksIn(value: Value, type: Type | undefined, path: Path): Path[] {
+function blocksIn(value: Value, type: Type | undefined, path: Path): Path[] {
   if (type?.kind !== 'struct' || !isTree(value)) return [];
-  const keys = Object.keys(value);
-  return keys.length
-    ? keys.flatMap((key) => (isTree(value[key]) ? emptyBlocksIn(value[key], childType(type, key), [...path, key]) : []))
-    : [path];
+  return [path, ...Object.keys(value).flatMap((key) => blocksIn(value[key], childType(type, key), [...path, key]))];
 }

@@ -1,6 +1,7 @@
 // Where the CRD has no schema, `kubernetes_manifest` drops nulls and reads Terraform's lists and maps back as other
 // types. Either fails the apply after the set is made and taints it, so that the next deploy would delete it with all
 // its applications.
+import { isSameData, Workaround } from './workaround';
 import {
   generatorsOf,
   isCombination,
@@ -29,45 +30,83 @@ import {
 
 const USE_KUBECTL = 'or give the set a provider for alekc/kubectl';
 
-/** The manifest with its free-form data in a form that the provider keeps. What has no such form is a finding. */
-export function adaptFreeForm(checked: Manifest): { manifest: Manifest; findings: Finding[] } {
-  const findings: Finding[] = [];
-  let manifest = checked;
-  const generators = generatorsOf(checked.spec);
-  const untype = (path: Path): void => {
-    const value = valueAt(manifest, path);
-    if (value !== undefined && contains(value, mayBeCollection)) manifest = withValue(manifest, path, untyped(value));
-  };
-  const refuseNulls = (path: Path): void => {
-    if (!contains(valueAt(manifest, path), (value) => value === null)) return;
-    const problem = 'has a null, which kubernetes_manifest would lose';
-    findings.push({ rule: CONSTRUCT_RULES.unsupported, path, problem, fix: `leave it out, ${USE_KUBECTL}` });
-  };
-
-  for (const generator of generators) {
-    const { kind, fields, path, depth } = generator;
-    if (kind === 'list' && valueAt(checked.spec, ['goTemplate']) === true && goesAsText(generator)) {
-      manifest = withValue(manifest, path, { ...fields, elements: [], elementsYaml: evaluate(json(fields.elements)) });
-    } else if (kind === 'list' || kind === 'plugin') {
-      const at = kind === 'list' ? [...path, 'elements'] : [...path, 'input', 'parameters'];
-      refuseNulls(at);
-      if (kind === 'plugin' && depth < MAX_NESTING) findings.push(...checkOneType(valueAt(checked, at), at));
-      if (depth < MAX_NESTING) untype(at);
+export const freeFormData: Workaround = {
+  apply: (original) => {
+    let manifest = original;
+    const untype = (path: Path): void => {
+      const value = valueAt(manifest, path);
+      if (contains(value, mayBeCollection)) manifest = withValue(manifest, path, untyped(value!));
+    };
+    const generators = generatorsOf(original.spec);
+    for (const generator of generators) {
+      const { fields, path, depth } = generator;
+      const dataPath = freeFormPath(generator);
+      if (isWrittenAsText(original, generator)) {
+        const elementsYaml = evaluate(json(fields.elements));
+        manifest = withValue(manifest, path, { ...fields, elements: [], elementsYaml });
+      } else if (dataPath && depth < MAX_NESTING) {
+        untype(dataPath);
+      }
     }
-  }
-  for (const { kind, path, depth } of generators) if (depth === 1 && isCombination(kind)) untype(path);
-  return { manifest, findings };
+    for (const { kind, path, depth } of generators) if (depth === 1 && isCombination(kind)) untype(path);
+    return manifest;
+  },
+
+  // Terraform has evaluated what `untyped` adds, so only the text is left to undo.
+  undo: (manifest) =>
+    generatorsOf(manifest.spec).reduce((result, { kind, fields: { elementsYaml, ...fields }, path }) => {
+      const mayBeOurs = kind === 'list' && usesGoTemplates(manifest) && isSameData(fields.elements, []);
+      const elements = mayBeOurs ? parseJson(elementsYaml) : undefined;
+      if (!Array.isArray(elements) || contains(elements, isTemplated)) return result;
+      return withValue(result, path, { ...fields, elements });
+    }, manifest),
+};
+
+/** The free-form data that has no form which the provider keeps. */
+export function checkFreeForm(manifest: Manifest): Finding[] {
+  return generatorsOf(manifest.spec).flatMap((generator) => {
+    const path = freeFormPath(generator);
+    if (!path || isWrittenAsText(manifest, generator)) return [];
+    const data = valueAt(manifest, path);
+    const isTypedByProvider = generator.kind === 'plugin' && generator.depth < MAX_NESTING;
+    return [...checkNoNull(data, path), ...(isTypedByProvider ? checkOneType(data, path) : [])];
+  });
+}
+
+function freeFormPath({ kind, path }: LocatedGenerator): Path | undefined {
+  if (kind === 'list') return [...path, 'elements'];
+  return kind === 'plugin' ? [...path, 'input', 'parameters'] : undefined;
+}
+
+function usesGoTemplates({ spec }: Manifest): boolean {
+  return valueAt(spec, ['goTemplate']) === true;
 }
 
 /**
  * With Go templates, elements mean the same as JSON text, unless a placeholder is filled in before that text is parsed.
  */
-function goesAsText({ fields: { elements, elementsYaml } }: LocatedGenerator): boolean {
+function isWrittenAsText(manifest: Manifest, { kind, fields: { elements, elementsYaml } }: LocatedGenerator): boolean {
   return (
+    kind === 'list' &&
+    usesGoTemplates(manifest) &&
     elementsYaml === undefined &&
     contains(elements, (value) => value === null || mayBeCollection(value)) &&
     !contains(elements, isTemplated)
   );
+}
+
+function parseJson(text: Value | undefined): Value | undefined {
+  try {
+    return JSON.parse(String(text));
+  } catch {
+    return undefined;
+  }
+}
+
+function checkNoNull(data: Value | undefined, path: Path): Finding[] {
+  if (!contains(data, (value) => value === null)) return [];
+  const problem = 'has a null, which kubernetes_manifest would lose';
+  return [{ rule: CONSTRUCT_RULES.unsupported, path, problem, fix: `leave it out, ${USE_KUBECTL}` }];
 }
 
 /** Through JSON, a list becomes a tuple and a map an object, which is how the provider reads them back. */
