@@ -1,3 +1,5 @@
+export { Memo } from './memo';
+
 /** Runs `task` on each item, with at most `limit` under way at a time. The results are in the order of the items. */
 export async function mapInParallel<T, R>(items: T[], limit: number, task: (item: T) => Promise<R>): Promise<R[]> {
   const results: R[] = [];
@@ -8,16 +10,4 @@ export async function mapInParallel<T, R>(items: T[], limit: number, task: (item
     }),
   );
   return results;
-}
-
-/** Results by key, so that work that many applications share is done once. */
-export class Memo<T> {
-  private readonly results = new Map<string, T>();
-
-  /** The result for a key, from `compute` the first time. */
-  public get(key: unknown[], compute: () => T): T {
-    const text = JSON.stringify(key);
-    if (!this.results.has(text)) this.results.set(text, compute());
-    return this.results.get(text)!;
-  }
 }

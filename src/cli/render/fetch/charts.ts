@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { valid } from 'semver';
 import { Cache } from './cache';
-import { Memo } from '../../io/tasks';
+import { Memo } from '../../io/memo';
 import { Tools, withLoginHint } from '../../io/tools';
 import { textAt } from '../data';
 import { NotRendered } from '../errors';

@@ -4,7 +4,7 @@ import * as path from 'node:path';
 import { Cache } from './cache';
 import { highestIn, isVersion } from './versions';
 import { repositoryKey } from '../../../argocd/git-url';
-import { Memo } from '../../io/tasks';
+import { Memo } from '../../io/memo';
 import { ToolFailure, Tools, withLoginHint } from '../../io/tools';
 import { NotRendered } from '../errors';
 import { Checkout } from '../files';

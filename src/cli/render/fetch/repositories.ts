@@ -5,7 +5,7 @@ import { Charts, ChartVersion } from './charts';
 import { DEFAULT_BRANCHES, Git, GitRevision, isBare } from './git';
 import { highestIn } from './versions';
 import { repositoryKey } from '../../../argocd/git-url';
-import { Memo } from '../../io/tasks';
+import { Memo } from '../../io/memo';
 import { textAt } from '../data';
 import { Checkout, InputPath, isFile, listFiles } from '../files';
 
