@@ -1,43 +1,50 @@
 // The `cdktf-argocd` program. scripts/bundle-program.js makes one file of it, which is the package's `bin` and the
 // asset that gates run.
+import { Command, CommanderError } from 'commander';
 import * as convert from './commands/convert';
 import * as diff from './commands/diff';
 import * as render from './commands/render';
+import { CommandResult, printResult } from './commands/result';
 import * as validate from './commands/validate';
 import * as wait from './commands/wait';
 
-interface Command {
-  /** What `--help` prints. */
-  readonly HELP: string;
-  /** Gives the exit code. What it throws is printed, and the exit code is then 2. */
-  run(args: string[]): Promise<number>;
+// An import would need the file to be inside src.
+// eslint-disable-next-line @typescript-eslint/no-require-imports
+const { version } = require('../../package.json') as { version: string };
+
+async function run(args: string[]): Promise<CommandResult> {
+  let result: CommandResult = { outcome: 'passed' };
+  const program = new Command('cdktf-argocd').version(version).helpCommand(false).exitOverride();
+  const add = (name: string, summary: string, action: (...values: never[]) => Promise<CommandResult>): Command =>
+    program
+      .command(name)
+      .summary(summary)
+      .action(async (...values: unknown[]) => {
+        result = await action(...(values as never[]));
+      });
+
+  render.define(add('render', 'print the Kubernetes resources that each application deploys', render.run));
+  diff.define(add('diff', 'show what a change does to those resources', diff.run));
+  convert.define(add('convert', 'turn Argo CD YAML into TypeScript, Python or Go', convert.run));
+  // wait: until it returns a result.
+  const runWait = async (): Promise<CommandResult> => ({ outcome: (await wait.run([])) ? 'rejected' : 'passed' });
+  add('wait', 'wait for a rollout; Terraform runs this during a deploy', runWait).description(wait.HELP);
+  add('validate', 'check an application; Terraform runs this during a deploy', validate.run).description(
+    validate.DESCRIPTION,
+  );
+
+  // Commander would print its messages itself, and they quote arguments, which may be URLs with passwords.
+  for (const command of [program, ...program.commands]) command.configureOutput({ outputError: () => {} });
+  await program.parseAsync(args, { from: 'user' });
+  return result;
 }
 
-const COMMANDS = new Map<string, Command>(Object.entries({ render, diff, convert, wait, validate }));
-
-const HELP = `Usage: cdktf-argocd COMMAND [OPTIONS]
-
-  render    print the Kubernetes resources that each application deploys
-  diff      show what a change does to those resources
-  convert   turn Argo CD YAML into TypeScript, Python or Go
-
-Terraform runs two more during a deploy: wait, for waitOptions.failFast, and validate, for validate: true.
-"cdktf-argocd COMMAND --help" lists a command's options.`;
-
-const isHelp = (arg: string): boolean => arg === '--help' || arg === '-h';
-
-async function main([name, ...args]: string[]): Promise<number> {
-  const command = COMMANDS.get(name);
-  if (command ? args.some(isHelp) : isHelp(name)) {
-    console.log((command?.HELP ?? HELP).trimEnd());
-    return 0;
-  }
-  if (!command) {
-    throw new Error(
-      `${name === undefined ? 'a command is missing' : `there is no command ${JSON.stringify(name)}`}\n\n${HELP}`,
-    );
-  }
-  return command.run(args);
+/** Commander also throws once it has printed the help or the version. */
+function resultOfError(error: Error): CommandResult {
+  if (!(error instanceof CommanderError)) return { outcome: 'trouble', notes: [error.message] };
+  if (error.exitCode === 0) return { outcome: 'passed' };
+  const problem = error.code === 'commander.help' ? 'a command is missing' : error.message.replace(/^error: /, '');
+  return { outcome: 'trouble', notes: [problem] };
 }
 
 // A reader such as `head` may close the pipe early.
@@ -45,10 +52,6 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
-main(process.argv.slice(2)).then(
-  (code) => (process.exitCode = code),
-  (error: Error) => {
-    console.error(`cdktf-argocd: ${error.message}`);
-    process.exitCode = 2;
-  },
-);
+void run(process.argv.slice(2))
+  .catch(resultOfError)
+  .then((result) => (process.exitCode = printResult(result)));

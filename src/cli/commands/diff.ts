@@ -1,6 +1,7 @@
 // `cdktf-argocd diff`
-import { parseArgs } from 'node:util';
-import { CommonOptions, Format, OPTIONS, OPTIONS_HELP, readFolders, readOptions } from './options';
+import { Command } from 'commander';
+import { addFolder, addPreviewOptions, Format, PreviewOptions, settingsOf } from './options';
+import { CommandResult } from './result';
 import { toComment } from '../diff/comment';
 import { Comparison } from '../diff/compare';
 import { Report, toReport } from '../diff/report';
@@ -8,19 +9,12 @@ import { toText } from '../diff/text';
 import { Input } from '../input/declared';
 import { InputLoader } from '../input/load';
 import { loadPlan } from '../input/plan';
-import { note, printable, withSafeErrors } from '../io/terminal';
+import { printable } from '../io/terminal';
 import { isClone, LocalFolders } from '../render/fetch/repositories';
 import { inventoriesOf } from '../render/inventory';
 import { withSession } from '../render/session';
 
-export const HELP = `Usage: cdktf-argocd diff OLD NEW [OPTIONS]
-       cdktf-argocd diff --plan PLAN [OPTIONS]
-
-Shows what a change does to the resources that Argo CD deploys. OLD and NEW are each a cdktf.out, a stack's folder, or YAML files.
-PLAN is a cdktf.out or a stack's folder, in which the plan is run, or the output of "terraform show -json" in a file or as "-".
-
-${OPTIONS_HELP}
-  --old-repo URL=DIR        the folder for the old side (default: the commits of the --repo clone)
+const DESCRIPTION = `Shows what a change does to the resources that Argo CD deploys.
 
 The exit code is 0 for no change, 1 for changes or something that is not rendered, and 2 if anything failed.`;
 
@@ -33,36 +27,57 @@ const WRITERS: Record<Format, (report: Report) => string> = {
   json: (report) => `${printable(JSON.stringify(report, null, 2))}\n`,
 };
 
-export const run = withSafeErrors(async (args) => {
-  const own = { plan: { type: 'string' }, 'old-repo': { type: 'string', multiple: true } } as const;
-  const { values, positionals } = parseArgs({ args, options: { ...OPTIONS, ...own }, allowPositionals: true });
-  const options = readOptions(values);
-  if (positionals.length !== (values.plan === undefined ? 2 : 0)) {
-    throw new Error(`diff needs OLD and NEW, or --plan PLAN\n\n${HELP}`);
-  }
-  const folders = [oldFolders(options.folders, readFolders('--old-repo', values['old-repo'])), options.folders];
-  const inputs = await loadSides(values.plan, positionals, options);
-  new Set(inputs.flatMap(({ notes }) => notes)).forEach(note);
+interface Options extends PreviewOptions {
+  readonly plan?: string;
+  readonly oldRepo?: LocalFolders;
+}
+
+export function define(command: Command): void {
+  addPreviewOptions(command)
+    .description(DESCRIPTION)
+    .usage('[options] (OLD NEW | --plan PLAN)')
+    .argument('[OLD]', "a cdktf.out, a stack's folder, or YAML files")
+    .argument('[NEW]', 'the same, after the change')
+    .option('--old-repo <URL=DIR>', 'the folder for the old side (default: the commits of the --repo clone)', addFolder)
+    .option(
+      '--plan <PLAN>',
+      `a cdktf.out or a stack's folder to run the plan in, or the output of "terraform show -json" in a file or as -`,
+    );
+}
+
+export async function run(
+  oldPath: string | undefined,
+  newPath: string | undefined,
+  options: Options,
+): Promise<CommandResult> {
+  const paths = [oldPath, newPath].filter((start) => start !== undefined);
+  if (paths.length !== (options.plan === undefined ? 2 : 0)) throw new Error('diff needs OLD and NEW, or --plan PLAN');
+  const inputs = await loadSides(paths, options);
+  const old = oldFolders(options);
+  const folders = [old.folders, options.repo];
 
   const report = toReport(
-    await withSession(options.settings(inputs), (session) => {
+    await withSession(settingsOf(options, inputs), (session) => {
       const sides = inventoriesOf(inputs.map((input, side) => ({ input, context: session.context(folders[side]) })));
-      return new Comparison(sides, options.apps).run(options.jobs);
+      return new Comparison(sides, options.app ?? []).run(options.jobs);
     }),
   );
-  process.stdout.write(WRITERS[options.format](report));
   // The output often goes to a file, and the log should still say why the command failed.
-  for (const { kind, name, problem } of report.objects) {
-    if (problem?.status === 'failed' && !process.stdout.isTTY) note(`${kind} ${name} failed: ${problem.reason}`);
-  }
-  return report.summary.failed ? 2 : report.objects.length ? 1 : 0;
-});
+  const failures = report.objects
+    .filter(({ problem }) => problem?.status === 'failed' && !process.stdout.isTTY)
+    .map(({ kind, name, problem }) => `${kind} ${name} failed: ${problem!.reason}`);
+  return {
+    outcome: report.summary.failed ? 'trouble' : report.objects.length ? 'changed' : 'passed',
+    output: WRITERS[options.format](report),
+    notes: [...old.notes, ...inputs.flatMap(({ notes }) => notes), ...failures],
+  };
+}
 
-async function loadSides(plan: string | undefined, paths: string[], options: CommonOptions): Promise<Input[]> {
+async function loadSides(paths: string[], options: Options): Promise<Input[]> {
+  const { plan } = options;
   if (plan !== undefined) {
-    return withSession({ ...options.settings([]), timeout: Math.max(options.timeout, LEAST_PLAN_TIMEOUT) }, (session) =>
-      loadPlan(plan, session),
-    );
+    const timeout = Math.max(options.timeout, LEAST_PLAN_TIMEOUT);
+    return withSession({ ...settingsOf(options, []), timeout }, (session) => loadPlan(plan, session));
   }
   const loader = new InputLoader();
   const inputs = paths.map((start) => loader.load(start));
@@ -72,15 +87,16 @@ async function loadSides(plan: string | undefined, paths: string[], options: Com
   return inputs;
 }
 
-/** If the old side read the same working files as the new one, a change to them would look like none. */
-function oldFolders(current: LocalFolders, given: LocalFolders): LocalFolders {
-  const inherited = [...current]
-    .filter(([url]) => !given.has(url))
-    .map(([url, { folder }]) => {
-      if (!isClone(folder)) {
-        note(`both sides read ${folder}; if its files have changed, pass the old ones with --old-repo`);
-      }
-      return [url, { folder, committed: isClone(folder) }] as const;
-    });
-  return new Map([...inherited, ...given]);
+/**
+ * The folders of `--old-repo`, and else the commits of each `--repo` clone. If the old side read the same working files
+ * as the new one, a change to them would look like none.
+ */
+function oldFolders({ repo = new Map(), oldRepo = new Map() }: Options): { folders: LocalFolders; notes: string[] } {
+  const inherited = [...repo]
+    .filter(([url]) => !oldRepo.has(url))
+    .map(([url, { folder }]) => [url, { folder, committed: isClone(folder) }] as const);
+  const notes = inherited
+    .filter(([, { committed }]) => !committed)
+    .map(([, { folder }]) => `both sides read ${folder}; if its files have changed, pass the old ones with --old-repo`);
+  return { folders: new Map([...inherited, ...oldRepo]), notes };
 }

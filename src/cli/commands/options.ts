@@ -1,7 +1,7 @@
 // The options that `render` and `diff` have in common.
 import * as fs from 'node:fs';
 import * as os from 'node:os';
-import { parseArgs } from 'node:util';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { parseDuration } from '../../values/duration';
 import { Input } from '../input/declared';
 import { textAt } from '../render/data';
@@ -10,92 +10,93 @@ import { isFolder } from '../render/files';
 import { Settings } from '../render/session';
 import { readBuildOptions } from '../render/sources/kustomize';
 
-export const OPTIONS = {
-  app: { type: 'string', multiple: true },
-  repo: { type: 'string', multiple: true },
-  branch: { type: 'string' },
-  format: { type: 'string', default: 'text' },
-  'kube-version': { type: 'string' },
-  'api-versions': { type: 'string', multiple: true },
-  'kustomize-options': { type: 'string', default: '' },
-  'argocd-namespace': { type: 'string' },
-  offline: { type: 'boolean' },
-  timeout: { type: 'string', default: '5m' },
-  jobs: { type: 'string' },
-} as const;
-
-export const OPTIONS_HELP = `  --app NAME                only this application, or those of this set; can be repeated
-  --repo URL=DIR            read a repository from a local folder; can be repeated
-  --branch NAME             the branch that a clone's working files stand for (default: the default branch)
-  --format FORMAT           text, markdown or json (default: text)
-  --kube-version VERSION    the cluster's version, for Helm's .Capabilities
-  --api-versions LIST       APIs that the cluster has, such as monitoring.coreos.com/v1; can be repeated
-  --kustomize-options=TEXT  Argo CD's kustomize.buildOptions: --enable-helm and --load-restrictor
-  --argocd-namespace NAME   the namespace that Argo CD runs in (default: taken from the objects)
-  --offline                 fetch nothing: use only --repo folders and the cache
-  --timeout DURATION        for each run of git, helm or kustomize (default: 5m)
-  --jobs COUNT              applications at a time (default: twice the number of cores)`;
-
 const FORMATS = ['text', 'markdown', 'json'] as const;
 export type Format = (typeof FORMATS)[number];
 
-type Values = ReturnType<typeof parseArgs<{ options: typeof OPTIONS }>>['values'];
-
-export interface CommonOptions {
+/** Commander names each field after its option. */
+export interface PreviewOptions {
+  readonly app?: string[];
+  readonly repo?: LocalFolders;
+  readonly branch?: string;
   readonly format: Format;
-  readonly jobs: number;
-  /** The names given with `--app`. */
-  readonly apps: string[];
-  readonly folders: LocalFolders;
+  readonly kubeVersion?: string;
+  readonly apiVersions?: string[];
+  readonly kustomizeOptions?: string[];
+  readonly argocdNamespace?: string;
+  readonly offline?: boolean;
+  /** In milliseconds. */
   readonly timeout: number;
-  settings(inputs: Input[]): Settings;
+  readonly jobs: number;
 }
 
-export function readOptions(values: Values): CommonOptions {
-  const format = FORMATS.find((name) => name === values.format);
-  if (!format) throw new Error(`--format must be text, markdown or json, got ${JSON.stringify(values.format)}`);
-  const timeout = parseDuration(values.timeout!) ?? 0;
-  if (timeout <= 0 || timeout >= 2 ** 31) {
-    throw new Error(`--timeout must be a duration such as 90s or 5m, got ${JSON.stringify(values.timeout)}`);
-  }
-  const jobs = Number(values.jobs ?? 2 * os.availableParallelism());
-  if (!Number.isInteger(jobs) || jobs < 1) {
-    throw new Error(`--jobs must be a whole number from 1 up, got ${JSON.stringify(values.jobs)}`);
-  }
-  const { options: kustomizeOptions, refused } = readBuildOptions(values['kustomize-options']!);
-  if (refused) {
-    throw new Error(
-      `--kustomize-options takes only --enable-helm and --load-restrictor, got ${JSON.stringify(refused)}`,
+export function addPreviewOptions(command: Command): Command {
+  return command
+    .option('--app <NAME>', 'only this application, or those of this set; can be repeated', addName)
+    .option('--repo <URL=DIR>', 'read a repository from a local folder; can be repeated', addFolder)
+    .option('--branch <NAME>', "the branch that a clone's working files stand for (default: the default branch)")
+    .addOption(new Option('--format <FORMAT>').choices(FORMATS).default('text'))
+    .option('--kube-version <VERSION>', "the cluster's version, for Helm's .Capabilities")
+    .option(
+      '--api-versions <LIST>',
+      'APIs that the cluster has, such as monitoring.coreos.com/v1; can be repeated',
+      addList,
+    )
+    .option(
+      '--kustomize-options <TEXT>',
+      "Argo CD's kustomize.buildOptions: --enable-helm and --load-restrictor",
+      parseKustomizeOptions,
+    )
+    .option('--argocd-namespace <NAME>', 'the namespace that Argo CD runs in (default: taken from the objects)')
+    .option('--offline', 'fetch nothing: use only --repo folders and the cache')
+    .addOption(
+      new Option('--timeout <DURATION>', 'for each run of git, helm or kustomize')
+        .argParser(parseTimeout)
+        .default(parseTimeout('5m'), '5m'),
+    )
+    .addOption(
+      new Option('--jobs <COUNT>', 'applications at a time')
+        .argParser(parseJobs)
+        .default(2 * os.availableParallelism(), 'twice the number of cores'),
     );
-  }
-
-  return {
-    format,
-    jobs,
-    timeout,
-    apps: values.app ?? [],
-    folders: readFolders('--repo', values.repo),
-    settings: (inputs) => ({
-      timeout,
-      kustomizeOptions,
-      argoNamespace: values['argocd-namespace'] ?? findArgoNamespace(inputs),
-      offline: values.offline,
-      branch: values.branch,
-      kubeVersion: values['kube-version'],
-      apiVersions: values['api-versions']?.flatMap((list) => list.split(',')),
-    }),
-  };
 }
 
-export function readFolders(option: string, pairs: string[] = []): LocalFolders {
-  return new Map(
-    pairs.map((pair) => {
-      const [, url, folder] = /^([^=]+)=(.+)$/.exec(pair) ?? [];
-      if (!url) throw new Error(`${option} must be URL=DIR, got ${JSON.stringify(pair)}`);
-      if (!isFolder(folder)) throw new Error(`${option} names ${JSON.stringify(folder)}, which is no folder`);
-      return [folderKey(url), { folder: fs.realpathSync(folder), committed: false }];
-    }),
-  );
+export function settingsOf(options: PreviewOptions, inputs: Input[]): Settings {
+  const { timeout, kustomizeOptions = [], offline, branch, kubeVersion, apiVersions } = options;
+  const argoNamespace = options.argocdNamespace ?? findArgoNamespace(inputs);
+  return { timeout, kustomizeOptions, argoNamespace, offline, branch, kubeVersion, apiVersions };
+}
+
+export function addFolder(pair: string, folders: LocalFolders = new Map()): LocalFolders {
+  const [, url, folder] = /^([^=]+)=(.+)$/.exec(pair) ?? [];
+  if (!url) throw new InvalidArgumentError('It must be URL=DIR.');
+  if (!isFolder(folder)) throw new InvalidArgumentError(`There is no folder ${JSON.stringify(folder)}.`);
+  return new Map([...folders, [folderKey(url), { folder: fs.realpathSync(folder), committed: false }]]);
+}
+
+function addName(name: string, names: string[] = []): string[] {
+  return [...names, name];
+}
+
+function addList(list: string, items: string[] = []): string[] {
+  return [...items, ...list.split(',')];
+}
+
+function parseKustomizeOptions(text: string): string[] {
+  const { options, refused } = readBuildOptions(text);
+  if (refused) throw new InvalidArgumentError(`It takes only --enable-helm and --load-restrictor, not ${refused}.`);
+  return options;
+}
+
+function parseTimeout(text: string): number {
+  const timeout = parseDuration(text) ?? 0;
+  if (timeout <= 0 || timeout >= 2 ** 31) throw new InvalidArgumentError('It must be a duration such as 90s or 5m.');
+  return timeout;
+}
+
+function parseJobs(text: string): number {
+  const jobs = Number(text);
+  if (!Number.isInteger(jobs) || jobs < 1) throw new InvalidArgumentError('It must be a whole number from 1 up.');
+  return jobs;
 }
 
 /** Projects and Secrets can be only in Argo CD's own namespace, and applications mostly are. */

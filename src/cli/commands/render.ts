@@ -1,45 +1,48 @@
 // `cdktf-argocd render`
-import { parseArgs } from 'node:util';
-import { Format, OPTIONS, OPTIONS_HELP, readOptions } from './options';
+import { Command } from 'commander';
+import { addPreviewOptions, Format, PreviewOptions, settingsOf } from './options';
+import { CommandResult } from './result';
 import { writeYaml } from '../../yaml/writer';
 import { InputLoader } from '../input/load';
 import { codeBlock, fold } from '../io/markdown';
-import { indented, note, oneLine, printable, withSafeErrors } from '../io/terminal';
+import { indented, oneLine, printable } from '../io/terminal';
 import { inventoriesOf, isFollowed } from '../render/inventory';
 import { renderAll, Rendered } from '../render/render-all';
 import { withSession } from '../render/session';
 
-export const HELP = `Usage: cdktf-argocd render PATH [OPTIONS]
-
-Prints the Kubernetes resources that each application deploys. PATH is a cdktf.out, a stack's folder, or YAML files.
-
-${OPTIONS_HELP}
-  --show-secrets            print the values of Secrets and of sensitive applications
+const DESCRIPTION = `Prints the Kubernetes resources that each application deploys.
 
 The exit code is 2 if anything failed, and else 0.`;
 
-export const run = withSafeErrors(async (args) => {
-  const { values, positionals } = parseArgs({
-    args,
-    options: { ...OPTIONS, 'show-secrets': { type: 'boolean' } },
-    allowPositionals: true,
-  });
-  const options = readOptions(values);
-  if (positionals.length !== 1) throw new Error(`render needs one PATH\n\n${HELP}`);
-  const input = new InputLoader().load(positionals[0]);
-  input.notes.forEach(note);
+interface Options extends PreviewOptions {
+  readonly showSecrets?: boolean;
+}
+
+export function define(command: Command): void {
+  addPreviewOptions(command)
+    .description(DESCRIPTION)
+    .argument('<PATH>', "a cdktf.out, a stack's folder, or YAML files")
+    .option('--show-secrets', 'print the values of Secrets and of sensitive applications');
+}
+
+export async function run(start: string, options: Options): Promise<CommandResult> {
+  const input = new InputLoader().load(start);
   if (!input.objects.some(({ manifest }) => isFollowed(manifest))) {
-    throw new Error(`there is no Application or ApplicationSet in ${positionals[0]}`);
+    return { outcome: 'trouble', notes: [...input.notes, `there is no Application or ApplicationSet in ${start}`] };
   }
 
-  const results = await withSession(options.settings([input]), (session) => {
-    const [inventory] = inventoriesOf([{ input, context: session.context(options.folders) }]);
-    return renderAll(inventory, { ...options, showSecrets: Boolean(values['show-secrets']) });
+  const { jobs, app: apps = [], showSecrets = false } = options;
+  const results = await withSession(settingsOf(options, [input]), (session) => {
+    const [inventory] = inventoriesOf([{ input, context: session.context(options.repo) }]);
+    return renderAll(inventory, { jobs, apps, showSecrets });
   });
-  process.stdout.write(WRITERS[options.format](results));
-  for (const result of results) if (result.reason) note(`${titleOf(result)}: ${result.reason}`);
-  return results.some(({ status }) => status === 'failed') ? 2 : 0;
-});
+  const problems = results.filter(({ reason }) => reason).map((result) => `${titleOf(result)}: ${result.reason}`);
+  return {
+    outcome: results.some(({ status }) => status === 'failed') ? 'trouble' : 'passed',
+    output: WRITERS[options.format](results),
+    notes: [...input.notes, ...problems],
+  };
+}
 
 const WRITERS: Record<Format, (results: Rendered[]) => string> = {
   text: (results) =>

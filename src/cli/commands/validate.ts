@@ -1,12 +1,12 @@
 // `cdktf-argocd validate`, which Terraform runs before it writes an application with `validate: true`.
 import { gunzipSync } from 'node:zlib';
+import { CommandResult } from './result';
 import { LOCAL_CLUSTER } from '../../argocd/application';
 import { GateRequest, MANIFEST_VARIABLE_PREFIX } from '../../values/gate-request';
 import { Tree } from '../../values/value';
 import { Cluster } from '../cluster/cluster';
 import { ClusterError } from '../cluster/errors';
 import { millisecondsOf, readRequest } from '../cluster/request';
-import { note, withSafeErrors } from '../io/terminal';
 import { ToolFailure } from '../io/tools';
 import { prepareApplication } from '../render/application';
 import { listAt, textAt, treeAt } from '../render/data';
@@ -15,44 +15,43 @@ import { concealIn } from '../render/secrets';
 import { Settings, withSession } from '../render/session';
 import { readBuildOptions } from '../render/sources/kustomize';
 
-export const HELP = `Usage: cdktf-argocd validate
-
-Terraform runs this before it writes an application that has "validate: true". It checks that the project exists, and that the
-sources render. To do the same by hand, run "cdktf-argocd render".
+export const DESCRIPTION = `Terraform runs this before it writes an application that has "validate: true". It checks \
+that the project exists, and that the sources render. To do the same by hand, run "cdktf-argocd render".
 
 The exit code is 0 for a valid application, 1 for one that is not, and 2 for other trouble.`;
 
-export const run = withSafeErrors(async (args) => {
-  if (args.length) throw new Error(`validate takes no arguments\n\n${HELP}`);
+export async function run(): Promise<CommandResult> {
   const request = readRequest<GateRequest>();
   const manifest = readManifest();
-  const settings = {
-    timeout: millisecondsOf('timeout', request.timeout),
-    argoNamespace: request.controlPlaneNamespace,
-  };
+  const argoNamespace = request.controlPlaneNamespace;
+  const settings = { timeout: millisecondsOf('timeout', request.timeout), argoNamespace };
   const subject = `${request.kind} ${request.namespace}/${request.name}`;
-  const fail = (reason: string): number => {
-    note(`${subject} is not valid, and was not written: ${reason}`);
-    return 1;
-  };
 
   const project = textAt(manifest, 'spec', 'project') || 'default';
-  if (!(await Cluster.use(request.provider, (cluster) => hasProject(cluster, settings.argoNamespace, project)))) {
-    return fail(
-      `there is no project ${JSON.stringify(project)} in the namespace ${settings.argoNamespace}; create it, or correct the name`,
+  const { isMissing, notes } = await Cluster.use(request.provider, (cluster) =>
+    findProject(cluster, argoNamespace, project),
+  );
+  const reject = (reason: string): CommandResult => ({
+    outcome: 'rejected',
+    notes,
+    failure: `${subject} is not valid, and was not written: ${reason}`,
+  });
+  if (isMissing) {
+    return reject(
+      `there is no project ${JSON.stringify(project)} in the namespace ${argoNamespace}; create it, or correct the name`,
     );
   }
   try {
     const { length } = await renderFor(manifest, settings, request);
-    console.log(`${subject} renders to ${length} ${length === 1 ? 'resource' : 'resources'}`);
+    const output = `${subject} renders to ${length} ${length === 1 ? 'resource' : 'resources'}\n`;
+    return { outcome: 'passed', output, notes };
   } catch (error) {
     const { status, reason } = problemOf(error);
     const shown = concealIn(reason, { manifest, origin: '', sensitive: request.sensitive });
-    if (status === 'failed') return fail(shown);
-    note(`only the project of ${subject} was checked: ${shown}`);
+    if (status === 'failed') return reject(shown);
+    return { outcome: 'passed', notes: [...notes, `only the project of ${subject} was checked: ${shown}`] };
   }
-  return 0;
-});
+}
 
 function readManifest(): Tree {
   let packed = '';
@@ -63,14 +62,17 @@ function readManifest(): Tree {
   return JSON.parse(gunzipSync(Buffer.from(packed, 'base64')).toString());
 }
 
-async function hasProject(cluster: Cluster, namespace: string, name: string): Promise<boolean> {
+async function findProject(
+  cluster: Cluster,
+  namespace: string,
+  name: string,
+): Promise<{ isMissing: boolean; notes: string[] }> {
   try {
-    return (await cluster.get('appprojects.argoproj.io', namespace, name)) !== undefined;
+    return { isMissing: (await cluster.get('appprojects.argoproj.io', namespace, name)) === undefined, notes: [] };
   } catch (error) {
     // A team that may write applications often may not read projects.
     if (!(error instanceof ClusterError) || !/forbidden/i.test(error.message)) throw error;
-    note(`the project was not checked: ${error.message}`);
-    return true;
+    return { isMissing: false, notes: [`the project was not checked: ${error.message}`] };
   }
 }
 

@@ -20,14 +20,6 @@ export function note(text: string): void {
   console.error(`cdktf-argocd: ${printable(maskCredentials(text)).replaceAll('\n', '\n  ')}`);
 }
 
-/** Runs a command, with its error made safe to print. */
-export function withSafeErrors(command: (args: string[]) => Promise<number>): (args: string[]) => Promise<number> {
-  return (args) =>
-    command(args).catch((error: Error) => {
-      throw new Error(printable(maskCredentials(error.message)));
-    });
-}
-
 /** One line that is rewritten on a terminal. In a log, a line every few seconds. */
 export class Progress {
   private done = 0;

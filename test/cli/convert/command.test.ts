@@ -69,9 +69,14 @@ test('many files that are left out get one comment, and each is named on standar
 });
 
 test.each<[string, string[], string, string]>([
-  ['no path', [], '', 'convert takes one PATH'],
-  ['two paths', ['a', 'b'], '', 'convert takes one PATH'],
-  ['an unknown language', ['-', '--language', 'java'], '', '--language must be typescript, python or go, got "java"'],
+  ['no path', [], '', "missing required argument 'PATH'"],
+  ['two paths', ['a', 'b'], '', 'Expected 1 argument but got 2'],
+  [
+    'an unknown language',
+    ['-', '--language', 'java'],
+    '',
+    "'java' is invalid. Allowed choices are typescript, python, go",
+  ],
   ['a path that does not exist', [path.join(folderWith({}), 'absent')], '', 'absent: there is no such file or folder'],
   ['empty input', ['-'], '', 'stdin: there is no Kubernetes object in it'],
   [

@@ -314,15 +314,28 @@ describePreview('render', (preview, server) => {
   });
 
   test.each([
-    [['render'], 'render needs one PATH'],
+    [[], 'a command is missing'],
+    [['rendre'], 'Did you mean render?'],
+    [['diff', '.'], 'diff needs OLD and NEW, or --plan PLAN'],
+    [['render'], "missing required argument 'PATH'"],
     [['render', 'none'], 'there is no file or folder "none"'],
     [['render', 'EMPTY'], 'there is no Application or ApplicationSet'],
-    [['render', '.', '--format=yaml'], '--format must be text, markdown or json, got "yaml"'],
-    [['render', '.', '--repo=web'], '--repo must be URL=DIR'],
-    [['render', '.', '--timeout=5'], '--timeout must be a duration'],
+    [['render', '.', '--format=yaml'], "'yaml' is invalid. Allowed choices are text, markdown, json"],
+    [['render', '.', '--repo=web'], "'--repo <URL=DIR>' argument 'web' is invalid. It must be URL=DIR"],
+    [['render', '.', '--repo=https://me:hunter22@example.com/a.git'], "'https://***@example.com/a.git' is invalid"],
+    [['render', '.', '--timeout=5'], "'--timeout <DURATION>' argument '5' is invalid. It must be a duration"],
     [['render', '.', '--kustomize-options=--enable-alpha-plugins'], 'takes only --enable-helm and --load-restrictor'],
   ])('refuses %j', async (args, message) => {
     const withEmptyFolder = args.map((arg) => (arg === 'EMPTY' ? preview.write({}) : arg));
     expect(await preview.run(withEmptyFolder)).toMatchObject({ code: 2, output: expect.stringContaining(message) });
+  });
+
+  test('prints its version, and the options of a command', async () => {
+    const { version } = JSON.parse(fs.readFileSync(path.join(__dirname, '../../../package.json'), 'utf8'));
+    expect(await preview.run(['--version'])).toMatchObject({ code: 0, output: `${version}\n` });
+    expect(await preview.run(['diff', '--help'])).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/^Usage: cdktf-argocd diff [^]*--old-repo <URL=DIR>/),
+    });
   });
 });
