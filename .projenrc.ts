@@ -97,6 +97,7 @@ project.package.addField('exports', {
 project.package.addVersion('0.1.0');
 // projen's own patterns take src/constructs/application/spec.ts for a test.
 project.package.file.addOverride('jest.testMatch', ['<rootDir>/test/**/*.test.ts']);
+project.jest!.config.transform = { '\\.ts$': '<rootDir>/test/support/transform.js' };
 // An install from a git URL builds the package with this script.
 project.setScript('prepare', ['jsii --silence-warnings=reserved-word', ...BUNDLE].join(' && '));
 for (const command of BUNDLE) project.compileTask.exec(command);
