@@ -23,7 +23,7 @@ new ArgoApplication(stack, 'web', {
     retry: { limit: 1 },
   },
   wait: true,
-  waitOptions: { failFast: true, grace: '5s' },
+  waitOptions: { grace: '5s' },
 });
 
 app.synth();

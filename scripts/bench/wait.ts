@@ -1,4 +1,4 @@
-// How soon a deploy with failFast ends after Argo CD's verdict, and what its watcher costs. It needs a real Argo CD,
+// How soon a deploy that waits ends after Argo CD's verdict, and what its watcher costs. It needs a real Argo CD,
 // and Linux.
 import * as fs from 'node:fs';
 import { atMost, median, verdict } from './measure';
@@ -23,7 +23,7 @@ function applications(argo: LiveArgoCd, names: string[], targetRevision: string)
           destination: { namespace: 'default' },
           syncPolicy: { automated: {} },
           wait: true,
-          waitOptions: { failFast: true, grace: `${GRACE_SECONDS}s` },
+          waitOptions: { grace: `${GRACE_SECONDS}s` },
         }),
     );
 }

@@ -112,7 +112,7 @@ describeCluster('with a wrong cluster', { trimmed: true }, (wrong) =>
           const provider =
             backend === 'kubectl' ? new KubectlProvider(stack, 'provider') : new KubernetesProvider(stack, 'provider');
           for (const [attribute, value] of Object.entries(config)) provider.addOverride(attribute, value);
-          oneApp(name, { syncPolicy: AUTOMATED, wait: true, waitOptions: { failFast: true } })(stack, provider);
+          oneApp(name, { syncPolicy: AUTOMATED, wait: true })(stack, provider);
         });
         expect(output).toContain(`${name}: Synced and Healthy`);
         expect([await wrong.get(name), (await right.get(name)).kind]).toEqual([undefined, 'Application']);

@@ -171,10 +171,15 @@ describeCluster('edits by others', { trimmed: true }, (plane, controller) => {
 
   test('ignoreChanges, wait and the finalizer can each be dropped again', async () => {
     const workspace = new Workspace(plane);
-    const all = { syncPolicy: AUTOMATED, ignoreChanges: ['/spec/source/targetRevision'], wait: true };
+    const all = {
+      syncPolicy: AUTOMATED,
+      ignoreChanges: ['/spec/source/targetRevision'],
+      wait: true,
+      waitOptions: { failFast: false },
+    };
     await workspace.deploy(oneApp('dropping', all));
     let props: object = all;
-    for (const drop of [{ ignoreChanges: undefined }, { wait: undefined }, { deletionPolicy: DeletionPolicy.ORPHAN }]) {
+    for (const drop of [{ ignoreChanges: undefined }, { wait: false }, { deletionPolicy: DeletionPolicy.ORPHAN }]) {
       props = { ...props, ...drop };
       await workspace.deploy(oneApp('dropping', props));
       await controller.idle();

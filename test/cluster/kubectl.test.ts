@@ -82,6 +82,7 @@ describeCluster('the kubectl back end', {}, (plane, controller) => {
         const first = new ArgoApplication(stack, 'first', {
           ...common,
           wait: true,
+          waitOptions: { failFast: false },
           syncPolicy: AUTOMATED,
           timeouts: { create },
         });

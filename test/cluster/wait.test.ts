@@ -6,13 +6,13 @@ import { HOOK_FINALIZER, NOTIFIED, REVISION } from '../support/controller';
 import { sleep, until } from '../support/run';
 import { addProvider, BACKENDS, Declare, Workspace } from '../support/workspace';
 
-const WAITING = { wait: true, syncPolicy: AUTOMATED };
+const WAITING = { wait: true, waitOptions: { failFast: false }, syncPolicy: AUTOMATED };
 const BRIEFLY = { timeouts: { create: '4s', update: '4s' } };
 const TIMED_OUT = /timed out waiting|failed to wait for resource|context deadline exceeded/;
 /** Longer than the provider's pause between two readings. */
 const A_POLL = 1500;
 
-describeCluster('wait', {}, (plane, controller) => {
+describeCluster("the provider's wait", {}, (plane, controller) => {
   /** Deploys while the controller stands still, sees that the deploy holds, and then lets the controller finish it. */
   async function deployHeld(workspace: Workspace, name: string, declare: Declare) {
     controller.set(name, { stalled: true });
@@ -117,11 +117,11 @@ describeCluster('wait', {}, (plane, controller) => {
       await workspace.deploy((stack, provider) => {
         if (backend === 'kubectl') addProvider(stack, plane, 'kubernetes');
         const status = new ArgoApplicationStatus(stack, 'status', { name: suspended });
-        oneApp(suspended, { ...WAITING, waitOptions: { health: [HealthStatus.HEALTHY, HealthStatus.SUSPENDED] } })(
-          stack,
-          provider,
-        );
-        oneApp(idle, { ...WAITING, waitOptions: { requireOperation: false } })(stack, provider);
+        oneApp(suspended, {
+          ...WAITING,
+          waitOptions: { failFast: false, health: [HealthStatus.HEALTHY, HealthStatus.SUSPENDED] },
+        })(stack, provider);
+        oneApp(idle, { ...WAITING, waitOptions: { failFast: false, requireOperation: false } })(stack, provider);
         new TerraformOutput(stack, 'seen', { value: `${status.health} ${status.sync} ${status.revision}` });
       });
       expect(workspace.outputs().seen).toBe(`Suspended Synced ${REVISION}`);

@@ -142,7 +142,10 @@ describeCluster('the watcher', { trimmed: true, rbac: true }, (plane, controller
 
   test('it says so if there is no kubectl', async () => {
     const { code, output } = await runWatcher(plane, 'web', {}, { PATH: plane.folder });
-    expect({ code, output }).toEqual({ code: 2, output: expect.stringContaining('kubectl is not on PATH') });
+    expect({ code, output }).toEqual({
+      code: 2,
+      output: expect.stringMatching(/kubectl is not on PATH.*failFast: false/),
+    });
   });
 
   test('it refuses a duration that a variable got wrong', async () => {

@@ -70,6 +70,7 @@ export function declareReference(stack: TerraformStack) {
         retry: { limit: 5 },
       },
       wait: true,
+      waitOptions: { failFast: false },
     });
     new argocd.ArgoApplication(argo, 'web.example', {
       source: argocd.Source.helm({ repoUrl: REPO, path: 'web', values: { image: `web:${tag}` } }),
@@ -77,6 +78,7 @@ export function declareReference(stack: TerraformStack) {
       syncPolicy: { automated: {} },
       deletionPolicy: argocd.DeletionPolicy.ORPHAN,
       wait: true,
+      waitOptions: { failFast: false },
     }).subscribe('on-sync-failed', 'slack', 'web');
     new argocd.ArgoApplication(argo, 'tools', {
       sources: [

@@ -9,7 +9,8 @@ import { describeLive } from '../support/live';
 import { publishWebChart } from '../support/web-chart';
 import { BACKENDS, Declare, flat, Workspace } from '../support/workspace';
 
-const FAIL_FAST = { wait: true, waitOptions: { failFast: true, grace: '0s' } };
+const FAIL_FAST = { wait: true, waitOptions: { grace: '0s' } };
+const PROVIDER_WAIT = { wait: true, waitOptions: { failFast: false } };
 
 /** The variables of the example that break its rollout, and the cause that the deploy must give. */
 const FAULTS: [string, string][] = [
@@ -129,14 +130,14 @@ describeLive(
     });
 
     describe.each(BACKENDS)('on %s', (backend) => {
-      test('going from no wait to failFast, to the plain wait and back destroys nothing, and each second plan is empty', async () => {
+      test('going from no wait to failFast, to the provider’s wait and back destroys nothing, and each second plan is empty', async () => {
         const name = `switch-${backend}`;
         const workspace = new Workspace(plane, { backend, hcl: backend === 'kubernetes' });
         const uids = async () => [(await plane.get(name)).metadata.uid, (await workload(name)).metadata.uid];
         await workspace.deploy(web(name));
         await argo.until(name, ({ status }) => status?.operationState?.phase === 'Succeeded');
         const before = await uids();
-        for (const props of [FAIL_FAST, { wait: true }, FAIL_FAST, {}]) {
+        for (const props of [FAIL_FAST, PROVIDER_WAIT, FAIL_FAST, {}]) {
           const output = await workspace.deploy(web(name, props));
           expect(output.includes(`${name}: Synced and Healthy`)).toBe(props === FAIL_FAST);
           expect(await uids()).toEqual(before);
@@ -144,11 +145,11 @@ describeLive(
         }
       });
 
-      test('the plain wait fails on a project that does not exist', async () => {
+      test('the provider’s wait fails on a project that does not exist', async () => {
         const name = `plain-${backend}`;
         const workspace = new Workspace(plane, { backend });
-        await workspace.deploy(web(name, { wait: true }));
-        workspace.synth(web(name, { wait: true, timeouts: { create: '8s', update: '8s' }, project: 'absent' }));
+        await workspace.deploy(web(name, PROVIDER_WAIT));
+        workspace.synth(web(name, { ...PROVIDER_WAIT, timeouts: { create: '8s', update: '8s' }, project: 'absent' }));
         expect(await workspace.fail('apply')).toMatch(
           /timed out waiting|failed to wait for resource|context deadline exceeded/,
         );

@@ -16,7 +16,7 @@ import { KubectlProvider } from '../support/kubectl-provider';
 import { bareStack, errorsOf, newStack, REPO, resourceOf, synth, withApp } from '../support/synth';
 import { withHcl } from '../support/workspace';
 
-const WAIT = { wait: true, syncPolicy: { automated: {} } };
+const WAIT = { wait: true, waitOptions: { failFast: false }, syncPolicy: { automated: {} } };
 
 function withSecret(props = {}) {
   const stack = newStack();

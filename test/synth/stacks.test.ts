@@ -129,7 +129,10 @@ describe('forget', () => {
   });
 
   test('covers every resource that an application can have', () => {
-    const resources = [{ waitOptions: { failFast: true }, validate: true }, {}].flatMap((props) =>
+    const resources = [
+      { waitOptions: { failFast: true }, validate: true },
+      { waitOptions: { failFast: false } },
+    ].flatMap((props) =>
       [false, true].flatMap((onKubectl) => {
         const stack = newStack();
         withApp(

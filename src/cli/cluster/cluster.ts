@@ -131,7 +131,10 @@ export class Cluster {
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
       if (code === 'ENOENT') {
-        throw new Error('kubectl is not on PATH; install it where Terraform runs, or turn off failFast and validate');
+        throw new Error(
+          'kubectl is not on PATH; install it where Terraform runs. To deploy without it, set waitOptions to ' +
+            '{ failFast: false } on applications, and turn off validate and the wait of application sets',
+        );
       }
       throw code === 'ERR_STREAM_PREMATURE_CLOSE' || error instanceof SyntaxError ? kubectlError('', []) : error;
     } finally {

@@ -24,15 +24,15 @@ export interface ArgoApplicationProps extends ArgoObjectProps, ApplicationOption
   /**
    * Make the deploy wait until Argo CD reports this change, and not the one before, as Synced and Healthy.
    *
-   * Add `waitOptions: { failFast: true }` to learn at once why a rollout has failed. Without it, the wait writes a hash
-   * into the name of the first source that has none, and needs Argo CD 2.14.
+   * A rollout that fails ends the deploy with Argo CD's reason. That needs Node.js and kubectl where Terraform runs;
+   * without them, set `waitOptions: { failFast: false }`.
    * @default false
    */
   readonly wait?: boolean;
 
   /**
    * What ends the wait. Needs `wait`.
-   * @default - Healthy and, under automated sync, a sync operation that has succeeded
+   * @default - Synced and Healthy, after the sync operation if Argo CD runs one
    */
   readonly waitOptions?: WaitOptions;
 

@@ -28,8 +28,9 @@ export interface WaitOptions {
    * End the deploy with Argo CD's reason as soon as the rollout has failed, and fail each later deploy until it is
    * good.
    *
-   * It needs Node.js and kubectl where Terraform runs. An application set always waits in this way.
-   * @default false
+   * It needs Node.js and kubectl where Terraform runs. `false` chooses the provider's own wait, which needs neither,
+   * but cannot say why a rollout failed. An application set has no such wait, and ignores this option.
+   * @default - that of the `defaults`; else true, but false in a stack with a `CloudBackend` or a `RemoteBackend`
    */
   readonly failFast?: boolean;
 
@@ -62,9 +63,9 @@ export interface WaitOptions {
   /**
    * Also wait until the last sync operation has succeeded, its hooks included.
    *
-   * Without `failFast`, turn it off for an application whose resources are in sync from the start, since that one never
-   * gets an operation.
-   * @default - true under automated sync; with `failFast`, only if Argo CD runs an operation
+   * With `failFast: false`, turn it off for an application whose resources are in sync from the start, since that one
+   * never gets an operation.
+   * @default - only if Argo CD runs an operation; with `failFast: false`, true under automated sync
    */
   readonly requireOperation?: boolean;
 }
@@ -100,7 +101,12 @@ export function readWait(
         : [];
     return { findings: [...unknownProps(own.waitOptions, [PROPS], ['waitOptions']), ...forgotten] };
   }
-  const options = { ...(own.waitOptions ?? defaults.waitOptions), ...fixed };
+  // `failFast` is about the machine that runs Terraform, so its default also holds beside an object's own options.
+  const options = {
+    ...(own.waitOptions ?? defaults.waitOptions),
+    failFast: own.waitOptions?.failFast ?? defaults.waitOptions?.failFast,
+    ...fixed,
+  };
   const { health = [HealthStatus.HEALTHY], requireOperation, failFast, grace, sync, children } = options;
   return {
     wait: { health: [...health], requireOperation, failFast, grace: capture(grace ?? null), sync, children },
@@ -118,7 +124,8 @@ export function checkWaitOptions(options: WaitOptions | undefined, path: Path): 
   if (!isKnown(capture(health ?? []))) refuse('health', 'must be known at synth', 'list members of HealthStatus');
   if (grace !== undefined) findings.push(...checkDuration([...path, 'grace'], grace));
   for (const [prop, value] of Object.entries({ grace, sync, children })) {
-    if (value && !failFast) refuse(prop, 'needs failFast', 'set waitOptions.failFast, or leave it out');
+    if (value && failFast === false)
+      refuse(prop, 'needs failFast', 'set waitOptions.failFast to true, or leave it out');
   }
   return findings;
 }

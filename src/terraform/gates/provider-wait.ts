@@ -10,7 +10,7 @@ import { formatPointer, startsWith, withValue } from '../../values/pointer';
 import { Manifest, Path, Value, valueAt } from '../../values/value';
 import { Settings, WaitField } from '../backends/backend';
 
-const USE_WATCHER = 'set waitOptions.failFast, which needs no hash';
+const USE_WATCHER = 'set waitOptions.failFast to true, which needs no hash';
 
 /** The manifest with its stamp and the fields to wait for, or the reason why no stamp can be placed. */
 export function stampForWait(

@@ -22,11 +22,11 @@ import {
   withApp,
 } from '../../support/synth';
 
-const WAITING = { wait: true, syncPolicy: { automated: {} } };
+const WAITING = { wait: true, waitOptions: { failFast: false }, syncPolicy: { automated: {} } };
 const git = (options = {}) => Source.git({ repoUrl: REPO, path: 'web', ...options });
 const stampOf = (props: ArgoApplicationProps) => specOf({ ...WAITING, ...props }).source.name;
 
-describe('wait', () => {
+describe("the provider's wait", () => {
   test('waits for the stamp, Synced, Healthy and a succeeded operation', () => {
     expect(resourceOf(withApp(WAITING).stack).wait.fields).toEqual({
       'status.sync.comparedTo.source.name': `^(${stampOf({})})$`,
@@ -75,7 +75,11 @@ describe('wait', () => {
   });
 
   test('waitOptions name the health states, as text', () => {
-    const waitOptions = { health: [HealthStatus.SUSPENDED, '.*' as HealthStatus], requireOperation: false };
+    const waitOptions = {
+      failFast: false,
+      health: [HealthStatus.SUSPENDED, '.*' as HealthStatus],
+      requireOperation: false,
+    };
     const { fields } = resourceOf(withApp({ ...WAITING, waitOptions }).stack).wait;
     expect(fields['status.health.status']).toBe('^(Suspended|\\.\\*)$');
     expect(Object.keys(fields)).not.toContain('status.operationState.phase');
@@ -92,7 +96,7 @@ describe('wait', () => {
       'sourceHydrator',
     ],
     [{ wait: undefined, waitOptions: {} }, "'waitOptions' is given without wait"],
-    [{ waitOptions: { health: [] } }, "'waitOptions.health' is empty"],
+    [{ waitOptions: { failFast: false, health: [] } }, "'waitOptions.health' is empty"],
   ])('is an error where it cannot work: %#', (props, message) => {
     expect(errorsOf(withApp({ ...WAITING, ...props }).stack)).toEqual([expect.stringContaining(message)]);
   });

@@ -163,7 +163,7 @@ describe('an application', () => {
     [{}, ['validate_application_web', 'wait_application_web']],
     [{ wait: false }, ['validate_application_web']],
     [{ validate: false }, ['wait_application_web']],
-    [{ waitOptions: { health: [HealthStatus.SUSPENDED] } }, ['validate_application_web']],
+    [{ waitOptions: { failFast: false, health: [HealthStatus.SUSPENDED] } }, ['validate_application_web']],
     [{ skipDefaults: ['wait', 'validate'] }, []],
   ])('with %j has the gates %j', (props, gates) => {
     const { stack } = under({ ...DEFAULTS, wait: true, waitOptions: { failFast: true }, validate: true }, props);
@@ -208,7 +208,10 @@ describe('a set', () => {
       syncPolicy: { retry: { limit: 3 } },
     });
     expect(spec.syncPolicy.preserveResourcesOnDeletion).toBe(true);
-    expect(Object.keys(synth(stack).resource.terraform_data)).toEqual(['wait_applicationset_set']);
+    expect(Object.keys(synth(stack).resource.terraform_data)).toEqual([
+      'wait_application_web',
+      'wait_applicationset_set',
+    ]);
   });
 
   test('decides by itself whether its workloads are kept', () => {
@@ -269,7 +272,7 @@ test.each<[any, RegExp]>([
     { defaults: { subscriptions: [{ trigger: 'on-deployed' }] } },
     /'defaults.subscriptions\[0\]' needs a trigger and a service/,
   ],
-  [{ defaults: { waitOptions: { sync: true } } }, /'defaults.waitOptions.sync' needs failFast/],
+  [{ defaults: { waitOptions: { failFast: false, sync: true } } }, /'defaults.waitOptions.sync' needs failFast/],
   [{ defaults: { syncPolicy: { retry: { limit: NaN } } } }, /'defaults.syncPolicy.retry.limit' is NaN/],
   [{ skipDefaults: ['syncPolicy.automate'] }, /'skipDefaults' names no default, .*did you mean "syncPolicy.automated"/],
 ])('%j is refused once, on the scope', (props, message) => {

@@ -1,7 +1,18 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
-import { App, TerraformResource, TerraformStack, TerraformVariable } from 'cdktf';
+import {
+  App,
+  CloudBackend,
+  NamedCloudWorkspace,
+  NamedRemoteWorkspace,
+  RemoteBackend,
+  S3Backend,
+  TerraformResource,
+  TerraformStack,
+  TerraformVariable,
+} from 'cdktf';
+import { Construct } from 'constructs';
 import {
   ArgoApplication,
   ArgoApplicationProps,
@@ -15,7 +26,14 @@ import {
 import { KubectlProvider } from '../../support/kubectl-provider';
 import { bareStack, CHART, errorsOf, newStack, REPO, synth, warningsOf, WEB, withApp } from '../../support/synth';
 
-const FAIL_FAST = { wait: true, waitOptions: { failFast: true }, syncPolicy: { automated: {} } };
+const FAIL_FAST = { wait: true, syncPolicy: { automated: {} } };
+const BACKENDS = {
+  CloudBackend: (scope: Construct) =>
+    new CloudBackend(scope, { organization: 'acme', workspaces: new NamedCloudWorkspace('web') }),
+  RemoteBackend: (scope: Construct) =>
+    new RemoteBackend(scope, { organization: 'acme', workspaces: new NamedRemoteWorkspace('web') }),
+  'a nested CloudBackend': (scope: Construct): unknown => BACKENDS.CloudBackend(new Construct(scope, 'state')),
+};
 const gateOf = (stack: TerraformStack, id = 'wait_application_web') => synth(stack).resource.terraform_data[id];
 const commandOf = (gate: any) => gate.provisioner[0]['local-exec'];
 
@@ -27,7 +45,7 @@ const requestOf = (gate: any) =>
     ),
   );
 
-describe('failFast', () => {
+describe('wait', () => {
   test.each(['kubernetes', 'kubectl'])(
     'on %s is a gate after the object, which gets no stamp and no wait of its own',
     (type) => {
@@ -115,8 +133,17 @@ describe('failFast', () => {
     ).toBe(true);
   });
 
-  test.each([{ grace: '5s' }, { sync: true }, { children: true }])('%j needs it', (waitOptions) => {
-    expect(errorsOf(withApp({ ...FAIL_FAST, waitOptions }).stack)).toEqual([expect.stringContaining('needs failFast')]);
+  test.each([{ grace: '5s' }, { sync: true }, { children: true }])('%j needs failFast', (waitOptions) => {
+    const errors = (failFast?: boolean, stack = newStack()) =>
+      errorsOf(withApp({ ...FAIL_FAST, waitOptions: { ...waitOptions, failFast } }, stack).stack);
+    const remote = () => {
+      const stack = newStack();
+      BACKENDS.CloudBackend(stack);
+      return stack;
+    };
+    expect([errors(), errors(true, remote())]).toEqual([[], []]);
+    expect(errors(false)).toEqual([expect.stringContaining('needs failFast')]);
+    expect(errors(undefined, remote())).toEqual([expect.stringMatching(/needs failFast.*CloudBackend/)]);
   });
 
   test('grace is a duration', () => {
@@ -151,6 +178,65 @@ describe('failFast', () => {
       name: 'all',
       sync: true,
     });
+  });
+});
+
+describe('which wait is used', () => {
+  const WATCHER = ['terraform_data.wait_application_web'];
+  const PROVIDERS = {
+    kubernetes: ['kubernetes_manifest.application_web'],
+    kubectl: ['kubectl_manifest.wait_application_web'],
+  };
+
+  /** What a dependent resource waits for, which must be the stack's only wait. */
+  function awaited(stack: TerraformStack, app: ArgoApplication, declareLast?: () => unknown): string[] {
+    const after = new TerraformResource(stack, 'after', {
+      terraformResourceType: 'terraform_data',
+      dependsOn: [{ fqn: app.fqn }],
+    });
+    declareLast?.();
+    const { resource } = synth(stack);
+    const waits = Object.entries<object>(resource).flatMap(([type, named]) =>
+      Object.entries(named)
+        .filter(([, body]) => body.provisioner ?? body.wait_for ?? body.wait?.fields)
+        .map(([name]) => `${type}.${name}`),
+    );
+    expect(resource.terraform_data[after.friendlyUniqueId].depends_on).toEqual(waits);
+    return waits;
+  }
+
+  describe.each(Object.entries(BACKENDS))('with %s', (_, declareBackend) => {
+    test.each([
+      ['kubernetes', 'before'],
+      ['kubernetes', 'after'],
+      ['kubectl', 'before'],
+      ['kubectl', 'after'],
+    ] as const)("it is the provider's on %s, with the backend declared %s the application", (type, when) => {
+      const stack = newStack();
+      if (when === 'before') declareBackend(stack);
+      const { app } = withApp(
+        { ...FAIL_FAST, provider: type === 'kubectl' ? new KubectlProvider(stack, 'kubectl') : undefined },
+        stack,
+      );
+      expect(awaited(stack, app, () => when === 'after' && declareBackend(stack))).toEqual(PROVIDERS[type]);
+    });
+
+    test('failFast: true chooses the watcher', () => {
+      const { stack, app } = withApp({ ...FAIL_FAST, waitOptions: { failFast: true } });
+      expect(awaited(stack, app, () => declareBackend(stack))).toEqual(WATCHER);
+    });
+  });
+
+  test('a backend that only stores the state keeps the watcher', () => {
+    const { stack, app } = withApp(FAIL_FAST);
+    expect(awaited(stack, app, () => new S3Backend(stack, { bucket: 'state', key: 'web' }))).toEqual(WATCHER);
+  });
+
+  test("failFast: false in the defaults also holds beside an application's own options", () => {
+    const stack = newStack();
+    const argo = new ArgoCd(stack, 'argo', { defaults: { waitOptions: { failFast: false } } });
+    const app = new ArgoApplication(argo, 'web', { ...WEB, ...FAIL_FAST, waitOptions: { requireOperation: false } });
+    expect(awaited(stack, app)).toEqual(PROVIDERS.kubernetes);
   });
 });
 
