@@ -15,7 +15,7 @@ const IGNORED = /^\.|^node_modules$|^cdktf\.out$/;
 export interface Input {
   readonly text: string;
   /** Whether invalid UTF-8 was replaced by U+FFFD. That is an error in a value, but kubectl allows it in a comment. */
-  readonly lossy: boolean;
+  readonly hasInvalidUtf8: boolean;
 }
 
 /**
@@ -71,12 +71,12 @@ export function readFile(file: string): Input {
 export function decode(bytes: Buffer): Input {
   checkSize(bytes.length);
   const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
-  return { text: new TextDecoder(encoding).decode(bytes), lossy: !encoding && !isUtf8(bytes) };
+  return { text: new TextDecoder(encoding).decode(bytes), hasInvalidUtf8: !encoding && !isUtf8(bytes) };
 }
 
 export function fromText(text: string): Input {
   checkSize(Buffer.byteLength(text));
-  return { text, lossy: false };
+  return { text, hasInvalidUtf8: false };
 }
 
 export function checkSize(bytes: number): void {

@@ -3,16 +3,43 @@
 import * as yaml from 'yaml';
 import { endOfQuoted } from './split';
 
-/** Marks of the lexer, which stand for no text. */
-export const DOCUMENT = '\x02';
-export const FLOW_ERROR = '\x18';
-export const SCALAR = '\x1f';
+const { DOCUMENT, FLOW_END, SCALAR } = yaml.CST;
+
+/** One unit of the lexer's output. */
+export interface Lexeme {
+  readonly text: string;
+  /** The package's name for it, or `plain` for an unquoted scalar's text and `block` for that after `|` or `>`. */
+  readonly type: yaml.CST.TokenType | 'plain' | 'block' | 'invalid';
+  readonly offset: number;
+  /** Zero for the lexer's own markers, which stand for no text. */
+  readonly length: number;
+  /** Whether only white space stands before it on its line. */
+  readonly startsLine: boolean;
+}
+
+/** The lexemes of one document. */
+export function* lexemes(document: string): Generator<Lexeme> {
+  let offset = 0;
+  let startsLine = true;
+  let previous: Lexeme['type'] | undefined;
+  let scalarType: 'plain' | 'block' = 'plain';
+  for (const text of lexLeniently(document)) {
+    const type: Lexeme['type'] = previous === 'scalar' ? scalarType : (yaml.CST.tokenType(text) ?? 'invalid');
+    const length = lengthOf(text);
+    yield { text, type, offset, length, startsLine };
+    if (type === 'block-scalar-header') scalarType = 'block';
+    else if (type === 'block') scalarType = 'plain';
+    if (length && type !== 'space') startsLine = text.endsWith('\n');
+    offset += length;
+    previous = type;
+  }
+}
 
 /**
- * The lexemes of one document. kubectl lets the lines of a quoted string and of a `[...]` or `{...}` have any
- * indentation, so each of those is lexed apart from the block that holds it.
+ * kubectl lets the lines of a quoted string and of a `[...]` or `{...}` have any indentation, so each of those is lexed
+ * apart from the block that holds it.
  */
-export function* lexemes(text: string): Generator<string> {
+function* lexLeniently(text: string): Generator<string> {
   let lexer = lex(text, 0);
   let offset = 0;
   let previous = '';
@@ -22,19 +49,19 @@ export function* lexemes(text: string): Generator<string> {
   for (let next = lexer.next(); !next.done; next = lexer.next()) {
     const lexeme = next.value;
     const start = offset;
-    const literal = previous === SCALAR;
+    const isScalarText = previous === SCALAR;
     previous = lexeme;
 
     if (lexeme === DOCUMENT) {
       if (!started) yield lexeme;
       started = true;
-    } else if (!literal && (lexeme[0] === '"' || lexeme[0] === "'")) {
+    } else if (!isScalarText && (lexeme[0] === '"' || lexeme[0] === "'")) {
       offset = endOfQuoted(text, start) ?? start + lexeme.length;
       yield text.slice(start, offset);
       if (offset !== start + lexeme.length) lexer = lex(text, offset);
-    } else if (!literal && (lexeme === '[' || lexeme === '{') && start > endOfLine) {
+    } else if (!isScalarText && (lexeme === '[' || lexeme === '{') && start > endOfLine) {
       endOfLine = text.indexOf('\n', start);
-      for (const inner of flow(text, start)) {
+      for (const inner of lexBrackets(text, start)) {
         offset += lengthOf(inner);
         yield inner;
       }
@@ -46,20 +73,20 @@ export function* lexemes(text: string): Generator<string> {
   }
 }
 
-export function lengthOf(lexeme: string): number {
-  return lexeme === SCALAR || lexeme === DOCUMENT || lexeme === FLOW_ERROR ? 0 : lexeme.length;
+function lengthOf(lexeme: string): number {
+  return lexeme === SCALAR || lexeme === DOCUMENT || lexeme === FLOW_END ? 0 : lexeme.length;
 }
 
 function lex(text: string, start: number): Generator<string, void> {
   return new yaml.Lexer().lex(text.slice(start));
 }
 
-function* flow(text: string, start: number): Generator<string> {
+function* lexBrackets(text: string, start: number): Generator<string> {
   let depth = 0;
   for (const lexeme of lex(text, start)) {
     if (lexeme === DOCUMENT) continue;
     yield lexeme;
     if (lexeme === '[' || lexeme === '{') depth++;
-    else if (lexeme === FLOW_ERROR || ((lexeme === ']' || lexeme === '}') && --depth === 0)) return;
+    else if (lexeme === FLOW_END || ((lexeme === ']' || lexeme === '}') && --depth === 0)) return;
   }
 }

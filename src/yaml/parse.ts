@@ -1,267 +1,149 @@
-// Turns the text of one document into nodes, with kubectl's rules for scalars, keys, aliases and merges.
-import { isUtf8 } from 'node:buffer';
+// Turns the text of one document into nodes. It feeds the `yaml` package's parser one lexeme at a time, so that input
+// past a limit is refused before it has taken much time or memory.
 import * as yaml from 'yaml';
-import { lexemes, SCALAR } from './lexemes';
-import { SplitDocument } from './list-items';
-import { Node, nodeAt, Note } from './node';
-import { InvalidYaml, ReadError, tooDeep } from './read-error';
+import { checkAfterEnd, checkInBrackets, checkNotTemplateOrPasted } from './lexeme-checks';
+import { Lexeme, lexemes } from './lexemes';
+import { Node } from './node';
+import { ALIAS_ALLOWANCE, NodeBuilder } from './node-builder';
+import { attempt, ReadError, tooDeep } from './read-error';
 import { INCLUDE_RULES } from './rules';
-import { keyText, resolvePlain, Scalar } from './scalars';
-import { Chunk } from './split';
+import { Chunk, lineAtOffset } from './split';
 import { syntaxError } from './syntax-errors';
 import { MAX_DEPTH } from '../values/value';
 
-/** How much aliases may add to one input. Each value counts as `VALUE_SIZE`, plus its characters. */
-export const ALIAS_ALLOWANCE = 32 * 1024 * 1024;
-const VALUE_SIZE = 32;
-
-const STANDARD = 'tag:yaml.org,2002:';
-const TAGGED_TYPES: Record<string, string[]> = {
-  int: ['bigint'],
-  float: ['bigint', 'number'],
-  bool: ['boolean'],
-  null: ['object'],
-};
+/** The most lexemes of one object. The largest object that Kubernetes stores has about a third as many. */
+const MAX_LEXEMES = 1_000_000;
 
 /** The failsafe schema leaves every scalar as text. */
-const OPTIONS = { schema: 'failsafe', resolveKnownTags: false, merge: false, uniqueKeys: false } as const;
+const OPTIONS = {
+  schema: 'failsafe',
+  resolveKnownTags: false,
+  merge: false,
+  uniqueKeys: false,
+  keepSourceTokens: true,
+} as const;
 
-export interface Parsed {
-  readonly root: Node;
-  /** How much of the allowance its aliases took. */
-  readonly aliased: number;
-}
+/** Parses the documents of one input, which share the limit on aliases. */
+export class Parser {
+  private aliasAllowance = ALIAS_ALLOWANCE;
 
-/** `lossy` says that the text had invalid UTF-8, and `allowance` is what its aliases may still add. */
-export function parse({ frame, items }: SplitDocument, lossy: boolean, allowance: number): Parsed {
-  const parsed = parseChunk(frame, 0, lossy, allowance);
-  const isBareList = Array.isArray(parsed.root.value);
-  const list = isBareList ? parsed.root.value : nodeAt(parsed.root, 'items')?.value;
-  if (items.length === 0 || !Array.isArray(list)) return parsed;
-  let next = 0;
-  list.forEach(({ value }, index) => {
-    if (value instanceof Map && value.size === 0) {
-      list[index] = nodeAt(parseChunk(items[next++], isBareList ? 0 : 1, lossy, 0).root, 0)!;
-    }
-  });
-  return parsed;
-}
+  /** `strict` also refuses what kubectl would read, but what shows that a file is a template or was damaged. */
+  constructor(private readonly options: { readonly strict: boolean }) {}
 
-function parseChunk(chunk: Chunk, depth: number, lossy: boolean, allowance: number): Parsed {
-  const counter = new yaml.LineCounter();
-  const lineOf = (offset: number): number => chunk.line + counter.linePos(offset).line - 1;
-  counter.addNewLine(0);
+  /** The document's root, or the error in it. An error that makes the whole file unusable is thrown. */
+  public parse(chunk: Chunk, hasInvalidUtf8 = false): Node | ReadError {
+    const lines = new yaml.LineCounter();
+    lines.addNewLine(0);
+    const lineOf = (offset: number): number => chunk.line + lines.linePos(offset).line - 1;
+    const builder = new NodeBuilder(lineOf, hasInvalidUtf8, this.aliasAllowance);
+    let firstError: ReadError | undefined;
 
-  const parser = new yaml.Parser(counter.addNewLine);
-  const tokens: yaml.CST.Token[] = [];
-  let previous = '';
-  for (const lexeme of lexemes(chunk.text)) {
-    // kubectl needs no space between a quote or a bracket and a comment, and knows the escape \'.
-    if (previous !== SCALAR && lexeme[0] === '#' && previous.slice(-1) > ' ') tokens.push(...parser.next(' '));
-    const mended =
-      previous !== SCALAR && lexeme[0] === '"'
-        ? lexeme.replace(/\\./g, (escape) => (escape === "\\'" ? "'" : escape))
-        : lexeme;
-    for (const token of parser.next(mended)) {
-      if (token.type !== 'directive' || !/^%(YAML|TAG)\s/.test(token.source)) tokens.push(token);
-    }
-    previous = lexeme;
-  }
-  const documents = [...new yaml.Composer(OPTIONS).compose([...tokens.splice(0), ...parser.end()], true)];
+    const tokens = this.tokensOf(chunk, lines, ({ token, depth, rootOffset }) => {
+      const documents = compose([{ type: 'document', offset: token.offset, start: [], value: token }]);
+      const item =
+        syntaxError(documents, chunk, lineOf, rootOffset) ??
+        attempt(() => builder.read(documents[0].contents, lineOf(token.offset), depth));
+      if (item instanceof ReadError) firstError ??= item;
+      else builder.builtItems.set(token, item);
+      // The tree keeps an empty scalar where the item ended.
+      Object.assign(token, { type: 'scalar', offset: documents[0].range[1], source: '', items: undefined, end: [] });
+    });
 
-  const error = syntaxError(documents, chunk, lineOf);
-  if (error) throw error;
-  const builder = new NodeBuilder(lineOf, lossy, allowance);
-  return { root: builder.read(documents[0].contents, chunk.line, depth), aliased: builder.aliased };
-}
-
-interface Anchored {
-  readonly node: Node;
-  readonly size: number;
-  readonly height: number;
-}
-
-class NodeBuilder {
-  public aliased = 0;
-  /** While an anchor's value is being read, its entry is `undefined`. */
-  private readonly anchors = new Map<string, Anchored | undefined>();
-  private size = 0;
-  private deepest = 0;
-
-  constructor(
-    private readonly lineOf: (offset: number) => number,
-    private readonly lossy: boolean,
-    private readonly allowance: number,
-  ) {}
-
-  /** `depth` is the number of lists and maps around the source. */
-  public read(source: yaml.ParsedNode | null, line: number, depth: number): Node {
-    if (!source) return { line, value: null };
-    if (yaml.isAlias(source)) return this.alias(source.source, line, depth);
-    const { anchor } = source;
-    if (!anchor) return this.content(source, line, depth);
-
-    const { size, deepest } = this;
-    this.anchors.set(anchor, undefined);
-    this.deepest = depth;
-    const node = this.content(source, line, depth);
-    if (!this.anchors.get(anchor)) {
-      this.anchors.set(anchor, { node, size: this.size - size, height: this.deepest - depth });
-    }
-    this.deepest = Math.max(deepest, this.deepest);
-    return node;
+    const documents = compose(tokens);
+    const { contents } = documents[0];
+    const error = syntaxError(documents, chunk, lineOf, yaml.isCollection(contents) ? contents.range[0] : undefined);
+    if (firstError && (!error || firstError.line! <= error.line!)) return firstError;
+    const root = error ?? attempt(() => builder.read(contents, chunk.line, 0));
+    if (!(root instanceof ReadError)) this.aliasAllowance -= builder.aliased;
+    return root;
   }
 
-  private content(source: Exclude<yaml.ParsedNode, yaml.Alias>, line: number, depth: number): Node {
-    this.size += VALUE_SIZE;
-    let node: Node;
-    if (yaml.isScalar(source)) {
-      node = this.scalar(source, line);
-    } else {
-      this.reach(depth + 1, line);
-      node = yaml.isMap(source)
-        ? { line: depth ? line : this.lineOf(source.range[0]), value: this.map(source.items, depth + 1) }
-        : { line, value: source.items.map((item) => this.read(item, this.lineOf(item.range[0]), depth + 1)) };
-    }
-    if (!source.tag || source.tag === '!' || source.tag.startsWith(STANDARD)) return node;
-    // The tag is not quoted, since it may be a password that starts with "!".
-    const fix = 'quote a value that starts with "!", or run the tool that knows the tag';
-    return noted(node, { rule: INCLUDE_RULES.surprise, problem: 'has a YAML tag, which kubectl drops', fix });
-  }
+  /**
+   * The syntax tree of a document. That takes hundreds of bytes for each word, and `kubectl get -o yaml` prints all
+   * objects as one list. So `onItem` gets each item of such a list once it is complete, to free its part of the tree.
+   */
+  private tokensOf(chunk: Chunk, lines: yaml.LineCounter, onItem: (item: ListItem) => void): yaml.CST.Token[] {
+    const { strict } = this.options;
+    const parser = new yaml.Parser(lines.addNewLine);
+    const tokens: yaml.CST.Token[] = [];
+    let count = 0;
+    let hasEnded = false;
+    let hasAnchors = false;
 
-  private alias(name: string, line: number, depth: number): Node {
-    const found = this.anchors.get(name);
-    if (!found && this.anchors.has(name)) {
-      throw new ReadError(
-        INCLUDE_RULES.limit,
-        'an alias stands inside its own anchor, so it has no end',
-        'remove it',
-        line,
-      );
-    }
-    if (!found) {
-      const fix = 'define the anchor above it, or quote a value that starts with "*"';
-      throw new InvalidYaml(INCLUDE_RULES.syntax, 'an alias has no anchor before it in this document', fix, line);
-    }
-    this.size += found.size;
-    this.aliased += found.size;
-    if (this.aliased > this.allowance) {
-      const problem = 'aliases expand to more than the limit of a million values or 32 MB';
-      throw new ReadError(INCLUDE_RULES.limit, problem, 'use fewer aliases inside of anchors', line);
-    }
-    this.reach(depth + found.height, line);
-    return { ...found.node, line };
-  }
+    for (const lexeme of lexemes(chunk.text)) {
+      if (hasEnded) checkAfterEnd(lexeme, chunk);
+      if (strict) checkNotTemplateOrPasted(lexeme, chunk);
+      if (isInBrackets(parser.stack)) checkInBrackets(lexeme, chunk);
+      hasEnded ||= lexeme.type === 'doc-end';
+      if (hasEnded && !strict) break;
+      // An alias may reach from one item into another, so items are then built in order with the rest.
+      hasAnchors ||= lexeme.type === 'anchor';
 
-  private reach(depth: number, line: number): void {
-    if (depth > MAX_DEPTH) throw tooDeep(line);
-    this.deepest = Math.max(this.deepest, depth);
-  }
-
-  private scalar(source: yaml.Scalar.Parsed, line: number): Node {
-    const written = source.source;
-    this.size += written.length;
-    const value = resolve(source, line);
-    if (typeof value === 'string' && this.lossy && value.includes('\ufffd')) {
-      return {
-        line,
-        value,
-        notes: [
-          { rule: INCLUDE_RULES.unreadable, problem: 'has bytes that are not UTF-8', fix: 'save the file as UTF-8' },
-        ],
-      };
-    }
-    if (typeof value === 'string' || value === null) return { line, value };
-    if (typeof value === 'boolean') return { line, value, written };
-    // JSON has no -0.
-    const number = value === 0 ? 0 : Number(value);
-    if (typeof value === 'bigint' ? String(number) === String(value) : Number.isFinite(number)) {
-      return { line, value: number, written };
-    }
-    const problem =
-      typeof value === 'bigint'
-        ? 'is an integer past 2^53, whose last digits would change'
-        : 'is a number that JSON does not have';
-    return { line, value: written, written, notes: [{ rule: INCLUDE_RULES.inexact, problem, fix: 'quote it' }] };
-  }
-
-  private map(pairs: yaml.Pair<yaml.ParsedNode, yaml.ParsedNode | null>[], depth: number): Map<string, Node> {
-    const map = new Map<string, Node>();
-    const merged = new Set<string>();
-    const set = (key: string, node: Node, cause: string, fix: string): void => {
-      const lost = merged.delete(key) ? undefined : map.get(key);
-      const problem = lost && lost.value !== node.value && `${cause} the value of line ${lost.line}`;
-      map.set(key, problem ? noted(node, { rule: INCLUDE_RULES.repeatedKey, problem, fix }) : node);
-    };
-
-    for (const { key, value } of pairs) {
-      const line = this.lineOf(key.range[0]);
-      if (
-        yaml.isScalar(key) &&
-        key.source === '<<' &&
-        (key.tag ? key.tag === `${STANDARD}merge` : key.type === 'PLAIN')
-      ) {
-        // Unlike the YAML standard, kubectl lets a merge replace the keys above it.
-        for (const [name, node] of mergedFrom(this.read(value, line, depth - 1))) {
-          set(name, node, 'is merged in with "<<", which for kubectl replaces', 'move the "<<" to the top of its map');
-          merged.add(name);
-        }
-      } else {
-        const { name, notes } = this.key(key, line, depth);
-        const node = this.read(value, line, depth);
-        set(name, notes ? noted(node, ...notes) : node, 'is set again, which replaces', 'keep one of the two');
+      const item = hasAnchors ? undefined : openListItem(parser.stack);
+      for (const text of asStandardYaml(lexeme, chunk)) tokens.push(...parser.next(text));
+      if (item && parser.stack[item.depth + 1] !== item.token) {
+        onItem(item);
+        count = 0;
       }
+
+      // Beside the open lists and maps, the stack holds the document and at most one scalar.
+      if (parser.stack.length > MAX_DEPTH + 2) throw tooDeep(lineAtOffset(chunk, lexeme.offset));
+      if (lexeme.length && ++count > MAX_LEXEMES) throw tooLarge(lineAtOffset(chunk, lexeme.offset));
     }
-    return map;
-  }
-
-  private key(source: yaml.ParsedNode, line: number, depth: number): { name: string; notes?: Note[] } {
-    const { value, written, notes } = this.read(source, line, depth);
-    if (typeof value === 'object') {
-      const problem = `a key is ${value === null ? 'null' : 'a list or a map'}, which JSON cannot hold`;
-      throw new InvalidYaml(
-        INCLUDE_RULES.syntax,
-        problem,
-        value === null ? 'quote it' : 'quote text that starts with "{{" or "["',
-        line,
-      );
-    }
-    if (written === undefined) return { name: value as string, notes };
-    const name = keyText(resolvePlain(written)!);
-    if (name === written) return { name };
-    const problem = `is what kubectl makes of the key ${written}`;
-    return { name, notes: [{ rule: INCLUDE_RULES.surprise, problem, fix: 'quote the key to keep it as written' }] };
+    return [...tokens, ...parser.end()].filter((token) => !isDirective(token));
   }
 }
 
-function resolve({ source, tag, type }: yaml.Scalar.Parsed, line: number): Scalar {
-  if (!tag) return type === 'PLAIN' ? resolvePlain(source) : source;
-  const name = tag.startsWith(STANDARD) ? tag.slice(STANDARD.length) : '';
-  if (name === 'binary') {
-    const bytes = Buffer.from(source, 'base64');
-    if (bytes.toString('base64') === source.replace(/\s/g, '') && isUtf8(bytes)) return bytes.toString();
-  } else {
-    if (!Object.hasOwn(TAGGED_TYPES, name)) return source;
-    const value = resolvePlain(source);
-    if (TAGGED_TYPES[name].includes(typeof value)) return value;
-  }
-  throw new ReadError(INCLUDE_RULES.syntax, `a value does not fit its tag !!${name}`, 'remove the tag', line);
+function compose(tokens: yaml.CST.Token[]): yaml.Document.Parsed[] {
+  return [...new yaml.Composer(OPTIONS).compose(tokens, true)];
 }
 
-/** The keys that a `<<` brings. Of several maps, the first wins. */
-function mergedFrom({ value, line }: Node): Map<string, Node> {
-  const maps = Array.isArray(value) ? value.map((item) => item.value).reverse() : [value];
-  if (!maps.every((map) => map instanceof Map)) {
-    throw new InvalidYaml(
-      INCLUDE_RULES.syntax,
-      'a "<<" merges something that is no map',
-      'give it an alias of a map, or a list of those',
-      line,
-    );
-  }
-  return new Map(maps.flatMap((map) => [...map]));
+/** A map in a list. */
+interface ListItem {
+  readonly token: yaml.CST.Token;
+  /** The number of lists and maps around it. */
+  readonly depth: number;
+  /** Where the outermost of those starts. */
+  readonly rootOffset: number;
 }
 
-function noted(node: Node, ...notes: Note[]): Node {
-  return { ...node, notes: [...(node.notes ?? []), ...notes] };
+/** The map that the parser is in, if it is an item of a list that is the document or one of its top-level values. */
+function openListItem(stack: yaml.CST.Token[]): ListItem | undefined {
+  const depth = isList(stack[1]) ? 1 : 2;
+  const [list, token] = [stack[depth], stack[depth + 1]];
+  if (!token || !isList(list)) return undefined;
+  const isMap = token.type === 'block-map' ? list.type === 'block-seq' : opensWith('{', token);
+  return isMap ? { token, depth, rootOffset: stack[1].offset } : undefined;
+}
+
+function isList(token: yaml.CST.Token | undefined): boolean {
+  return token?.type === 'block-seq' || opensWith('[', token);
+}
+
+function opensWith(bracket: string, token: yaml.CST.Token | undefined): boolean {
+  return token?.type === 'flow-collection' && token.start.source === bracket;
+}
+
+function isInBrackets(stack: yaml.CST.Token[]): boolean {
+  return stack.some((token) => token.type === 'flow-collection' && token.end.length === 0);
+}
+
+/** kubectl needs no space between a quote or a bracket and a comment, and knows the escape \'. */
+function asStandardYaml({ text, type, offset }: Lexeme, chunk: Chunk): string[] {
+  if (type === 'comment' && chunk.text[offset - 1] > ' ') return [' ', text];
+  return [type === 'double-quoted-scalar' ? text.replace(/\\./g, (escape) => (escape === "\\'" ? "'" : escape)) : text];
+}
+
+/** A `%YAML` or `%TAG` line belongs to the document after the next `---`, where `split` has cut the file. */
+function isDirective(token: yaml.CST.Token): boolean {
+  return token.type === 'directive' && /^%(YAML|TAG)\s/.test(token.source);
+}
+
+function tooLarge(line: number): ReadError {
+  return new ReadError(
+    INCLUDE_RULES.limit,
+    'one object, or one list with anchors, has more than the limit of a million words, marks and gaps',
+    'move the bulk into a file in Git, or split the list into documents',
+    line,
+  );
 }

@@ -29,7 +29,7 @@ export function split(raw: string): Chunk[] {
       INCLUDE_RULES.unreadable,
       `the text has the control character U+${code}`,
       fix,
-      1 + countLines(text.slice(0, control.index)),
+      lineAtOffset({ text, line: 1 }, control.index),
     );
   }
   const starts = Array.from(text.matchAll(SEPARATOR), ({ index }) => index!);
@@ -39,7 +39,12 @@ export function split(raw: string): Chunk[] {
   }));
 }
 
-export function countLines(text: string): number {
+/** The number in the file of the line at an offset of the document. */
+export function lineAtOffset({ text, line }: Chunk, offset: number): number {
+  return line + countLines(text.slice(0, offset));
+}
+
+function countLines(text: string): number {
   let count = 0;
   for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
   return count;

@@ -32,27 +32,27 @@ const OTHER: Explanation = [
 /** Errors about text that kubectl and Helm may accept, against the YAML standard. */
 const TOLERATED = /sufficiently indented|Missing closing|must be separated|not allowed within flow|Not a YAML token/;
 
-/** The first syntax error of a document, if it has one. */
+/** The first syntax error of a document, if it has one. `rootOffset` is where its top map or list starts. */
 export function syntaxError(
   documents: yaml.Document.Parsed[],
   chunk: Chunk,
   lineOf: (offset: number) => number,
+  rootOffset: number | undefined,
 ): ReadError | undefined {
   const errors = documents.flatMap((document) => document.errors);
   if (errors.length === 0) return undefined;
   const error = errors.reduce((first, next) => (next.pos[0] < first.pos[0] ? next : first));
   const line = lineOf(Math.max(0, error.pos[0]));
   const unclosed = unclosedMark(error, chunk.text);
-  const [cause, cure] = unclosed
+  const [cause, advice] = unclosed
     ? [`a closing ${unclosed} is missing`, 'close what was opened']
     : (EXPLANATIONS[error.code] ?? OTHER);
   const { rule, problem, fix } = templateBehind(chunk, line) ?? {
     rule: INCLUDE_RULES.syntax,
     problem: `this is not valid YAML: ${cause}`,
-    fix: cure,
+    fix: advice,
   };
-  const { contents } = documents[0];
-  const certain = yaml.isCollection(contents) && (unclosed || helmFails(error, chunk.text, contents.range[0]));
+  const certain = rootOffset !== undefined && (unclosed || helmFails(error, chunk.text, rootOffset));
   return certain ? new InvalidYaml(rule, problem, fix, line) : new ReadError(rule, problem, fix, line);
 }
 
@@ -66,7 +66,7 @@ function unclosedMark({ message, pos: [offset] }: yaml.YAMLError, text: string):
 function helmFails({ code, message, pos: [offset] }: yaml.YAMLError, text: string, root: number): boolean {
   const start = text.lastIndexOf('\n', offset - 1) + 1;
   const [line] = text.slice(start).split('\n', 1);
-  // The `yaml` package trips over a comment between a key and its text that is indented less than the text.
+  // The `yaml` package wrongly refuses a comment between a key and its text that is indented less than the text.
   const afterComment = /^\s*#/.test(text.slice(0, start).trimEnd().split('\n').at(-1)!);
   if (code === 'MULTILINE_IMPLICIT_KEY' && afterComment && !line.includes(':')) return false;
   // Helm stops reading where the top map ends, and lets the "|" or ">" of a block of text have any indentation.

@@ -6,10 +6,9 @@ import { Finding } from '../../findings/finding';
 import { Value } from '../../values/value';
 import { decode, findFiles, fromText, Input, readFile } from '../../yaml/files';
 import { plainValue } from '../../yaml/node';
-import { ALIAS_ALLOWANCE, parse } from '../../yaml/parse';
+import { Parser } from '../../yaml/parse';
 import { attempt, ReadError } from '../../yaml/read-error';
 import { INCLUDE_RULES } from '../../yaml/rules';
-import { scan } from '../../yaml/scan';
 import { split } from '../../yaml/split';
 
 const KUSTOMIZATION_FILE = /^(?:kustomization\.ya?ml|Kustomization)$/;
@@ -74,7 +73,7 @@ class Loader {
   public readonly findings: Finding[] = [];
   private readonly objects = new Map<string, LoadedObject>();
   private readonly others: OtherDocument[] = [];
-  private aliasAllowance = ALIAS_ALLOWANCE;
+  private readonly parser = new Parser({ strict: true });
   private hasOtherKinds = false;
   private readonly emptyFiles: string[] = [];
 
@@ -100,18 +99,17 @@ class Loader {
     return { objects: [...this.objects.values()], others, findings };
   }
 
-  private readDocuments(file: string, { text, lossy }: Input): void {
+  private readDocuments(file: string, { text, hasInvalidUtf8 }: Input): void {
     let empty = true;
     const skipped: string[] = [];
-    for (const document of split(text).map((chunk) => scan(chunk, { strict: true }))) {
-      const parsed = attempt(() => parse(document, lossy, this.aliasAllowance));
-      if (parsed instanceof ReadError) {
-        this.findings.push(parsed.toFinding(file));
+    // All are parsed first, so that a file that turns out to be a template gives no object.
+    for (const root of split(text).map((chunk) => this.parser.parse(chunk, hasInvalidUtf8))) {
+      if (root instanceof ReadError) {
+        this.findings.push(root.toFinding(file));
         empty = false;
         continue;
       }
-      this.aliasAllowance -= parsed.aliased;
-      for (const item of classify(parsed.root)) {
+      for (const item of classify(root)) {
         empty = false;
         const location = `${file}:${item.line}`;
         if (item.type === 'object') {
