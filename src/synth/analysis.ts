@@ -5,28 +5,33 @@ import { IConstruct } from 'constructs';
 import { AppIndex } from './app-index';
 import { runAspects } from './aspects';
 import { build, Built } from './build';
-import { Catalogs, checkObject, forUser } from './check';
+import { checkObject, forUser } from './check';
 import { Draft } from './draft';
 import { Analysis, withOwnFindings } from './findings';
 import { analyseFolder } from './folder/analysis';
 import { withAddedValues } from './helm-values';
 import { groupByInstallation } from './installations';
 import { ManagedObject, OBJECT } from './managed-object';
+import { StackContents } from './manifests-file';
 import { orderObjects, otherStacksOf } from './order';
-import { analyseRemovals, checkPlacement } from './placement';
+import { checkForgotten, checkPlacement } from './placement';
+import { addressChanges } from './refactoring';
 import { folderOf, scopeOf } from './scope';
 import { enclosingStack } from './stack';
 import { analyseReaders, READER } from './status-reader';
-import { Finding } from '../findings/finding';
 import { hasCredentials } from '../findings/secrets';
-import { Removal } from '../terraform/removal';
-import { StackFacts } from '../terraform/resources';
 import { constructsOf, StackIndex } from '../terraform/stack-index';
 import { bindTokens } from '../terraform/tokens';
 import { isKnown, Value } from '../values/value';
 
-/** A result for each construct that has findings or something to write, in the order of the tree. */
-export function analyseStack(stack: TerraformStack): Analysis[] {
+export interface StackAnalysis {
+  /** One for each construct that has findings or something to write, in the order of the tree. */
+  readonly results: Analysis[];
+  /** Gives the resources their blocks. It may only be called if no finding is fatal. */
+  write(): StackContents;
+}
+
+export function analyseStack(stack: TerraformStack): StackAnalysis {
   const constructs = constructsOf(stack);
   const [index, app] = [new StackIndex(stack, constructs), AppIndex.of(stack)];
   const builds = constructs.flatMap((construct) => OBJECT.get(construct) ?? []).map(build);
@@ -38,36 +43,35 @@ export function analyseStack(stack: TerraformStack): Analysis[] {
   const installations = groupByInstallation(builds, app);
   const misplaced = checkPlacement(builds, index);
   const order = orderObjects(builds, readers, installations, index);
-  const stackHasKubectl = index.providers.some((provider) => provider.terraformResourceType === 'kubectl');
 
   const objects = builds.map((built) => {
-    const ofStack = [...misplaced.get(built)!, ...app.checkOtherStacks(built.object)];
-    const provider = built.object.resources.settings.provider ?? index.defaultProvider;
-    const facts = { provider, hidden: isHidden(built, index), stackHasKubectl, dependsOn: order.get(built)! };
-    return analyseObject(built, ofStack, facts, installations.get(built)!);
+    const { construct, resources } = built.object;
+    const provider = resources.settings.provider ?? index.defaultProvider;
+    const hidden = isHidden(built, index);
+    const { spec, findings } = resources.specFor(built.manifest, { provider, hidden, dependsOn: order.get(built)! });
+    const all = [
+      ...built.findings,
+      ...misplaced.get(built)!,
+      ...app.checkOtherStacks(built.object),
+      ...findings,
+      ...checkObject(built, installations.get(built)!),
+    ];
+    const writeBlocks = (): void => resources.write(spec, built.manifest, index.withLocals(built.code));
+    return { construct, built, spec, findings: forUser(built, all, hidden), writeBlocks };
   });
-  const removals = analyseRemovals(
-    constructs.filter((construct) => construct instanceof Removal),
-    builds,
-    stackHasKubectl,
-  );
   const folders = constructs.flatMap((construct) => folderOf(construct) ?? []).flatMap(analyseFolder);
-  return withOwnFindings(constructs, [...objects, ...readers, ...removals, ...folders]);
-}
-
-function analyseObject(
-  built: Built<ManagedObject>,
-  ofStack: Finding[],
-  facts: StackFacts,
-  catalogs: Catalogs,
-): Analysis {
-  const { construct, resources } = built.object;
-  const { spec, findings } = resources.specFor(built.manifest, facts);
-  const all = built.findings.concat(ofStack, findings, checkObject(built, catalogs));
+  const results = withOwnFindings(constructs, [
+    ...objects,
+    ...readers,
+    ...checkForgotten(constructs, builds),
+    ...folders,
+  ]);
   return {
-    construct,
-    findings: forUser(built, all, facts.hidden),
-    writeBlocks: () => resources.write(spec, built.manifest),
+    results,
+    write: () => {
+      for (const { writeBlocks } of results) writeBlocks?.();
+      return { objects, ...addressChanges(constructs, index, app) };
+    },
   };
 }
 
@@ -84,7 +88,7 @@ export function analyseNow(scope: IConstruct): Analysis[] {
       outsideStacks,
       outsideStacks.flatMap((construct) => folderOf(construct) ?? []).flatMap(analyseFolder),
     ),
-    ...all.filter(TerraformStack.isStack).flatMap(analyseStack),
+    ...all.filter(TerraformStack.isStack).flatMap((stack) => analyseStack(stack).results),
   ];
   return results.filter(({ construct }) => construct.node.scopes.includes(scope));
 }

@@ -3,13 +3,14 @@ import { TerraformProvider, TerraformStack } from 'cdktf';
 import { IConstruct } from 'constructs';
 import { ASPECTS_RAN, aspectsOf } from './aspects';
 import { build } from './build';
+import { Declaration, declarationsIn } from './declared-objects';
 import { ManagedObject, OBJECT, PlacedObject } from './managed-object';
 import { folderOf, OutputFolder } from './scope';
 import { enclosingStack } from './stack';
 import { KINDS } from '../argocd/kinds';
 import { CONSTRUCT_RULES } from '../findings/construct-rules';
 import { Finding } from '../findings/finding';
-import { clusterAddress } from '../terraform/cluster-address';
+import { areOtherClusters, clusterAddress, ClusterNames, clusterNames } from '../terraform/cluster-address';
 import { StackIndex } from '../terraform/stack-index';
 import { Marker } from '../values/marker';
 import { Manifest, Value } from '../values/value';
@@ -29,6 +30,10 @@ export class AppIndex {
   }
 
   public readonly folders: OutputFolder[];
+  private readonly constructs: IConstruct[];
+  private allDeclarations?: Declaration[];
+  private readonly stacks = new Map<TerraformStack, StackIndex>();
+  private readonly clusters = new Map<TerraformProvider, ClusterNames>();
   /** Whether the app has more than one place for objects. */
   private readonly hasOthers: boolean;
   private readonly byName = new Map<string, ManagedObject[]>();
@@ -37,7 +42,7 @@ export class AppIndex {
   private readonly addresses = new Map<TerraformProvider | TerraformStack, string | undefined>();
 
   private constructor(root: IConstruct) {
-    const constructs = root.node.findAll();
+    const constructs = (this.constructs = root.node.findAll());
     this.folders = constructs.flatMap((construct) => folderOf(construct) ?? []);
     this.hasOthers = this.folders.length > 0 || constructs.filter(TerraformStack.isStack).length > 1;
     if (!this.hasOthers) return;
@@ -64,6 +69,18 @@ export class AppIndex {
     });
   }
 
+  /** Every object that the app declares. */
+  public get declarations(): Declaration[] {
+    return (this.allDeclarations ??= declarationsIn(this.constructs));
+  }
+
+  /** Whether a provider may reach the cluster of an object. Only settings that tell two clusters apart rule it out. */
+  public mayReach(provider: TerraformProvider | undefined, object: Declaration): boolean {
+    const theirs =
+      object.provider ?? (object.usesDefaultProvider ? this.indexOf(object.stack!).defaultProvider : undefined);
+    return !provider || !theirs || !areOtherClusters(this.namesOf(provider), this.namesOf(theirs));
+  }
+
   public checkOtherStacks(object: ManagedObject): Finding[] {
     if (!this.hasOthers) return [];
     const stack = enclosingStack(object.construct);
@@ -82,11 +99,22 @@ export class AppIndex {
         ];
   }
 
+  private indexOf(stack: TerraformStack): StackIndex {
+    if (!this.stacks.has(stack)) this.stacks.set(stack, new StackIndex(stack));
+    return this.stacks.get(stack)!;
+  }
+
+  private namesOf(provider: TerraformProvider): ClusterNames {
+    if (!this.clusters.has(provider))
+      this.clusters.set(provider, clusterNames(provider, this.indexOf(provider.cdktfStack)));
+    return this.clusters.get(provider)!;
+  }
+
   /** The cluster and the namespace as one key, if the object is in a stack with a provider. */
   private placeOf({ construct, scope, resources }: PlacedObject, namespace: string): string | undefined {
     const owner = resources?.settings.provider ?? scope.provider ?? enclosingStack(construct);
     if (owner && !this.addresses.has(owner)) {
-      const provider = TerraformStack.isStack(owner) ? new StackIndex(owner).defaultProvider : owner;
+      const provider = TerraformStack.isStack(owner) ? this.indexOf(owner).defaultProvider : owner;
       this.addresses.set(owner, provider && clusterAddress(provider));
     }
     const address = owner && this.addresses.get(owner);

@@ -1,19 +1,20 @@
 // Whether each object of a stack has a provider, a Terraform address of its own, and a name of its own in its cluster.
 import { TerraformProvider, TerraformStack } from 'cdktf';
+import { IConstruct } from 'constructs';
 import { Built } from './build';
 import { Analysis } from './findings';
 import { clusterOf } from './installations';
 import { ManagedObject } from './managed-object';
 import { defaultName } from './names';
+import { FORGOTTEN } from './refactoring';
 import { CONSTRUCT_RULES } from '../findings/construct-rules';
 import { Finding } from '../findings/finding';
 import { invalid } from '../findings/invalid-prop';
+import { stackOverridesAt } from '../terraform/direct-settings';
 import { addressOf } from '../terraform/generated-resource';
-import { Removal } from '../terraform/removal';
+import { needsCopy } from '../terraform/provider-alias';
 import { StackIndex } from '../terraform/stack-index';
 import { identity } from '../values/value';
-
-const PROVIDER_TYPES = ['kubernetes', 'kubectl'];
 
 export function checkPlacement(builds: Built<ManagedObject>[], index: StackIndex): Map<Built, Finding[]> {
   const byAddress = new Map<string, ManagedObject>();
@@ -59,26 +60,16 @@ export function checkPlacement(builds: Built<ManagedObject>[], index: StackIndex
 }
 
 /** An object that is forgotten must have left the stack's code. */
-export function analyseRemovals(
-  removals: Removal[],
-  builds: Built<ManagedObject>[],
-  stackHasKubectl: boolean,
-): Analysis[] {
-  if (removals.length === 0) return [];
+export function checkForgotten(constructs: IConstruct[], builds: Built<ManagedObject>[]): Analysis[] {
   const declared = new Map(
     builds.map(({ object }) => [addressKey(object.kind, object.resources.main.friendlyUniqueId), object.construct]),
   );
-  return removals.map((removal) => {
-    const twin = declared.get(addressKey(removal.kind, removal.logicalId));
-    const findings = twin
-      ? invalid(
-          ['forget'],
-          removal.logicalId,
-          `is still the address of ${twin.node.path}`,
-          'remove that from this stack',
-        )
-      : [];
-    return { construct: removal, findings, writeBlocks: () => (removal.stackHasKubectl = stackHasKubectl) };
+  return constructs.flatMap((construct) => {
+    const forgotten = FORGOTTEN.get(construct);
+    const twin = forgotten && declared.get(addressKey(forgotten.kind, forgotten.logicalId));
+    if (!twin) return [];
+    const problem = `is still the address of ${twin.node.path}`;
+    return { construct, findings: invalid(['forget'], forgotten.logicalId, problem, 'remove that from this stack') };
   });
 }
 
@@ -89,22 +80,27 @@ function addressKey(kind: string, logicalId: string): string {
 
 function checkProvider(
   provider: TerraformProvider | undefined,
-  { stack, providers, defaultProvider }: StackIndex,
+  { stack, clusterProviders, defaultProvider }: StackIndex,
 ): Finding[] {
   const refuse = (problem: string, fix: string): Finding[] => [
     { rule: CONSTRUCT_RULES.provider, path: ['provider'], value: provider?.node.path, problem, fix },
   ];
   if (provider) {
     const type = provider.terraformResourceType;
-    if (!PROVIDER_TYPES.includes(type)) {
+    if (TerraformStack.of(provider) !== stack)
+      return refuse('is in another stack', `create a provider in the stack ${stack.node.id}`);
+    if (!clusterProviders.includes(provider)) {
       return refuse(`is a provider for ${type}`, 'pass a KubernetesProvider or a provider for alekc/kubectl');
     }
-    return TerraformStack.of(provider) === stack
-      ? []
-      : refuse('is in another stack', `create a provider in the stack ${stack.node.id}`);
+    return needsCopy(provider) && Object.keys(stackOverridesAt(stack, ['provider', type])).length > 0
+      ? refuse(
+          'is overridden on the stack, which does not reach the copy of it that objects use',
+          'call addOverride on the provider instead',
+        )
+      : [];
   }
   if (defaultProvider) return [];
-  const usable = providers.find((known) => PROVIDER_TYPES.includes(known.terraformResourceType));
+  const [usable] = clusterProviders;
   return usable
     ? refuse(
         'is not set, and the stack has no KubernetesProvider without an alias',

@@ -2,6 +2,7 @@
 import { TerraformProvider } from 'cdktf';
 import { hcl } from './expression';
 import { jsonSyntax } from './json-syntax';
+import { aliasInUse } from './provider-alias';
 import { Value } from '../values/value';
 
 /** Addresses or attribute paths, which HCL writes without quotes. */
@@ -25,7 +26,8 @@ export interface Body {
 
 /** The `provider` argument of a block, which only a provider with an alias needs. */
 export function providerArgument(provider: TerraformProvider | undefined): Bare | undefined {
-  return provider?.alias ? new Bare(provider.fqn) : undefined;
+  const alias = provider && aliasInUse(provider);
+  return alias ? new Bare(`${provider.terraformResourceType}.${alias}`) : undefined;
 }
 
 /** A body as `toTerraform` gives it. */
@@ -60,19 +62,4 @@ function hclEntry(entry: Value | Bare | Block): unknown {
       : entry.text;
   // cdktf puts quotes around a string that holds `${`, and prints a list of one string as it is.
   return { type: 'reference', value: [code] };
-}
-
-/** The `removed` blocks that make Terraform forget these addresses, for `toTerraform`. */
-export function jsonRemoved(addresses: string[]): unknown[] {
-  return addresses.map((from) => ({ from, lifecycle: { destroy: false } }));
-}
-
-/**
- * The same for `toHclTerraform`. cdktf has no way to write one, but it prints the name of a local as it is. So this
- * name closes the `locals` block, writes ours, opens `locals` again, and makes a comment of the rest of its line.
- */
-export function hclRemoved(addresses: string[]): Record<string, unknown> {
-  const name = (address: string): string =>
-    `}\n\nremoved {\n  from = ${address}\n  lifecycle {\n    destroy = false\n  }\n}\n\nlocals {\n# removed`;
-  return Object.fromEntries(addresses.map((address) => [name(address), { value: true }]));
 }

@@ -1,6 +1,6 @@
 // What users set on a construct's `resource` directly, beside what the library writes there. cdktf would let one
 // replace the other.
-import { TerraformElement, Token, Tokenization } from 'cdktf';
+import { TerraformStack, Token, Tokenization } from 'cdktf';
 import { IConstruct } from 'constructs';
 import { Bare, Block, Body } from './block';
 import { fromTerraform } from './tokens';
@@ -12,9 +12,9 @@ type Fields = Record<string, any>;
 /** The error for a setting that would lose something that the library has written. */
 export function refusal(resource: IConstruct, path: Path, problem: string): Error {
   const fix = 'use the props of the construct, or its addLabel, addAnnotation or addOverride with a JSON pointer';
-  return new Error(
-    `[${resource.node.scope!.node.path}] '${formatPath(path)}' is set on the Terraform resource, ${problem}; ${fix}`,
-  );
+  const message = `'${formatPath(path)}' is set on the Terraform resource, ${problem}; ${fix}`;
+  // On a line of its own, since cdktf puts words around an error that is thrown while it writes a stack.
+  return new Error(`cdktf-argocd found an error:\n  [${resource.node.scope!.node.path}] ${message}\n`);
 }
 
 /** Whether one of a resource's own attributes has been given a value. */
@@ -42,9 +42,10 @@ export function mergeAttribute(resource: IConstruct, written: unknown, own: unkn
   );
 }
 
-/** What `addOverride` on an element's stack has put at a path. cdktf has no public way to read it. */
-export function stackOverridesAt(element: TerraformElement, path: string[]): Fields {
-  return path.reduce((overrides, key) => overrides[key] ?? {}, (element.cdktfStack as unknown as Fields).rawOverrides);
+/** What `addOverride` on a construct's stack has put at a path. cdktf has no public way to read it. */
+export function stackOverridesAt(construct: IConstruct, path: string[]): Fields {
+  const { rawOverrides } = TerraformStack.of(construct) as unknown as Fields;
+  return path.reduce((overrides, key) => overrides[key] ?? {}, rawOverrides);
 }
 
 /** cdktf merges an override into an expression by dropping the expression. */

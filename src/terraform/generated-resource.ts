@@ -1,7 +1,7 @@
 // A Terraform resource whose content the library sets just before cdktf writes the stack, when every construct exists.
 import { IResolveContext, TerraformResource, Tokenization } from 'cdktf';
 import { Construct } from 'constructs';
-import { Bare, Body, hclBody, hclRemoved, jsonBody, jsonRemoved } from './block';
+import { Bare, Body, hclBody, jsonBody, providerArgument } from './block';
 import { checkOverrides, isSet, mergeAttribute, mergeLifecycle, refusal, stackOverridesAt } from './direct-settings';
 import { Marker } from '../values/marker';
 import { mapChildren, Value } from '../values/value';
@@ -12,12 +12,8 @@ export interface ResourceBlocks {
   readonly dependsOn: string[];
   readonly lifecycle: Body;
   readonly import?: Body;
-  /** A `local-exec` provisioner. */
-  readonly localExec?: Body;
-  /** The address that held this resource before. */
-  readonly movedFrom?: string;
-  /** Addresses that Terraform should forget without destroying anything. */
-  readonly removed?: string[];
+  /** The `local-exec` provisioners, in their order. */
+  readonly localExec?: Body | Body[];
   /** Why the manifest must not be overridden on the resource, if it must not. */
   readonly whyNoOverride?: string;
   /** A data source that only this resource refers to. */
@@ -39,6 +35,9 @@ export type ResourceClass = Class<GeneratedResource>;
 
 /** Marks each resource that this library writes. */
 export const GENERATED = new Marker<true>('GeneratedResource');
+
+/** Marks a stack with the function that gives all its generated resources their current `blocks`. */
+export const WRITE_BLOCKS = new Marker<(asking: TerraformResource) => void>('WriteBlocks');
 
 /**
  * Subclasses a resource or a data source. What users set on it, by its own properties or overrides, is merged into its
@@ -65,43 +64,40 @@ export function generatedResource(Base: Class<TerraformResource>): ResourceClass
     }
 
     public toTerraform(): any {
-      const { blocks } = this;
-      // cdktf also calls this while it prepares the stack, to find references to other stacks.
-      if (!blocks) return this.hasOwnSettings() ? super.toTerraform() : {};
-      const fragment = super.toTerraform();
+      // cdktf also resolves this while it prepares the stack, before the aspects, to find references to other stacks.
+      return { resolve: ({ preparing }: IResolveContext) => (preparing ? super.toTerraform() : this.jsonFragment()) };
+    }
+
+    private jsonFragment(): unknown {
+      const [blocks, fragment] = [this.currentBlocks(), super.toTerraform()];
       const attributes = this.attributesIn(fragment);
       if (attributes) {
         const lifecycle = mergeLifecycle(this, blocks.lifecycle, attributes.lifecycle, jsonBody);
         if (Object.keys(lifecycle).length) attributes.lifecycle = lifecycle;
         if (blocks.dependsOn.length) attributes.depends_on = [...(attributes.depends_on ?? []), ...blocks.dependsOn];
-        if (blocks.localExec) attributes.provisioner = [{ 'local-exec': jsonBody(blocks.localExec) }];
+        if (blocks.localExec) attributes.provisioner = provisioners(blocks, jsonBody);
+        attributes.provider = this.providerAddress(attributes.provider);
       }
-      if (blocks.removed?.length) fragment.removed = jsonRemoved(blocks.removed);
-      return resolvedWithStack(this.withOtherBlocks(fragment, blocks, jsonBody));
-    }
-
-    /** cdktf would resolve each key, also those that have no value. */
-    public toMetadata(): any {
-      return withoutUndefined(super.toMetadata());
+      return this.withOtherBlocks(fragment, blocks, jsonBody);
     }
 
     public toHclTerraform(): any {
-      const [blocks, fragment] = [this.blocks!, super.toHclTerraform()];
+      const [blocks, fragment] = [this.currentBlocks(), super.toHclTerraform()];
       const attributes = this.attributesIn(fragment);
       if (attributes) {
         const dependsOn = [...(attributes.depends_on ?? []), ...blocks.dependsOn];
         const lifecycle = mergeLifecycle(this, blocks.lifecycle, attributes.lifecycle, hclBody);
+        const provider = this.providerAddress(attributes.provider);
         Object.assign(
           attributes,
           hclBody({
-            provider: attributes.provider && new Bare(attributes.provider),
+            provider: provider && new Bare(provider),
             depends_on: dependsOn.length ? new Bare(dependsOn) : undefined,
           }),
         );
         if (Object.keys(lifecycle).length) attributes.lifecycle = { value: lifecycle };
-        if (blocks.localExec) attributes.provisioner = [{ 'local-exec': { value: hclBody(blocks.localExec) } }];
+        if (blocks.localExec) attributes.provisioner = provisioners(blocks, (body) => ({ value: hclBody(body) }));
       }
-      if (blocks.removed?.length) fragment.locals = hclRemoved(blocks.removed);
       return this.withOtherBlocks(fragment, blocks, hclBody);
     }
 
@@ -156,9 +152,6 @@ export function generatedResource(Base: Class<TerraformResource>): ResourceClass
       const to = new Bare(addressOf(this));
       if (blocks.data) fragment.data = { [blocks.data.type]: { [blocks.data.name]: write(blocks.data.body) } };
       if (blocks.import) fragment.import = [...(fragment.import ?? []), write({ to, ...blocks.import })];
-      if (blocks.movedFrom) {
-        fragment.moved = [...(fragment.moved ?? []), write({ from: new Bare(blocks.movedFrom), to })];
-      }
       return fragment;
     }
 
@@ -167,15 +160,14 @@ export function generatedResource(Base: Class<TerraformResource>): ResourceClass
       return (fragment.resource ?? fragment.data)?.[this.terraformResourceType][this.friendlyUniqueId];
     }
 
-    /**
-     * Whether the user has set anything on the resource itself. cdktf lists overrides, imports and moves in the
-     * metadata.
-     */
-    private hasOwnSettings(): boolean {
-      const { provider: _provider, ...metaArguments } = this.terraformMetaArguments;
-      return [...Object.values(super.synthesizeAttributes()), metaArguments, this.provisioners, this.toMetadata()].some(
-        isSet,
-      );
+    private currentBlocks(): ResourceBlocks {
+      WRITE_BLOCKS.get(this.cdktfStack)!(this);
+      return this.blocks!;
+    }
+
+    /** `written` is what cdktf has, which is the user's own if they have overridden it. */
+    private providerAddress(written: string | undefined): string | undefined {
+      return (this.rawOverrides.provider ? undefined : (providerArgument(this.provider)?.text as string)) ?? written;
     }
   };
 }
@@ -184,26 +176,8 @@ export function addressOf(resource: TerraformResource): string {
   return `${resource.terraformResourceType}.${resource.friendlyUniqueId}`;
 }
 
-/**
- * cdktf resolves each element's part, merges the parts, and resolves the whole stack again. This leaves a part to the
- * second time.
- */
-function resolvedWithStack(part: Record<string, unknown>): unknown {
-  // In the merge, a key that is undefined would remove the other elements' blocks of that name.
-  const fragment = withoutUndefined(part);
-  return {
-    resolve: (context: IResolveContext): unknown => {
-      if (context.preparing) return fragment;
-      context.registerPostProcessor({ postProcess: () => fragment });
-      return undefined;
-    },
-  };
-}
-
-function withoutUndefined(fields: Record<string, unknown>): object {
-  const result: Record<string, unknown> = {};
-  for (const key of Object.keys(fields)) if (fields[key] !== undefined) result[key] = fields[key];
-  return result;
+function provisioners({ localExec }: ResourceBlocks, write: (body: Body) => unknown): unknown[] {
+  return [localExec ?? []].flat().map((body) => ({ 'local-exec': write(body) }));
 }
 
 function frozen(value: Value): Value {

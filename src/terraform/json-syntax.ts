@@ -17,8 +17,7 @@ export function jsonSyntax(value: Value): unknown {
   if (typeof value === 'string') return template(value);
   if (value === NUMBER_MAP_TOKEN_VALUE || (typeof value === 'number' && value < -1e298)) return `\${-1 * ${-value}}`;
   if (typeof value !== 'object' || value === null) return value;
-  // `map` gives lists in two internal forms, and V8 would compile each later walk over the manifest twice.
-  if (Array.isArray(value)) return Array.from(value, jsonSyntax);
+  if (Array.isArray(value)) return value.map(jsonSyntax);
   if (value instanceof Call && value.operation === 'text' && value.args.length > 1) {
     return value.args.map(templatePart).join('');
   }

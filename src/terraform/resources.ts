@@ -1,5 +1,6 @@
 // The Terraform resources of one object, on whichever back end its provider selects.
 import { TerraformProvider, TerraformResource } from 'cdktf';
+import { resourceTypeIn } from './addresses';
 import { Backend, ResourceSpec, Settings, unsupported, WaitField } from './backends/backend';
 import { kubectlManifest } from './backends/kubectl-manifest';
 import { kubernetesManifest } from './backends/kubernetes-manifest';
@@ -15,30 +16,17 @@ import { factsOf, Kind } from '../argocd/kinds';
 import { Finding } from '../findings/finding';
 import { isKnown, Manifest, Tree, Value } from '../values/value';
 
-const INSTANCE_KEY = /\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g;
-const RESOURCE_ADDRESS = /^(?:module\.[\w-]+\.)*(?!module\.|data\.)([A-Za-z][\w-]*)\.[A-Za-z_][\w-]*$/;
-
-/** The resource type in a Terraform address, or nothing if the text is no address of a resource. */
-export function resourceTypeIn(address: string): string | undefined {
-  return RESOURCE_ADDRESS.exec(address.replace(INSTANCE_KEY, ''))?.[1];
-}
-
-/** The two back ends that can hold a kind, by their provider. */
-export function backendsFor(kind: Kind): { kubernetes: Backend; kubectl: Backend } {
-  return { kubernetes: kind === 'Secret' ? kubernetesSecret : kubernetesManifest, kubectl: kubectlManifest };
-}
-
 /** The back end that an object's provider selects. */
 export function backendFor(kind: Kind, provider: TerraformProvider | undefined): Backend {
-  return backendsFor(kind)[provider?.terraformResourceType === 'kubectl' ? 'kubectl' : 'kubernetes'];
+  if (provider?.terraformResourceType === 'kubectl') return kubectlManifest;
+  return kind === 'Secret' ? kubernetesSecret : kubernetesManifest;
 }
 
 /** What the stack's analysis has found out about an object. */
-export type StackFacts = Pick<ResourceSpec, 'provider' | 'hidden' | 'dependsOn' | 'stackHasKubectl'>;
+export type StackFacts = Pick<ResourceSpec, 'provider' | 'hidden' | 'dependsOn'>;
 
 export class TerraformResources {
   private readonly backend: Backend;
-  private readonly otherBackend: Backend;
   private readonly wait?: Wait;
   private readonly validateGate?: ProgramGate;
 
@@ -50,7 +38,6 @@ export class TerraformResources {
   ) {
     const scope = main.node.scope!;
     this.backend = backendFor(kind, settings.provider);
-    this.otherBackend = this.backend === kubectlManifest ? backendsFor(kind).kubernetes : kubectlManifest;
     this.main.overrideLogicalId(settings.logicalId);
     if (settings.validate) this.validateGate = new ProgramGate(scope, 'Validate', this.main);
     if (settings.wait) this.wait = new Wait(main, this.backend, settings);
@@ -64,6 +51,11 @@ export class TerraformResources {
   /** What other resources name in `dependsOn`. */
   public get fqn(): string {
     return (this.wait ?? this.main).fqn;
+  }
+
+  /** The resources beside `main`. */
+  public get gates(): TerraformResource[] {
+    return [this.validateGate, this.wait?.gate].filter((gate) => gate !== undefined);
   }
 
   /** The settings that may hold tokens. */
@@ -97,6 +89,7 @@ export class TerraformResources {
       settings: this.boundSettings(),
       behavior: behavior?.(built) ?? {},
       imported,
+      stackHasKubectl: false,
       ...facts,
     };
     return {
@@ -105,12 +98,9 @@ export class TerraformResources {
     };
   }
 
-  /** Gives each resource its blocks, for cdktf to write. */
-  public write(spec: ResourceSpec, built: Manifest): void {
-    const { movedFrom, preventDestroy, importExisting, provider } = spec.settings;
-    const address = addressOf(this.main);
-    const removed = new Set(this.movesBetweenTypes ? [movedFrom!.replace(INSTANCE_KEY, '')] : []);
-    if (spec.stackHasKubectl) removed.add(`${this.otherBackend.resourceType}.${this.main.friendlyUniqueId}`);
+  /** Gives each resource its blocks, for cdktf to write. `code` is the HCL that the manifest's tokens stand for. */
+  public write(spec: ResourceSpec, built: Manifest, _code: string): void {
+    const { preventDestroy, importExisting, provider } = spec.settings;
     const { body, data, lifecycle } = this.backend.blocks(spec, this.main.friendlyUniqueId);
     // A name or a namespace that is unknown at plan replaces the object. Creating first makes that stop at "already
     // exists".
@@ -132,8 +122,6 @@ export class TerraformResources {
       import: importExisting
         ? { id: this.backend.importId(spec.manifest), provider: providerArgument(provider) }
         : undefined,
-      movedFrom: this.movesBetweenTypes || movedFrom === address ? undefined : movedFrom,
-      removed: [...removed],
     };
     if (this.validateGate) {
       this.validateGate.blocks = {
@@ -160,7 +148,7 @@ export class TerraformResources {
   }
 
   /** Whether `movedFrom` names a resource of another type. */
-  private get movesBetweenTypes(): boolean {
+  public get movesBetweenTypes(): boolean {
     const { movedFrom } = this.settings;
     return movedFrom !== undefined && resourceTypeIn(movedFrom) !== this.backend.resourceType;
   }

@@ -1,14 +1,17 @@
 // What else is in a stack: providers, other resources, and what refers to what.
 import {
+  TerraformDataSource,
   TerraformElement,
   TerraformLocal,
   TerraformModule,
+  TerraformOutput,
   TerraformProvider,
   TerraformResource,
   TerraformStack,
   TerraformVariable,
 } from 'cdktf';
 import { IConstruct } from 'constructs';
+import { stackOverridesAt } from './direct-settings';
 import { addressOf, GENERATED } from './generated-resource';
 import { resolveTokens } from './tokens';
 import { contains, Expression, Value } from '../values/value';
@@ -73,6 +76,11 @@ export class StackIndex {
     }
   }
 
+  /** The providers that can hold an object. */
+  public get clusterProviders(): TerraformProvider[] {
+    return this.providers.filter((provider) => ['kubernetes', 'kubectl'].includes(provider.terraformResourceType));
+  }
+
   /** The provider of an object that names none. */
   public get defaultProvider(): TerraformProvider | undefined {
     return this.providers.find((provider) => provider.terraformResourceType === 'kubernetes' && !provider.alias);
@@ -128,6 +136,66 @@ export class StackIndex {
       if (!address.startsWith('local.') || seen.has(address)) return false;
       return this.isSensitive(this.codeOf(this.elementAt(address)?.toTerraform()), seen.add(address));
     });
+  }
+
+  /** Some HCL together with that of the locals it refers to, directly or through others. */
+  public withLocals(code: string): string {
+    const parts = [code];
+    const seen = new Set<string>();
+    for (const part of parts) {
+      for (const address of addressesIn(part).filter((name) => name.startsWith('local.') && !seen.has(name))) {
+        seen.add(address);
+        parts.push(this.codeOf(this.elementAt(address)?.toTerraform()));
+      }
+    }
+    return parts.join(' ');
+  }
+
+  /**
+   * Where a computed value comes from: under `created` the resources and modules, in any stack, and under its type the
+   * arguments of each data source that has only literal ones.
+   */
+  public originsOf(value: unknown): Map<string, string[]> {
+    const origins = new Map<string, string[]>();
+    const add = (way: string, name: string): unknown => origins.set(way, [...(origins.get(way) ?? []), name]);
+    const seen = new Set<TerraformElement>();
+    const follow = (index: StackIndex, code: string): void => {
+      for (const stack of index.stack.dependencies.filter(() => code.includes(CROSS_STACK_OUTPUT))) {
+        const there = new StackIndex(stack);
+        const isRead = (output: TerraformElement): boolean =>
+          output instanceof TerraformOutput &&
+          code.includes(`input-${stack.node.id}.outputs.${output.friendlyUniqueId}`);
+        for (const output of there.others.filter(isRead)) follow(there, there.codeOf(output.toTerraform()));
+      }
+      for (const element of addressesIn(code).flatMap((address) => index.elementAt(address) ?? [])) {
+        if (seen.has(element)) continue;
+        seen.add(element);
+        if (TerraformResource.isTerraformResource(element) || element instanceof TerraformModule) {
+          add('created', element.node.path);
+        } else if (TerraformDataSource.isTerraformDataSource(element)) {
+          const type = element.terraformResourceType;
+          const { '//': _metadata, ...args } = element.toTerraform().data[type][element.friendlyUniqueId];
+          if (index.codeOf(args).includes('${')) follow(index, index.codeOf(args));
+          else add(type, index.codeOf(args));
+        } else if (element instanceof TerraformLocal) {
+          follow(index, index.codeOf(element.toTerraform()));
+        }
+      }
+    };
+    follow(this, this.codeOf(value));
+    return origins;
+  }
+
+  /** The `moved` and `removed` blocks that the user has written, with cdktf's methods or as overrides. */
+  public ownAddressChanges(resources: TerraformResource[]): { from: string; to?: string }[] {
+    const moving = [...resources, ...this.others.filter(TerraformResource.isTerraformResource)].filter((resource) =>
+      resource.hasResourceMove(),
+    );
+    const overrides = ['moved', 'removed'].flatMap((block) => Object.values(stackOverridesAt(this.stack, [block])));
+    return [
+      ...moving.flatMap((resource) => resolveTokens(this.stack, resource.toTerraform()).moved ?? []),
+      ...overrides,
+    ];
   }
 
   /** The names of the outputs that cdktf would make for the other stacks' sensitive variables and locals. */

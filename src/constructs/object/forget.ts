@@ -7,10 +7,10 @@ import { checkLogicalId } from './settings';
 import { Kind } from '../../argocd/kinds';
 import { invalid } from '../../findings/invalid-prop';
 import { defaultLogicalId, defaultName } from '../../synth/names';
+import { FORGOTTEN } from '../../synth/refactoring';
 import { scopeOf } from '../../synth/scope';
 import { stackOf } from '../../synth/stack';
 import { addFindings, Synthesis } from '../../synth/synthesis';
-import { Removal } from '../../terraform/removal';
 
 const PROPS: PropNames<ForgetOptions> = { logicalId: true };
 
@@ -21,7 +21,8 @@ export function forgetObject(scope: Construct, kind: Kind, name: string, given: 
   // This also accepts the old construct's id.
   const logicalId =
     options.logicalId ?? defaultLogicalId(scopeOf(scope).logicalIdPrefix, kind, defaultName(String(name)));
-  const removal = new Removal(scope, `forget-${logicalId}`, kind, logicalId);
+  const removal = new Construct(scope, `forget-${logicalId}`);
+  FORGOTTEN.set(removal, { kind, logicalId });
   Synthesis.include(removal, stackOf(scope));
   addFindings(removal, [
     ...unknownProps(options, [PROPS]),

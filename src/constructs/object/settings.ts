@@ -13,7 +13,7 @@ import { DeclaredObject } from '../../synth/managed-object';
 import { defaultLogicalId } from '../../synth/names';
 import { IRule } from '../../synth/rule';
 import { Settings, unsupported } from '../../terraform/backends/backend';
-import { resourceTypeIn } from '../../terraform/resources';
+import { resourceTypeIn } from '../../terraform/addresses';
 import { withTokens } from '../../terraform/tokens';
 import { capture } from '../../values/capture';
 import { parseDuration } from '../../values/duration';

@@ -3,7 +3,8 @@ import { Construct, IConstruct } from 'constructs';
 import { isError } from '../../synth/findings';
 import { IRule } from '../../synth/rule';
 import { SCOPE, scopeOf } from '../../synth/scope';
-import { addFindings } from '../../synth/synthesis';
+import { enclosingStack } from '../../synth/stack';
+import { addFindings, Synthesis } from '../../synth/synthesis';
 import { checkRule } from '../../synth/team-rules';
 import { DEFAULTS, inheritedDefaults, layerDefaults } from '../application/apply-defaults';
 import { checkDefaults, checkSkipDefaults } from '../application/check-defaults';
@@ -117,6 +118,8 @@ export class ArgoCd extends Construct {
     const ownDefaults = defaultsFindings.some(isError) ? {} : copyOfProps(props.defaults ?? {});
     DEFAULTS.set(this, layerDefaults(inheritedDefaults(this, props.skipDefaults), ownDefaults));
 
+    const stack = enclosingStack(this);
+    if (stack) Synthesis.of(stack);
     addFindings(this, [
       ...unknownProps(props, [PROPS]),
       ...checkVersion('version', props.version),

@@ -1,5 +1,6 @@
 import { TerraformProvider, TerraformStack } from 'cdktf';
 import { Construct } from 'constructs';
+import { Synthesis } from '../../synth/synthesis';
 import { Block, Body, hclBody, jsonBody } from '../../terraform/block';
 import { hcl } from '../../terraform/expression';
 import { bindTokens } from '../../terraform/tokens';
@@ -214,6 +215,8 @@ export class KubectlProvider extends TerraformProvider {
       terraformGeneratorMetadata: { providerName: 'kubectl', providerVersionConstraint },
     });
     this.aliasName = alias;
+    // Terraform needs the aliased copy of this provider to delete the stack's last object.
+    Synthesis.of(this.cdktfStack);
     this.settings = capture(settings) as Tree;
     this.node.addValidation({ validate: () => [...settingErrors(this.boundSettings()), ...this.versionErrors()] });
   }

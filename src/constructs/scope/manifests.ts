@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { Token } from 'cdktf';
+import { TerraformStack, Token } from 'cdktf';
 import { Construct } from 'constructs';
 import { invalid } from '../../findings/invalid-prop';
 import { describeFinding } from '../../findings/message';
@@ -64,7 +64,7 @@ export class ArgoManifests extends Construct {
       Synthesis.include(this, stack);
     } else {
       this.node.root.node.addValidation({
-        validate: () => (this.writtenSize === this.node.findAll().length ? [] : [unwritten]),
+        validate: () => (this.writtenSize === this.node.findAll().length ? this.checkLaterStacks() : [unwritten]),
       });
     }
   }
@@ -90,6 +90,19 @@ export class ArgoManifests extends Construct {
       if (construct === this) writeFiles!();
     }
     this.writtenSize = this.node.findAll().length;
+    Synthesis.addToAllStacks(this);
+  }
+
+  /** cdktf has no hook by which the library could reach a stack that has none of its constructs. */
+  private checkLaterStacks(): string[] {
+    const missed = this.node.root.node
+      .findAll()
+      .filter(TerraformStack.isStack)
+      .filter((stack) => !Synthesis.isIn(stack));
+    return missed.map(
+      ({ node }) =>
+        `[${this.node.path}] was written before the stack ${node.path} was created, which would delete an object that has moved from there to here; call write() just before app.synth()`,
+    );
   }
 }
 

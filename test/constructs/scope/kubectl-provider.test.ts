@@ -14,7 +14,7 @@ test('one line selects the kubectl back end, and writes no setting', () => {
   const stack = bareStack();
   withApp({ provider: new KubectlProvider(stack, 'kubectl') }, stack);
   const { provider, resource } = synth(stack);
-  expect(provider).toEqual({ kubectl: [{}] });
+  expect(provider).toEqual({ kubectl: [{}, { alias: 'cdktf-argocd' }] });
   expect(Object.keys(resource)).toEqual(['kubectl_manifest']);
 });
 
@@ -26,7 +26,10 @@ test.each<[KubectlProviderProps, string]>([
 ])('%j asks for the versions %s', (props, version) => {
   const { terraform, provider } = synth(stackWith(props));
   expect(terraform.required_providers.kubectl).toEqual({ source: 'alekc/kubectl', version });
-  expect(provider.kubectl).toEqual([{ lazy_load: props.lazyLoad }]);
+  expect(provider.kubectl).toEqual([
+    { lazy_load: props.lazyLoad },
+    { lazy_load: props.lazyLoad, alias: 'cdktf-argocd' },
+  ]);
 });
 
 test('an alias and an override are written, and a false stays', () => {
