@@ -26,9 +26,7 @@ async function run(args: string[]): Promise<CommandResult> {
   render.define(add('render', 'print the Kubernetes resources that each application deploys', render.run));
   diff.define(add('diff', 'show what a change does to those resources', diff.run));
   convert.define(add('convert', 'turn Argo CD YAML into TypeScript, Python or Go', convert.run));
-  // wait: until it returns a result.
-  const runWait = async (): Promise<CommandResult> => ({ outcome: (await wait.run([])) ? 'rejected' : 'passed' });
-  add('wait', 'wait for a rollout; Terraform runs this during a deploy', runWait).description(wait.HELP);
+  add('wait', 'wait for a rollout; Terraform runs this during a deploy', wait.run).description(wait.DESCRIPTION);
   add('validate', 'check an application; Terraform runs this during a deploy', validate.run).description(
     validate.DESCRIPTION,
   );

@@ -114,8 +114,8 @@ async function customApisOf(cluster: Cluster): Promise<string[]> {
     listAt(spec, 'versions')
       .filter((version) => treeAt(version).served)
       .flatMap((version) => {
-        const api = `${spec.group}/${textAt(version, 'name')}`;
-        return [api, `${api}/${spec.names.kind}`];
+        const api = `${textAt(spec, 'group')}/${textAt(version, 'name')}`;
+        return [api, `${api}/${textAt(spec, 'names', 'kind')}`];
       }),
   );
 }

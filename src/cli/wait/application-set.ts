@@ -1,17 +1,17 @@
 // Judges one reading of an ApplicationSet.
-import { quote } from './messages';
+import { shortMessage } from './messages';
 import { Target, Verdict, WaitSettings } from './verdict';
-import { LiveObject } from '../cluster/cluster';
+import { ApplicationSet, ApplicationSetCondition } from '../../argocd/types.generated';
 
-const conditionOf = ({ status }: LiveObject, type: string): LiveObject | undefined =>
-  status?.conditions?.find((condition: LiveObject) => condition.type === type && condition.status === 'True');
+const conditionOf = ({ status }: ApplicationSet, type: string): ApplicationSetCondition | undefined =>
+  status?.conditions?.find((condition) => condition.type === type && condition.status === 'True');
 
 /**
  * Judges the set itself, and not its applications. Argo CD never finishes the refresh of a set whose generator fails.
  */
-export function judgeSet(set: LiveObject, { sensitive }: WaitSettings, isFresh: boolean): Verdict {
+export function judgeSet(set: ApplicationSet, { sensitive }: WaitSettings, isFresh: boolean): Verdict {
   const error = conditionOf(set, 'ErrorOccurred');
-  if (error) return { state: 'failing', reason: `${quote(error.message, sensitive)} (${error.reason})` };
+  if (error) return { state: 'failing', reason: `${shortMessage(error.message, sensitive)} (${error.reason})` };
   if (!isFresh || !conditionOf(set, 'ResourcesUpToDate')) {
     return {
       state: 'waiting',
@@ -20,10 +20,10 @@ export function judgeSet(set: LiveObject, { sensitive }: WaitSettings, isFresh: 
     };
   }
   const count = applicationsOf(set).length;
-  if (set.status.resourcesCount > count) {
+  if ((set.status?.resourcesCount ?? 0) > count) {
     return {
       state: 'failed',
-      reason: `its status lists only ${count} of ${set.status.resourcesCount} applications`,
+      reason: `its status lists only ${count} of ${set.status!.resourcesCount} applications`,
       advice: 'Turn wait off.',
     };
   }
@@ -31,13 +31,13 @@ export function judgeSet(set: LiveObject, { sensitive }: WaitSettings, isFresh: 
 }
 
 /** The applications that a set has generated. */
-export function applicationsOf({ metadata, status }: LiveObject): Target[] {
-  return ((status.resources as LiveObject[]) ?? []).map(({ name }) => ({
+export function applicationsOf({ metadata, status }: ApplicationSet): Target[] {
+  return (status?.resources ?? []).map(({ name }) => ({
     kind: 'Application',
-    namespace: metadata.namespace,
-    name,
+    namespace: metadata.namespace!,
+    name: name!,
   }));
 }
 
 /** Whether the set's controller syncs its applications, in an order of its own. */
-export const isRollingSync = ({ spec }: LiveObject): boolean => spec.strategy?.type === 'RollingSync';
+export const isRollingSync = ({ spec }: ApplicationSet): boolean => spec.strategy?.type === 'RollingSync';

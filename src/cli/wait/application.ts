@@ -1,9 +1,16 @@
 // Judges one reading of an Application.
-import { failureOf, nameOf, quote, summarize } from './messages';
-import { isAttempted, isCompared, isHydrating, syncsSameSources, syncsWithSameOptions } from './same-spec';
+import { failureOf, nameOf, shortMessage, summarize } from './messages';
+import {
+  ComparedApplication,
+  isAttempted,
+  isCompared,
+  isHydrating,
+  syncsSameSources,
+  syncsWithSameOptions,
+} from './same-spec';
 import { Change, Target, Verdict, WaitSettings } from './verdict';
 import { isAutomated, LOCAL_CLUSTER } from '../../argocd/application';
-import { LiveObject } from '../cluster/cluster';
+import { Application, ApplicationCondition } from '../../argocd/types.generated';
 
 /** Who Argo CD's history says started a sync. */
 const USERNAME = 'cdktf-argocd';
@@ -11,30 +18,31 @@ const SYNC_AGAIN =
   'Argo CD does not retry a failed revision by itself. Change the source, sync by hand, or set waitOptions.sync.';
 const SYNC_BY_HAND = 'Sync it by hand, or set waitOptions.sync.';
 
-export const isLocal = ({ spec: { destination } }: LiveObject): boolean =>
+export const isLocal = ({ spec: { destination } }: Application): boolean =>
   destination.server === LOCAL_CLUSTER.server || destination.name === LOCAL_CLUSTER.name;
 
 /** Whether a sync that a watcher started is under way. */
-export const isStartedByWatcher = ({ operation }: LiveObject): boolean => operation?.initiatedBy?.username === USERNAME;
+export const isStartedByWatcher = ({ operation }: Application): boolean =>
+  operation?.initiatedBy?.username === USERNAME;
 
 /** The Applications among an application's resources, but for those that its source no longer has. */
-export function childrenOf({ metadata, status }: LiveObject): Target[] {
-  return ((status.resources as LiveObject[]) ?? [])
+export function childrenOf({ metadata, status }: Application): Target[] {
+  return (status?.resources ?? [])
     .filter(
       ({ group, kind, requiresPruning, hook }) =>
         group === 'argoproj.io' && kind === 'Application' && !requiresPruning && !hook,
     )
     .filter(({ namespace, name }) => namespace !== metadata.namespace || name !== metadata.name)
-    .map(({ namespace, name }) => ({ kind: 'Application', namespace, name }));
+    .map(({ namespace, name }) => ({ kind: 'Application', namespace: namespace!, name: name! }));
 }
 
 /** What holds up the source hydrator, whose commit must be there before a comparison means anything. */
-export function judgeHydration(application: LiveObject, { sensitive }: WaitSettings): Verdict | undefined {
+export function judgeHydration(application: Application, { sensitive }: WaitSettings): Verdict | undefined {
   if (!application.spec.sourceHydrator) return undefined;
   const { phase, message } = isHydrating(application)
-    ? application.status.sourceHydrator.currentOperation
+    ? application.status!.sourceHydrator!.currentOperation!
     : { phase: '', message: '' };
-  if (phase === 'Failed') return { state: 'failing', reason: `${quote(message, sensitive)} (hydration failed)` };
+  if (phase === 'Failed') return { state: 'failing', reason: `${shortMessage(message, sensitive)} (hydration failed)` };
   return phase === 'Hydrated' ? undefined : { state: 'waiting', reason: 'waiting for the source hydrator' };
 }
 
@@ -42,13 +50,13 @@ export function judgeHydration(application: LiveObject, { sensitive }: WaitSetti
  * Judges an application whose status Argo CD has refreshed since the deploy wrote it. `maySync` allows it to start a
  * sync.
  */
-export function judgeApplication(application: LiveObject, settings: WaitSettings, maySync: boolean): Verdict {
+export function judgeApplication(application: Application, settings: WaitSettings, maySync: boolean): Verdict {
   const errors = errorsOf(application);
   if (errors.length > 0) {
     return {
       state: 'failing',
       reason: summarize(
-        errors.map(({ type, message }) => `${quote(message, settings.sensitive)} (${type})`),
+        errors.map(({ type, message }) => `${shortMessage(message, settings.sensitive)} (${type})`),
         '; ',
       ),
     };
@@ -64,38 +72,39 @@ export function judgeApplication(application: LiveObject, settings: WaitSettings
     : verdict;
 }
 
+/** The verdict on an application that has no operation running. */
 interface IdleVerdict extends Verdict {
   readonly syncWouldHelp?: boolean;
 }
 
-const isBusy = ({ operation, status }: LiveObject): boolean =>
-  operation || ['Running', 'Terminating'].includes(status.operationState?.phase);
-const conditionsOf = ({ status }: LiveObject): LiveObject[] => status?.conditions ?? [];
-const hasFailed = (application: LiveObject): boolean =>
-  isAttempted(application) && application.status.operationState.phase !== 'Succeeded';
+const isBusy = ({ operation, status }: ComparedApplication): boolean =>
+  operation !== undefined || ['Running', 'Terminating'].includes(status.operationState?.phase ?? '');
+const conditionsOf = ({ status }: Application): ApplicationCondition[] => status?.conditions ?? [];
+const hasFailed = (application: ComparedApplication): boolean =>
+  isAttempted(application) && application.status.operationState!.phase !== 'Succeeded';
 
 /**
  * A SyncError mostly repeats the last operation, so it is not among these. An invalid spec is not compared, so any
  * other error is then old.
  */
-function errorsOf(application: LiveObject): LiveObject[] {
+function errorsOf(application: Application): ApplicationCondition[] {
   const errors = conditionsOf(application).filter(({ type }) => type.endsWith('Error') && type !== 'SyncError');
   const invalid = errors.filter(({ type }) => type === 'InvalidSpecError');
   return invalid.length > 0 ? invalid : errors;
 }
 
-function syncFailure({ status }: LiveObject, { sensitive }: WaitSettings): IdleVerdict {
+function syncFailure({ status }: ComparedApplication, { sensitive }: WaitSettings): IdleVerdict {
   return {
     state: 'failed',
-    reason: `${failureOf(status.operationState, sensitive)} (the sync failed)`,
+    reason: `${failureOf(status.operationState!, sensitive)} (the sync failed)`,
     advice: SYNC_AGAIN,
     syncWouldHelp: true,
   };
 }
 
-function judgeOperation(application: LiveObject, settings: WaitSettings): Verdict {
+function judgeOperation(application: ComparedApplication, settings: WaitSettings): Verdict {
   const { operationState, sync } = application.status;
-  const { phase, retryCount, finishedAt, message, operation } = operationState ?? {};
+  const { phase, retryCount = 0, finishedAt, message = '', operation } = operationState ?? {};
   if (phase === 'Terminating') return { state: 'waiting', reason: 'waiting for the last sync to be terminated' };
   if (phase !== 'Running') return { state: 'waiting', reason: 'syncing' };
 
@@ -118,14 +127,14 @@ function judgeOperation(application: LiveObject, settings: WaitSettings): Verdic
   if (finishedAt) {
     return {
       state: 'waiting',
-      reason: `${failureOf(operationState, settings.sensitive)} (attempt ${retryCount} failed; retrying)`,
+      reason: `${failureOf(operationState!, settings.sensitive)} (attempt ${retryCount} failed; retrying)`,
     };
   }
-  const saysMore = /^(waiting for|Sync operation blocked)/i.test(message) && !settings.sensitive;
-  return { state: 'waiting', reason: saysMore ? `syncing: ${quote(message, false)}` : 'syncing' };
+  const isInformative = /^(waiting for|Sync operation blocked)/i.test(message) && !settings.sensitive;
+  return { state: 'waiting', reason: isInformative ? `syncing: ${shortMessage(message, false)}` : 'syncing' };
 }
 
-function judgeSynced(application: LiveObject, settings: WaitSettings): IdleVerdict {
+function judgeSynced(application: ComparedApplication, settings: WaitSettings): IdleVerdict {
   const { requireOperation } = settings;
   const phase = application.status.operationState?.phase;
   // Hooks are never out of sync, so only the operation shows that one failed.
@@ -145,7 +154,7 @@ function judgeSynced(application: LiveObject, settings: WaitSettings): IdleVerdi
     : verdict;
 }
 
-function judgeHealth({ status }: LiveObject, settings: WaitSettings): Verdict {
+function judgeHealth({ status }: ComparedApplication, settings: WaitSettings): Verdict {
   const health = status.health?.status ?? 'Unknown';
   if (settings.health.includes(health)) return { state: 'done', reason: `Synced and ${health}` };
   if (health === 'Degraded') return { state: 'failing', reason: 'Degraded', unhealthy: true };
@@ -154,16 +163,16 @@ function judgeHealth({ status }: LiveObject, settings: WaitSettings): Verdict {
   return { state: 'waiting', reason: `Synced and ${health}`, advice, unhealthy: true };
 }
 
-function judgeOutOfSync(application: LiveObject, settings: WaitSettings): IdleVerdict {
+function judgeOutOfSync(application: ComparedApplication, settings: WaitSettings): IdleVerdict {
   const { spec, status } = application;
   if (status.sync.status !== 'OutOfSync') return { state: 'waiting', reason: 'the sync status is Unknown' };
   if (hasFailed(application)) return syncFailure(application, settings);
 
-  const differing = ((status.resources as LiveObject[]) ?? []).filter((resource) => resource.status === 'OutOfSync');
+  const differing = (status.resources ?? []).filter((resource) => resource.status === 'OutOfSync');
   const names = summarize(differing.map((resource) => nameOf(resource, settings.sensitive))) || 'the application';
   const onlyPruning = differing.length > 0 && differing.every(({ requiresPruning }) => requiresPruning);
   const automated = isAutomated(spec);
-  if (onlyPruning && (automated ? !spec.syncPolicy.automated.prune : settings.sync)) {
+  if (onlyPruning && (automated ? !spec.syncPolicy?.automated?.prune : settings.sync)) {
     const advice = 'Set syncPolicy.automated.prune, or prune by hand.';
     return { state: 'failed', reason: `${names} must be pruned, and pruning is off (OutOfSync)`, advice };
   }
@@ -183,7 +192,7 @@ function judgeOutOfSync(application: LiveObject, settings: WaitSettings): IdleVe
   const refusal = conditionsOf(application).find(
     ({ type, message }) => type === 'SyncError' && !message.startsWith('Failed'),
   );
-  if (refusal) return { state: 'failing', reason: `${quote(refusal.message, settings.sensitive)} (SyncError)` };
+  if (refusal) return { state: 'failing', reason: `${shortMessage(refusal.message, settings.sensitive)} (SyncError)` };
   return {
     state: 'waiting',
     reason: 'OutOfSync, and waiting for automated sync',
@@ -192,7 +201,7 @@ function judgeOutOfSync(application: LiveObject, settings: WaitSettings): IdleVe
 }
 
 /** As `argocd app terminate-op`. The resourceVersion makes sure that it is still the operation that was judged. */
-function terminate({ metadata: { resourceVersion } }: LiveObject): Change {
+function terminate({ metadata: { resourceVersion } }: ComparedApplication): Change {
   return {
     purpose: 'terminate',
     patch: { metadata: { resourceVersion }, status: { operationState: { phase: 'Terminating' } } },
@@ -204,14 +213,14 @@ function terminate({ metadata: { resourceVersion } }: LiveObject): Change {
  * As `argocd app sync`. It prunes only where it repeats an automated sync that did, so that Argo CD's guard against
  * emptying still holds.
  */
-function startSync(application: LiveObject): Change {
+function startSync(application: ComparedApplication): Change {
   const {
     metadata: { resourceVersion },
     spec: { syncPolicy },
     status: { operationState },
   } = application;
   const repeated =
-    isAttempted(application) && operationState.operation?.initiatedBy?.automated
+    isAttempted(application) && operationState?.operation?.initiatedBy?.automated
       ? operationState.operation.sync
       : undefined;
   const sync = { syncOptions: syncPolicy?.syncOptions, prune: repeated?.prune && syncPolicy?.automated?.prune };

@@ -1,8 +1,8 @@
 // Keeps watches running, and hands out what they saw in the order in which it happened.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Reading } from './rollout';
-import { keyOf, Target, typeOf } from './verdict';
-import { Cluster, LiveObject } from '../cluster/cluster';
+import { keyOf, Target, typeOf, WatchedObject } from './verdict';
+import { Cluster } from '../cluster/cluster';
 import { ClusterError } from '../cluster/errors';
 
 const RESTART_MILLISECONDS = 1500;
@@ -22,10 +22,10 @@ export class Feed {
   private readonly readings: Reading[] = [];
   private failure?: unknown;
 
-  /** The watch for an object that `isAlone` asks for just that name, which needs fewer rights and less memory. */
+  /** A watch of one name needs fewer rights and less memory than one of a whole namespace. */
   public constructor(
     private readonly cluster: Cluster,
-    private readonly isAlone: (target: Target) => boolean,
+    private readonly watchesByName: (target: Target) => boolean,
   ) {}
 
   /**
@@ -48,8 +48,8 @@ export class Feed {
   }
 
   /** Adds a reading, unless a newer one has come by another way. */
-  public add(target: Target, object: LiveObject, isDeleted = false): void {
-    const version = BigInt(object.metadata.resourceVersion);
+  public add(target: Target, object: WatchedObject, isDeleted = false): void {
+    const version = BigInt(object.metadata.resourceVersion!);
     if (version < (this.versions.get(keyOf(target)) ?? 0n)) return;
     this.versions.set(keyOf(target), version);
     this.readings.push({ target, object: isDeleted ? undefined : object });
@@ -59,7 +59,7 @@ export class Feed {
   private async readNew({ targets, read }: Group): Promise<void> {
     const unread = [...targets.values()].filter(({ name }) => !read.has(name));
     if (unread.length === 0) return;
-    const objects = await this.cluster.getAll(
+    const objects = await this.cluster.getAll<WatchedObject>(
       unread[0].namespace,
       unread.map((target) => `${typeOf(target)}/${target.name}`),
     );
@@ -75,12 +75,12 @@ export class Feed {
     const [first] = group.targets.values();
     group.isWatched = true;
     try {
-      await this.cluster.watch(
+      await this.cluster.watch<WatchedObject>(
         typeOf(first),
         first.namespace,
-        this.isAlone(first) ? first.name : undefined,
+        this.watchesByName(first) ? first.name : undefined,
         ({ type, object }) => {
-          const target = group.targets.get(object.metadata?.name);
+          const target = group.targets.get(object.metadata?.name ?? '');
           if (target) this.add(target, object, type === 'DELETED');
         },
       );

@@ -1,13 +1,15 @@
 // Turns Argo CD's messages into one short line that starts with the cause.
 import { stripVTControlCharacters } from 'node:util';
+import { OperationState } from '../../argocd/types.generated';
 import { maskCredentials } from '../../findings/secrets';
-import { LiveObject } from '../cluster/cluster';
+
+type ResourceName = { kind?: string; namespace?: string; name?: string; hookType?: string };
 
 const MAX_LENGTH = 1000;
 /** How many resources or applications a message names. */
 export const MAX_LISTED = 3;
 
-/** What Argo CD's layers put around a cause, and what stands in its place. */
+/** The prefixes and suffixes that Argo CD wraps an error in, each with its replacement. */
 const WRAPPERS: [RegExp, string][] = [
   [/rpc error: code = \w+ desc = /g, ''],
   [/(ComparisonError|InvalidSpecError): /g, ''],
@@ -27,7 +29,7 @@ const WRAPPERS: [RegExp, string][] = [
 ];
 
 /** A message of Argo CD's or of a resource's. For a sensitive object it is left out, since it may quote a value. */
-export function quote(message: string | undefined, sensitive: boolean): string {
+export function shortMessage(message: string | undefined, sensitive: boolean): string {
   if (sensitive) return '(message hidden, since the object is sensitive)';
   const cause = WRAPPERS.reduce(
     (text, [wrapper, replacement]) => text.replace(wrapper, replacement),
@@ -43,7 +45,7 @@ export function quote(message: string | undefined, sensitive: boolean): string {
  * Names a resource of an application's status. A chart can make names from values, so a sensitive object shows only the
  * kind.
  */
-export function nameOf({ kind, namespace, name, hookType }: LiveObject, sensitive: boolean): string {
+export function nameOf({ kind = '', namespace, name, hookType }: ResourceName, sensitive: boolean): string {
   const what = hookType ? `${hookType} hook ${kind}` : kind;
   return sensitive ? what : `${what} ${namespace ? `${namespace}/` : ''}${name}`;
 }
@@ -55,14 +57,14 @@ export function summarize(items: string[], separator = ', '): string {
 }
 
 /** Why a sync attempt failed: the resources and hooks that did, or else the operation's own message. */
-export function failureOf(operationState: LiveObject, sensitive: boolean): string {
-  const results: LiveObject[] = operationState.syncResult?.resources ?? [];
+export function failureOf(operationState: OperationState, sensitive: boolean): string {
+  const results = operationState.syncResult?.resources ?? [];
   const failed = results.filter(
     ({ status, hookPhase }) => status === 'SyncFailed' || hookPhase === 'Failed' || hookPhase === 'Error',
   );
-  if (failed.length === 0) return quote(operationState.message, sensitive);
+  if (failed.length === 0) return shortMessage(operationState.message, sensitive);
   return summarize(
-    failed.map((result) => `${nameOf(result, sensitive)}: ${quote(result.message, sensitive)}`),
+    failed.map((result) => `${nameOf(result, sensitive)}: ${shortMessage(result.message, sensitive)}`),
     '; ',
   );
 }

@@ -2,8 +2,8 @@
 // writes a cluster.
 import { isStartedByWatcher, judgeApplication, judgeHydration } from './application';
 import { judgeSet } from './application-set';
-import { Change, Target, Verdict, WaitSettings } from './verdict';
-import { LiveObject } from '../cluster/cluster';
+import { Change, Target, Verdict, WaitSettings, WatchedObject } from './verdict';
+import { Application, ApplicationSet } from '../../argocd/types.generated';
 
 /** Argo CD removes these once it has written a fresh status. */
 const REFRESH = {
@@ -22,7 +22,7 @@ const SET_GRACE_MILLISECONDS = 5000;
 /** The rollout of one Application or ApplicationSet. */
 export class Progress {
   /** The last reading, or nothing if the object is not there. */
-  public object?: LiveObject;
+  public object?: WatchedObject;
   private refresh?: { readonly askedAt: number; isWritten: boolean };
   private refreshCount = 0;
   /** When the last finished refresh was asked for. */
@@ -37,13 +37,13 @@ export class Progress {
   ) {}
 
   /** Takes the next reading. */
-  public observe(object: LiveObject | undefined): void {
+  public observe(object: WatchedObject | undefined): void {
     if (object?.metadata.uid !== this.object?.metadata.uid) {
       this.refresh = undefined;
       this.refreshCount = 0;
     }
     this.object = object;
-    if (object && this.refreshCount > 0 && isStartedByWatcher(object)) this.hasSynced = true;
+    if (object && this.refreshCount > 0 && isStartedByWatcher(object as Application)) this.hasSynced = true;
     if (!object || !this.refresh) return;
     if (this.isRefreshing()) {
       this.refresh.isWritten = true;
@@ -84,10 +84,10 @@ export class Progress {
     if (this.target.kind === 'ApplicationSet') {
       // A pass of the controller that began before the deploy can finish the first refresh, but not the second.
       const isFresh = this.refreshCount >= 2;
-      const verdict = judgeSet(object, settings, isFresh);
+      const verdict = judgeSet(object as ApplicationSet, settings, isFresh);
       return verdict.state === 'waiting' && !isFresh ? { ...verdict, change: this.askForRefresh(now) } : verdict;
     }
-    const hydration = judgeHydration(object, settings);
+    const hydration = judgeHydration(object as Application, settings);
     if (hydration) return hydration;
     // Nothing in the status shows a change of project, so even one that repeats the present sources may be stale.
     if (this.refreshCount === 0) {
@@ -99,7 +99,7 @@ export class Progress {
         change: this.askForRefresh(now),
       };
     }
-    return judgeApplication(object, settings, settings.sync && !this.hasSynced);
+    return judgeApplication(object as Application, settings, settings.sync && !this.hasSynced);
   }
 
   private isRefreshing(): boolean {
@@ -118,7 +118,7 @@ export class Progress {
     this.refresh = { askedAt: now, isWritten: false };
     // The repo server remembers a repeated error for up to an hour, except from a hard refresh. Any new value wakes a
     // set's controller.
-    const isHard = this.object?.status?.conditions?.some(({ type }: LiveObject) => type === 'ComparisonError');
+    const isHard = this.object?.status?.conditions?.some(({ type }) => type === 'ComparisonError');
     const value = kind === 'ApplicationSet' ? String(now) : isHard ? 'hard' : 'normal';
     return { purpose: 'refresh', patch: { metadata: { annotations: { [REFRESH[kind]]: value } } } };
   }

@@ -2,13 +2,13 @@
 import { childrenOf, isLocal } from './application';
 import { applicationsOf, isRollingSync } from './application-set';
 import { Progress } from './progress';
-import { keyOf, Target, Verdict, WaitSettings } from './verdict';
-import { LiveObject } from '../cluster/cluster';
+import { keyOf, Target, Verdict, WaitSettings, WatchedObject } from './verdict';
+import { Application, ApplicationSet } from '../../argocd/types.generated';
 
 /** An object, or the lack of it, as it was seen in the cluster. */
 export interface Reading {
   readonly target: Target;
-  readonly object?: LiveObject;
+  readonly object?: WatchedObject;
 }
 
 /** The verdict on one object. */
@@ -46,21 +46,21 @@ export class Rollout {
       const { object } = progress;
       const verdict = progress.judge(settings, now);
       const dependents = verdict.state === 'done' ? this.dependentsOf(target, object!) : [];
-      const isOutOfReach = dependents.length > 0 && target.kind === 'Application' && !isLocal(object!);
+      const isOutOfReach = dependents.length > 0 && target.kind === 'Application' && !isLocal(object as Application);
       reports.push({ target, object, ...(isOutOfReach ? OTHER_CLUSTER : verdict) });
       for (const dependent of isOutOfReach ? [] : dependents.filter((other) => !pending.has(keyOf(other)))) {
         pending.set(keyOf(dependent), {
           target: dependent,
-          settings: { ...this.settings, sync: this.settings.sync && !isRollingSync(object!) },
+          settings: { ...this.settings, sync: this.settings.sync && !isRollingSync(object as ApplicationSet) },
         });
       }
     }
     return reports;
   }
 
-  private dependentsOf({ kind }: Target, object: LiveObject): Target[] {
-    if (kind === 'ApplicationSet') return applicationsOf(object);
-    return this.settings.children ? childrenOf(object) : [];
+  private dependentsOf({ kind }: Target, object: WatchedObject): Target[] {
+    if (kind === 'ApplicationSet') return applicationsOf(object as ApplicationSet);
+    return this.settings.children ? childrenOf(object as Application) : [];
   }
 
   private progressOf(target: Target): Progress {

@@ -1,8 +1,19 @@
 // From Argo CD 3.0, an Application does not say which of its resources is unhealthy. The resources' own conditions do.
 import { isLocal } from './application';
-import { nameOf, quote, summarize } from './messages';
-import { Cluster, LiveObject } from '../cluster/cluster';
+import { nameOf, shortMessage, summarize } from './messages';
+import { ObjectMeta } from '../../argocd/object-meta';
+import { Application, ResourceStatus } from '../../argocd/types.generated';
+import { Cluster } from '../cluster/cluster';
 import { ClusterError } from '../cluster/errors';
+
+/** Any resource. Those that report their state mostly do it in conditions of this form. */
+interface Resource {
+  readonly kind: string;
+  readonly metadata: ObjectMeta;
+  readonly status?: { readonly conditions?: unknown };
+}
+
+type Condition = Partial<Record<'type' | 'status' | 'reason' | 'message', string>>;
 
 const MAX_READ = 100;
 const CORE_KINDS_WITH_HEALTH = ['Pod', 'PersistentVolumeClaim'];
@@ -35,16 +46,16 @@ const NOT_READY = [
 ];
 
 /** What these resources say is wrong with them. */
-export function complaintsOf(resources: LiveObject[], sensitive: boolean): string[] {
-  const [failed, notReady] = [FAILED, NOT_READY].map((signs) =>
+export function problemsOf(resources: Resource[], sensitive: boolean): string[] {
+  const [failed, notReady] = [FAILED, NOT_READY].map((states) =>
     resources.flatMap(({ kind, metadata, status }) => {
-      const conditions: LiveObject[] = Array.isArray(status?.conditions) ? status.conditions : [];
-      const [found] = signs.flatMap((sign) =>
-        conditions.filter((condition) => `${condition.type}=${condition.status}` === sign),
+      const conditions: Condition[] = Array.isArray(status?.conditions) ? status.conditions : [];
+      const [found] = states.flatMap((state) =>
+        conditions.filter((condition) => `${condition.type}=${condition.status}` === state),
       );
       return found
         ? [
-            `${nameOf({ kind, ...metadata }, sensitive)}: ${found.reason ?? found.type}: ${quote(found.message, sensitive)}`,
+            `${nameOf({ kind, ...metadata }, sensitive)}: ${found.reason ?? found.type}: ${shortMessage(found.message, sensitive)}`,
           ]
         : [];
     }),
@@ -55,39 +66,39 @@ export function complaintsOf(resources: LiveObject[], sensitive: boolean): strin
 /** Which of an application's resources are unhealthy and why, or nothing where that cannot be found out. */
 export async function explainHealth(
   cluster: Cluster,
-  application: LiveObject,
+  application: Application,
   sensitive: boolean,
 ): Promise<string | undefined> {
-  const listed = ((application.status.resources as LiveObject[]) ?? []).filter(({ hook }) => !hook);
+  const listed = (application.status?.resources ?? []).filter(({ hook }) => !hook);
   const reported = listed
-    .filter(({ health }) => health?.status === application.status.health.status)
-    .map((resource) => `${nameOf(resource, sensitive)}: ${quote(resource.health.message, sensitive)}`);
+    .filter(({ health }) => health && health.status === application.status?.health?.status)
+    .map((resource) => `${nameOf(resource, sensitive)}: ${shortMessage(resource.health?.message, sensitive)}`);
   if (reported.length > 0 || !isLocal(application)) return summarize(reported, '; ') || undefined;
 
   const candidates = listed
-    .filter(({ group, kind }) =>
+    .filter(({ group, kind = '' }) =>
       group ? !GROUPS_WITHOUT_HEALTH.includes(group) : CORE_KINDS_WITH_HEALTH.includes(kind),
     )
     .slice(0, MAX_READ);
-  const resources: LiveObject[] = [];
-  let obstacle: string | undefined;
+  const resources: Resource[] = [];
+  let readError: string | undefined;
   // Each kind is read apart, so that one which may not be read does not hide the others.
-  const batchOf = ({ namespace = 'default', kind, version, group = '' }: LiveObject): string =>
+  const batchOf = ({ namespace = 'default', kind, version, group = '' }: ResourceStatus): string =>
     `${namespace}/${kind}.${version}.${group}`;
   for (const batch of new Set(candidates.map(batchOf))) {
     const [namespace, type] = batch.split('/');
     try {
       resources.push(
-        ...(await cluster.getAll(
+        ...(await cluster.getAll<Resource>(
           namespace,
           candidates.filter((other) => batchOf(other) === batch).map(({ name }) => `${type}/${name}`),
         )),
       );
     } catch (error) {
       if (!(error instanceof ClusterError)) throw error;
-      obstacle = `its resources cannot be read: ${quote(error.message, sensitive)}`;
+      readError = `its resources cannot be read: ${shortMessage(error.message, sensitive)}`;
       if (error.failure === 'unreachable') break;
     }
   }
-  return summarize(complaintsOf(resources, sensitive), '; ') || obstacle;
+  return summarize(problemsOf(resources, sensitive), '; ') || readError;
 }

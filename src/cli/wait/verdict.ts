@@ -1,7 +1,10 @@
-// What the judging of an application and of a set have in common.
-import { LiveObject } from '../cluster/cluster';
+// The types that the wait for an application and the wait for a set share. A reading is one version of a live object.
+import { Application, ApplicationSet } from '../../argocd/types.generated';
 
-/** An Application or an ApplicationSet that is waited for. */
+/** An object that is waited for, as the cluster has it. */
+export type WatchedObject = Application | ApplicationSet;
+
+/** The name of an Application or an ApplicationSet that is waited for. */
 export interface Target {
   readonly kind: 'Application' | 'ApplicationSet';
   readonly namespace: string;
@@ -11,7 +14,7 @@ export interface Target {
 /** A merge patch that the watcher wants to make. It asks again until a reading shows the effect. */
 export interface Change {
   readonly purpose: 'refresh' | 'terminate' | 'sync';
-  readonly patch: LiveObject;
+  readonly patch: object;
   /** What to print once it is made. */
   readonly notice?: string;
 }

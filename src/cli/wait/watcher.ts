@@ -1,11 +1,12 @@
 // Connects a rollout to the cluster, the clock and the output.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Feed } from './feed';
-import { MAX_LISTED, quote, summarize } from './messages';
+import { MAX_LISTED, shortMessage, summarize } from './messages';
 import { Report, Rollout } from './rollout';
 import { explainHealth } from './unhealthy';
-import { keyOf, Target, typeOf, WaitSettings } from './verdict';
-import { Cluster, LiveObject } from '../cluster/cluster';
+import { keyOf, Target, typeOf, WaitSettings, WatchedObject } from './verdict';
+import { Application } from '../../argocd/types.generated';
+import { Cluster } from '../cluster/cluster';
 import { ClusterError } from '../cluster/errors';
 
 const STEP_MILLISECONDS = 200;
@@ -92,9 +93,9 @@ export class Watcher {
   private async checkEmptySet(): Promise<string | undefined> {
     const [{ target, object }, ...applications] = this.reports;
     if (target.kind !== 'ApplicationSet' || applications.length > 0) return undefined;
-    const all = await this.cluster.list(typeOf({ ...target, kind: 'Application' }), target.namespace);
-    const isOwned = ({ metadata }: LiveObject): boolean =>
-      metadata.ownerReferences?.some(({ uid }: LiveObject) => uid === object!.metadata.uid);
+    const all = await this.cluster.list<Application>(typeOf({ ...target, kind: 'Application' }), target.namespace);
+    const isOwned = ({ metadata }: Application): boolean | undefined =>
+      metadata.ownerReferences?.some(({ uid }) => uid === object!.metadata.uid);
     if (!all.some((application) => isOwned(application) && !application.metadata.deletionTimestamp)) return undefined;
     return `this Argo CD does not list the applications of ${target.name} in its status. Upgrade Argo CD, or turn wait off for the set.`;
   }
@@ -102,7 +103,10 @@ export class Watcher {
   private async makeChange({ target, change }: Report): Promise<void> {
     if (!change) return;
     try {
-      this.feed.add(target, await this.cluster.patch(typeOf(target), target.namespace, target.name, change.patch));
+      this.feed.add(
+        target,
+        await this.cluster.patch<WatchedObject>(typeOf(target), target.namespace, target.name, change.patch),
+      );
       if (change.notice) console.log(`${target.name}: ${change.notice}`);
     } catch (error) {
       // The object has changed or gone since it was read. The next reading shows how.
@@ -119,7 +123,7 @@ export class Watcher {
   private tolerate(error: unknown): void {
     if (!(error instanceof ClusterError)) throw error;
     // The API server's answer to a patch that it refuses can quote the object.
-    const message = quote(error.message, this.settings.sensitive && error.failure === 'refused');
+    const message = shortMessage(error.message, this.settings.sensitive && error.failure === 'refused');
     if (error.failure === 'unreachable') {
       if (!this.outage) console.log(`${this.root.name}: cannot reach the cluster, and will try again: ${message}`);
       this.outage = message;
@@ -136,7 +140,9 @@ export class Watcher {
 
   private async causeOf({ object, reason, unhealthy }: Report): Promise<string> {
     const cause =
-      unhealthy && !this.outage ? await explainHealth(this.cluster, object!, this.settings.sensitive) : undefined;
+      unhealthy && !this.outage
+        ? await explainHealth(this.cluster, object as Application, this.settings.sensitive)
+        : undefined;
     return cause ? `${cause} (${reason})` : reason;
   }
 

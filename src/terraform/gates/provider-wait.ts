@@ -5,10 +5,11 @@ import { isAutomated, sourcesOf } from '../../argocd/application';
 import { atLeast } from '../../argocd/version';
 import { CONSTRUCT_RULES } from '../../findings/construct-rules';
 import { Finding } from '../../findings/finding';
-import { evaluate, hash, text } from '../../values/operations';
-import { formatPointer, startsWith, withValue } from '../../values/pointer';
+import { evaluate, text } from '../../values/operations';
+import { formatPointer, startsWith } from '../../values/pointer';
 import { Manifest, Path, Value, valueAt } from '../../values/value';
 import { Settings, WaitField } from '../backends/backend';
+import { sourceNameHash } from '../workarounds/wait-hashes';
 
 const USE_WATCHER = 'set waitOptions.failFast to true, which needs no hash';
 
@@ -21,16 +22,11 @@ export function stampForWait(
   const place = placeForStamp(spec, settings);
   if (!Array.isArray(place)) return { manifest, findings: place ? [place as Finding] : [] };
 
-  // What `comparedTo` holds, and the project, which may refuse the application. A change to anything else brings no new
-  // status.
-  const compared = ['source', 'sources', 'destination', 'ignoreDifferences'].map(
-    (field) => valueAt(spec, [field]) ?? null,
-  );
-  const project = valueAt(spec, ['project']) ?? 'default';
-  const stamp = evaluate(text('tf-', evaluate(hash(project === 'default' ? compared : [...compared, project]))));
+  const stamped = sourceNameHash.apply(manifest, place);
+  const stamp = valueAt(stamped.spec, [...place, 'name'])!;
   const { health, requireOperation = isAutomated(spec) } = settings.wait!;
   return {
-    manifest: withValue(manifest, ['spec', ...place, 'name'], stamp),
+    manifest: stamped,
     waitFor: [
       isOneOf(['status', 'sync', 'comparedTo', ...place, 'name'], [stamp]),
       isOneOf(['status', 'sync', 'status'], ['Synced']),

@@ -1,5 +1,5 @@
-import { quote } from '../../../src/cli/wait/messages';
-import { complaintsOf } from '../../../src/cli/wait/unhealthy';
+import { shortMessage } from '../../../src/cli/wait/messages';
+import { problemsOf } from '../../../src/cli/wait/unhealthy';
 
 test.each([
   [
@@ -15,17 +15,17 @@ test.each([
   ['\x1b[31mred\x1b[0m\r\n::error::next\0line', 'red ::error::next line'],
   [undefined, 'no message'],
 ])('a message is cut down to its cause: %#', (message, expected) => {
-  expect(quote(message, false)).toBe(expected);
+  expect(shortMessage(message, false)).toBe(expected);
 });
 
 test('a password in a URL is masked', () => {
-  expect(quote('cannot fetch https://deploy:hunter2@git.example.com/apps.git', false)).toMatch(
+  expect(shortMessage('cannot fetch https://deploy:hunter2@git.example.com/apps.git', false)).toMatch(
     /^cannot fetch https:(?!.*hunter2).*apps\.git$/,
   );
 });
 
 test('a long message keeps its start and its end', () => {
-  const line = quote(`start ${'x '.repeat(50_000)}end`, false);
+  const line = shortMessage(`start ${'x '.repeat(50_000)}end`, false);
   expect(line).toMatch(/^start .* \.\.\. .*end$/);
   expect(line.length).toBeLessThan(1100);
 });
@@ -41,14 +41,14 @@ describe('the conditions of resources', () => {
 
   test('one that has failed comes before those that are only not ready', () => {
     const resources = [resource('slow', unavailable), resource('stuck', unavailable, stuck), resource('fine')];
-    expect(complaintsOf(resources, false)).toEqual(['Deployment web/stuck: ProgressDeadlineExceeded: timed out']);
-    expect(complaintsOf(resources.slice(0, 1), false)).toEqual([
+    expect(problemsOf(resources, false)).toEqual(['Deployment web/stuck: ProgressDeadlineExceeded: timed out']);
+    expect(problemsOf(resources.slice(0, 1), false)).toEqual([
       'Deployment web/slow: MinimumReplicasUnavailable: too few',
     ]);
   });
 
   test('a sensitive object shows only the kind and the reason', () => {
-    expect(complaintsOf([resource('stuck', stuck)], true)).toEqual([
+    expect(problemsOf([resource('stuck', stuck)], true)).toEqual([
       expect.stringMatching(/^Deployment: ProgressDeadlineExceeded: \(message hidden/),
     ]);
   });

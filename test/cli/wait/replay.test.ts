@@ -90,7 +90,7 @@ describe('grace', () => {
     // Argo CD would not look again by itself, nor leave its cache of errors.
     const asked = reports
       .filter(({ at, change }) => at > broken.at(-1)!.at && change)
-      .map(({ change }) => change!.patch.metadata.annotations);
+      .map(({ change }) => (change!.patch as any).metadata.annotations);
     expect(asked).toContainEqual({ 'argocd.argoproj.io/refresh': 'hard' });
   });
 });
@@ -130,7 +130,7 @@ describe('options', () => {
       edited('manual-sync', ({ spec }) => (spec.syncPolicy = syncPolicy)),
       { sync: true },
     );
-    expect(reports.find(({ change }) => change?.purpose === 'sync')!.change!.patch.operation).toEqual({
+    expect((reports.find(({ change }) => change?.purpose === 'sync')!.change!.patch as any).operation).toEqual({
       initiatedBy: { username: 'cdktf-argocd' },
       sync: { syncOptions: syncPolicy.syncOptions },
       retry: syncPolicy.retry,

@@ -78,7 +78,7 @@ describe('wait', () => {
     } = commandOf(gateOf(stack));
     expect([node, command]).toEqual(['node', 'wait']);
     expect(fs.readFileSync(path.join(App.of(stack).outdir, 'stacks/stack', program), 'utf8')).toContain(
-      'Usage: cdktf-argocd',
+      'CDKTF_ARGOCD_REQUEST',
     );
   });
 
