@@ -55,9 +55,12 @@ export interface ResourceSpec {
   /** The provider in `settings`, or else the stack's default. */
   readonly provider?: TerraformProvider;
   /**
-   * Whether values must stay out of Terraform's output, because the user says so or because of what the manifest holds.
+   * Whether synth knows that values must stay out of Terraform's output, because the user says so or because of what
+   * the manifest holds. `isHiddenAtPlan` adds what only Terraform knows.
    */
   readonly hidden: boolean;
+  /** For each value that the manifest takes from another stack, whether it is sensitive there. */
+  readonly remoteSensitivity?: Value[];
   readonly dependsOn: string[];
   /** Whether the object may have been on the other back end. */
   readonly stackHasKubectl: boolean;

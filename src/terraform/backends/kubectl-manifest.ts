@@ -1,14 +1,16 @@
 // The second back end: `kubectl_manifest` of alekc/kubectl.
 import { TerraformResource } from 'cdktf';
 import { Backend, DEFAULT_TIMEOUT, ResourceSpec, unsupported } from './backend';
+import { isHiddenAtPlan } from './sensitivity';
 import { CONSTRUCT_RULES } from '../../findings/construct-rules';
 import { Finding } from '../../findings/finding';
 import { hasCredentials } from '../../findings/secrets';
 import { evaluate, text, yaml } from '../../values/operations';
 import { formatPointer } from '../../values/pointer';
-import { isKnown, isTree, Path, Tree, Value } from '../../values/value';
+import { Expression, isKnown, isTree, Manifest, Path, Tree, Value, valueAt } from '../../values/value';
 import { writeYaml } from '../../yaml/writer';
 import { Block } from '../block';
+import { expression } from '../expression';
 import { generatedResource } from '../generated-resource';
 import { droppableFillers, emptyBlockFillers } from '../workarounds/empty-blocks';
 import { retryHash } from '../workarounds/retry-hash';
@@ -23,6 +25,11 @@ const SERVER_SIDE = { server_side_apply: true, force_conflicts: true };
  * 10m.
  */
 const DELETE_TIMEOUT = '20m';
+
+const HIDDEN_FIELDS = ['spec', 'data', 'stringData', 'metadata.annotations', 'metadata.labels'];
+
+const PRINTS_LIVE = 'would make kubectl_manifest print the live object, secrets included';
+const LEAVE_OUT_IMPORT = 'leave it out: this back end takes over an existing object by itself';
 
 export const kubectlManifest: Backend = {
   resourceType: 'kubectl_manifest',
@@ -42,10 +49,12 @@ export const kubectlManifest: Backend = {
   importId: ({ apiVersion, kind, metadata }) =>
     evaluate(text(`${apiVersion}//${kind}//`, metadata.name, '//', metadata.namespace)),
 
-  blocks: ({ manifest, settings, hidden }) => {
-    const mayBeDropped = droppableFillers(manifest, []);
+  blocks: (spec) => {
+    const { manifest, settings } = spec;
+    const hidden = isHiddenAtPlan(spec);
+    const mayBeDropped = droppableFillers(manifest, settings.ignoreChanges);
     const body = {
-      yaml_body: yamlText(encodedSecretData.apply(emptyBlockFillers.apply(manifest, []))),
+      yaml_body: yamlText(encodedSecretData.apply(emptyBlockFillers.apply(manifest, settings.ignoreChanges))),
       ...SERVER_SIDE,
       // The name that `kubernetes_manifest` uses, so that after a switch either can remove what the other wrote.
       field_manager: 'Terraform',
@@ -53,10 +62,23 @@ export const kubectlManifest: Backend = {
       wait: true,
       delete_cascade: 'Background',
       ignore_fields: mayBeDropped.length ? mayBeDropped.map((path) => path.join('.')) : undefined,
-      sensitive_fields: hidden ? ['spec', 'data', 'stringData', 'metadata.annotations', 'metadata.labels'] : undefined,
+      sensitive_fields:
+        hidden instanceof Expression
+          ? expression`${hidden} ? ${HIDDEN_FIELDS} : null`
+          : hidden
+            ? HIDDEN_FIELDS
+            : undefined,
       timeouts: new Block({ create: settings.timeouts.create ?? DEFAULT_TIMEOUT }),
     };
-    return { body, lifecycle: {} };
+    // Where synth knows that the object is hidden, `check` refuses the import.
+    const precondition =
+      settings.importExisting && hidden instanceof Expression
+        ? new Block({
+            condition: expression`!${hidden}`,
+            error_message: `importExisting ${PRINTS_LIVE}; ${LEAVE_OUT_IMPORT}.`,
+          })
+        : undefined;
+    return { body, lifecycle: { precondition } };
   },
 
   // A wait on the object's own resource would taint it on create, and never end on update. So a second resource waits:
@@ -78,14 +100,16 @@ export const kubectlManifest: Backend = {
 
 function check({ manifest, settings, hidden }: ResourceSpec): Finding[] {
   const { timeouts, provider } = settings;
-  const findings = settings.ignoreChanges.map((path) =>
-    unsupported(
-      'ignoreChanges',
-      formatPointer(path),
-      'cannot be honoured by kubectl_manifest, whose next update would overwrite the field',
-      'leave the field out of the code, since this back end keeps fields that it never wrote, or use a KubernetesProvider',
-    ),
-  );
+  const findings = settings.ignoreChanges
+    .filter((path) => isWritten(manifest, path))
+    .map((path) =>
+      unsupported(
+        'ignoreChanges',
+        formatPointer(path),
+        'cannot be honoured by kubectl_manifest, whose next update would overwrite the field',
+        'leave the field out of the code, since this back end keeps fields that it never wrote, or use a KubernetesProvider',
+      ),
+    );
   if (provider?.terraformProviderSource && !/(^|\/)alekc\/kubectl$/.test(provider.terraformProviderSource)) {
     findings.push(
       unsupported(
@@ -128,14 +152,7 @@ function check({ manifest, settings, hidden }: ResourceSpec): Finding[] {
   }
   // Credentials in a URL are only a warning, so they do not make an import an error.
   if (settings.importExisting && hidden && (settings.sensitive || !hasCredentials(manifest))) {
-    findings.push(
-      unsupported(
-        'importExisting',
-        undefined,
-        'would make kubectl_manifest print the live object, secrets included',
-        'leave it out: this back end takes over an existing object by itself',
-      ),
-    );
+    findings.push(unsupported('importExisting', undefined, PRINTS_LIVE, LEAVE_OUT_IMPORT));
   } else if (settings.importExisting) {
     findings.push({
       rule: CONSTRUCT_RULES.importBlindSpot,
@@ -146,6 +163,12 @@ function check({ manifest, settings, hidden }: ResourceSpec): Finding[] {
     });
   }
   return findings;
+}
+
+/** Whether an update writes the field at a path. It writes a list as a whole, and a token may hold any field. */
+function isWritten(manifest: Manifest, path: Path): boolean {
+  const parents = path.map((_, depth) => valueAt(manifest, path.slice(0, depth)));
+  return valueAt(manifest, path) !== undefined || parents.some((parent) => parent !== undefined && !isTree(parent));
 }
 
 function yamlText(object: Tree): Value {

@@ -3,14 +3,13 @@ import { Manifest as ManifestResource } from '@cdktf/provider-kubernetes/lib/man
 import { Backend, DEFAULT_TIMEOUT, ResourceSpec, Settings, unsupported } from './backend';
 import { generatedResource } from '../generated-resource';
 import { checkBlindSpot, leftoverConditions, ownersSource } from './leftovers';
+import { nullThatHides, withSensitiveMarks } from './sensitivity';
 import { childType, specType } from '../../argocd/field-table';
 import { Finding } from '../../findings/finding';
-import { hasCredentials } from '../../findings/secrets';
 import { evaluate, text } from '../../values/operations';
 import { formatPath, formatPointer } from '../../values/pointer';
-import { Call, Manifest, mapChildren, Path, Value } from '../../values/value';
+import { Manifest, Path } from '../../values/value';
 import { Block, Body } from '../block';
-import { expression } from '../expression';
 import { blankTemplates, isRewrittenByArgoCd } from '../workarounds/blank-templates';
 import { droppableFillers, emptyBlockFillers } from '../workarounds/empty-blocks';
 import { checkFreeForm, freeFormData } from '../workarounds/free-form';
@@ -68,16 +67,17 @@ function adaptSet(set: Manifest, { importExisting, wait }: Settings): { manifest
   };
 }
 
-function body({ manifest: adapted, behavior, settings, waitFor, hidden }: ResourceSpec): Body {
+function body(spec: ResourceSpec): Body {
+  const { manifest: adapted, behavior, settings, waitFor } = spec;
   const manifest = emptyBlockFillers.apply(emptyRoleTokens.apply(adapted), settings.ignoreChanges);
   const mayBeDropped = droppableFillers(adapted, settings.ignoreChanges);
   const shared = [...(behavior.writtenByOthers ?? []), ...settings.ignoreChanges, ...mayBeDropped].filter(
     ([root]) => root !== 'metadata',
   );
   return {
-    manifest: settings.sensitive ? markSensitive(manifest) : hidden ? markCredentials(manifest) : manifest,
+    manifest: withSensitiveMarks(manifest, spec),
     // `object` is the provider's copy of the manifest, and it prints even what is sensitive there.
-    object: hidden ? expression`sensitive(null)` : undefined,
+    object: nullThatHides(spec),
     computed_fields: [...new Set([...SHARED_METADATA, ...(waitFor ? ['metadata'] : []), ...shared.map(fieldPath)])],
     // Without this, an edit made in Argo CD's UI fails the next deploy instead of being reverted.
     field_manager: new Block({ force_conflicts: true }),
@@ -90,20 +90,6 @@ function body({ manifest: adapted, behavior, settings, waitFor, hidden }: Resour
       waitFor &&
       new Block({ fields: Object.fromEntries(waitFor.map(({ path, pattern }) => [fieldPath(path), pattern])) }),
   };
-}
-
-/** The manifest with all but what identifies it marked as sensitive. */
-function markSensitive({ metadata, spec, ...rest }: Manifest): Value {
-  const marked = mapChildren(metadata, (value, key) =>
-    key === 'labels' || key === 'annotations' ? expression`sensitive(${value})` : value,
-  );
-  return { ...rest, metadata: marked, spec: expression`sensitive(${spec})` };
-}
-
-/** The value with each text that holds a URL with credentials marked as sensitive. */
-function markCredentials(value: Value): Value {
-  if (typeof value !== 'string' && !(value instanceof Call)) return mapChildren(value, markCredentials);
-  return hasCredentials(value) ? expression`sensitive(${value})` : value;
 }
 
 /** A path as the provider reads it. */
