@@ -1,5 +1,5 @@
 // What a matrix and a merge ask of the generators that they combine.
-import { Engine } from './fill';
+import { TemplateFiller } from './fill';
 import { Row } from './row';
 import { rowsOf, soleGenerator } from './rows';
 import { SET_RULES } from './rules';
@@ -12,7 +12,10 @@ import { Finding } from '../rule';
 /** A file directly in the folder that the first generator has found. Both generators then give the same `path`. */
 const FILE_IN_FOLDER = /^\{\{ *path *\}\}\/[^/]+$/;
 
-export function checkMatrix({ fields: { generators }, path, depth }: LocatedGenerator, engine: Engine): Finding[] {
+export function checkMatrix(
+  { fields: { generators }, path, depth }: LocatedGenerator,
+  filler: TemplateFiller,
+): Finding[] {
   if (!Array.isArray(generators)) return [];
   if (generators.length !== 2) {
     const fix =
@@ -27,9 +30,9 @@ export function checkMatrix({ fields: { generators }, path, depth }: LocatedGene
       ),
     ];
   }
-  if (engine.goTemplate) return [];
+  if (filler.goTemplate) return [];
   const [first, second] = [generators[0], withoutPlaceholders(generators[1])].map((child) =>
-    rowsOf(child, path, engine, depth + 1),
+    rowsOf(child, path, filler, depth + 1),
   );
   const listed = clashingParameters(
     first.filter(({ literal }) => literal),

@@ -1,24 +1,32 @@
-// Fills a row into the placeholders of a text, as Argo CD's two template engines do, and as far as the result is known
-// at synth.
-import { evaluate, isTrue, Missing, Result, Scope } from './go-expression';
-import { Action, BLOCK_OPENERS, GoTemplate, parseGoTemplate } from './go-template';
+// Fills a row into plain placeholders: `{{name}}`, or with `goTemplate` `{{ .name }}`. What any other action of a Go
+// template prints is unknown here.
 import { mayHave, Row } from './row';
 import { GeneratedParameter, Unknown } from './unknown';
 import { isTemplated } from '../../argocd/application-set/generators';
+import {
+  Action,
+  BLOCK_KEYWORDS,
+  fieldChainAt,
+  isComment,
+  lexGoTemplate,
+  Part,
+  printsValue,
+  wordsOf,
+} from '../../argocd/application-set/go-template';
 import { needsExponent } from '../../argocd/application-set/parameters';
 import { isTree, itemsOf, mapChildren, Opaque, Path, Value, valueAt } from '../../values/value';
 
-/** A stretch of filled text. */
+/** A part of a text after a row was filled in. */
 export type Piece =
-  /** The template's own text, or what a function has quoted for YAML. */
+  /** The template's own text, or a row's number or boolean. */
   | { readonly kind: 'literal'; readonly text: string }
   /** A row's text, put in as it is. */
   | { readonly kind: 'inserted'; readonly text: string; readonly placeholder: string }
   | { readonly kind: 'unknown value' | 'unknown block' }
-  | Misfit;
+  | PlaceholderProblem;
 
-/** A placeholder that the row does not fill as its author meant. */
-export type Misfit =
+/** A placeholder whose parameter the row lacks, or has as something that Go does not print as it was written. */
+export type PlaceholderProblem =
   | { readonly kind: 'missing'; readonly placeholder: string; readonly parameter: string; readonly fails: boolean }
   | { readonly kind: 'not text'; readonly placeholder: string; readonly value: Value };
 
@@ -28,120 +36,129 @@ export interface FilledText {
   readonly pieces: Piece[];
 }
 
-/** An `if` or another block that has not ended yet. */
-interface Block {
-  /** Whether the text of the current branch is written. */
-  writes: boolean;
-  /** Whether no later branch can be written. */
-  decided: boolean;
+const UNKNOWN_VALUE: Piece = { kind: 'unknown value' };
+
+/** Whether `goTemplateOptions` make a missing parameter an error. The last such option counts. */
+export function failsOnMissingKey(spec: Value | undefined): boolean {
+  const options = itemsOf(valueAt(spec, ['goTemplateOptions']));
+  return options.filter((option) => String(option).startsWith('missingkey=')).at(-1) === 'missingkey=error';
 }
 
-/** The template engine that a set has chosen. */
-export class Engine {
+/** Fills templates in the syntax that a set has chosen. */
+export class TemplateFiller {
   public readonly goTemplate: boolean;
   private readonly strict: boolean;
-  private readonly parsed = new Map<string, GoTemplate>();
+  private readonly lexed = new Map<string, Part[]>();
 
   constructor(spec: Value | undefined) {
     this.goTemplate = Boolean(valueAt(spec, ['goTemplate']));
-    this.strict = itemsOf(valueAt(spec, ['goTemplateOptions'])).includes('missingkey=error');
+    this.strict = failsOnMissingKey(spec);
   }
 
-  /**
-   * A template with the row filled in, and each of its texts that had a placeholder. What cannot be filled in is
-   * unknown.
-   */
+  /** A template with the row filled in, and each text that had a placeholder. One not wholly filled is `Unknown`. */
   public fill(template: Value, row: Row): { value: Value; texts: FilledText[] } {
     const texts: FilledText[] = [];
-    const fillText = (text: string, path: Path): string | Unknown => {
-      const pieces = this.goTemplate ? this.goPieces(text, row) : plainPieces(text, row);
+    const value = mapTemplatedText(template, (text, path) => {
+      const pieces = this.piecesOf(text, row);
       texts.push({ path, pieces });
       return pieces.every((piece) => 'text' in piece) ? pieces.map((piece) => piece.text).join('') : new Unknown(text);
-    };
-    const visit = (value: Value, path: Path): Value => {
-      if (isTemplated(value)) return fillText(value as string, path);
-      const filled = mapChildren(value, (child, key) => visit(child, [...path, key]));
-      if (!isTree(filled) || !Object.keys(filled).some(isTemplated)) return filled;
-      const entries = Object.entries(filled).map(([key, child]) => [
-        isTemplated(key) ? fillText(key, [...path, key]) : key,
-        child,
-      ]);
-      return entries.some(([key]) => key instanceof Unknown) ? new Unknown() : Object.fromEntries(entries);
-    };
-    return { value: visit(template, []), texts };
+    });
+    return { value, texts };
   }
 
-  private goPieces(text: string, row: Row): Piece[] {
-    if (!this.parsed.has(text)) this.parsed.set(text, parseGoTemplate(text));
-    const { parts, error } = this.parsed.get(text)!;
-    if (error) return [{ kind: 'unknown value' }];
-    const scope = { row, strict: this.strict };
-    const blocks: Block[] = [];
-    return parts.flatMap((part): Piece[] => {
-      const writes = blocks.at(-1)?.writes ?? true;
-      if (typeof part === 'string') return writes ? [{ kind: 'literal', text: part }] : [];
-      const [keyword] = part.items;
-      if (keyword === 'end') {
-        blocks.pop();
-        return [];
-      }
-      if (BLOCK_OPENERS.includes(keyword)) blocks.push({ writes: false, decided: !writes });
-      if (BLOCK_OPENERS.includes(keyword) || keyword === 'else') return enterBranch(blocks.at(-1)!, part, scope);
-      const setsVariable = part.items.includes('=');
-      return writes && !setsVariable ? [printed(evaluate(part.items, scope), part)] : [];
+  public piecesOf(text: string, row: Row): Piece[] {
+    if (!this.goTemplate) return plainPieces(text, row);
+    if (!this.lexed.has(text)) this.lexed.set(text, withoutBlockBodies(lexGoTemplate(text)));
+    return this.lexed.get(text)!.flatMap((part): Piece[] => {
+      if (part.kind === 'text') return [{ kind: 'literal', text: part.printed }];
+      return part.kind === 'action' ? actionPieces(part, row, this.strict) : [UNKNOWN_VALUE];
     });
   }
 }
 
-/** Decides whether the branch that starts with this action is written. Of all blocks, only `if` is followed. */
-function enterBranch(block: Block, action: Action, scope: Scope): Piece[] {
-  block.writes = false;
-  if (block.decided) return [];
-  const [keyword, , ...condition] = action.items[0] === 'else' ? action.items.slice(2) : action.items;
-  const result = keyword === undefined ? true : keyword === 'if' ? evaluate(condition, scope) : new Unknown();
-  const holds = isTrue(result);
-  block.writes = holds === true;
-  block.decided = holds !== false;
-  if (holds !== undefined) return [];
-  return result instanceof Missing ? [printed(result, action)] : [{ kind: 'unknown block' }];
+/** A copy with `change` applied to each string and key that has a placeholder. An unknown key makes its map unknown. */
+export function mapTemplatedText(
+  value: Value,
+  change: (text: string, path: Path) => string | Unknown,
+  path: Path = [],
+): Value {
+  if (isTemplated(value)) return change(value as string, path);
+  const changed = mapChildren(value, (child, key) => mapTemplatedText(child, change, [...path, key]));
+  if (!isTree(changed) || !Object.keys(changed).some(isTemplated)) return changed;
+  const entries = Object.entries(changed).map(([key, child]) => [
+    isTemplated(key) ? change(key, [...path, key]) : key,
+    child,
+  ]);
+  return entries.some(([key]) => key instanceof Unknown) ? new Unknown() : Object.fromEntries(entries);
 }
 
-function printed(result: Result, { text: placeholder, items }: Action): Piece {
-  if (result instanceof Missing) {
-    return { kind: 'missing', placeholder, parameter: result.parameter.join('.'), fails: result.fails };
-  }
-  if (typeof result === 'string') {
-    const isMeantAsYaml =
-      items.includes('quote') || items.includes('toJson') || !items.some((item) => item.startsWith('.'));
-    if (isMeantAsYaml) return { kind: 'literal', text: result };
-    return { kind: 'inserted', text: result, placeholder };
-  }
-  if (typeof result === 'boolean' || (typeof result === 'number' && !needsExponent(result))) {
-    return { kind: 'literal', text: String(result) };
-  }
-  const isUnknown =
-    result === null || (result instanceof GeneratedParameter ? result.type === 'text' : result instanceof Opaque);
-  return isUnknown ? { kind: 'unknown value' } : { kind: 'not text', placeholder, value: result };
+/** Leaves of each `if`, `range` or `with` only the action that opens it. */
+function withoutBlockBodies(parts: Part[]): Part[] {
+  let depth = 0;
+  return parts.filter((part) => {
+    const isOutside = depth === 0;
+    const keyword = part.kind === 'action' ? wordsOf(part)[0] : '';
+    if (BLOCK_KEYWORDS.includes(keyword)) depth++;
+    if (keyword === 'end' && depth > 0) depth--;
+    return isOutside;
+  });
 }
 
-/** The engine without `goTemplate` knows flat names only. */
+function actionPieces(action: Action, row: Row, strict: boolean): Piece[] {
+  if (isComment(action)) return [];
+  const words = wordsOf(action);
+  const parameters = action.tokens.flatMap((_, index) => {
+    const chain = fieldChainAt(action, index);
+    return chain && ['', '$'].includes(chain.variable) ? [parameterPiece(chain.keys, action.source, row, strict)] : [];
+  });
+  if (words.length === 1 && parameters.length === 1) return parameters;
+
+  // Go reads every parameter of an action, unless `and` or `or` stops early.
+  const readsAll = !words.includes('and') && !words.includes('or');
+  const failure = parameters.find((piece) => readsAll && piece.kind === 'missing' && piece.fails);
+  if (failure) return [failure];
+  if (printsValue(action)) return [UNKNOWN_VALUE];
+  return words[0].startsWith('$') ? [] : [{ kind: 'unknown block' }];
+}
+
+/** What Go prints for `.a.b`. */
+function parameterPiece(keys: string[], placeholder: string, row: Row, strict: boolean): Piece {
+  const missing = (fails: boolean): Piece => ({ kind: 'missing', placeholder, parameter: keys.join('.'), fails });
+  if (row.openPrefixes.length && !Object.hasOwn(row.parameters, keys[0])) return UNKNOWN_VALUE;
+  let value: Value = row.parameters;
+  for (const key of keys) {
+    const mayBeMap = value instanceof GeneratedParameter ? value.type === 'map' : value instanceof Opaque;
+    if (mayBeMap) return UNKNOWN_VALUE;
+    if (!isTree(value)) return missing(true);
+    if (!Object.hasOwn(value, key)) return missing(strict);
+    value = value[key];
+  }
+  if (value === null) return missing(false);
+  if (typeof value === 'string') return { kind: 'inserted', text: value, placeholder };
+  if (typeof value === 'boolean' || (typeof value === 'number' && !needsExponent(value))) {
+    return { kind: 'literal', text: String(value) };
+  }
+  const mayBeText = value instanceof GeneratedParameter ? value.type === 'text' : value instanceof Opaque;
+  return mayBeText ? UNKNOWN_VALUE : { kind: 'not text', placeholder, value };
+}
+
+/** Without `goTemplate`, all that stands between the braces is the name of a parameter. */
 function plainPieces(text: string, row: Row): Piece[] {
-  const [start, ...rest] = text.split('{{');
-  return [
-    { kind: 'literal', text: start },
-    ...rest.flatMap((part): Piece[] => {
-      const end = part.indexOf('}}');
-      if (end < 0) return [{ kind: 'unknown value' }];
-      return [plainPiece(part.slice(0, end), row), { kind: 'literal', text: part.slice(end + 2) }];
-    }),
-  ];
+  const pieces: Piece[] = [];
+  let position = 0;
+  for (let start = text.indexOf('{{'); start >= 0; start = text.indexOf('{{', position)) {
+    const end = text.indexOf('}}', start + 2);
+    if (end < 0) break;
+    pieces.push({ kind: 'literal', text: text.slice(position, start) }, plainPiece(text.slice(start, end + 2), row));
+    position = end + 2;
+  }
+  return [...pieces, { kind: 'literal', text: text.slice(position) }];
 }
 
-function plainPiece(inside: string, row: Row): Piece {
-  const [placeholder, parameter] = [`{{${inside}}}`, inside.trim()];
+function plainPiece(placeholder: string, row: Row): Piece {
+  const parameter = placeholder.slice(2, -2).trim();
   const value = valueAt(row.parameters, [parameter]);
   if (typeof value === 'string') return { kind: 'inserted', text: value, placeholder };
-  return value !== undefined || mayHave(row, parameter)
-    ? { kind: 'unknown value' }
-    : { kind: 'missing', placeholder, parameter, fails: false };
+  const isUnknown = value === undefined ? mayHave(row, parameter) : value instanceof Opaque;
+  return isUnknown ? UNKNOWN_VALUE : { kind: 'missing', placeholder, parameter, fails: false };
 }

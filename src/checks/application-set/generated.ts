@@ -1,6 +1,6 @@
 // Fills a set's rows into its templates, and checks each result as the application that it is.
-import { Engine, FilledText, Misfit } from './fill';
-import { checkMisfit } from './parameters';
+import { TemplateFiller, FilledText, PlaceholderProblem } from './fill';
+import { checkPlaceholderProblem } from './parameters';
 import { checkFilledPatch, PATCH_PATH, readPatch } from './patch';
 import { forRow, Row } from './row';
 import { checkRowText } from './row-text';
@@ -48,16 +48,16 @@ interface RowFinding {
 export function checkGeneratedApplications(subject: Subject, reported: Finding[]): Finding[] {
   const { spec } = subject.manifest;
   if (valueAt(spec, ['goTemplate']) instanceof Opaque) return [];
-  const engine = new Engine(spec);
+  const filler = new TemplateFiller(spec);
   const hidePatched = patchedFieldHider(spec);
   const known = new Set(reported.map(fieldKey));
 
   const all = templatesWithRows(spec).flatMap((template) => {
-    const filledRows = fillRows(template, valueAt(subject.manifest, PATCH_PATH) ?? '', engine);
+    const filledRows = fillRows(template, valueAt(subject.manifest, PATCH_PATH) ?? '', filler);
     return [
-      ...checkMisfits(filledRows, template.rows, engine),
+      ...checkPlaceholderProblems(filledRows, template.rows, filler),
       ...filledRows.flatMap((filled) => {
-        const inText = filled.texts.flatMap((text) => checkRowText(text, engine.goTemplate));
+        const inText = filled.texts.flatMap((text) => checkRowText(text, filler.goTemplate));
         // Text that the row has broken would only be reported twice.
         const broken = new Set(inText.map(({ path }) => formatPath(path)));
         const inApplication = checkApplication(filled, template, subject, hidePatched).filter(
@@ -67,16 +67,18 @@ export function checkGeneratedApplications(subject: Subject, reported: Finding[]
       }),
     ];
   });
-  return summarize(all.filter(({ found }) => !known.has(fieldKey(found))));
+  const isNew = ({ found }: RowFinding): boolean =>
+    !known.has(fieldKey(found)) && !known.has(fieldKey({ ...found, rule: SET_RULES.syntax }));
+  return summarize(all.filter(isNew));
 }
 
-function fillRows({ template, generator, rows }: TemplateWithRows, patch: Value, engine: Engine): FilledRow[] {
+function fillRows({ template, generator, rows }: TemplateWithRows, patch: Value, filler: TemplateFiller): FilledRow[] {
   if (template === undefined) return [];
   const filledRows: FilledRow[] = [];
   let bytes = 0;
   for (const row of rows) {
     if (bytes > MAX_CHECKED_BYTES) break;
-    const [inTemplate, inPatch] = [engine.fill(template, row), engine.fill(patch, row)];
+    const [inTemplate, inPatch] = [filler.fill(template, row), filler.fill(patch, row)];
     const texts = [
       ...inTemplate.texts.map(({ path, pieces }) => ({ path: originOf(path, generator), pieces })),
       ...inPatch.texts.map(({ pieces }) => ({ path: PATCH_PATH, pieces })),
@@ -88,14 +90,16 @@ function fillRows({ template, generator, rows }: TemplateWithRows, patch: Value,
 }
 
 /** Each placeholder is checked once, since that looks at all the rows. */
-function checkMisfits(filledRows: FilledRow[], rows: Row[], engine: Engine): RowFinding[] {
+function checkPlaceholderProblems(filledRows: FilledRow[], rows: Row[], filler: TemplateFiller): RowFinding[] {
   const checked = new Map<string, Finding[]>();
   return filledRows.flatMap(({ row, texts }) =>
     texts.flatMap(({ path, pieces }) => {
-      const misfits = pieces.filter((piece): piece is Misfit => piece.kind === 'missing' || piece.kind === 'not text');
-      return [...new Map(misfits.map((misfit) => [misfit.placeholder, misfit])).values()].flatMap((misfit) => {
-        const key = `${formatPath(path)} ${misfit.kind} ${misfit.placeholder}`;
-        if (!checked.has(key)) checked.set(key, checkMisfit(misfit, path, rows, engine.goTemplate));
+      const problems = pieces.filter(
+        (piece): piece is PlaceholderProblem => piece.kind === 'missing' || piece.kind === 'not text',
+      );
+      return [...new Map(problems.map((problem) => [problem.placeholder, problem])).values()].flatMap((problem) => {
+        const key = `${formatPath(path)} ${problem.kind} ${problem.placeholder}`;
+        if (!checked.has(key)) checked.set(key, checkPlaceholderProblem(problem, path, rows, filler.goTemplate));
         return checked.get(key)!.map((found) => ({ row, found }));
       });
     }),

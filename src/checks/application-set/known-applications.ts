@@ -1,5 +1,5 @@
 // The names of a set's applications, as far as they are known without Git, a cluster or a service.
-import { Engine, Piece } from './fill';
+import { TemplateFiller, Piece } from './fill';
 import { ANY_ROW } from './generator-parameters';
 import { reachOfPatch } from './patch';
 import { templatesWithRows } from './rows';
@@ -16,13 +16,13 @@ export function knownApplications({ spec }: Manifest): KnownApplications {
   if (!isTree(spec) || spec.goTemplate instanceof Opaque || reachOfPatch(spec)('metadata', 'name')) {
     return { names: [], patterns: [/^.*$/] };
   }
-  const engine = new Engine(spec);
+  const filler = new TemplateFiller(spec);
   const names = new Set<string>();
   const patterns = new Set<string>();
   for (const { template, rows } of templatesWithRows(spec)) {
     const text = valueAt(template, ['metadata', 'name']);
     for (const row of rows.length < 10_000 ? rows : [...rows, ANY_ROW]) {
-      const { value, texts } = engine.fill(text ?? null, row);
+      const { value, texts } = filler.fill(text ?? null, row);
       if (typeof value === 'string' && row.certain) names.add(value);
       else if (typeof text !== 'string') patterns.add('.*');
       else patterns.add(patternOf(texts[0]?.pieces ?? [{ kind: 'literal', text }]));

@@ -1,5 +1,5 @@
 // The names of a set's applications: each must be valid, and belong to one row of one set and to nothing else.
-import { Engine } from './fill';
+import { TemplateFiller } from './fill';
 import { reachOfPatch } from './patch';
 import { forRow, Row } from './row';
 import { templatesWithRows } from './rows';
@@ -162,7 +162,7 @@ function keyOf({ metadata }: Manifest, name: Value): string {
 /** The names that are known at synth. */
 function generatedNames(spec: Value | undefined): GeneratedName[] {
   if (reachOfPatch(spec)('metadata', 'name') || valueAt(spec, ['goTemplate']) instanceof Opaque) return [];
-  const engine = new Engine(spec);
+  const filler = new TemplateFiller(spec);
   return templatesWithRows(spec).flatMap(({ template, generator, rows }) => {
     const text = valueAt(template, NAME);
     if (typeof text !== 'string') return [];
@@ -171,7 +171,7 @@ function generatedNames(spec: Value | undefined): GeneratedName[] {
     const isBare = !isTemplated(text.replace(BARE_PLACEHOLDER, ''));
     const parameters = [...text.matchAll(BARE_PLACEHOLDER)].map(([, parameter]) => parameter);
     return rows.flatMap((row) => {
-      const name = engine.fill(text, row).value;
+      const name = filler.fill(text, row).value;
       if (typeof name !== 'string') return [];
       const literal =
         row.literal &&

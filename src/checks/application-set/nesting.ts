@@ -1,6 +1,6 @@
 // The lists of generators: that of the spec, and those of each matrix and merge.
 import { checkMatrix, checkMerge } from './combinations';
-import { Engine } from './fill';
+import { TemplateFiller } from './fill';
 import { rowsOf } from './rows';
 import { ignored, SET_RULES } from './rules';
 import { checkSelector } from './selectors';
@@ -24,15 +24,15 @@ const PATH = ['spec', 'generators'];
 export function checkNesting(subject: Subject): Finding[] {
   const { spec } = subject.manifest;
   const entries = valueAt(spec, ['generators']);
-  const engine = new Engine(spec);
+  const filler = new TemplateFiller(spec);
   const findings = [
     ...checkEntries(entries, PATH, 0, subject),
     ...generatorsOf(spec).flatMap((generator) => [
       ...checkInnerTemplate(generator),
-      ...checkCombination(generator, engine, subject),
+      ...checkCombination(generator, filler, subject),
     ]),
   ];
-  if (!Array.isArray(entries) || entries.some((entry, index) => rowsOf(entry, [...PATH, index], engine).length > 0)) {
+  if (!Array.isArray(entries) || entries.some((entry, index) => rowsOf(entry, [...PATH, index], filler).length > 0)) {
     return findings;
   }
   const problem = 'give no row, so the set deletes any applications that it has';
@@ -44,7 +44,7 @@ function checkInnerTemplate({ fields: { template }, path, depth }: LocatedGenera
   return [ignored([...path, 'template'], 'inside a matrix or a merge', 'give it to the outermost generator')];
 }
 
-function checkCombination(generator: LocatedGenerator, engine: Engine, subject: Subject): Finding[] {
+function checkCombination(generator: LocatedGenerator, filler: TemplateFiller, subject: Subject): Finding[] {
   const { kind, fields, path, depth } = generator;
   if (!isCombination(kind)) return [];
   if (depth === MAX_NESTING) {
@@ -53,7 +53,7 @@ function checkCombination(generator: LocatedGenerator, engine: Engine, subject: 
   }
   return [
     ...checkEntries(fields.generators, [...path, 'generators'], depth + 1, subject),
-    ...(kind === 'matrix' ? checkMatrix(generator, engine) : checkMerge(generator, engine.goTemplate)),
+    ...(kind === 'matrix' ? checkMatrix(generator, filler) : checkMerge(generator, filler.goTemplate)),
   ];
 }
 

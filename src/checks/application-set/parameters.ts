@@ -1,6 +1,6 @@
 // Placeholders that a row does not fill as their author meant.
-import { Misfit } from './fill';
-import { ESCAPE_FIX } from './go-template';
+import { PlaceholderProblem } from './fill';
+import { ESCAPE_FIX } from './go-syntax';
 import { goTemplateOff, isFreeText, isGoSyntax } from './placeholders';
 import { mayHave, parameterAt, Row } from './row';
 import { SET_RULES } from './rules';
@@ -10,15 +10,20 @@ import { finding } from '../helpers';
 import { Finding } from '../rule';
 import { closest } from '../suggest';
 
-type MissingParameter = Extract<Misfit, { kind: 'missing' }>;
+type MissingParameter = Extract<PlaceholderProblem, { kind: 'missing' }>;
 
 /**
  * Checks a placeholder that does not fit one of `rows`. Only a finding of the rule `rowParameter` or `notText` is about
  * that row alone.
  */
-export function checkMisfit(misfit: Misfit, path: Path, rows: Row[], goTemplate: boolean): Finding[] {
-  if (misfit.kind === 'not text') return [notText(misfit.placeholder, misfit.value, path)];
-  const { placeholder, parameter } = misfit;
+export function checkPlaceholderProblem(
+  problem: PlaceholderProblem,
+  path: Path,
+  rows: Row[],
+  goTemplate: boolean,
+): Finding[] {
+  if (problem.kind === 'not text') return [notText(problem.placeholder, problem.value, path)];
+  const { placeholder, parameter } = problem;
   const given = (name: string): boolean =>
     rows.some(({ parameters }) => (goTemplate ? parameterAt(parameters, name) : valueAt(parameters, [name])) != null);
   // Without goTemplate such a placeholder stays as it is, which is right if it is meant for Helm or another tool.
@@ -30,9 +35,9 @@ export function checkMisfit(misfit: Misfit, path: Path, rows: Row[], goTemplate:
     return isFreeText(path) && isOurs ? [goTemplateOff(path, placeholder)] : [];
   }
   if (given(parameter) || (!mayBeForeign && rows.some((row) => mayGive(row, parameter, goTemplate)))) {
-    return [missingInRow(misfit, path, goTemplate)];
+    return [missingInRow(problem, path, goTemplate)];
   }
-  return mayBeForeign ? [] : [unknownParameter(misfit, path, rows, goTemplate)];
+  return mayBeForeign ? [] : [unknownParameter(problem, path, rows, goTemplate)];
 }
 
 function mayGive(row: Row, parameter: string, goTemplate: boolean): boolean {

@@ -1,5 +1,5 @@
 // The syntax of the `{{ }}` in a set, which one of two engines fills in.
-import { parseGoTemplate } from './go-template';
+import { goSyntaxMistake } from './go-syntax';
 import { PATCH_PATH } from './patch';
 import { ignored, SET_RULES } from './rules';
 import { originOf } from './template';
@@ -100,7 +100,7 @@ function checkEncodedValues(value: Value | undefined): Finding[] {
 }
 
 function checkGoText(text: string, path: Path): Finding[] {
-  const { error } = parseGoTemplate(text);
+  const error = goSyntaxMistake(text);
   return error ? [finding(SET_RULES.syntax, path, error.action, ...error.mistake)] : [];
 }
 

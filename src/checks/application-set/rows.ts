@@ -1,5 +1,5 @@
 // The rows that a set's generators give, as far as they are known at synth.
-import { Engine } from './fill';
+import { TemplateFiller } from './fill';
 import { ANY_ROW, typicalRow, withPrefix } from './generator-parameters';
 import { mayHave, Row } from './row';
 import { select } from './row-selector';
@@ -41,7 +41,7 @@ export interface TemplateWithRows extends EffectiveTemplate {
 
 /** Each template of a set, with the rows that are filled into it. */
 export function templatesWithRows(spec: Value | undefined): TemplateWithRows[] {
-  const engine = new Engine(spec);
+  const filler = new TemplateFiller(spec);
   const entries = valueAt(spec, ['generators']);
   const indexes = new Map(itemsOf(entries).map((entry, index) => [entry, index]));
   return templatesOf(spec).map((template) => ({
@@ -49,7 +49,7 @@ export function templatesWithRows(spec: Value | undefined): TemplateWithRows[] {
     rows:
       entries instanceof Opaque
         ? [ANY_ROW]
-        : template.entries.flatMap((entry) => rowsOf(entry, ['spec', 'generators', indexes.get(entry)!], engine)),
+        : template.entries.flatMap((entry) => rowsOf(entry, ['spec', 'generators', indexes.get(entry)!], filler)),
   }));
 }
 
@@ -61,21 +61,21 @@ export function soleGenerator(entry: Value | undefined): [kind: string, fields: 
 }
 
 /** The rows of an item of `generators`, which stands at `path`, inside `depth` matrices and merges. */
-export function rowsOf(entry: Value, path: Path, engine: Engine, depth = 0): Row[] {
+export function rowsOf(entry: Value, path: Path, filler: TemplateFiller, depth = 0): Row[] {
   const [kind, fields] = soleGenerator(entry) ?? [];
   if (!kind || !fields || (isCombination(kind) && depth >= MAX_NESTING)) return [ANY_ROW];
   const childRows = (child: Value, index: number): Row[] =>
-    rowsOf(child, [...path, kind, 'generators', index], engine, depth + 1);
+    rowsOf(child, [...path, kind, 'generators', index], filler, depth + 1);
   const selector = valueAt(entry, ['selector']);
   switch (kind) {
     case 'list':
-      return select(listRows(fields, [...path, kind], engine.goTemplate), selector);
+      return select(listRows(fields, [...path, kind], filler.goTemplate), selector);
     case 'matrix':
-      return select(matrixRows(itemsOf(fields.generators), childRows, engine), selector);
+      return select(matrixRows(itemsOf(fields.generators), childRows, filler), selector);
     case 'merge':
       return select(mergeRows(itemsOf(fields.generators).map(childRows), fields.mergeKeys), selector);
     default:
-      return select([typicalRow(kind, fields, engine.goTemplate)], selector);
+      return select([typicalRow(kind, fields, filler.goTemplate)], selector);
   }
 }
 
@@ -107,7 +107,11 @@ function listRows({ elements, elementsYaml }: Tree, path: Path, goTemplate: bool
   ];
 }
 
-function matrixRows(children: Value[], childRows: (child: Value, index: number) => Row[], engine: Engine): Row[] {
+function matrixRows(
+  children: Value[],
+  childRows: (child: Value, index: number) => Row[],
+  filler: TemplateFiller,
+): Row[] {
   if (children.length !== 2) return [ANY_ROW];
   const firsts = childRows(children[0], 0);
   const second = children[1];
@@ -116,7 +120,7 @@ function matrixRows(children: Value[], childRows: (child: Value, index: number) 
   // Argo CD fills each row of the first generator into the second.
   if (isSmall && contains(second, isTemplated) && firsts.length * sizeOf(second) <= MAX_FILLED_BYTES) {
     return firsts.flatMap((a) =>
-      childRows(engine.fill(second, a).value, 1).map((b) => ({ ...combine(b, a), literal: false })),
+      childRows(filler.fill(second, a).value, 1).map((b) => ({ ...combine(b, a), literal: false })),
     );
   }
   const pairs = pairsOf(firsts.length, seconds.length);

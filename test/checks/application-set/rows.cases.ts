@@ -24,12 +24,8 @@ export const GO_ROW = { env: 'dev', a: { b: 'c' }, n: 3, on: true, list: ['x', '
 export const GO_CASES: [template: string, text: string | undefined][] = [
   ['{{ .a.b }}-{{ $.n }}-{{ .on }}', 'c-3-true'],
   ['x {{- .env -}} y {{/* note */}}{{ $v := 1 }}', 'xdevy '],
-  ['{{ .none | default (upper .env) | quote }}', '"DEV"'],
-  [
-    '{{ if and (hasKey . "none") .none }}1{{ else if ne .env "dev" }}2{{ else }}3{{ if not .on }}4{{ end }}{{ end }}',
-    '3',
-  ],
-  ['{{ index .list 1 | trimPrefix "y" }}{{ toJson .a }}', 'z{"b":"c"}'],
+  ['{{ .env | upper }}', undefined],
+  ['{{ if .on }}a{{ end }}', undefined],
   ['{{ range .list }}{{ . }}{{ end }}', undefined],
   ['{{ .env | sha1sum }}', undefined],
   ['{{ .token }}', undefined],

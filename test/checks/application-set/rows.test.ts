@@ -11,13 +11,14 @@ import {
   matrix,
   merge,
   messages,
+  note,
   PROD,
   repoURL,
   setOf,
   template,
   TOKEN,
 } from './support';
-import { Engine } from '../../../src/checks/application-set/fill';
+import { TemplateFiller } from '../../../src/checks/application-set/fill';
 import { templatesWithRows } from '../../../src/checks/application-set/rows';
 import { Manifest } from '../../../src/values/value';
 
@@ -64,10 +65,19 @@ test('a filled-in application is checked against its project', () => {
 
 test('a patch is applied before the application is checked', () => {
   const templatePatch =
-    'spec:\n{{- if eq .env "prod" }}\n  source:\n    path: /{{ .env }}\n{{- else }}\n  info: []\n{{- end }}';
-  expect(messages({ ...gen(list(DEV, PROD)), templatePatch })).toEqual([
+    'spec:\n  source:\n    path: {{ .path }}';
+  expect(messages({ ...gen(list({ ...DEV, path: 'a' }, { ...PROD, path: '/b' })), templatePatch })).toEqual([
     expect.stringContaining('elements[1] sets spec.source.path, which must not start with "/"'),
   ]);
+});
+
+test('with missingkey=error, a parameter is missed also as the argument of a function', () => {
+  const spec = (text: string) => ({ ...gen(list(DEV)), ...note(text), goTemplateOptions: ['missingkey=error'] });
+  const field = 'template.metadata.annotations.note';
+  expect(found(spec('{{ .evn | upper }}'))).toEqual([`unknown-parameter ${field}`]);
+  expect(found(spec('{{ if .evn }}a{{ end }}'))).toEqual([`unknown-parameter ${field}`]);
+  expect(found(spec('{{ .e-nv }}'))).toEqual([`template-syntax ${field}`]);
+  expect(found(spec('{{ and (hasKey . "a") .a }}{{ if hasKey . "a" }}{{ .a }}{{ end }}'))).toEqual([]);
 });
 
 test('a value that comes from a secret parameter is not shown', () => {
@@ -121,7 +131,7 @@ test('text is checked beside what is not known, and the message names the placeh
 
 test.each(GO_CASES)('the Go template %s gives %j', (text, expected) => {
   const spec = gen(list({ ...GO_ROW, token: TOKEN }));
-  const { value } = new Engine(setOf(spec).spec).fill(text, rowsOf(spec)[0]);
+  const { value } = new TemplateFiller(setOf(spec).spec).fill(text, rowsOf(spec)[0]);
   expect(typeof value === 'string' ? value : undefined).toBe(expected);
 });
 

@@ -517,7 +517,7 @@ export const SET_CASES: SetCase[] = [
   ],
   [
     'invalid-generated-application template.metadata.name',
-    { ...gen(list(DEV, { env: 'DEV' })), ...template({ name: '{{ lower .env }}' }) },
+    { ...gen(list({ env: { name: 'DEV' } })), ...template({ name: '{{ .env.name }}' }) },
     { ...gen(list({ env: 'a_b' })), ...template({ name: '{{ normalize .env }}' }) },
   ],
   [
