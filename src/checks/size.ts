@@ -1,7 +1,8 @@
 // Objects that are too large to store.
 import { finding } from './helpers';
 import { Finding, Rule, Subject } from './rule';
-import { Call, isTree, Opaque, Tree, Value } from '../values/value';
+import { sizeOf } from '../values/size';
+import { isTree } from '../values/value';
 
 export const SIZE_RULES = {
   tooLarge: {
@@ -54,14 +55,4 @@ export function checkSize({ manifest }: Subject): Finding[] {
       lessHistoryHelps ? `lower revisionHistoryLimit, or ${MOVE_TO_GIT}` : MOVE_TO_GIT,
     ),
   ];
-}
-
-/** The bytes of a value's keys and text, and one for each other value. As JSON it is no smaller. */
-export function sizeOf(value: Value | undefined): number {
-  if (typeof value === 'string') return Buffer.byteLength(value);
-  if (typeof value !== 'object' || value === null) return 1;
-  if (value instanceof Opaque) return value instanceof Call ? sizeOf([...value.args]) : 1;
-  let size = 1;
-  for (const key of Object.keys(value)) size += (Array.isArray(value) ? 0 : key.length) + sizeOf((value as Tree)[key]);
-  return size;
 }

@@ -1,9 +1,9 @@
 // What a matrix and a merge ask of the generators that they combine.
-import { TemplateFiller } from './fill';
-import { Row } from './row';
-import { rowsOf, soleGenerator } from './rows';
+import { TemplateFiller } from '../../argocd/application-set/fill';
+import { Row } from '../../argocd/application-set/row';
+import { rowsOf, soleGenerator } from '../../argocd/application-set/rows';
 import { SET_RULES } from './rules';
-import { GeneratedParameter, withoutPlaceholders } from './unknown';
+import { GeneratedParameter, withoutPlaceholders } from '../../argocd/application-set/unknown';
 import { isTemplated, LocatedGenerator } from '../../argocd/application-set/generators';
 import { contains, identity, isKnown, isTree, itemsOf, Path, Value, valueAt } from '../../values/value';
 import { checkEachText, finding } from '../helpers';

@@ -1,10 +1,10 @@
 // Fills a set's rows into its templates, and checks each result as the application that it is.
-import { TemplateFiller, FilledText, PlaceholderProblem } from './fill';
+import { TemplateFiller, FilledText, PlaceholderProblem } from '../../argocd/application-set/fill';
 import { checkPlaceholderProblem } from './parameters';
 import { checkFilledPatch, PATCH_PATH, readPatch } from './patch';
-import { forRow, Row } from './row';
+import { forRow, Row } from '../../argocd/application-set/row';
 import { checkRowText } from './row-text';
-import { TemplateWithRows, templatesWithRows } from './rows';
+import { TemplateWithRows, templatesWithRows } from '../../argocd/application-set/rows';
 import { SET_RULES } from './rules';
 import {
   applicationOf,
@@ -22,7 +22,7 @@ import { mergePatch } from '../../values/merge-patch';
 import { formatPath } from '../../values/pointer';
 import { contains, identity, isTree, Opaque, Path, Tree, Value, valueAt } from '../../values/value';
 import { Finding, Subject } from '../rule';
-import { sizeOf } from '../size';
+import { sizeOf } from '../../values/size';
 
 /** Rows are filled in until the applications of a template hold this many bytes. */
 const MAX_CHECKED_BYTES = 1_000_000;

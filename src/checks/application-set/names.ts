@@ -1,8 +1,8 @@
 // The names of a set's applications: each must be valid, and belong to one row of one set and to nothing else.
-import { TemplateFiller } from './fill';
-import { reachOfPatch } from './patch';
-import { forRow, Row } from './row';
-import { templatesWithRows } from './rows';
+import { TemplateFiller } from '../../argocd/application-set/fill';
+import { reachOfPatch } from '../../argocd/application-set/patch';
+import { forRow, Row } from '../../argocd/application-set/row';
+import { templatesWithRows } from '../../argocd/application-set/rows';
 import { SET_RULES } from './rules';
 import { isTemplate, mayBeSecret, originOf } from './template';
 import { EffectiveTemplate, isTemplated, templatesOf } from '../../argocd/application-set/generators';

@@ -1,7 +1,7 @@
 // The lists of generators: that of the spec, and those of each matrix and merge.
 import { checkMatrix, checkMerge } from './combinations';
-import { TemplateFiller } from './fill';
-import { rowsOf } from './rows';
+import { TemplateFiller } from '../../argocd/application-set/fill';
+import { rowsOf } from '../../argocd/application-set/rows';
 import { ignored, SET_RULES } from './rules';
 import { checkSelector } from './selectors';
 import {

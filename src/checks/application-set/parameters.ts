@@ -1,10 +1,10 @@
 // Placeholders that a row does not fill as their author meant.
-import { PlaceholderProblem } from './fill';
+import { PlaceholderProblem } from '../../argocd/application-set/fill';
 import { ESCAPE_FIX } from './go-syntax';
 import { goTemplateOff, isFreeText, isGoSyntax } from './placeholders';
-import { mayHave, parameterAt, Row } from './row';
+import { mayHave, parameterAt, Row } from '../../argocd/application-set/row';
 import { SET_RULES } from './rules';
-import { GeneratedParameter } from './unknown';
+import { GeneratedParameter } from '../../argocd/application-set/unknown';
 import { isTree, Opaque, Path, Tree, Value, valueAt } from '../../values/value';
 import { finding } from '../helpers';
 import { Finding } from '../rule';

@@ -1,6 +1,6 @@
 // Argo CD fills a row into YAML text before anything parses it, so a quote, a backslash or a colon in the row can break
 // or change that YAML.
-import { FilledText, Piece } from './fill';
+import { FilledText, Piece } from '../../argocd/application-set/fill';
 import { SET_RULES } from './rules';
 import { isTree, Path, Value } from '../../values/value';
 import { parseYaml } from '../../yaml/values';

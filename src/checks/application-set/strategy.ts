@@ -1,5 +1,5 @@
 // Argo CD takes any strategy, and does without whatever part of it makes no sense.
-import { reachOfPatch } from './patch';
+import { reachOfPatch } from '../../argocd/application-set/patch';
 import { SET_RULES } from './rules';
 import { isTemplated, templatesOf } from '../../argocd/application-set/generators';
 import { isTree, Opaque, Tree, Value, valueAt } from '../../values/value';

@@ -1,7 +1,8 @@
 // A set's templates, checked as the applications that they become, whatever the rows are.
-import { PATCH_PATH, reachOfPatch } from './patch';
+import { PATCH_PATH } from './patch';
+import { reachOfPatch } from '../../argocd/application-set/patch';
 import { ignored, SET_RULES } from './rules';
-import { Unknown, withoutPlaceholders } from './unknown';
+import { Unknown, withoutPlaceholders } from '../../argocd/application-set/unknown';
 import { CASCADE_FINALIZERS, RESOURCES_FINALIZER } from '../../argocd/application';
 import { LocatedGenerator, saysSomething, templatesOf } from '../../argocd/application-set/generators';
 import { isSecretName } from '../../findings/secrets';

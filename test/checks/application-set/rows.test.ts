@@ -18,8 +18,8 @@ import {
   template,
   TOKEN,
 } from './support';
-import { TemplateFiller } from '../../../src/checks/application-set/fill';
-import { templatesWithRows } from '../../../src/checks/application-set/rows';
+import { TemplateFiller } from '../../../src/argocd/application-set/fill';
+import { templatesWithRows } from '../../../src/argocd/application-set/rows';
 import { Manifest } from '../../../src/values/value';
 
 const object = (kind: string, name: string, spec: object, namespace = 'argocd') =>
@@ -64,8 +64,7 @@ test('a filled-in application is checked against its project', () => {
 });
 
 test('a patch is applied before the application is checked', () => {
-  const templatePatch =
-    'spec:\n  source:\n    path: {{ .path }}';
+  const templatePatch = 'spec:\n  source:\n    path: {{ .path }}';
   expect(messages({ ...gen(list({ ...DEV, path: 'a' }, { ...PROD, path: '/b' })), templatePatch })).toEqual([
     expect.stringContaining('elements[1] sets spec.source.path, which must not start with "/"'),
   ]);

@@ -1,17 +1,10 @@
 // The rows that a set's generators give, as far as they are known at synth.
 import { TemplateFiller } from './fill';
-import { ANY_ROW, typicalRow, withPrefix } from './generator-parameters';
+import { ANY_ROW, typicalRow, withPrefix } from './typical-rows';
 import { mayHave, Row } from './row';
-import { select } from './row-selector';
+import { select } from './selector';
 import { Unknown, withoutPlaceholders } from './unknown';
-import {
-  EffectiveTemplate,
-  GENERATOR_KINDS,
-  isCombination,
-  isTemplated,
-  MAX_NESTING,
-  templatesOf,
-} from '../../argocd/application-set/generators';
+import { EffectiveTemplate, GENERATOR_KINDS, isCombination, isTemplated, MAX_NESTING, templatesOf } from './generators';
 import {
   contains,
   identity,
@@ -27,7 +20,7 @@ import {
   valueAt,
 } from '../../values/value';
 import { parseYaml } from '../../yaml/values';
-import { sizeOf } from '../size';
+import { sizeOf } from '../../values/size';
 
 /** A larger matrix gives only so many of its rows, among which is each row of its two generators. */
 const MAX_MATRIX_ROWS = 10_000;

@@ -1,5 +1,17 @@
-import { DEV, gen, git, list, matrix, merge, plain, PROD, setOf, template, TOKEN } from './support';
-import { knownApplications } from '../../../src/checks/application-set/known-applications';
+import {
+  DEV,
+  gen,
+  git,
+  list,
+  matrix,
+  merge,
+  plain,
+  PROD,
+  setOf,
+  template,
+  TOKEN,
+} from '../../checks/application-set/support';
+import { knownApplications } from '../../../src/argocd/application-set/known-applications';
 
 const named = (name: unknown) => template({ name });
 const folders = git({ directories: [{ path: '*' }] });

@@ -2,7 +2,7 @@
 // template prints is unknown here.
 import { mayHave, Row } from './row';
 import { GeneratedParameter, Unknown } from './unknown';
-import { isTemplated } from '../../argocd/application-set/generators';
+import { isTemplated } from './generators';
 import {
   Action,
   BLOCK_KEYWORDS,
@@ -12,8 +12,8 @@ import {
   Part,
   printsValue,
   wordsOf,
-} from '../../argocd/application-set/go-template';
-import { needsExponent } from '../../argocd/application-set/parameters';
+} from './go-template';
+import { needsExponent } from './parameters';
 import { isTree, itemsOf, mapChildren, Opaque, Path, Value, valueAt } from '../../values/value';
 
 /** A part of a text after a row was filled in. */

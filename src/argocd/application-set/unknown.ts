@@ -1,5 +1,5 @@
 // Stand-ins for what Argo CD fills in later. Like a token, each is skipped by every check that asks for a type.
-import { isTemplated } from '../../argocd/application-set/generators';
+import { isTemplated } from './generators';
 import { isTree, mapChildren, Opaque, Value } from '../../values/value';
 
 /** A value that cannot be worked out at synth. `text` is the template that will give it, if there is one. */

@@ -1,7 +1,7 @@
 // The selector beside a generator, which filters its rows by their parameters.
 import { mayHave, parameterAt, Row } from './row';
-import { isTemplated } from '../../argocd/application-set/generators';
-import { asGoText, meetsExpression } from '../../argocd/application-set/parameters';
+import { isTemplated } from './generators';
+import { asGoText, meetsExpression } from './parameters';
 import { contains, isKnown, isTree, itemsOf, Value, valueAt } from '../../values/value';
 
 /** The rows that pass, and those that may. */

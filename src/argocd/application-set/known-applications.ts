@@ -1,6 +1,6 @@
 // The names of a set's applications, as far as they are known without Git, a cluster or a service.
 import { TemplateFiller, Piece } from './fill';
-import { ANY_ROW } from './generator-parameters';
+import { ANY_ROW } from './typical-rows';
 import { reachOfPatch } from './patch';
 import { templatesWithRows } from './rows';
 import { isTree, Manifest, Opaque, valueAt } from '../../values/value';

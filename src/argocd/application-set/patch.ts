@@ -1,0 +1,18 @@
+// A set's `templatePatch`.
+import { Opaque, Value, valueAt } from '../../values/value';
+
+/**
+ * A line on which a placeholder that is no control statement stands where a key of the application or of its spec
+ * would.
+ */
+const WRITES_KEYS =
+  /^ {0,2}\{\{(?![-\s]{0,9}(?:(?:if|else|end|range|with)\b|\/\*|\$\w+ ?:?=))|^(?:spec|metadata): *\{\{|\bnindent [02]\b/m;
+
+/** Whether the patch may set a field of an application's `metadata` or `spec`. */
+export function reachOfPatch(spec: Value | undefined): (part: 'metadata' | 'spec', field: string) => boolean {
+  const patch = valueAt(spec, ['templatePatch']);
+  if (typeof patch !== 'string') return () => patch instanceof Opaque;
+  const keys = new Set(patch.match(/\b\w+(?=["']?:)/g));
+  const anything = WRITES_KEYS.test(patch) || !(keys.has('spec') || keys.has('metadata'));
+  return (part, field) => anything || (keys.has(part) && keys.has(field));
+}
