@@ -42,6 +42,7 @@ export const CLUSTERS = [
 }));
 
 const list = (...elements: object[]) => ({ list: { elements } });
+const matrix = (...generators: object[]) => ({ matrix: { generators } });
 
 /** `shown` are templates whose results go into the application's annotations. */
 function set(generators: object[], name: string, shown: string[] = [], spec: object = {}, metadata: object = {}) {
@@ -201,6 +202,43 @@ export function setsFor(repoURL: string): Record<string, object> {
       '{{ .env }}-{{ .tag }}',
       [],
       GO,
+    ),
+    'matrix-values': set(
+      [
+        matrix(
+          list({ env: 'dev', on: true }, { env: 'prod', on: false }),
+          git({
+            files: [{ path: 'envs/dev.yaml' }],
+            values: {
+              both: '{{ .env }}-{{ .region }}',
+              some: '{{ if .on }}{{ .region }}{{ else }}{{ .env }}{{ end }}',
+              fallback: '{{ dig "region" "none" . }}',
+            },
+          }),
+        ),
+      ],
+      '{{ .env }}',
+      ['{{ toJson .values }}'],
+      GO,
+    ),
+    'matrix-values-plain': set(
+      [matrix(envs, git({ files: [{ path: 'envs/dev.yaml' }], values: { both: '{{env}}-{{region}}' } }))],
+      '{{env}}',
+      ['{{values.both}}'],
+    ),
+    'matrix-selectors': set(
+      [
+        matrix(envs, { ...list({ n: 'dev' }), selector: { matchLabels: { n: '{{ .env }}' } } }),
+        matrix(envs, matrix(list({ a: 'b' }), { ...list({ n: 'prod' }), selector: { matchLabels: { n: '{{ .env }}' } } })),
+      ],
+      '{{ .env }}-{{ .n }}',
+      [],
+      GO,
+    ),
+    'matrix-text': set(
+      [matrix(envs, { list: { elements: [], elementsYaml: '- { n: 1, m: { b: [1, x], a: null } }' } })],
+      '{{env}}',
+      ['{{n}} {{m}} {{m.a}}'],
     ),
     merge: set(
       [

@@ -142,6 +142,13 @@ function parameterPiece(keys: string[], placeholder: string, row: Row, strict: b
   return mayBeText ? UNKNOWN_VALUE : { kind: 'not text', placeholder, value };
 }
 
+/** A text of a set without `goTemplate`, for a row that is wholly known. A placeholder with no text for it stays. */
+export function fillPlainText(text: string, row: Row): string {
+  return plainPieces(text, row)
+    .map((piece) => ('text' in piece ? piece.text : (piece as PlaceholderProblem).placeholder))
+    .join('');
+}
+
 /** Without `goTemplate`, all that stands between the braces is the name of a parameter. */
 function plainPieces(text: string, row: Row): Piece[] {
   const pieces: Piece[] = [];

@@ -1,8 +1,7 @@
 // The names of a set's applications, as far as they are known without Git, a cluster or a service.
 import { TemplateFiller, Piece } from './fill';
-import { ANY_ROW } from './typical-rows';
 import { reachOfPatch } from './patch';
-import { templatesWithRows } from './rows';
+import { templatesWithRows } from './known-rows';
 import { isTree, Manifest, Opaque, valueAt } from '../../values/value';
 
 export interface KnownApplications {
@@ -21,11 +20,11 @@ export function knownApplications({ spec }: Manifest): KnownApplications {
   const patterns = new Set<string>();
   for (const { template, rows } of templatesWithRows(spec)) {
     const text = valueAt(template, ['metadata', 'name']);
-    for (const row of rows.length < 10_000 ? rows : [...rows, ANY_ROW]) {
-      const { value, texts } = filler.fill(text ?? null, row);
-      if (typeof value === 'string' && row.certain) names.add(value);
-      else if (typeof text !== 'string') patterns.add('.*');
-      else patterns.add(patternOf(texts[0]?.pieces ?? [{ kind: 'literal', text }]));
+    for (const row of rows) {
+      const pieces = typeof text === 'string' ? filler.piecesOf(text, row) : undefined;
+      if (row.certain && pieces?.every((piece) => 'text' in piece))
+        names.add(pieces.map((piece) => piece.text).join(''));
+      else patterns.add(pieces ? patternOf(pieces) : '.*');
     }
   }
   return { names: [...names], patterns: [...patterns].map((pattern) => new RegExp(`^${pattern}$`)) };

@@ -1,5 +1,5 @@
-// What Argo CD does with the parameters of a set's rows, for the checks and for rendering alike.
-import { Value } from '../../values/value';
+// How Argo CD turns the parameters of a row into text.
+import { isTree, Opaque, Tree, Value } from '../../values/value';
 
 /** A name as `normalize` gives it, and as the parameters that end in `Normalized` have it. */
 export function normalizeName(name: string): string {
@@ -15,32 +15,25 @@ export function needsExponent(value: number): boolean {
   return value !== 0 && (Math.abs(value) >= 1e6 || Math.abs(value) < 1e-4);
 }
 
-/** A parameter that is no list or map, as Go prints it. */
-export function asGoText(leaf: Value): string {
-  if (typeof leaf !== 'number' || !needsExponent(leaf)) return String(leaf ?? '<nil>');
-  return leaf.toExponential().replace(/e([+-])(\d)$/, 'e$10$2');
+/** A known value as Go's `%v` prints it. */
+export function asGoText(value: Value): string {
+  if (Array.isArray(value)) return `[${value.map(asGoText).join(' ')}]`;
+  if (isTree(value)) {
+    const pairs = Object.keys(value)
+      .sort()
+      .map((key) => `${key}:${asGoText(value[key])}`);
+    return `map[${pairs.join(' ')}]`;
+  }
+  if (typeof value !== 'number' || !needsExponent(value)) return String(value ?? '<nil>');
+  return value.toExponential().replace(/e([+-])(\d)$/, 'e$10$2');
 }
 
-/**
- * Whether a label or a parameter, which may be absent, meets an expression of a selector. An unknown operator has no
- * answer.
- */
-export function meetsExpression(
-  value: Value | undefined,
-  operator: Value | undefined,
-  values: Value[],
-): boolean | undefined {
-  const isListed = value !== undefined && values.includes(value);
-  switch (operator) {
-    case 'In':
-      return isListed;
-    case 'NotIn':
-      return !isListed;
-    case 'Exists':
-      return value !== undefined;
-    case 'DoesNotExist':
-      return value === undefined;
-    default:
-      return undefined;
-  }
+/** Nested parameters as text under names with dots, which is what selectors and sets without Go templates see. */
+export function flatten(parameters: Tree): Tree {
+  const leavesOf = (value: Value, name: string): [string, Value][] => {
+    if (value instanceof Opaque) return [[name, value]];
+    if (typeof value !== 'object' || value === null) return [[name, asGoText(value)]];
+    return Object.entries(value).flatMap(([key, child]) => leavesOf(child, `${name}.${key}`));
+  };
+  return Object.fromEntries(Object.entries(parameters).flatMap(([name, value]) => leavesOf(value, name)));
 }

@@ -1,193 +1,156 @@
-// The rows that a set's generators give, as far as they are known at synth.
-import { TemplateFiller } from './fill';
-import { ANY_ROW, typicalRow, withPrefix } from './typical-rows';
-import { mayHave, Row } from './row';
+// The rows that a set's generators give. The checks and the preview both run this, each with its own `RowContext`.
+import { joinRows, mergeRows } from './combine';
+import { GENERATOR_KINDS, isCombination, isTemplated, MAX_NESTING } from './generators';
+import { flatten } from './parameters';
+import { ANY_ROW, exactRow, Row } from './row';
 import { select } from './selector';
-import { Unknown, withoutPlaceholders } from './unknown';
-import { EffectiveTemplate, GENERATOR_KINDS, isCombination, isTemplated, MAX_NESTING, templatesOf } from './generators';
-import {
-  contains,
-  identity,
-  isKnown,
-  isTree,
-  itemsOf,
-  mapChildren,
-  Opaque,
-  Path,
-  put,
-  Tree,
-  Value,
-  valueAt,
-} from '../../values/value';
+import { resultOf, Steps } from './steps';
+import { withoutPlaceholders } from './unknown';
+import { contains, isTree, itemsOf, Opaque, Path, Tree, Value, valueAt } from '../../values/value';
 import { parseYaml } from '../../yaml/values';
-import { sizeOf } from '../../values/size';
 
-/** A larger matrix gives only so many of its rows, among which is each row of its two generators. */
-const MAX_MATRIX_ROWS = 10_000;
+export const MAX_ROWS = 10_000;
+const TOO_MANY_ROWS = `it gives more than the limit of ${MAX_ROWS.toLocaleString('en')} rows`;
 
-/** How many bytes of a matrix's second generator are filled in, over all the rows of the first. */
-const MAX_FILLED_BYTES = 200_000;
-
-export interface TemplateWithRows extends EffectiveTemplate {
-  readonly rows: Row[];
-}
-
-/** Each template of a set, with the rows that are filled into it. */
-export function templatesWithRows(spec: Value | undefined): TemplateWithRows[] {
-  const filler = new TemplateFiller(spec);
-  const entries = valueAt(spec, ['generators']);
-  const indexes = new Map(itemsOf(entries).map((entry, index) => [entry, index]));
-  return templatesOf(spec).map((template) => ({
-    ...template,
-    rows:
-      entries instanceof Opaque
-        ? [ANY_ROW]
-        : template.entries.flatMap((entry) => rowsOf(entry, ['spec', 'generators', indexes.get(entry)!], filler)),
-  }));
+/** What the preview works out with Git and Helm, and synth leaves unknown. */
+export interface RowContext {
+  readonly goTemplate: boolean;
+  /** The rows of a generator that reads Git, clusters or a service. */
+  externalRows(kind: string, fields: Tree): Row[] | Promise<Row[]>;
+  /** The second generator of a matrix, filled in for each row of the first. Undefined leaves its placeholders unknown. */
+  fillGenerator(entry: Value, rows: Row[]): Value[] | undefined | Promise<Value[]>;
+  /** Called when a set cannot be expanded. If it does not throw, the rows that are still known are returned. */
+  refuse(problem: string): void;
 }
 
 /** The one generator of an item of `generators`. */
 export function soleGenerator(entry: Value | undefined): [kind: string, fields: Tree] | undefined {
-  const kinds = GENERATOR_KINDS.filter((kind) => valueAt(entry, [kind]) !== undefined);
+  const kinds = kindsOf(entry);
   const fields = kinds.length === 1 ? valueAt(entry, kinds) : undefined;
   return isTree(fields) ? [kinds[0], fields] : undefined;
 }
 
+function kindsOf(entry: Value | undefined): string[] {
+  return GENERATOR_KINDS.filter((kind) => valueAt(entry, [kind]) != null);
+}
+
 /** The rows of an item of `generators`, which stands at `path`, inside `depth` matrices and merges. */
-export function rowsOf(entry: Value, path: Path, filler: TemplateFiller, depth = 0): Row[] {
+export function* rowsOf(entry: Value, path: Path, context: RowContext, depth = 0): Steps<Row[]> {
   const [kind, fields] = soleGenerator(entry) ?? [];
-  if (!kind || !fields || (isCombination(kind) && depth >= MAX_NESTING)) return [ANY_ROW];
-  const childRows = (child: Value, index: number): Row[] =>
-    rowsOf(child, [...path, kind, 'generators', index], filler, depth + 1);
-  const selector = valueAt(entry, ['selector']);
+  if (!kind || !fields) {
+    const kinds = kindsOf(entry).join(' and ') || 'no generator';
+    return refused(`an item of generators has ${kinds}; give it exactly one`, context);
+  }
+  if (isCombination(kind) && depth >= MAX_NESTING) {
+    return refused('matrix and merge generators can be nested only once', context);
+  }
+  const rows = yield* generate(kind, fields, [...path, kind], context, depth);
+  if (rows.length > MAX_ROWS) context.refuse(TOO_MANY_ROWS);
+  return select(rows, valueAt(entry, ['selector']), context.refuse);
+}
+
+type ChildRows = (child: Value, index: number) => Steps<Row[]>;
+
+function* generate(kind: string, fields: Tree, path: Path, context: RowContext, depth: number): Steps<Row[]> {
+  const childRows: ChildRows = (child, index) => rowsOf(child, [...path, 'generators', index], context, depth + 1);
   switch (kind) {
     case 'list':
-      return select(listRows(fields, [...path, kind], filler.goTemplate), selector);
+      return [...elementRows(fields.elements, path, context), ...elementsYamlRows(fields.elementsYaml, path, context)];
     case 'matrix':
-      return select(matrixRows(itemsOf(fields.generators), childRows, filler), selector);
+      return yield* matrixRows(itemsOf(fields.generators), childRows, context);
     case 'merge':
-      return select(mergeRows(itemsOf(fields.generators).map(childRows), fields.mergeKeys), selector);
+      return yield* mergedRows(fields, childRows, context);
     default:
-      return select([typicalRow(kind, fields, filler.goTemplate)], selector);
+      return yield* resultOf(context.externalRows(kind, fields));
   }
 }
 
-function listRows({ elements, elementsYaml }: Tree, path: Path, goTemplate: boolean): Row[] {
-  const rowOf = (element: Value, at: Path, literal: boolean): Row => {
-    if (!isTree(element)) return ANY_ROW;
-    const { values, ...others } = element;
-    const isFlat = goTemplate || values === undefined;
-    const parameters = isFlat ? element : { ...others, ...withPrefix('values.', isTree(values) ? values : {}) };
-    return {
-      parameters,
-      openPrefixes: isFlat || isTree(values) ? [] : ['values.'],
-      elements: [[...path, ...at]],
-      certain: true,
-      literal,
-    };
-  };
-  const listed =
-    elements instanceof Opaque
-      ? [ANY_ROW]
-      : itemsOf(elements).map((element, index) => rowOf(element, ['elements', index], true));
-  if (elementsYaml === undefined) return listed;
-  const [parsed] = typeof elementsYaml === 'string' ? parseYaml(elementsYaml).documents : [];
-  return [
-    ...listed,
-    ...(Array.isArray(parsed)
-      ? parsed.map((element, index) => rowOf(element, ['elementsYaml', index], false))
-      : [ANY_ROW]),
-  ];
+function refused(problem: string, context: RowContext): Row[] {
+  context.refuse(problem);
+  return [ANY_ROW];
 }
 
-function matrixRows(
-  children: Value[],
-  childRows: (child: Value, index: number) => Row[],
-  filler: TemplateFiller,
-): Row[] {
-  if (children.length !== 2) return [ANY_ROW];
-  const firsts = childRows(children[0], 0);
+const NOT_MAPS = "a list generator's elements must be maps";
+
+function elementRows(elements: Value | undefined, path: Path, context: RowContext): Row[] {
+  if (elements instanceof Opaque) return [ANY_ROW];
+  return itemsOf(elements).flatMap((element, index) => {
+    if (!isTree(element)) return refused(NOT_MAPS, context);
+    const row = context.goTemplate ? exactRow(element) : flatElementRow(element, context);
+    return [{ ...row, elements: [[...path, 'elements', index]], literal: true }];
+  });
+}
+
+/** Without `goTemplate`, an element holds only strings, and a map of strings under `values`. */
+function flatElementRow({ values = {}, ...others }: Tree, context: RowContext): Row {
+  const written = [...Object.entries(others), ...(isTree(values) ? Object.entries(values) : [['values', null]])];
+  const notText = written.find(([, value]) => typeof value !== 'string');
+  if (notText)
+    context.refuse(`${JSON.stringify(notText[0])} in a list generator is not text; quote it, or set goTemplate`);
+  if (!isTree(values)) return { ...exactRow(flatten(others)), openPrefixes: ['values.'] };
+  return exactRow(flatten({ ...others, values }));
+}
+
+function elementsYamlRows(text: Value | undefined, path: Path, context: RowContext): Row[] {
+  if (!text) return [];
+  if (typeof text !== 'string') return [ANY_ROW];
+  const { documents, error } = parseYaml(text, 'elementsYaml');
+  if (error) return refused(`${error.location}: ${error.problem}`, context);
+  const [elements = []] = documents;
+  if (!Array.isArray(elements)) return refused(NOT_MAPS, context);
+  return elements.flatMap((element, index) =>
+    isTree(element)
+      ? [{ ...exactRow(element), elements: [[...path, 'elementsYaml', index]] }]
+      : refused(NOT_MAPS, context),
+  );
+}
+
+function* matrixRows(children: Value[], childRows: ChildRows, context: RowContext): Steps<Row[]> {
+  if (children.length !== 2) return refused(`a matrix needs two generators, and has ${children.length}`, context);
+  const firsts = yield* childRows(children[0], 0);
+  if (firsts.length === 0) return [];
+
+  // Argo CD fills each row of the first generator into the second, but not into the selector beside it.
   const second = children[1];
-  const seconds = childRows(withoutPlaceholders(second), 1);
-  const isSmall = firsts.length * seconds.length <= MAX_MATRIX_ROWS;
-  // Argo CD fills each row of the first generator into the second.
-  if (isSmall && contains(second, isTemplated) && firsts.length * sizeOf(second) <= MAX_FILLED_BYTES) {
-    return firsts.flatMap((a) =>
-      childRows(filler.fill(second, a).value, 1).map((b) => ({ ...combine(b, a), literal: false })),
-    );
+  const withSelector = (filled: Value): Value => {
+    const selector = valueAt(second, ['selector']);
+    return isTree(filled) && selector ? { ...filled, selector } : filled;
+  };
+  const filled = contains(second, isTemplated) ? yield* resultOf(context.fillGenerator(second, firsts)) : undefined;
+  if (!filled) return allPairs(firsts, yield* childRows(withSelector(withoutPlaceholders(second)), 1), context);
+
+  const rows: Row[] = [];
+  for (const [index, first] of firsts.entries()) {
+    if (rows.length > MAX_ROWS) return [...rows, ...refused(TOO_MANY_ROWS, context)];
+    for (const row of yield* childRows(withSelector(filled[index]), 1)) {
+      rows.push({ ...joinRows(first, row, context), literal: false });
+    }
   }
-  const pairs = pairsOf(firsts.length, seconds.length);
-  return pairs
-    .map(([a, b]) => combine(seconds[b], firsts[a]))
-    .map((row) => (isSmall ? row : { ...row, literal: false }));
+  return rows;
 }
 
-/** The indexes of a matrix's rows. They run along its diagonals, so that the first of them cover both generators. */
-function pairsOf(firsts: number, seconds: number): [number, number][] {
-  const [long, short] = [Math.max(firsts, seconds), Math.min(firsts, seconds)];
-  return Array.from({ length: Math.min(long * short, Math.max(long, MAX_MATRIX_ROWS)) }, (_, index) => {
+/** Past the limit this is a sample, taken along the diagonals so that it has every row of both sides. */
+function allPairs(firsts: Row[], seconds: Row[], context: RowContext): Row[] {
+  if (firsts.length * seconds.length <= MAX_ROWS) {
+    return firsts.flatMap((first) => seconds.map((second) => joinRows(first, second, context)));
+  }
+  const omitted = refused(TOO_MANY_ROWS, context);
+  const [long, short] = [Math.max(firsts.length, seconds.length), Math.min(firsts.length, seconds.length)];
+  const sample = Array.from({ length: Math.max(long, MAX_ROWS) }, (_, index) => {
     const inLong = index % long;
     const inShort = (inLong + Math.floor(index / long)) % short;
-    return firsts >= seconds ? [inLong, inShort] : [inShort, inLong];
+    const [first, second] = firsts.length === long ? [inLong, inShort] : [inShort, inLong];
+    return { ...joinRows(firsts[first], seconds[second], context), literal: false };
   });
+  return [...sample, ...omitted];
 }
 
-function mergeRows(children: Row[][], mergeKeys: Value | undefined): Row[] {
-  if (children.length < 2 || !Array.isArray(mergeKeys) || !mergeKeys.every((key) => typeof key === 'string')) {
-    return [ANY_ROW];
+function* mergedRows({ generators, mergeKeys }: Tree, childRows: ChildRows, context: RowContext): Steps<Row[]> {
+  const [children, keys] = [itemsOf(generators), itemsOf(mergeKeys)];
+  if (children.length < 2 || keys.length === 0 || !keys.every((key) => typeof key === 'string')) {
+    return refused('a merge needs mergeKeys and at least two generators', context);
   }
-  const keyOf = (row: Row): string | undefined => {
-    const values = mergeKeys.map((key) => valueAt(row.parameters, [key]) ?? (mayHave(row, key) ? new Unknown() : null));
-    return isKnown(values) ? identity(values) : undefined;
-  };
-  const merged = children.reduce((rows, overrides) => {
-    const byKey = new Map(overrides.map((override) => [keyOf(override), override]));
-    const allKnown = overrides.every(({ certain }) => certain) && !byKey.has(undefined);
-    const anyOverride = anyOf(overrides, mergeKeys);
-    return rows.map((row) => {
-      const key = keyOf(row);
-      const override = allKnown && key !== undefined ? byKey.get(key) : anyOverride;
-      return override
-        ? { ...combine(row, override), elements: [...row.elements, ...override.elements], certain: row.certain }
-        : row;
-    });
-  });
-  return merged.map((row) => ({ ...row, literal: false }));
-}
-
-/** Stands for one of these rows or none: each parameter that one of them has, other than the merge keys, may be set. */
-function anyOf(rows: Row[], mergeKeys: string[]): Row {
-  const names = new Set(
-    rows.flatMap(({ parameters }) => Object.keys(parameters)).filter((name) => !mergeKeys.includes(name)),
-  );
-  const openPrefixes = [...new Set(rows.flatMap((row) => row.openPrefixes))];
-  return { ...ANY_ROW, parameters: Object.fromEntries([...names].map((name) => [name, new Unknown()])), openPrefixes };
-}
-
-/** The parameters of both rows, where those of `winner` count more. */
-function combine(loser: Row, winner: Row): Row {
-  const replaceable = (value: Value, name: string | number): Value =>
-    mayHave(winner, String(name)) ? blurred(value) : value;
-  return {
-    parameters: overlay(mapChildren(loser.parameters, replaceable), winner.parameters) as Tree,
-    openPrefixes: [...loser.openPrefixes, ...winner.openPrefixes],
-    elements: [...winner.elements, ...loser.elements],
-    certain: loser.certain && winner.certain,
-    literal: loser.literal && winner.literal,
-  };
-}
-
-/**
- * What is left of a value that an open row may replace. No file or service is likely to replace what a generator gives.
- */
-function blurred(value: Value): Value {
-  return isKnown(value) ? new Unknown() : value;
-}
-
-function overlay(loser: Value | undefined, winner: Value): Value {
-  if (!isTree(winner) || loser === undefined) return winner;
-  if (!isTree(loser)) return new Unknown();
-  const result = { ...loser };
-  for (const [key, value] of Object.entries(winner)) put(result, key, overlay(valueAt(loser, [key]), value));
-  return result;
+  const tables: Row[][] = [];
+  for (const [index, child] of children.entries()) tables.push(yield* childRows(child, index));
+  return mergeRows(tables, keys, context.refuse);
 }

@@ -1,5 +1,5 @@
 // The parameters of the generators whose rows only a running Argo CD knows.
-import { Row } from './row';
+import { ANY_ROW, Row } from './row';
 import { GeneratedParameter, withoutPlaceholders } from './unknown';
 import { isTemplated } from './generators';
 import { isTree, Tree, Value } from '../../values/value';
@@ -36,9 +36,6 @@ const PULL_REQUEST = [
   'head_short_sha_7',
 ];
 
-/** Stands for rows of which nothing is known. */
-export const ANY_ROW: Row = { parameters: {}, openPrefixes: [''], elements: [], certain: false, literal: false };
-
 /** The row that stands for all that such a generator gives. */
 export function typicalRow(kind: string, fields: Tree, goTemplate: boolean): Row {
   const row = ownParameters(kind, fields, goTemplate);
@@ -50,7 +47,7 @@ export function typicalRow(kind: string, fields: Tree, goTemplate: boolean): Row
 }
 
 /** The map with a prefix before each key. */
-export function withPrefix(prefix: string, map: Tree): Tree {
+function withPrefix(prefix: string, map: Tree): Tree {
   return Object.fromEntries(Object.entries(map).map(([key, value]) => [prefix + key, value]));
 }
 

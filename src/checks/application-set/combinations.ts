@@ -1,7 +1,8 @@
 // What a matrix and a merge ask of the generators that they combine.
 import { TemplateFiller } from '../../argocd/application-set/fill';
 import { Row } from '../../argocd/application-set/row';
-import { rowsOf, soleGenerator } from '../../argocd/application-set/rows';
+import { knownRows } from '../../argocd/application-set/known-rows';
+import { soleGenerator } from '../../argocd/application-set/rows';
 import { SET_RULES } from './rules';
 import { GeneratedParameter, withoutPlaceholders } from '../../argocd/application-set/unknown';
 import { isTemplated, LocatedGenerator } from '../../argocd/application-set/generators';
@@ -32,7 +33,7 @@ export function checkMatrix(
   }
   if (filler.goTemplate) return [];
   const [first, second] = [generators[0], withoutPlaceholders(generators[1])].map((child) =>
-    rowsOf(child, path, filler, depth + 1),
+    knownRows(child, path, filler, depth + 1),
   );
   const listed = clashingParameters(
     first.filter(({ literal }) => literal),

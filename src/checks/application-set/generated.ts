@@ -2,9 +2,10 @@
 import { TemplateFiller, FilledText, PlaceholderProblem } from '../../argocd/application-set/fill';
 import { checkPlaceholderProblem } from './parameters';
 import { checkFilledPatch, PATCH_PATH, readPatch } from './patch';
-import { forRow, Row } from '../../argocd/application-set/row';
+import { Row } from '../../argocd/application-set/row';
 import { checkRowText } from './row-text';
-import { TemplateWithRows, templatesWithRows } from '../../argocd/application-set/rows';
+import { TemplateWithRows, templatesWithRows } from '../../argocd/application-set/known-rows';
+import { forRow } from './for-row';
 import { SET_RULES } from './rules';
 import {
   applicationOf,
@@ -18,7 +19,7 @@ import {
   Template,
 } from './template';
 import { prune } from '../../argocd/zero-values';
-import { mergePatch } from '../../values/merge-patch';
+import { applyTemplatePatch } from '../../argocd/application-set/patch';
 import { formatPath } from '../../values/pointer';
 import { contains, identity, isTree, Opaque, Path, Tree, Value, valueAt } from '../../values/value';
 import { Finding, Subject } from '../rule';
@@ -116,13 +117,10 @@ function checkApplication(
   const read = typeof patch === 'string' && patch !== '' ? readPatch(patch) : {};
   const patchFindings = checkFilledPatch(read, subject);
   const changes = patchFindings.length || contains(read.map, hasDirective) ? undefined : read.map;
-  const patched = changes ? mergePatch(template, changes) : hidePatched(template);
+  const patched = changes ? applyTemplatePatch(template, changes) : hidePatched(template);
   if (!isTemplate(patched)) return patchFindings;
 
-  const { project } = template.spec;
-  const application = prune(
-    applicationOf({ metadata: patched.metadata, spec: { ...patched.spec, project } }, subject.manifest),
-  );
+  const application = prune(applicationOf(patched, subject.manifest));
   const findings = checkAsApplication(application, subject).map((found): Finding => {
     if (!setsField(changes, found.path)) {
       // The value of a field that is not written, such as a release's name, comes from another field.
@@ -136,7 +134,7 @@ function checkApplication(
       problem: `sets ${formatPath(found.path)}, which ${found.problem}`,
     };
   });
-  if (project === '') findings.push(emptyProject(originOf(['spec', 'project'], generator)));
+  if (template.spec.project === '') findings.push(emptyProject(originOf(['spec', 'project'], generator)));
   return [...patchFindings, ...findings];
 }
 

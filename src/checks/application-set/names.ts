@@ -1,8 +1,9 @@
 // The names of a set's applications: each must be valid, and belong to one row of one set and to nothing else.
 import { TemplateFiller } from '../../argocd/application-set/fill';
 import { reachOfPatch } from '../../argocd/application-set/patch';
-import { forRow, Row } from '../../argocd/application-set/row';
-import { templatesWithRows } from '../../argocd/application-set/rows';
+import { Row } from '../../argocd/application-set/row';
+import { templatesWithRows } from '../../argocd/application-set/known-rows';
+import { forRow } from './for-row';
 import { SET_RULES } from './rules';
 import { isTemplate, mayBeSecret, originOf } from './template';
 import { EffectiveTemplate, isTemplated, templatesOf } from '../../argocd/application-set/generators';

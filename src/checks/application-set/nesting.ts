@@ -1,7 +1,7 @@
 // The lists of generators: that of the spec, and those of each matrix and merge.
 import { checkMatrix, checkMerge } from './combinations';
 import { TemplateFiller } from '../../argocd/application-set/fill';
-import { rowsOf } from '../../argocd/application-set/rows';
+import { knownRows } from '../../argocd/application-set/known-rows';
 import { ignored, SET_RULES } from './rules';
 import { checkSelector } from './selectors';
 import {
@@ -32,7 +32,10 @@ export function checkNesting(subject: Subject): Finding[] {
       ...checkCombination(generator, filler, subject),
     ]),
   ];
-  if (!Array.isArray(entries) || entries.some((entry, index) => rowsOf(entry, [...PATH, index], filler).length > 0)) {
+  if (
+    !Array.isArray(entries) ||
+    entries.some((entry, index) => knownRows(entry, [...PATH, index], filler).length > 0)
+  ) {
     return findings;
   }
   const problem = 'give no row, so the set deletes any applications that it has';

@@ -2,7 +2,7 @@
 import { PlaceholderProblem } from '../../argocd/application-set/fill';
 import { ESCAPE_FIX } from './go-syntax';
 import { goTemplateOff, isFreeText, isGoSyntax } from './placeholders';
-import { mayHave, parameterAt, Row } from '../../argocd/application-set/row';
+import { mayHave, Row } from '../../argocd/application-set/row';
 import { SET_RULES } from './rules';
 import { GeneratedParameter } from '../../argocd/application-set/unknown';
 import { isTree, Opaque, Path, Tree, Value, valueAt } from '../../values/value';
@@ -38,6 +38,17 @@ export function checkPlaceholderProblem(
     return [missingInRow(problem, path, goTemplate)];
   }
   return mayBeForeign ? [] : [unknownParameter(problem, path, rows, goTemplate)];
+}
+
+/** The value under a name such as `values.size`. Below an unknown value that may be a map, it is that value. */
+function parameterAt(parameters: Tree, name: string): Value | undefined {
+  let value: Value | undefined = parameters;
+  for (const key of name.split('.')) {
+    if (value instanceof Opaque)
+      return value instanceof GeneratedParameter && value.type === 'text' ? undefined : value;
+    value = valueAt(value, [key]);
+  }
+  return value;
 }
 
 function mayGive(row: Row, parameter: string, goTemplate: boolean): boolean {

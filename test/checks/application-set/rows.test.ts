@@ -19,7 +19,7 @@ import {
   TOKEN,
 } from './support';
 import { TemplateFiller } from '../../../src/argocd/application-set/fill';
-import { templatesWithRows } from '../../../src/argocd/application-set/rows';
+import { templatesWithRows } from '../../../src/argocd/application-set/known-rows';
 import { Manifest } from '../../../src/values/value';
 
 const object = (kind: string, name: string, spec: object, namespace = 'argocd') =>
@@ -37,7 +37,7 @@ test('a finding names the row, and is a warning even if its rule is an error', (
   spec.template.metadata.name = '{{ .env }}-{{ normalize .path }}';
   expect(messages(spec)).toEqual([
     "'spec.template.spec.source.path' for the row at spec.generators[0].matrix.generators[0].list.elements[1] with " +
-      'spec.generators[0].matrix.generators[1].list.elements[1], and for 1 more, must not start with "/", got "/b"; ' +
+      'spec.generators[0].matrix.generators[1].list.elements[0], and for 1 more, must not start with "/", got "/b"; ' +
       'drop the slash; the root is "." [invalid-generated-application]',
   ]);
   expect(findings(spec)[0].rule.level).toBe('warning');
@@ -152,6 +152,6 @@ test('of a matrix of a million rows, a bounded part is checked, with each elemen
     ...gen(matrix(first, second)),
     ...template({ name: '{{ .a }}-{{ normalize .b }}' }, { source: { repoURL, path: '{{ .b }}' } }),
   };
-  expect(rowsOf(spec)).toHaveLength(10_000);
+  expect(rowsOf(spec).map(({ certain }) => certain)).toEqual([...Array(10_000).fill(true), false]);
   expect(messages(spec)).toEqual([expect.stringMatching(/elements\[999\].* must not start with "\/"/)]);
 });

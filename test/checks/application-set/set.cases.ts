@@ -447,7 +447,12 @@ export const SET_CASES: SetCase[] = [
   [
     'matrix-parameter-clash generators[0].matrix',
     plainMatrix(list({ ...DEV, values: { a: '1' } }), list({ values: { a: '2' } }), '{{env}}'),
-    plainMatrix(list(DEV), { ...list(DEV, PROD), selector: { matchLabels: { env: '{{env}}' } } }, '{{env}}'),
+    plainMatrix(list(DEV), { ...list(DEV, PROD), selector: { matchLabels: DEV } }, '{{env}}'),
+  ],
+  [
+    'set-without-rows generators',
+    gen(matrix(list(DEV), { ...list({ a: 'dev' }), selector: { matchLabels: { a: '{{ .env }}' } } })),
+    gen(matrix(list(DEV), { ...list({ a: '{{ .env }}' }), selector: { matchLabels: { a: 'dev' } } })),
   ],
 
   // Rows that are filled in.

@@ -1,9 +1,9 @@
 // From an ApplicationSet to its Applications.
 import { fillForRows, SetContext } from './fill';
-import { rowsOf } from './rows';
+import { renderRows } from './rows';
 import { API_VERSION, RESOURCES_FINALIZER } from '../../../argocd/application';
 import { templatesOf } from '../../../argocd/application-set/generators';
-import { mergePatch } from '../../../values/merge-patch';
+import { applyTemplatePatch } from '../../../argocd/application-set/patch';
 import { withValue } from '../../../values/pointer';
 import { isTree, mapChildren, Tree, Value } from '../../../values/value';
 import { checkKnown, checkTypes } from '../../input/spec';
@@ -27,7 +27,7 @@ export async function expandSet(manifest: Tree, context: Context, clusters: Tree
     for (const entry of entries) {
       const filled = await fillForRows(
         { template: template ?? {}, patch: templatePatch ?? '' },
-        await rowsOf(entry, set),
+        await renderRows(entry, set),
         set,
       );
       applications.push(...filled.map((one) => toApplication(manifest, treeAt(one, 'template'), textAt(one, 'patch'))));
@@ -52,12 +52,7 @@ function toApplication(set: Tree, { metadata, spec = {} }: Tree, patch: string):
     spec,
   };
 
-  const changes = treeAt(documentsIn(patch, 'templatePatch')[0]);
-  let patched = mergePatch(application, changes) as Tree;
-  // A strategic merge adds to the finalizers, and Argo CD lets no patch change the project.
-  const added = listAt(changes, 'metadata', 'finalizers');
-  if (added.length) patched = withValue(patched, ['metadata', 'finalizers'], [...new Set([...added, ...finalizers])]);
-  patched = withValue(patched, ['spec', 'project'], treeAt(spec).project);
+  const patched = applyTemplatePatch(application, treeAt(documentsIn(patch, 'templatePatch')[0]));
   return withValue(
     mapChildren(patched, withoutBlankFields) as Tree,
     ['metadata', 'namespace'],

@@ -2,8 +2,7 @@
 import * as path from 'node:path/posix';
 import { minimatch } from 'minimatch';
 import { SetContext } from './fill';
-import { flatten } from './parameters';
-import { normalizeName } from '../../../argocd/application-set/parameters';
+import { flatten, normalizeName } from '../../../argocd/application-set/parameters';
 import { compileGlob } from '../../../argocd/glob';
 import { isTree, Tree, Value } from '../../../values/value';
 import { listAt, textAt, treeAt } from '../data';

@@ -2,25 +2,18 @@
 // in its own terms.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { Tree } from '../../../values/value';
+import { Action, fieldChainAt, lexGoTemplate } from '../../../argocd/application-set/go-template';
+import { Row } from '../../../argocd/application-set/row';
 import { NotRendered } from '../errors';
 import { Context } from '../session';
-
-const ACTION = /\{\{(?:"(?:[^"\\]|\\.)*"|`[^`]*`|[^"`])*?\}\}/g;
-const QUOTED = /"(?:[^"\\]|\\.)*"|`[^`]*`|'(?:[^'\\]|\\.)'/.source;
-const FUNCTION =
-  /(?<![\w.$])(?:normalize|slugify(?:\s+(\d+)(?:\s+(true|false))?)?|index(?=\s+\$?\.metadata\.(?:labels|annotations)\s))(?!\w)/
-    .source;
-const FIELDS = /(?<![\w.$)\]])(\$\w*)?((?:\.[A-Za-z_]\w*)+)/.source;
-const REWRITTEN = new RegExp(`${QUOTED}|${FUNCTION}|${FIELDS}`, 'g');
 
 /**
  * `include`, unlike `tpl`, leaves "<no value>" in the text, as Argo CD does. Base64 carries the results through Helm's
  * YAML.
  */
-const MAIN = `{{- range fromJsonArray .Values.jobs }}
-{{- $row := .row }}{{ $texts := list }}
-{{- range .templates }}{{ $texts = append $texts (include (printf "set/templates/_%v" .) $row) }}{{ end }}
+const MAIN = `{{- range $row := fromJsonArray .Values.rows }}
+{{- $texts := list }}
+{{- range until (int $.Values.count) }}{{ $texts = append $texts (include (printf "set/templates/_%d" .) $row) }}{{ end }}
 # result {{ toJson $texts | b64enc }}
 {{- end }}
 results: true
@@ -36,42 +29,31 @@ const slugify = (name: string, length: number, smart: boolean): string => `{{ de
 {{- $slug = and ${smart} (regexFind "^.*-" (trunc ${length + 1} $slug) | trimSuffix "-") | default (trunc ${length} $slug) }}
 {{- end }}{{ $slug }}{{ end }}`;
 
-/** The templates to fill with one row. */
-export interface Job {
-  readonly templates: string[];
-  readonly row: Tree;
-}
+/** A template reads a parameter that the row lacks. */
+export class MissingKey extends Error {}
 
-/** The filled templates of each job, from one run of Helm. `options` are the set's `goTemplateOptions`. */
-export function runGoTemplates(jobs: Job[], options: string[], { tools, cache }: Context): Promise<string[][]> {
-  const strict = options.filter((option) => option.startsWith('missingkey=')).at(-1) === 'missingkey=error';
-  const numbers = new Map(
-    [...new Set(jobs.flatMap(({ templates }) => templates))].map((template, index) => [template, String(index)]),
-  );
+/** For each row, the filled templates, from one run of Helm. `strict` stands for `missingkey=error`. */
+export async function runGoTemplates(
+  templates: string[],
+  rows: Row[],
+  strict: boolean,
+  { tools, cache }: Context,
+): Promise<string[][]> {
+  if (templates.length === 0 || rows.length === 0) return rows.map(() => []);
   const helpers = new Set([NORMALIZE]);
   return cache.withScratch(async (chart) => {
     const write = (name: string, text: string): void => fs.writeFileSync(path.join(chart, name), text);
     fs.mkdirSync(path.join(chart, 'templates'));
     write('Chart.yaml', 'apiVersion: v2\nname: set\nversion: 1.0.0\n');
     write('templates/main.yaml', MAIN);
-    numbers.forEach((number, template) => write(`templates/_${number}`, forHelm(template, strict, helpers)));
+    templates.forEach((template, index) => write(`templates/_${index}`, forHelm(template, strict, helpers)));
     write('templates/_helpers', [...helpers].join('\n'));
-    const input = JSON.stringify(
-      jobs.map(({ templates, row }) => ({ row, templates: templates.map((template) => numbers.get(template)) })),
-    );
 
+    const input = JSON.stringify(rows.map(({ parameters }) => parameters));
     const output = await tools
-      .run('helm', ['template', '.', '--set-file=jobs=-'], { cwd: chart, input })
+      .run('helm', ['template', '.', '--set-file=rows=-', `--set=count=${templates.length}`], { cwd: chart, input })
       .catch((error: Error) => {
-        const number = /templates\/_(\d+)/.exec(error.message)?.[1];
-        const template = [...numbers.keys()][Number(number)];
-        if (template === undefined) throw error;
-        const reason = error.message
-          .trim()
-          .split(/\n\s*|error calling \w+: |\): /)
-          .at(-1);
-        const Failure = /wrong number of args for include/.test(error.message) ? NotRendered : Error;
-        throw new Failure(`the template ${JSON.stringify(template.slice(0, 200))} cannot be filled: ${reason}`);
+        throw explained(error, templates);
       });
     return [...output.matchAll(/^# result (\S+)$/gm)].map(([, encoded]) =>
       JSON.parse(Buffer.from(encoded, 'base64').toString()),
@@ -79,19 +61,54 @@ export function runGoTemplates(jobs: Job[], options: string[], { tools, cache }:
   });
 }
 
+/** Helm's error, in terms of the set's template. */
+function explained(error: Error, templates: string[]): Error {
+  const template = templates[Number(/templates\/_(\d+)/.exec(error.message)?.[1])];
+  if (template === undefined) return error;
+  const reason = error.message
+    .trim()
+    .split(/\n\s*|error calling \w+: |\): /)
+    .at(-1);
+  const message = `the template ${JSON.stringify(template.slice(0, 200))} cannot be filled: ${reason}`;
+  if (/wrong number of args for include/.test(error.message)) return new NotRendered(message);
+  return /map has no entry for key|can't evaluate field/.test(error.message)
+    ? new MissingKey(message)
+    : new Error(message);
+}
+
+/** The template with Argo CD's own functions and its rule for missing keys written in Helm's terms. */
 function forHelm(template: string, strict: boolean, helpers: Set<string>): string {
-  return template.replace(ACTION, (action) =>
-    action.replace(REWRITTEN, (token, length = '50', smart = 'true', variable = '', fields = '') => {
-      if (fields) return lookUp(variable, fields.slice(1).split('.'), strict);
-      if (token === 'normalize') return 'include "normalize"';
+  return lexGoTemplate(template)
+    .map((part) => (part.kind === 'action' ? part.open + codeForHelm(part, strict, helpers) + part.close : part.source))
+    .join('');
+}
+
+function codeForHelm(action: Action, strict: boolean, helpers: Set<string>): string {
+  const { tokens } = action;
+  let code = '';
+  for (let index = 0; index < tokens.length; index++) {
+    const chain = fieldChainAt(action, index);
+    // Each argument follows white space.
+    const [token, , first = '', , second = ''] = tokens.slice(index, index + 5);
+    if (chain) {
+      code += lookUp(chain.variable, chain.keys, strict);
+    } else if (token === 'normalize') {
+      code += 'include "normalize"';
+    } else if (token === 'index' && /^\$?\.metadata\.(labels|annotations)$/.test(first)) {
       // A label that is missing is empty text in Argo CD, whose labels are a map of strings.
-      if (token === 'index') return 'get';
-      if (!token.startsWith('slugify')) return token;
+      code += 'get';
+    } else if (token === 'slugify') {
+      const length = /^\d+$/.test(first) ? first : undefined;
+      const smart = length && ['true', 'false'].includes(second) ? second : undefined;
       const name = `slugify ${length} ${smart}`;
-      helpers.add(slugify(name, Number(length), smart === 'true'));
-      return `include "${name}"`;
-    }),
-  );
+      helpers.add(slugify(name, Number(length ?? 50), smart !== 'false'));
+      code += `include "${name}"`;
+      index += smart ? 4 : length ? 2 : 0;
+    } else {
+      code += token;
+    }
+  }
+  return code;
 }
 
 /**
