@@ -229,7 +229,10 @@ export function setsFor(repoURL: string): Record<string, object> {
     'matrix-selectors': set(
       [
         matrix(envs, { ...list({ n: 'dev' }), selector: { matchLabels: { n: '{{ .env }}' } } }),
-        matrix(envs, matrix(list({ a: 'b' }), { ...list({ n: 'prod' }), selector: { matchLabels: { n: '{{ .env }}' } } })),
+        matrix(
+          envs,
+          matrix(list({ a: 'b' }), { ...list({ n: 'prod' }), selector: { matchLabels: { n: '{{ .env }}' } } }),
+        ),
       ],
       '{{ .env }}-{{ .n }}',
       [],

@@ -65,10 +65,12 @@ export function isTemplated(value: Value | undefined): boolean {
  * Whether a template, or a part of one, holds anything but zero values. Argo CD writes a blank one into every
  * generator.
  */
-export function saysSomething(value: Value | undefined): boolean {
+export function isNonEmpty(value: Value | undefined): boolean {
   // An empty `automated` turns automated sync on.
   return contains(value, (inner) => (isTree(inner) ? 'automated' in inner : !Array.isArray(inner) && Boolean(inner)));
 }
+
+export const saysSomething = isNonEmpty;
 
 export interface EffectiveTemplate {
   /** The set's template with a generator's own laid over it. */
@@ -86,7 +88,7 @@ export function templatesOf(spec: Value | undefined): EffectiveTemplate[] {
   const main = valueAt(spec, ['template']);
   const entries = itemsOf(valueAt(spec, ['generators']));
   const own = generatorsOf(spec)
-    .filter(({ depth, fields }) => depth === 0 && saysSomething(fields.template))
+    .filter(({ depth, fields }) => depth === 0 && isNonEmpty(fields.template))
     .map((generator) => ({
       template: overlay(generator.fields.template, main),
       generator,
@@ -99,7 +101,7 @@ export function templatesOf(spec: Value | undefined): EffectiveTemplate[] {
 }
 
 function isEmptyList(entry: Value): boolean {
-  return isTree(entry) && isTree(entry.list) && Object.keys(entry).length === 1 && !saysSomething(entry.list);
+  return isTree(entry) && isTree(entry.list) && Object.keys(entry).length === 1 && !isNonEmpty(entry.list);
 }
 
 /** As Argo CD merges: key by key, with lists kept whole, and a zero value taken for a gap. */

@@ -11,7 +11,7 @@ import {
   isCombination,
   LocatedGenerator,
   MAX_NESTING,
-  saysSomething,
+  isNonEmpty,
 } from '../../argocd/application-set/generators';
 import { isTree, Path, Tree, Value, valueAt } from '../../values/value';
 import { checkFields, FIELD_RULES } from '../fields';
@@ -43,7 +43,7 @@ export function checkNesting(subject: Subject): Finding[] {
 }
 
 function checkInnerTemplate({ fields: { template }, path, depth }: LocatedGenerator): Finding[] {
-  if (depth === 0 || !isTree(template) || !saysSomething(template)) return [];
+  if (depth === 0 || !isTree(template) || !isNonEmpty(template)) return [];
   return [ignored([...path, 'template'], 'inside a matrix or a merge', 'give it to the outermost generator')];
 }
 

@@ -4,7 +4,7 @@ import { reachOfPatch } from '../../argocd/application-set/patch';
 import { ignored, SET_RULES } from './rules';
 import { Unknown, withoutPlaceholders } from '../../argocd/application-set/unknown';
 import { CASCADE_FINALIZERS, RESOURCES_FINALIZER } from '../../argocd/application';
-import { LocatedGenerator, saysSomething, templatesOf } from '../../argocd/application-set/generators';
+import { LocatedGenerator, isNonEmpty, templatesOf } from '../../argocd/application-set/generators';
 import { isSecretName } from '../../findings/secrets';
 import { parsePointer } from '../../values/pointer';
 import {
@@ -46,7 +46,7 @@ export function originOf(path: Path, generator: LocatedGenerator | undefined): P
   const own = generator?.fields.template;
   // A list is taken whole from one of the two.
   const listAt = path.findIndex((key) => typeof key === 'number');
-  const inOwn = own instanceof Opaque || saysSomething(valueAt(own, listAt < 0 ? path : path.slice(0, listAt)));
+  const inOwn = own instanceof Opaque || isNonEmpty(valueAt(own, listAt < 0 ? path : path.slice(0, listAt)));
   return inOwn ? [...generator!.path, 'template', ...path] : ['spec', 'template', ...path];
 }
 

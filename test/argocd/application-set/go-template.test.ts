@@ -1,4 +1,10 @@
-import { Action, fieldChainAt, lexGoTemplate, printsValue, wordsOf } from '../../../src/argocd/application-set/go-template';
+import {
+  Action,
+  fieldChainAt,
+  lexGoTemplate,
+  printsValue,
+  wordsOf,
+} from '../../../src/argocd/application-set/go-template';
 
 const actionOf = (template: string) => lexGoTemplate(template)[1] as Action;
 
