@@ -7,7 +7,7 @@ import { defaultLogicalId } from './names';
 import { SCOPE } from './scope';
 import { enclosingStack } from './stack';
 import { Kind } from '../argocd/kinds';
-import { knownApplications } from '../checks/application-set/known-applications';
+import { knownApplications } from '../argocd/application-set/known-applications';
 import { TerraformResources } from '../terraform/resources';
 import { capture } from '../values/capture';
 
