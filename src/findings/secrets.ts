@@ -1,10 +1,46 @@
-// The one place that knows what a secret looks like. Masking hides too much rather than too little; the tests for
-// credentials are stricter.
-import { Call, contains, mayContain, Value } from '../values/value';
+// The one policy for what is secret, for the library's messages and for all that the program prints. A value is secret
+// if its name suggests so, if it is a Secret's data or the credentials in a URL, or if its object is sensitive. Masking
+// hides too much rather than too little; `carriesCredentials`, which a rule reports, is stricter.
+import { isWhollyUnknown } from '../values/unknown';
+import { Call, contains, isTree, mapChildren, mayContain, Opaque, Path, Tree, Value, valueAt } from '../values/value';
 
+/** Stands for a secret inside a text. */
 export const MASK = '***';
 
 const SECRET_NAME = /pass|pwd|secret|token|key|credential|auth|dsn/i;
+
+/** Fields and labels of Argo CD whose names look secret, although their values never are. */
+const MISLEADING_NAMES = [
+  'mergeKeys',
+  'passCredentials',
+  'signatureKeys',
+  'keyID',
+  'keys',
+  'argocd.argoproj.io/secret-type',
+];
+
+/** The fields of a parameter or a variable that hold its value. */
+const VALUE_FIELDS = ['value', 'string', 'array', 'map'];
+
+/** The fields of Argo CD's objects that say where things come from and go to. A sensitive object shows them too. */
+const PUBLIC_FIELDS = new Set(
+  `apiVersion kind name namespace finalizers project server repoURL chart path targetRevision revision ref tagPrefix
+  releaseName valueFiles images namePrefix nameSuffix components include exclude syncOptions group sourceRepos
+  kubeVersion apiVersions duration maxDuration`.split(/\s+/),
+);
+
+/** The fields below which the user chooses the keys, so that `name` or `path` there may be anything. */
+const FREE_FORM_FIELDS = new Set(
+  'values valuesObject labels annotations commonLabels commonAnnotations elements input map'.split(' '),
+);
+
+/** What is known about an object's secrets, beside what its manifest shows. */
+export interface Sensitivity {
+  /** Whether all but its public fields must stay out of the output. */
+  readonly sensitive?: boolean;
+  /** Text that is known to be secret, in whichever field it stands. */
+  readonly secrets?: string[];
+}
 
 /** Whether a key, a parameter or a variable of this name may hold a secret. */
 export function isSecretName(name: string): boolean {
@@ -14,6 +50,87 @@ export function isSecretName(name: string): boolean {
 /** The value of a parameter or a variable for a message: nothing if its name is not known, or suggests a secret. */
 export function unlessSecret<T>(name: Value | undefined, value: T): T | undefined {
   return typeof name === 'string' && !isSecretName(name) ? value : undefined;
+}
+
+/** Whether a path leads through a field whose name suggests a secret. */
+export function isSecretField(path: Path): boolean {
+  return path.some((key, index) => {
+    const isSelectorKey = key === 'key' && path[index - 2] === 'matchExpressions';
+    return typeof key === 'string' && isSecretName(key) && !MISLEADING_NAMES.includes(key) && !isSelectorKey;
+  });
+}
+
+/** Whether a path leads to the value of a parameter or a variable whose `name` suggests a secret, or is a token. */
+export function isInSecretParameter(root: Value | undefined, path: Path): boolean {
+  return path.some(
+    (key, index) => VALUE_FIELDS.includes(String(key)) && isSecretParameter(valueAt(root, path.slice(0, index))),
+  );
+}
+
+function isSecretParameter(value: Value | undefined): boolean {
+  const name = valueAt(value, ['name']);
+  return name instanceof Opaque || (typeof name === 'string' && isSecretName(name));
+}
+
+/** Whether a path in a Kubernetes resource leads to a Secret's data, or to kubectl's copy of it. */
+export function isSecretData(resource: Value | undefined, [field, , key]: Path): boolean {
+  return (
+    valueAt(resource, ['kind']) === 'Secret' &&
+    (field === 'data' || field === 'stringData' || /last-applied-configuration$/.test(String(key)))
+  );
+}
+
+/** Whether the scalar at a path in one of Argo CD's objects is secret. */
+export function isSecretInManifest(manifest: Tree, path: Path, { sensitive, secrets }: Sensitivity): boolean {
+  const value = valueAt(manifest, path) ?? null;
+  if (isSecretData(manifest, path) || (sensitive && holdsAny(value, secrets))) return true;
+  if (isHarmless(value)) return false;
+  return isSecretField(path) || isInSecretParameter(manifest, path) || (Boolean(sensitive) && !isPublicField(path));
+}
+
+/** Whether a scalar is a switch, a small number, a blank or unknown, none of which can give a credential away. */
+export function isHarmless(value: Value): boolean {
+  const isSmallNumber = Number.isInteger(value) && Math.abs(value as number) < 1000;
+  return !value || value === true || isSmallNumber || isWhollyUnknown(value);
+}
+
+/** Whether a path leads into what an object holds, as opposed to what names it. A sensitive object's findings hide these. */
+export function isContentField([root, field]: Path): boolean {
+  return root === 'spec' || root === 'stringData' || root === 'data' || field === 'annotations' || field === 'labels';
+}
+
+/** Whether a field of one of Argo CD's objects is shown although the object is sensitive. */
+export function isPublicField(path: Path): boolean {
+  const keys = path.filter((key) => typeof key === 'string');
+  return PUBLIC_FIELDS.has(keys.at(-1)!) && !keys.some((key) => FREE_FORM_FIELDS.has(key));
+}
+
+/** Whether a scalar has one of these secrets in it. A very short one must be all of it. */
+export function holdsAny(value: Value, secrets: string[] = []): boolean {
+  return secrets.some((secret) => (secret.length < 4 ? String(value) === secret : String(value).includes(secret)));
+}
+
+/** A value for a message, with each secret in it masked. */
+export function maskValue(value: Value): Value {
+  if (typeof value === 'string') return maskAssignment(value);
+  const result = mapChildren(value, (child, key) =>
+    isSecretField([key]) || isInSecretParameter(value, [key]) ? MASK : maskValue(child),
+  );
+  return isTree(result)
+    ? Object.fromEntries(Object.entries(result).map(([key, child]) => [maskCredentials(key), child]))
+    : result;
+}
+
+const ASSIGNMENT = /(?<![\w.-])([\w.-]+)["']?(?:=|: |":)(?!\*\*\*(?:&|$))/g;
+
+/** Text such as "db.password=..." or "token: ..." names its own secret, and all that follows the name is left out. */
+function maskAssignment(text: string): string {
+  const secretIn = (candidate: string): RegExpExecArray | undefined =>
+    [...candidate.matchAll(ASSIGNMENT)].find(([, name]) => isSecretField([name]));
+  // Masking a URL could take a name at the start for a user.
+  const rest = secretIn(text)?.index === 0 ? text : maskCredentials(text);
+  const found = secretIn(rest);
+  return found ? rest.slice(0, found.index + found[0].length) + MASK : rest;
 }
 
 const AFTER_SCHEME = /(?<=:\/\/|%3A%2F%2F)/i;

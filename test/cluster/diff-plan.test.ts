@@ -51,7 +51,12 @@ describeCluster('diff --plan', { kinds: ['Application', 'ApplicationSet'], trimm
         late.addOverride('input', `${step}.0.0`);
 
         app('same');
-        app('upgraded', { source: source(`${step}.0.0`), wait: true, syncPolicy: { automated: {} } });
+        app('upgraded', {
+          source: source(`${step}.0.0`),
+          wait: true,
+          waitOptions: { failFast: false },
+          syncPolicy: { automated: {} },
+        });
         app('secret', { source: source('1.0.0', { login: password }) });
         app('late', { source: source(late.getStringAttribute('output')) });
         app(step === 1 ? 'removed' : 'added');

@@ -3,8 +3,9 @@ import { Command } from 'commander';
 import { addFolder, addPreviewOptions, Format, PreviewOptions, settingsOf } from './options';
 import { CommandResult } from './result';
 import { toComment } from '../diff/comment';
-import { Comparison } from '../diff/compare';
-import { Report, toReport } from '../diff/report';
+import { diff } from '../diff/diff';
+import { renderSides } from '../diff/render-sides';
+import { Report } from '../diff/report';
 import { toText } from '../diff/text';
 import { Input } from '../input/declared';
 import { InputLoader } from '../input/load';
@@ -56,12 +57,12 @@ export async function run(
   const old = oldFolders(options);
   const folders = [old.folders, options.repo];
 
-  const report = toReport(
-    await withSession(settingsOf(options, inputs), (session) => {
-      const sides = inventoriesOf(inputs.map((input, side) => ({ input, context: session.context(folders[side]) })));
-      return new Comparison(sides, options.app ?? []).run(options.jobs);
-    }),
-  );
+  const { app: apps = [], jobs } = options;
+  const [before, after] = await withSession(settingsOf(options, inputs), (session) => {
+    const sides = inventoriesOf(inputs.map((input, side) => ({ input, context: session.context(folders[side]) })));
+    return renderSides(sides, { apps, jobs });
+  });
+  const report = diff(before, after, apps);
   // The output often goes to a file, and the log should still say why the command failed.
   const failures = report.objects
     .filter(({ problem }) => problem?.status === 'failed' && !process.stdout.isTTY)

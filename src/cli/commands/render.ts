@@ -6,7 +6,7 @@ import { writeYaml } from '../../yaml/writer';
 import { InputLoader } from '../input/load';
 import { codeBlock, fold } from '../io/markdown';
 import { indented, oneLine, printable } from '../io/terminal';
-import { inventoriesOf, isFollowed } from '../render/inventory';
+import { hasResources, inventoriesOf } from '../render/inventory';
 import { renderAll, Rendered } from '../render/render-all';
 import { withSession } from '../render/session';
 
@@ -27,7 +27,7 @@ export function define(command: Command): void {
 
 export async function run(start: string, options: Options): Promise<CommandResult> {
   const input = new InputLoader().load(start);
-  if (!input.objects.some(({ manifest }) => isFollowed(manifest))) {
+  if (!input.objects.some(hasResources)) {
     return { outcome: 'trouble', notes: [...input.notes, `there is no Application or ApplicationSet in ${start}`] };
   }
 

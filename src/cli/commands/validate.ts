@@ -47,7 +47,7 @@ export async function run(): Promise<CommandResult> {
     return { outcome: 'passed', output, notes };
   } catch (error) {
     const { status, reason } = problemOf(error);
-    const shown = concealIn(reason, { manifest, origin: '', sensitive: request.sensitive });
+    const shown = concealIn(reason, { manifest, sensitive: request.sensitive });
     if (status === 'failed') return reject(shown);
     return { outcome: 'passed', notes: [...notes, `only the project of ${subject} was checked: ${shown}`] };
   }

@@ -4,18 +4,16 @@ import { structuredPatch } from 'diff';
 import { stringify } from 'yaml';
 import { RANDOM } from './random';
 import { Difference } from './report';
+import { Pair } from './sides';
 import { formatPath } from '../../values/pointer';
 import { Path, Tree, Value, valueAt } from '../../values/value';
 import { mapLeaves } from '../render/data';
-import { conceal, IsSecret, isSecretData, secretData } from '../render/secrets';
+import { conceal, IsSecret, secretData } from '../render/secrets';
 
 /**
  * Past this many changed lines, the search for the shortest diff takes too long, and all lines are shown as replaced.
  */
 const MAX_EDITS = 2000;
-
-/** One document before and after the change. An added or a removed one has only one. */
-export type Pair<T> = [before: T | undefined, after: T | undefined];
 
 /** A Secret in one form, whether it was written with `data` or `stringData`. Any other resource stays as it is. */
 export function withPlainData(resource: Tree): Tree {
@@ -29,7 +27,7 @@ export function differenceOf(pair: Pair<Tree>, secrets: Pair<IsSecret>): Differe
   const isSecretOn = (side: number, path: Path): boolean => {
     const leaf = valueAt(pair[side], path);
     if (leaf === undefined || leaf === RANDOM || (typeof leaf === 'object' && leaf !== null)) return false;
-    return isSecretData(pair[side], path) || Boolean(secrets[side]?.(leaf, path));
+    return Boolean(secrets[side]?.(leaf, path));
   };
   const shown = pair.map(
     (document) =>

@@ -33,10 +33,14 @@ export interface ObjectChange extends Difference {
   readonly fate?: Fate;
   /** Whether Terraform destroys the live object although it stays in the code. */
   readonly replaced?: boolean;
+  /** The Terraform address at which it is left running, although Terraform no longer manages it there. */
+  readonly forgotten?: string;
+  /** Its old and its new Terraform address, if that is why it is `replaced`. */
+  readonly addresses?: { readonly before: string; readonly after: string };
   /** Whether its destination is another cluster now. */
   readonly moved?: boolean;
   readonly problem?: Problem;
-  /** Whether deleting it deletes its resources. */
+  /** Whether deleting it deletes its resources. It is left out if its finalizers are not known. */
   readonly cascades?: boolean;
   readonly resources: ResourceChange[];
 }

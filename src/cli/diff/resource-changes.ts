@@ -1,45 +1,17 @@
 // The changes to the resources of one application.
 import { isDeepStrictEqual } from 'node:util';
-import { differenceOf, Pair, withPlainData } from './difference';
-import { alignMarks, Marked, markRandom } from './random';
+import { differenceOf } from './difference';
+import { alignMarks, Marked } from './random';
 import { ResourceChange } from './report';
+import { Pair, RenderedObject } from './sides';
 import { withValue } from '../../values/pointer';
 import { Tree } from '../../values/value';
-import { PreparedApplication } from '../render/application';
 import { treeAt } from '../render/data';
-import { NotRendered } from '../render/errors';
 import { isFollowed } from '../render/inventory';
 import { idOf } from '../render/resources';
-import { IsSecret } from '../render/secrets';
+import { IsSecret, secretsInResource } from '../render/secrets';
 
 const VERSION_LABELS = ['helm.sh/chart', 'app.kubernetes.io/version', 'chart'];
-
-export const OLD_SIDE = 'before the change: ';
-
-/** Throws an error like this one, marked as one of the old side. */
-export function onOldSide(error: Error): never {
-  throw new (error instanceof NotRendered ? NotRendered : Error)(OLD_SIDE + error.message);
-}
-
-/** Renders both sides. If they differ and Helm is involved, it renders them again to find what is random. */
-export async function renderPair(applications: Pair<PreparedApplication>): Promise<Pair<Marked[]>> {
-  const render = async (): Promise<Pair<Tree[]>> =>
-    // One after the other, so that the two renderings which are compared are the closest in time.
-    [
-      (await applications[0]?.render().catch(onOldSide))?.map(withPlainData),
-      (await applications[1]?.render())?.map(withPlainData),
-    ];
-  const mark = (resources: Tree[], again: Tree[]): Marked[] =>
-    resources.map((plain, index) => ({
-      plain,
-      marked: again.length === resources.length ? (markRandom(plain, again[index]) as Tree) : plain,
-    }));
-
-  const first = await render();
-  const mayVary = applications.some((application) => application?.builds.some((build) => build.mayVary));
-  const second = mayVary && first[0] && first[1] && !isDeepStrictEqual(first[0], first[1]) ? await render() : first;
-  return [second[0] && mark(second[0], first[0]!), first[1] && mark(first[1], second[1]!)];
-}
 
 /** Each resource that differs, with its old form. */
 export function pairResources([before = [], after = []]: Pair<Marked[]>): Pair<Tree>[] {
@@ -61,7 +33,8 @@ export function pairResources([before = [], after = []]: Pair<Marked[]>): Pair<T
     .filter(([one, other]) => !isDeepStrictEqual(one, other));
 }
 
-export function describeResource(pair: Pair<Tree>, secrets: Pair<IsSecret>): ResourceChange {
+export function describeResource(pair: Pair<Tree>, applications: Pair<RenderedObject>): ResourceChange {
+  const secrets = pair.map((one, side) => one && secretsInResource(one, applications[side]!)) as Pair<IsSecret>;
   const [before, after] = pair;
   const resource = (after ?? before)!;
   const change = before && after ? 'changed' : after ? 'added' : 'removed';

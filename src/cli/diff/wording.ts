@@ -38,15 +38,19 @@ export function warnings({ objects }: Report, quote: Quote): string[] {
         quote,
       );
     const [deleted, prunable] = [named('deleted'), named('prunable')];
-    const withResources = object.cascades ? ', with all its resources' : '';
-    if (object.replaced) return [`${subject} is destroyed by Terraform${withResources}, although it stays in the code`];
+    if (object.replaced) return [replacement(object, quote)];
     if (object.change === 'removed') {
       const cause = object.parent ? `is no longer in ${quote(object.parent)}` : 'is removed';
       const isHarmless =
-        object.kind === 'Application' ? !object.cascades && !object.parent : object.kind !== 'ApplicationSet';
+        object.kind === 'Application'
+          ? object.cascades === false && !object.parent
+          : object.kind === 'AppProject' || object.kind === 'Secret';
       if (object.fate === 'kept' || isHarmless) return [];
       if (object.kind === 'ApplicationSet') {
         return [`${subject} ${cause}, and its applications are ${FATES[object.fate!]}`];
+      }
+      if (object.cascades === undefined) {
+        return [`${subject} ${cause}, and is ${FATES[object.fate!]}, perhaps with resources of its own`];
       }
       const resources = object.cascades
         ? ` with its resources${(deleted || prunable) && `: ${deleted || prunable}`}`
@@ -59,6 +63,14 @@ export function warnings({ objects }: Report, quote: Quote): string[] {
       ...(object.moved ? [`${subject} has another destination cluster, and its resources stay in the old one`] : []),
     ];
   });
+}
+
+function replacement({ kind, name, cascades, addresses }: ObjectChange, quote: Quote): string {
+  const also = kind === 'ApplicationSet' ? ', with its applications' : cascades ? ', with all its resources' : '';
+  const cause = addresses
+    ? `: its address changes from ${quote(addresses.before)} to ${quote(addresses.after)}. To keep it, use movedFrom or forget`
+    : '';
+  return `${kind} ${quote(name)} is destroyed by Terraform${also}, although it stays in the code${cause}`;
 }
 
 export function problemTitle({ kind, name, problem }: ObjectChange, quote: Quote): string {
@@ -84,7 +96,9 @@ export function sectionsOf(object: ObjectChange, quote: Quote): Section[] {
   const hidden = (fields: string[]): string =>
     fields.length ? ` (hidden values changed: ${fields.map(quote).join(', ')})` : '';
   const relabelled = object.resources.filter(({ versionLabelsOnly }) => versionLabelsOnly);
+  const forgotten = object.forgotten && `Terraform forgets it at ${quote(object.forgotten)}, and leaves it running`;
   return [
+    ...(forgotten ? [{ title: forgotten, diff: '' }] : []),
     ...(object.diff ? [{ title: `Its own manifest${hidden(object.hiddenFields)}`, diff: object.diff }] : []),
     ...object.resources
       .filter(({ versionLabelsOnly }) => !versionLabelsOnly)

@@ -1,39 +1,69 @@
-// The objects that a PATH or a plan declares, without what the library writes only for Terraform's sake.
-import { isUnknown } from './spec';
+// The objects that a PATH or a plan declares.
 import { sourcesOf } from '../../argocd/application';
-import { generatorsOf, saysSomething } from '../../argocd/application-set/generators';
+import { Sensitivity } from '../../findings/secrets';
+import { undoWorkarounds } from '../../terraform/workarounds';
 import { withValue } from '../../values/pointer';
-import { isTree, Tree, Value, valueAt } from '../../values/value';
-import { listAt, textAt, treeAt } from '../render/data';
+import { isUnknown } from '../../values/unknown';
+import { isTree, Path, Tree, Value, valueAt } from '../../values/value';
+import { textAt, treeAt } from '../render/data';
 import { Problem } from '../render/errors';
 
 export const SECRET_TYPE_LABEL = 'argocd.argoproj.io/secret-type';
 
-const ARGO_KINDS = ['Application', 'ApplicationSet', 'AppProject'];
-const STAMPED_ANNOTATION = /^(cdktf-argocd\/(hash|awaited)|kubectl\.kubernetes\.io\/last-applied-configuration)/;
-const STAMPED_NAME = /^tf-[0-9a-f]{16}$/;
+/** The kind of a Terraform resource that may hold one of Argo CD's objects, but cannot be read. */
+export const UNKNOWN_KIND = 'Resource';
 
-export interface Declared {
+const ARGO_KINDS = ['Application', 'ApplicationSet', 'AppProject'];
+const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
+export type TerraformAction = 'forget' | 'destroy';
+
+/** The Terraform resource that holds an object. */
+export interface ResourceRef {
+  readonly stack: string;
+  readonly address: string;
+  /** The provider's arguments that say which cluster it reaches. Only synth records them. */
+  readonly cluster?: Tree;
+  /** What a plan does to the resource, beside an update. */
+  readonly action?: TerraformAction;
+}
+
+export interface Declared extends Sensitivity {
   readonly manifest: Tree;
   /** Its file, or its stack and provider. It tells objects of one name apart, which belong to different Argo CDs. */
   readonly origin: string;
-  /** Its Terraform address. */
-  readonly address?: string;
-  /** Whether its values must stay out of the output. */
-  readonly sensitive?: boolean;
-  /** Text that is known to be secret, in whichever field it stands. */
-  readonly secrets?: string[];
+  readonly resource?: ResourceRef;
   readonly problem?: Problem;
-  /** What a plan does with the live object, where the manifests do not show it. */
-  readonly action?: 'forget' | 'destroy';
+}
+
+/** What a stack's configuration says about addresses that it no longer has. */
+export interface Stack {
+  readonly name: string;
+  /** Those that Terraform forgets without destroying anything. */
+  readonly forgotten: ReadonlySet<string>;
+  /** The new address of each one that has moved. */
+  readonly moved: ReadonlyMap<string, string>;
 }
 
 export interface Input {
   readonly objects: Declared[];
-  /** The addresses that Terraform is told to forget without deleting anything. */
-  readonly forgotten: string[];
+  /** Empty for YAML, and for a plan, which gives each resource its `action`. */
+  readonly stacks: Stack[];
   /** What the user should know about how the input was read. */
   readonly notes: string[];
+}
+
+export function joinInputs(inputs: Input[]): Input {
+  return {
+    objects: inputs.flatMap(({ objects }) => objects),
+    stacks: inputs.flatMap(({ stacks }) => stacks),
+    notes: [...new Set(inputs.flatMap(({ notes }) => notes))],
+  };
+}
+
+/** The library adds the alias `cdktf-argocd` to a kubectl provider that has none. */
+export function originOf(stack: string, providerAlias: string | undefined): string {
+  return providerAlias && providerAlias !== 'cdktf-argocd' ? `${stack}/${providerAlias}` : stack;
 }
 
 /** Whether a document is an Application, an ApplicationSet, an AppProject, or a Secret that Argo CD reads. */
@@ -43,35 +73,23 @@ export function isArgoObject(document: Value | undefined): document is Tree {
   return ARGO_KINDS.includes(kind) && textAt(document, 'apiVersion').startsWith('argoproj.io/');
 }
 
-/** A manifest as its author meant it: without hashes, padding, explicit defaults and the server's fields. */
-export function withoutStamps({ status: _status, operation: _operation, ...written }: Tree): Tree {
-  const { name, namespace, labels, finalizers, annotations } = treeAt(written, 'metadata');
-  const kept = isTree(annotations)
-    ? Object.fromEntries(Object.entries(annotations).filter(([key]) => !STAMPED_ANNOTATION.test(key)))
-    : annotations;
+/** A manifest as its author meant it: without the server's fields, the providers' workarounds and explicit defaults. */
+export function asAuthored(written: Tree): Tree {
+  const { status: _status, operation: _operation, ...rest } = undoWorkarounds(written);
+  const { name, namespace, labels, finalizers, annotations } = treeAt(rest, 'metadata');
+  const kept = isTree(annotations) ? withValue(annotations, [LAST_APPLIED], undefined) : annotations;
   const metadata = Object.entries({ name, namespace, labels, finalizers, annotations: kept }).filter(
     ([, value]) => value && Object.keys(value).length,
   );
-  let manifest: Tree = { ...written, metadata: Object.fromEntries(metadata) };
-  const remove = (...path: (string | number)[]): void => {
-    manifest = withValue(manifest, path, undefined);
-  };
+  const manifest: Tree = { ...rest, metadata: Object.fromEntries(metadata) };
+  return [['spec'], ['spec', 'template', 'spec']]
+    .flatMap((spec) => meaninglessFields(valueAt(manifest, spec)).map((path) => [...spec, ...path]))
+    .reduce((result, path) => withValue(result, path, undefined), manifest);
+}
 
-  for (const spec of [['spec'], ['spec', 'template', 'spec']]) {
-    for (const { source, path } of sourcesOf(valueAt(manifest, spec))) {
-      if (STAMPED_NAME.test(textAt(source, 'name')) || isUnknown(source.name)) remove(...spec, ...path, 'name');
-    }
-    for (const flag of ['prune', 'selfHeal', 'allowEmpty']) {
-      const path = [...spec, 'syncPolicy', 'automated', flag];
-      if (valueAt(manifest, path) === false) remove(...path);
-    }
-  }
-  for (const { fields, path } of generatorsOf(manifest.spec)) {
-    if (fields.template && !saysSomething(fields.template)) remove(...path, 'template');
-  }
-  const generators = listAt(manifest, 'spec', 'generators');
-  if (generators.length === 2 && JSON.stringify(generators[1]) === '{"list":{"elements":[]}}') {
-    remove('spec', 'generators', 1);
-  }
-  return manifest;
+/** A source's name that is unknown in a plan is the hash that a wait writes there. */
+function meaninglessFields(spec: Value | undefined): Path[] {
+  const names = sourcesOf(spec).flatMap(({ source, path }) => (isUnknown(source.name) ? [[...path, 'name']] : []));
+  const flags = ['prune', 'selfHeal', 'allowEmpty'].map((flag) => ['syncPolicy', 'automated', flag]);
+  return [...names, ...flags.filter((path) => valueAt(spec, path) === false)];
 }

@@ -1,15 +1,14 @@
 // A PATH: a `cdktf.out`, a stack's folder, or YAML files.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { Declared, Input, isArgoObject, withoutStamps } from './declared';
+import { asAuthored, Declared, Input, isArgoObject, joinInputs } from './declared';
 import { findStacks, loadStack } from './stack';
-import { Bodies } from './terraform';
 import { Loaded, loadText } from '../../argocd/documents/load';
 import { Finding } from '../../findings/finding';
 import { describeFinding } from '../../findings/message';
+import { numberExpressions } from '../../values/unknown';
 import { decode } from '../../yaml/files';
 import { INCLUDE_RULES } from '../../yaml/rules';
-import { Memo } from '../io/tasks';
 import { Checkout, isFile, isFolder, listFiles } from '../render/files';
 import { kustomizationIn } from '../render/sources/kustomize';
 
@@ -20,15 +19,17 @@ const TOOL_FILE = /^(Chart|requirements|kustomization.*|values.*)\.ya?ml$/;
 /** A file without any of these has nothing for Argo CD, so it is not parsed and may be anything. */
 const MENTIONS_ARGO = /argoproj\.io|\bApp(lication|licationSet|Project)\b|repoURL|sourceRepos/;
 
-/** Reads PATHs. Text that two of them have in common is parsed once. */
+/** Reads PATHs. A YAML file that two of them have is parsed once, and an expression gets the same number in all. */
 export class InputLoader {
-  private readonly bodies: Bodies = new Memo();
+  private readonly expressionNumbers = new Map<string, number>();
   private readonly files = new Map<string, Loaded>();
 
   public load(start: string): Input {
     if (!fs.existsSync(start)) throw new Error(`there is no file or folder ${JSON.stringify(start)}`);
     const stacks = findStacks(start);
-    return stacks.length ? joinInputs(stacks.map((file) => loadStack(file, this.bodies))) : this.loadYaml(start);
+    if (stacks.length === 0) return this.loadYaml(start);
+    const input = joinInputs(stacks.map(loadStack));
+    return { ...input, objects: JSON.parse(numberExpressions(JSON.stringify(input.objects), this.expressionNumbers)) };
   }
 
   private loadYaml(start: string): Input {
@@ -51,7 +52,7 @@ export class InputLoader {
     const links = files
       .filter(isFolder)
       .map((link) => `${path.join(start, path.relative(folder, link))} is a link to a folder, and is not followed`);
-    return joinInputs([...inputs, { objects: [], forgotten: [], notes: links }]);
+    return joinInputs([...inputs, { objects: [], stacks: [], notes: links }]);
   }
 
   private loadFile(text: string, file: string, origin: string, isKustomized = false): Input {
@@ -71,23 +72,15 @@ export class InputLoader {
         .filter(isFatal)
         .map((finding) => describeFinding({ location: locate(finding.path), ...finding }))
         .join('\n');
-      return { manifest: withoutStamps(manifest), origin, problem: reason ? { status: 'failed', reason } : undefined };
+      return { manifest: asAuthored(manifest), origin, problem: reason ? { status: 'failed', reason } : undefined };
     });
     const secrets = loaded.others
       .map(({ value }) => value)
       .filter(isArgoObject)
-      .map((secret) => ({ manifest: withoutStamps(secret), origin }));
+      .map((secret) => ({ manifest: asAuthored(secret), origin }));
     const note = `${path.dirname(file)} has a kustomization, which is not applied to its objects; to apply it, pass the output of "kustomize build"`;
-    return { objects: [...objects, ...secrets], forgotten: [], notes: isKustomized && objects.length ? [note] : [] };
+    return { objects: [...objects, ...secrets], stacks: [], notes: isKustomized && objects.length ? [note] : [] };
   }
-}
-
-export function joinInputs(inputs: Input[]): Input {
-  return {
-    objects: inputs.flatMap(({ objects }) => objects),
-    forgotten: inputs.flatMap(({ forgotten }) => forgotten),
-    notes: [...new Set(inputs.flatMap(({ notes }) => notes))],
-  };
 }
 
 function isFatal({ rule }: Finding): boolean {

@@ -1,15 +1,13 @@
 // The two sides of a Terraform plan.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { Declared, Input } from './declared';
-import { joinInputs } from './load';
-import { unknown } from './spec';
+import { Declared, Input, joinInputs, originOf } from './declared';
 import { findStacks, readJson } from './stack';
-import { Bodies, objectOf, RESOURCE_TYPES } from './terraform';
+import { objectOf, RESOURCE_TYPES } from './terraform';
+import { unknown } from '../../values/unknown';
 import { isTree, mapChildren, Path, put, Tree, Value, valueAt } from '../../values/value';
-import { Memo } from '../io/tasks';
 import { note } from '../io/terminal';
-import { listAt, mapLeaves, stringsIn, textAt, treeAt } from '../render/data';
+import { mapLeaves, stringsIn, treeAt } from '../render/data';
 import { isFile } from '../render/files';
 import { Session } from '../render/session';
 
@@ -22,13 +20,13 @@ const WHOLE_PARTS = /^manifest(\.spec|\.metadata\.(labels|annotations))?$/;
 export async function loadPlan(source: string, session: Session): Promise<[before: Input, after: Input]> {
   if (source !== '-' && !fs.existsSync(source)) throw new Error(`there is no file or folder ${JSON.stringify(source)}`);
   const plans: Input[][] = [];
-  const stacks = source === '-' ? [] : findStacks(source).map((file) => path.dirname(file));
+  const stacks = source === '-' ? [] : findStacks(source);
   for (const folder of stacks) plans.push(sidesOf(await runPlan(folder, session), path.basename(path.resolve(folder))));
   if (stacks.length === 0) plans.push(sidesOf(readPlan(source), 'plan'));
   return [joinInputs(plans.map(([before]) => before)), joinInputs(plans.map(([, after]) => after))];
 }
 
-function readPlan(source: string): Value {
+function readPlan(source: string): Plan {
   const fix = 'pass a stack\'s folder, or what "terraform show -json PLANFILE" prints';
   if (source !== '-' && !isFile(source)) throw new Error(`${source} has no cdk.tf.json; ${fix}`);
   let plan: Value;
@@ -41,10 +39,10 @@ function readPlan(source: string): Value {
   if (plan.errored) {
     throw new Error(`the plan in ${source} failed, so it is incomplete; mend what "terraform plan" reports`);
   }
-  return plan;
+  return plan as Plan;
 }
 
-function runPlan(folder: string, { tools, cache }: Session): Promise<Value> {
+function runPlan(folder: string, { tools, cache }: Session): Promise<Plan> {
   // The variable with which cdktf chooses OpenTofu.
   const program = process.env.TERRAFORM_BINARY_NAME || 'terraform';
   const options = {
@@ -62,58 +60,72 @@ function runPlan(folder: string, { tools, cache }: Session): Promise<Value> {
   });
 }
 
-function sidesOf(plan: Value, stack: string): Input[] {
-  const bodies: Bodies = new Memo();
-  const variables = Object.entries(treeAt(plan, 'configuration', 'root_module', 'variables')).filter(
-    ([, variable]) => treeAt(variable).sensitive,
-  );
-  const variableSecrets = variables.flatMap(([name]) => stringsIn(treeAt(plan, 'variables', name).value));
-  const providers = new Map(
-    listAt(plan, 'configuration', 'root_module', 'resources').map((resource) => [
-      textAt(resource, 'address'),
-      textAt(resource, 'provider_config_key').split('.')[1],
-    ]),
-  );
+/** The fields of Terraform's JSON plan that are read here. */
+interface Plan {
+  readonly variables?: Record<string, { readonly value?: Value }>;
+  readonly resource_changes?: PlannedResource[];
+  readonly configuration?: {
+    readonly root_module?: {
+      readonly variables?: Record<string, { readonly sensitive?: boolean }>;
+      readonly resources?: { readonly address: string; readonly provider_config_key?: string }[];
+    };
+  };
+}
+
+interface PlannedResource {
+  readonly address: string;
+  readonly mode: string;
+  readonly type: string;
+  readonly change: Tree;
+}
+
+function sidesOf(plan: Plan, stack: string): Input[] {
+  const { variables = {}, resources = [] } = plan.configuration?.root_module ?? {};
+  const secrets = Object.keys(variables)
+    .filter((name) => variables[name].sensitive)
+    .flatMap((name) => stringsIn(plan.variables?.[name]?.value));
+  const aliases = new Map(resources.map(({ address, provider_config_key: key }) => [address, key?.split('.')[1]]));
   const [before, after]: Declared[][] = [[], []];
 
-  for (const resource of listAt(plan, 'resource_changes')) {
-    const [type, address, change] = [textAt(resource, 'type'), textAt(resource, 'address'), treeAt(resource, 'change')];
-    if (textAt(resource, 'mode') !== 'managed' || !RESOURCE_TYPES.includes(type)) continue;
-    const read = (side: 'before' | 'after'): Declared | undefined => {
-      const values = withUnknowns(change[side], side === 'after' ? change.after_unknown : false);
-      if (!isTree(values)) return undefined;
-      const origin = [stack, providers.get(address)].filter(Boolean).join('/');
-      // An object that is being imported has no manifest yet, only the provider's copy of the live one.
-      const found = objectOf(
-        { type, address, origin, values: { ...values, manifest: values.manifest ?? withoutNulls(values.object) } },
-        bodies,
-      );
-      const marked = markedPaths(change[`${side}_sensitive`]).filter(
-        ([field]) => field === 'manifest' || field === 'object',
-      );
-      const own = marked
-        .filter((at) => at[0] === 'manifest' && !WHOLE_PARTS.test(at.join('.')))
-        .flatMap((at) => stringsIn(valueAt(values, at)));
-      return (
-        found && {
-          ...found,
-          sensitive: found.sensitive || marked.length > 0,
-          secrets: [...own, ...variableSecrets].filter(Boolean),
-        }
-      );
-    };
+  for (const planned of plan.resource_changes ?? []) {
+    const { address, mode, type, change } = planned;
+    if (mode !== 'managed' || !RESOURCE_TYPES.includes(type)) continue;
+    const place = { origin: originOf(stack, aliases.get(address)), resource: { stack, address } };
+    const [old, current] = (['before', 'after'] as const).map((side) => {
+      const found = objectOnSide(planned, side, secrets);
+      return found && { ...found, ...place };
+    });
     const actions = stringsIn(change.actions);
-    const [old, current] = [read('before'), read('after')];
     const action = actions.includes('delete') ? 'destroy' : actions.includes('forget') ? 'forget' : undefined;
-    if (old) before.push({ ...old, action });
-    // An update that is all unknown is still about the same object.
-    if (old && hasUnknownBody(change)) {
-      after.push({ ...old, manifest: { ...old.manifest, ...blankBody(old.manifest) } });
+    if (old) before.push({ ...old, resource: { ...place.resource, action } });
+    if (change.before && hasUnknownBody(change)) {
+      // An update that is all unknown is still about the same object.
+      if (old) after.push({ ...old, manifest: { ...old.manifest, ...blankBody(old.manifest) } });
     } else if (current) {
       after.push(current);
     }
   }
-  return [before, after].map((objects) => ({ objects, forgotten: [], notes: [] }));
+  return [before, after].map((objects) => ({ objects, stacks: [], notes: [] }));
+}
+
+/** `secrets` has the values of the sensitive variables. */
+function objectOnSide(
+  { type, address, change }: PlannedResource,
+  side: 'before' | 'after',
+  secrets: string[],
+): Omit<Declared, 'origin'> | undefined {
+  const values = withUnknowns(change[side], side === 'after' ? change.after_unknown : false);
+  if (!isTree(values)) return undefined;
+  // An object that is being imported has no manifest yet, only the provider's copy of the live one.
+  const found = objectOf(type, address, { ...values, manifest: values.manifest ?? withoutNulls(values.object) });
+  if (!found) return undefined;
+  const marked = markedPaths(change[`${side}_sensitive`]).filter(
+    ([field]) => field === 'manifest' || field === 'object',
+  );
+  const own = marked
+    .filter((at) => at[0] === 'manifest' && !WHOLE_PARTS.test(at.join('.')))
+    .flatMap((at) => stringsIn(valueAt(values, at)));
+  return { ...found, sensitive: found.sensitive || marked.length > 0, secrets: [...own, ...secrets].filter(Boolean) };
 }
 
 function hasUnknownBody({ after_unknown: marks }: Tree): boolean {
@@ -121,7 +133,7 @@ function hasUnknownBody({ after_unknown: marks }: Tree): boolean {
 }
 
 function blankBody({ kind }: Tree): Tree {
-  return kind === 'Secret' ? { data: { [unknown()]: unknown() }, stringData: {} } : { spec: unknown() };
+  return kind === 'Secret' ? { data: {}, stringData: { [unknown()]: unknown() } } : { spec: unknown() };
 }
 
 /** A plan leaves unknown values out, and marks their places in a tree of the same shape. */

@@ -1,21 +1,12 @@
 // What can be said of a manifest before anything is fetched: whether it is known, and whether its fields have the right
 // types.
 import { childType, specType, Type } from '../../argocd/field-table';
+import { ApplicationSetSpec, ApplicationSpec } from '../../argocd/types.generated';
 import { formatPath } from '../../values/pointer';
+import { isUnknown } from '../../values/unknown';
 import { isTree, Path, Tree, Value } from '../../values/value';
 import { mapLeaves, textAt } from '../render/data';
 import { NotRendered } from '../render/errors';
-
-const UNKNOWN = '(known after apply';
-
-/** The text that stands for a value which only Terraform can work out. */
-export function unknown(expression?: string): string {
-  return expression ? `${UNKNOWN}: ${expression})` : `${UNKNOWN})`;
-}
-
-export function isUnknown(value: Value | undefined): boolean {
-  return typeof value === 'string' && value.includes(UNKNOWN);
-}
 
 /** Throws if any of these fields, which have their places in the manifest, is unknown. */
 export function checkKnown(fields: Record<string, Value | undefined>): void {
@@ -29,19 +20,35 @@ export function checkKnown(fields: Record<string, Value | undefined>): void {
 
 /** Throws if Kubernetes would refuse a field for its type. Such a field would otherwise be passed over here. */
 export function checkTypes(manifest: Tree): void {
-  function check(value: Value, type: Type | undefined, path: Path): void {
-    if (!type || value === null || isUnknown(value)) return;
-    const [wanted, found] = [
-      EXPECTED[type.kind],
-      Array.isArray(value) ? 'a list' : isTree(value) ? 'a map' : `a ${typeof value}`,
-    ];
-    if (wanted && wanted !== found) throw new Error(`${formatPath(path)} must be ${wanted}, but is ${found}`);
-    if (typeof value !== 'object') return;
-    for (const [key, child] of Object.entries(value)) {
-      check(child, childType(type, key), [...path, Array.isArray(value) ? Number(key) : key]);
-    }
+  const mistake = wrongType(manifest.spec ?? null, specType(textAt(manifest, 'kind')), ['spec']);
+  if (mistake) throw new Error(mistake);
+}
+
+/** An Application's spec. Any field may still be unknown. It is empty for another kind, or if a type is wrong. */
+export function applicationSpecOf(manifest: Tree): Partial<ApplicationSpec> {
+  return checkedSpec(manifest, 'Application');
+}
+
+/** The same for an ApplicationSet. */
+export function setSpecOf(manifest: Tree): Partial<ApplicationSetSpec> {
+  return checkedSpec(manifest, 'ApplicationSet');
+}
+
+function checkedSpec({ kind, spec }: Tree, wanted: string): object {
+  return kind === wanted && isTree(spec) && !wrongType(spec, specType(wanted), []) ? spec : {};
+}
+
+/** The message for the first field of a wrong type. */
+function wrongType(value: Value, type: Type | undefined, path: Path): string | undefined {
+  if (!type || value === null || isUnknown(value)) return undefined;
+  const wanted = EXPECTED[type.kind];
+  const found = Array.isArray(value) ? 'a list' : isTree(value) ? 'a map' : `a ${typeof value}`;
+  if (wanted && wanted !== found) return `${formatPath(path)} must be ${wanted}, but is ${found}`;
+  for (const [key, child] of typeof value === 'object' ? Object.entries(value) : []) {
+    const mistake = wrongType(child, childType(type, key), [...path, Array.isArray(value) ? Number(key) : key]);
+    if (mistake) return mistake;
   }
-  check(manifest.spec ?? null, specType(textAt(manifest, 'kind')), ['spec']);
+  return undefined;
 }
 
 const EXPECTED: Partial<Record<Type['kind'], string>> = {

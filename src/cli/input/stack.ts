@@ -1,125 +1,120 @@
-// The objects in a stack's folder, in JSON or in HCL.
+// The objects of a stack's folder: those in the file that synth writes, and any others in the stack's Terraform.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { Declared, Input } from './declared';
-import { Block, readHcl, readTemplate } from './hcl';
-import { isUnknown } from './spec';
-import { Bodies, objectOf, RESOURCE_TYPES } from './terraform';
-import { isTree, put, Tree, Value } from '../../values/value';
-import { decode } from '../../yaml/files';
-import { listAt, textAt, treeAt } from '../render/data';
+import { readJsonConfiguration, scanHclConfiguration } from './configuration';
+import { asAuthored, Declared, Input, originOf } from './declared';
+import { digestOf, MANIFESTS_FILE, MANIFESTS_FORMAT, ManifestsFile } from '../../values/manifests-file';
+import { Value } from '../../values/value';
+import { treeAt } from '../render/data';
 import { isFile, isFolder } from '../render/files';
 
-const CONFIG_FILES = ['cdk.tf.json', 'cdk.tf'];
+const TERRAFORM_FILES = ['cdk.tf.json', 'cdk.tf'];
 
-/** The arguments that say what a resource manages. Only these are evaluated. */
-const ARGUMENTS = [
-  'manifest',
-  'object',
-  'yaml_body',
-  'field_manager',
-  'sensitive_fields',
-  'metadata',
-  'data',
-  'provider',
-  'count',
-  'for_each',
-];
+/** What every release has written for an object: a hash on one back end, and these computed fields on the other. */
+const LIBRARY_ARGUMENTS = /cdktf-argocd\/hash-|"metadata\.labels",\s*"metadata\.annotations",\s*"metadata\.finalizers"/;
+/** The construct path of an object's resource, in cdktf's metadata. */
+const LIBRARY_PATH = /"path": *"[^"]*\/Resource"/;
 
-/** The configuration of each stack, if the path is a `cdktf.out`, a stack's folder or its file. */
+/** The folder of each stack, if the path is a `cdktf.out`, a stack's folder or its file. */
 export function findStacks(start: string): string[] {
-  if (CONFIG_FILES.includes(path.basename(start)) && isFile(start)) return [start];
+  if ([...TERRAFORM_FILES, MANIFESTS_FILE].includes(path.basename(start)) && isFile(start)) {
+    return [path.dirname(start)];
+  }
   const stacks = path.basename(path.resolve(start)) === 'stacks' ? start : path.join(start, 'stacks');
   const manifest = path.join(stacks, '../manifest.json');
   // cdktf can leave the folder of a stack that the program no longer has.
   const current = isFolder(stacks) && isFile(manifest) ? treeAt(readJson(manifest), 'stacks') : undefined;
-  const names = isFolder(stacks)
-    ? fs
-        .readdirSync(stacks)
-        .sort()
-        .filter((name) => !current || Object.hasOwn(current, name))
-    : [];
-  return [start, ...names.map((name) => path.join(stacks, name))].flatMap(
-    (folder) => CONFIG_FILES.map((name) => path.join(folder, name)).find(isFile) ?? [],
+  const names = isFolder(stacks) ? fs.readdirSync(stacks).sort() : [];
+  const folders = names
+    .filter((name) => !current || Object.hasOwn(current, name))
+    .map((name) => path.join(stacks, name));
+  return [start, ...folders].filter((folder) =>
+    [...TERRAFORM_FILES, MANIFESTS_FILE].some((name) => isFile(path.join(folder, name))),
   );
 }
 
-export function loadStack(file: string, bodies: Bodies): Input {
-  const stack = path.basename(path.dirname(path.resolve(file)));
-  const blocks = file.endsWith('.json')
-    ? jsonBlocks(file)
-    : naming(file, () => readHcl(decode(fs.readFileSync(file)).text));
-  const objects = blocks.flatMap(({ type: block, labels: [type, name], body }): Declared[] => {
-    if (block !== 'resource' || !RESOURCE_TYPES.includes(type) || body.count === 0) return [];
-    const origin = [stack, referenceIn(body.provider).split('.')[1]].filter(Boolean).join('/');
-    const found = objectOf({ type, address: `${type}.${name}`, origin, values: body }, bodies);
-    if (!found) return [];
-    const isRepeated = body.for_each !== undefined || isUnknown(body.count);
-    const problem = isRepeated
-      ? ({ status: 'not-rendered', reason: 'it has count or for_each, which only a plan resolves' } as const)
-      : undefined;
-    // The library sets `object` only to hide it.
-    return [{ ...found, sensitive: found.sensitive || 'object' in body, problem }];
-  });
-  const forgotten = blocks.filter(
-    ({ type, body }) => type === 'removed' && treeAt(body, 'lifecycle').destroy === false,
+export function loadStack(folder: string): Input {
+  const { file, text, recorded } = readFolder(folder);
+  const configuration = file.endsWith('.json')
+    ? readJsonConfiguration(parseJson(text, file))
+    : scanHclConfiguration(text);
+  const stack = recorded?.stack ?? path.basename(path.resolve(folder));
+  const ours = new Map(recorded?.objects.map((object) => [object.address, object]));
+
+  const objects = (recorded?.objects ?? [])
+    .filter(({ overridden }) => !overridden)
+    .map(({ manifest, address, providerAlias, cluster, sensitive }): Declared => ({
+      manifest: asAuthored(manifest),
+      origin: originOf(stack, providerAlias),
+      resource: { stack, address, cluster },
+      sensitive,
+    }));
+  for (const { address, providerAlias, read } of configuration.resources) {
+    const own = ours.get(address);
+    const found = own && !own.overridden ? undefined : read(own?.manifest);
+    if (!found) continue;
+    objects.push({
+      ...found,
+      origin: originOf(stack, own ? own.providerAlias : providerAlias),
+      resource: { stack, address, cluster: own?.cluster },
+      sensitive: found.sensitive || own?.sensitive,
+    });
+  }
+
+  const forgotten = new Set([...(recorded?.forgotten ?? []), ...configuration.forgotten]);
+  const moved = new Map([...(recorded?.moved ?? []), ...configuration.moved].map(({ from, to }) => [from, to]));
+  const notes = configuration.hasModules
+    ? [`${file}: objects inside Terraform modules are read only by "diff --plan"`]
+    : [];
+  return { objects, stacks: [{ name: stack, forgotten, moved }], notes };
+}
+
+/** The stack's Terraform file, and the manifests that were written with it. An app without the library has none. */
+function readFolder(folder: string): { file: string; text: string; recorded?: ManifestsFile } {
+  const refuse = (problem: string): Error =>
+    new Error(`${folder} ${problem}; synthesize it again with this version of cdktf-argocd, or use "diff --plan"`);
+  const manifests = path.join(folder, MANIFESTS_FILE);
+  const recorded = isFile(manifests) ? (treeAt(readJson(manifests)) as unknown as ManifestsFile) : undefined;
+  if (recorded && recorded.format !== MANIFESTS_FORMAT) throw refuse('was synthesized by another release');
+
+  // A switch between JSON and HCL can leave the other file behind.
+  const names = TERRAFORM_FILES.filter((name) => isFile(path.join(folder, name)));
+  if (names.length === 0) throw refuse('has no cdk.tf.json or cdk.tf');
+  const file = path.join(folder, names.find((name) => name === recorded?.terraform.file) ?? names[0]);
+  const text = readText(file);
+  if (recorded?.terraform.digest === digestOf(text)) return { file, text, recorded };
+
+  // If the app no longer uses the library, its old file stays behind, and no synth would mend that.
+  if (!hasLibraryObjects(folder, text)) return { file, text };
+  throw refuse(
+    recorded
+      ? `has a ${path.basename(file)} that has changed since ${MANIFESTS_FILE} was written`
+      : `has no ${MANIFESTS_FILE}, so it was synthesized by an older release`,
   );
-  const hasModules = blocks.some(({ type }) => type === 'module');
-  return {
-    objects,
-    forgotten: forgotten.map(({ body }) => referenceIn(body.from)),
-    notes: hasModules ? [`${file}: objects inside Terraform modules are read only by "diff --plan"`] : [],
-  };
+}
+
+function hasLibraryObjects(folder: string, terraform: string): boolean {
+  // With HCL, cdktf writes the construct paths to this file.
+  const metadata = path.join(folder, 'metadata.json');
+  return (
+    LIBRARY_ARGUMENTS.test(terraform) && LIBRARY_PATH.test(terraform + (isFile(metadata) ? readText(metadata) : ''))
+  );
 }
 
 export function readJson(file: string | number, name = String(file)): Value {
-  const text = new TextDecoder().decode(fs.readFileSync(file));
+  return parseJson(readText(file), name);
+}
+
+/** Without a byte order mark. */
+function readText(file: string | number): string {
+  return new TextDecoder().decode(fs.readFileSync(file));
+}
+
+function parseJson(text: string, name: string): Value {
   try {
     return JSON.parse(text);
   } catch {
     // Node's message quotes the text, which may hold secrets.
     throw new Error(`${name} is not valid JSON`);
-  }
-}
-
-function jsonBlocks(file: string): Block[] {
-  const config = readJson(file);
-  const resources = RESOURCE_TYPES.flatMap((type) =>
-    Object.entries(treeAt(config, 'resource', type)).map(([name, body]): Block => {
-      const wanted = Object.fromEntries(Object.entries(treeAt(body)).filter(([key]) => ARGUMENTS.includes(key)));
-      return {
-        type: 'resource',
-        labels: [type, name],
-        body: naming(`${file}: ${type}.${name}`, () => evaluate(wanted) as Tree),
-      };
-    }),
-  );
-  return [
-    ...resources,
-    ...listAt(config, 'removed').map((body) => ({ type: 'removed', labels: [], body: treeAt(body) })),
-    ...Object.keys(treeAt(config, 'module')).map((name) => ({ type: 'module', labels: [name], body: {} })),
-  ];
-}
-
-/** In Terraform's JSON syntax, every string and every key is a template. */
-function evaluate(value: Value): Value {
-  if (typeof value === 'string') return readTemplate(value);
-  if (Array.isArray(value)) return value.map(evaluate);
-  if (!isTree(value)) return value;
-  const result: Tree = {};
-  for (const key of Object.keys(value)) put(result, String(readTemplate(key)), evaluate(value[key]));
-  return result;
-}
-
-/** An address is text in JSON, and an expression in HCL. */
-function referenceIn(value: Value | undefined): string {
-  return textAt(value).replace(/^\(.*: (.*)\)$/, '$1');
-}
-
-function naming<T>(place: string, read: () => T): T {
-  try {
-    return read();
-  } catch (error) {
-    throw new Error(`${place}: ${(error as Error).message}`);
   }
 }

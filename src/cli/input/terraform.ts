@@ -1,52 +1,61 @@
 // The object that a Terraform resource manages, from its arguments in a configuration or in a plan.
-import { Declared, isArgoObject, withoutStamps } from './declared';
-import { isUnknown } from './spec';
-import { API_VERSION } from '../../argocd/application';
+import { asAuthored, Declared, isArgoObject, UNKNOWN_KIND } from './declared';
+import { isUnknown, unknown } from '../../values/unknown';
 import { isTree, Tree, Value } from '../../values/value';
-import { Memo } from '../io/tasks';
-import { documentsIn, listAt, textAt } from '../render/data';
+import { parseYaml } from '../../yaml/values';
+import { listAt, stringsIn, textAt, treeAt } from '../render/data';
 
 export const RESOURCE_TYPES = ['kubernetes_manifest', 'kubectl_manifest', 'kubernetes_secret_v1', 'kubernetes_secret'];
 
 /** The field manager of the resource that only waits for an object. */
 const WAIT_MANAGER = 'cdktf-argocd-wait';
 
-export interface TerraformResource {
-  readonly type: string;
-  readonly address: string;
-  readonly origin: string;
-  readonly values: Tree;
-}
+const ARGO_API_OR_LABEL = /argoproj\.io\/(v1alpha1|secret-type)/;
+/** In YAML, JSON or HCL, with or without quotes. */
+const LITERAL_API_VERSION = /\bapiVersion\\*"?\s*[:=]\s*\\*["']?([\w.-]+\/)?v\d/;
 
-/** Parsed YAML by its text. The two sides of a diff have most of theirs in common. */
-export type Bodies = Memo<Value | undefined>;
+export type FoundObject = Pick<Declared, 'manifest' | 'sensitive' | 'problem'>;
 
-/** Nothing, if the resource is none of Argo CD's objects. */
-export function objectOf({ type, address, origin, values }: TerraformResource, bodies: Bodies): Declared | undefined {
+/**
+ * Nothing, if the resource is none of Argo CD's objects. `code` is its text in the configuration, which may say more
+ * than its values where those are unknown.
+ */
+export function objectOf(type: string, address: string, values: Tree, code?: string): FoundObject | undefined {
   if (values.field_manager === WAIT_MANAGER) return undefined;
-  const manifest = manifestOf(type, values, address, bodies);
+  const manifest = manifestOf(type, values);
   const sensitive = listAt(values, 'sensitive_fields').includes('spec');
-  if (isArgoObject(manifest)) return { manifest: withoutStamps(manifest), origin, address, sensitive };
-  if (!isUnknown(manifest)) return undefined;
+  if (isArgoObject(manifest)) return { manifest: asAuthored(manifest), sensitive };
 
-  // Only its address says what it is.
-  const kind = /application_?set/i.test(address)
-    ? 'ApplicationSet'
-    : /application/i.test(address)
-      ? 'Application'
-      : undefined;
-  return kind
-    ? { manifest: { apiVersion: API_VERSION, kind, metadata: { name: address }, spec: manifest! }, origin, address }
-    : undefined;
+  const { apiVersion, kind, metadata } = isTree(manifest) ? manifest : ({} as Tree);
+  const secretType = kind === 'Secret' ? [metadata, textAt(metadata, 'labels')] : [];
+  if (isTree(manifest) && ![apiVersion, kind, ...secretType].some(isUnknown)) return undefined;
+  const text = code ?? stringsIn(values.yaml_body).join();
+  return mayHoldArgoObject(type, text) ? unreadable(address, text, 'its manifest is not known until apply') : undefined;
 }
 
-function manifestOf(type: string, values: Tree, address: string, bodies: Bodies): Value | undefined {
+/** Whether a resource that cannot be read may be one of Argo CD's objects, going by its text. */
+export function mayHoldArgoObject(type: string, code: string): boolean {
+  if (code.includes(WAIT_MANAGER)) return false;
+  return ARGO_API_OR_LABEL.test(code) || (type.endsWith('_manifest') && !LITERAL_API_VERSION.test(code));
+}
+
+/** Stands for an object that cannot be read, so that it is named. It changes when its code does. */
+export function unreadable(address: string, code: string, reason: string, identity?: Tree): FoundObject {
+  const metadata = { ...(identity ? treeAt(identity, 'metadata') : { name: address }), finalizers: unknown() };
+  const manifest = { kind: UNKNOWN_KIND, ...identity, metadata, spec: unknown(code || undefined) };
+  return { manifest, problem: { status: 'not-rendered', reason } };
+}
+
+/** Nothing, for YAML that cannot be parsed. */
+function manifestOf(type: string, values: Tree): Value | undefined {
   if (type === 'kubernetes_manifest') return values.manifest;
   if (type === 'kubectl_manifest') {
-    const body = textAt(values, 'yaml_body');
-    return /^\(.*\)$/.test(body) ? body : bodies.get([body], () => documentsIn(body, address)[0]);
+    const { documents, error } = parseYaml(textAt(values, 'yaml_body'));
+    const [manifest] = error ? [] : documents;
+    const { override_namespace: namespace } = values;
+    if (!namespace || !isTree(manifest)) return manifest;
+    return { ...manifest, metadata: { ...treeAt(manifest, 'metadata'), namespace } };
   }
-  const [metadata] = [values.metadata].flat();
-  const secret: Tree = { apiVersion: 'v1', kind: 'Secret', metadata, stringData: values.data ?? {} };
-  return isTree(metadata) ? secret : undefined;
+  const [metadata] = [values.metadata ?? {}].flat();
+  return { apiVersion: 'v1', kind: 'Secret', metadata, stringData: values.data ?? {} };
 }

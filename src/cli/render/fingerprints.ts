@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { PreparedApplication } from './application';
 import { InputPath } from './files';
-import { Memo } from '../io/tasks';
+import { Memo } from '../io/memo';
 
 interface Scan {
   readonly digest: string;

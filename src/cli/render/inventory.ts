@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { textAt } from './data';
 import { Context } from './session';
-import { Declared, Input, isArgoObject, SECRET_TYPE_LABEL, withoutStamps } from '../input/declared';
+import { Declared, Input, isArgoObject, SECRET_TYPE_LABEL, asAuthored, UNKNOWN_KIND } from '../input/declared';
 import { expandSet } from './sets/expand';
 import { Tree } from '../../values/value';
 
@@ -15,6 +15,8 @@ export interface Entry extends Declared {
   readonly kind: string;
   readonly name: string;
   readonly namespace: string;
+  /** Such as `web`, `team/web` outside Argo CD's namespace, or `web (prod)` beside another of its name. */
+  readonly label: string;
   /** What tells it from another object of its name, if there is one. */
   readonly qualifier: string;
   /** The set or the application that gives it. */
@@ -26,6 +28,7 @@ export class Inventory {
   public readonly entries = new Map<string, Entry>();
   /** The cluster Secrets that the input declares. */
   public readonly clusters: Tree[];
+  private readonly names = new Set<string>();
 
   /** `ambiguous` has the keys that more than one object has. */
   constructor(
@@ -38,13 +41,18 @@ export class Inventory {
       const qualified = ambiguous.has(entry.key) ? this.toEntry(object, object.origin) : entry;
       // One stack or file can hold the same name twice.
       const unique = this.entries.has(qualified.key)
-        ? this.toEntry(object, object.address ?? `${object.origin} ${this.entries.size}`)
+        ? this.toEntry(object, object.resource?.address ?? `${object.origin} ${this.entries.size}`)
         : qualified;
-      this.entries.set(unique.key, unique);
+      this.add(unique);
     }
     this.clusters = input.objects
       .map(({ manifest }) => manifest)
       .filter((secret) => textAt(secret, 'metadata', 'labels', SECRET_TYPE_LABEL) === 'cluster');
+  }
+
+  /** Whether a name given with `--app` has turned up so far. */
+  public has(app: string): boolean {
+    return this.names.has(app);
   }
 
   /** The applications of a set. */
@@ -59,7 +67,7 @@ export class Inventory {
   public addChildren(parent: Entry, resources: Tree[]): void {
     for (const resource of resources.filter(isFollowed)) {
       const object = {
-        manifest: withoutStamps(resource),
+        manifest: asAuthored(resource),
         origin: parent.origin,
         sensitive: parent.sensitive,
         secrets: parent.secrets,
@@ -77,14 +85,21 @@ export class Inventory {
         status: 'failed',
         reason: `it is nested more than the limit of ${MAX_DEPTH} applications deep`,
       } as const;
-      this.entries.set(child.key, child.depth > MAX_DEPTH ? { ...child, problem: tooDeep } : child);
+      this.add(child.depth > MAX_DEPTH ? { ...child, problem: tooDeep } : child);
     }
   }
 
+  private add(entry: Entry): void {
+    this.entries.set(entry.key, entry);
+    for (const name of namesOf(entry)) this.names.add(name);
+  }
+
   private toEntry(object: Declared, qualifier: string, parent?: Entry): Entry {
-    const [kind, namespace, name] = identify(object, this.context.settings.argoNamespace);
+    const { argoNamespace } = this.context.settings;
+    const [kind, namespace, name] = identify(object, argoNamespace);
+    const label = `${namespace === argoNamespace ? '' : `${namespace}/`}${name}${qualifier && ` (${qualifier})`}`;
     const key = JSON.stringify([kind, namespace, name, qualifier]);
-    return { ...object, key, kind, name, namespace, qualifier, parent, depth: parent ? parent.depth + 1 : 0 };
+    return { ...object, key, kind, name, namespace, label, qualifier, parent, depth: parent ? parent.depth + 1 : 0 };
   }
 }
 
@@ -106,9 +121,19 @@ export function isFollowed(resource: Tree): boolean {
   return isArgoObject(resource) && (resource.kind === 'Application' || resource.kind === 'ApplicationSet');
 }
 
-/** Such as `web`, `team/web` outside Argo CD's namespace, or `web (prod)` beside another of its name. */
-export function nameOf({ name, namespace, qualifier }: Entry, argoNamespace: string): string {
-  return `${namespace === argoNamespace ? '' : `${namespace}/`}${name}${qualifier && ` (${qualifier})`}`;
+/** Whether an object gives resources or applications, or may for all that is known of it. */
+export function hasResources({ manifest }: Declared): boolean {
+  return isFollowed(manifest) || manifest.kind === UNKNOWN_KIND;
+}
+
+/** Whether `--app` lets an object through. */
+export function isChosen(entry: Entry, apps: string[]): boolean {
+  return apps.length === 0 || namesOf(entry).some((name) => apps.includes(name));
+}
+
+/** The names by which `--app` can choose an object. That of a set stands for its applications. */
+function namesOf({ name, namespace, label, parent }: Entry): string[] {
+  return [name, `${namespace}/${name}`, label, ...(parent?.kind === 'ApplicationSet' ? [parent.name] : [])];
 }
 
 function identify({ manifest }: Declared, argoNamespace: string): [kind: string, namespace: string, name: string] {

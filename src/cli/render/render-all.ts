@@ -1,11 +1,11 @@
 // Renders the applications of one PATH, and those that they give in turn.
+import pMap from 'p-map';
 import { prepareApplication } from './application';
 import { Problem, problemOf } from './errors';
 import { Fingerprints } from './fingerprints';
-import { Entry, Inventory, isFollowed, nameOf } from './inventory';
-import { conceal, concealIn, isSecretData, secretsInResources } from './secrets';
+import { Entry, Inventory, hasResources, isChosen } from './inventory';
+import { conceal, concealIn, findPublicValues, secretsInResource } from './secrets';
 import { Tree } from '../../values/value';
-import { mapInParallel } from '../io/tasks';
 import { Progress } from '../io/terminal';
 
 export interface Rendered extends Partial<Omit<Problem, 'status'>> {
@@ -26,7 +26,6 @@ export interface RenderOptions {
 /** A result for each application, and for each set that cannot be expanded. */
 export async function renderAll(inventory: Inventory, { jobs, apps, showSecrets }: RenderOptions): Promise<Rendered[]> {
   const { context, entries } = inventory;
-  const label = (entry: Entry): string => nameOf(entry, context.settings.argoNamespace);
   const fingerprints = new Fingerprints();
   const progress = new Progress();
   const visited = new Set<Entry>();
@@ -39,9 +38,14 @@ export async function renderAll(inventory: Inventory, { jobs, apps, showSecrets 
     return isWanted || fingerprints.mayHoldApplications(application) ? application.render() : undefined;
   }
 
+  async function withoutSecrets(resources: Tree[], entry: Entry): Promise<Tree[]> {
+    const publicValues = entry.sensitive ? await findPublicValues(entry.manifest, context) : undefined;
+    return resources.map((resource) => conceal(resource, secretsInResource(resource, { ...entry, publicValues })));
+  }
+
   async function visit(entry: Entry): Promise<{ result?: Rendered; children: Tree[] }> {
-    const isWanted = isChosen(entry, apps, label(entry));
-    const identity = { kind: entry.kind, name: label(entry), parent: entry.parent && label(entry.parent) };
+    const isWanted = isChosen(entry, apps);
+    const identity = { kind: entry.kind, name: entry.label, parent: entry.parent?.label };
     const failure = ({ status, reason }: Problem): { result?: Rendered; children: Tree[] } => ({
       result: isWanted ? { ...identity, status, reason: concealIn(reason, entry), resources: [] } : undefined,
       children: [],
@@ -50,12 +54,7 @@ export async function renderAll(inventory: Inventory, { jobs, apps, showSecrets 
       if (entry.problem) return failure(entry.problem);
       const children = (await resourcesOf(entry, isWanted)) ?? [];
       if (!isWanted || entry.kind === 'ApplicationSet') return { children };
-      const isSensitive = showSecrets ? undefined : await secretsInResources(entry, context);
-      const resources = children.map((resource) =>
-        isSensitive
-          ? conceal(resource, (leaf, path) => isSecretData(resource, path) || isSensitive(leaf, path))
-          : resource,
-      );
+      const resources = showSecrets ? children : await withoutSecrets(children, entry);
       return { result: { ...identity, status: 'rendered', resources }, children };
     } catch (error) {
       return failure(problemOf(error));
@@ -65,11 +64,9 @@ export async function renderAll(inventory: Inventory, { jobs, apps, showSecrets 
   }
 
   for (;;) {
-    const waiting = [...entries.values()].filter((entry) => isFollowed(entry.manifest) && !visited.has(entry));
-    const missing = apps.filter(
-      (name) => ![...entries.values()].some((entry) => isChosen(entry, [name], label(entry))),
-    );
-    const wanted = waiting.filter((entry) => isChosen(entry, apps, label(entry)));
+    const waiting = [...entries.values()].filter((entry) => hasResources(entry) && !visited.has(entry));
+    const missing = apps.filter((name) => !inventory.has(name));
+    const wanted = waiting.filter((entry) => isChosen(entry, apps));
     const sets = waiting.filter(({ kind }) => kind === 'ApplicationSet');
     // Other applications are rendered only to find one that has not turned up yet.
     const round = wanted.length || missing.length === 0 ? wanted : sets.length ? sets : waiting;
@@ -80,16 +77,10 @@ export async function renderAll(inventory: Inventory, { jobs, apps, showSecrets 
       }
       return results;
     }
-    (await mapInParallel(round, jobs, visit)).forEach(({ result, children }, index) => {
+    (await pMap(round, visit, { concurrency: jobs })).forEach(({ result, children }, index) => {
       visited.add(round[index]);
       inventory.addChildren(round[index], children);
       if (result) results.push(result);
     });
   }
-}
-
-/** Whether `--app` lets an object through. The name of a set stands for its applications. */
-export function isChosen({ name, namespace, parent }: Entry, apps: string[], label: string): boolean {
-  const names = [name, `${namespace}/${name}`, label, ...(parent?.kind === 'ApplicationSet' ? [parent.name] : [])];
-  return apps.length === 0 || apps.some((app) => names.includes(app));
 }

@@ -1,65 +1,33 @@
-// Keeps the values of Secrets and of sensitive objects out of the output.
+// Applies the policy of findings/secrets.ts to rendered resources and to the messages of tools.
 import { prepareApplication } from './application';
-import { listAt, mapLeaves, stringsIn, textAt, treeAt } from './data';
+import { listAt, mapLeaves, treeAt, textAt } from './data';
 import { Context } from './session';
 import { sourcesOf } from '../../argocd/application';
-import { carriesCredentials, maskCredentials } from '../../findings/secrets';
+import {
+  carriesCredentials,
+  holdsAny,
+  isHarmless,
+  isPublicField,
+  isSecretData,
+  isSecretInManifest,
+  maskCredentials,
+  Sensitivity,
+} from '../../findings/secrets';
 import { withValue } from '../../values/pointer';
+import { isUnknown } from '../../values/unknown';
 import { isTree, mapChildren, Path, Tree, Value, valueAt } from '../../values/value';
 import { parseYaml } from '../../yaml/values';
-import { Declared } from '../input/declared';
-import { isUnknown } from '../input/spec';
 
+/** Stands for a whole value that is secret. */
 export const HIDDEN = '(hidden)';
 
 /** Whether the output must not have the value at a path. */
 export type IsSecret = (leaf: Value, path: Path) => boolean;
 
-/** The fields of Argo CD's objects that say where things come from and go to. */
-const PUBLIC_FIELDS = [
-  'apiVersion',
-  'kind',
-  'name',
-  'namespace',
-  'finalizers',
-  'project',
-  'server',
-  'repoURL',
-  'chart',
-  'path',
-  'targetRevision',
-  'revision',
-  'ref',
-  'tagPrefix',
-  'releaseName',
-  'valueFiles',
-  'images',
-  'namePrefix',
-  'nameSuffix',
-  'components',
-  'include',
-  'exclude',
-  'syncOptions',
-  'group',
-  'sourceRepos',
-  'kubeVersion',
-  'apiVersions',
-  'duration',
-  'maxDuration',
-];
+/** The values that a sensitive application renders whatever its secrets are, each with its field. */
+export type PublicValues = ReadonlySet<string>;
 
-/** The fields below which the user chooses the keys. */
-const FREE_FORM = [
-  'values',
-  'valuesObject',
-  'labels',
-  'annotations',
-  'commonLabels',
-  'commonAnnotations',
-  'elements',
-  'input',
-  'map',
-];
+const IDENTIFYING_FIELD = /^(apiVersion|kind|metadata\.name(space)?)$/;
 
 /** A Secret's `data` and `stringData` as one map of text. */
 export function secretData(secret: Tree): Tree {
@@ -70,37 +38,34 @@ export function secretData(secret: Tree): Tree {
   return { ...treeAt(decoded), ...treeAt(secret, 'stringData') };
 }
 
-export function isSecretData(resource: Value | undefined, [field, , key]: Path): boolean {
-  return (
-    textAt(resource, 'kind') === 'Secret' &&
-    (field === 'data' || field === 'stringData' || /last-applied-configuration$/.test(String(key)))
-  );
-}
-
-/** The secrets in an object's own manifest. */
-export function secretsInManifest({ sensitive, secrets = [] }: Declared): IsSecret {
-  return (leaf, path) => Boolean(sensitive) && (hasAny(leaf, secrets) || !(isHarmless(leaf) || isPublicField(path)));
-}
-
 /**
- * The secrets in what a sensitive application renders. A chart can put a value anywhere and in any encoding. So the
- * application is rendered once more with its values scrambled, and only what comes out the same is shown.
+ * A chart can put a value anywhere and in any encoding. So a sensitive application is rendered once more with its values
+ * scrambled, and only what comes out the same may be shown.
  */
-export async function secretsInResources(
-  { manifest, sensitive, secrets = [] }: Declared,
-  context: Context,
-): Promise<IsSecret> {
-  if (!sensitive) return () => false;
-  const scrambled = await prepareApplication(withScrambledValues(manifest), context)
+export async function findPublicValues(manifest: Tree, context: Context): Promise<PublicValues> {
+  const resources = await prepareApplication(withScrambledValues(manifest), context)
     .then((application) => application.render())
     .catch(() => []);
-  const keyOf = (leaf: Value, path: Path): string =>
-    JSON.stringify([path.filter((key) => typeof key === 'string'), leaf]);
-  const unaffected = new Set<string>();
-  for (const resource of scrambled) mapLeaves(resource, (leaf, path) => unaffected.add(keyOf(leaf, path)).size);
-  const identifies = (path: Path): boolean => /^(apiVersion|kind|metadata\.name(space)?)$/.test(path.join('.'));
-  return (leaf, path) =>
-    !identifies(path) && (hasAny(leaf, secrets) || !(isHarmless(leaf) || unaffected.has(keyOf(leaf, path))));
+  const found = new Set<string>();
+  for (const resource of resources) mapLeaves(resource, (leaf, path) => found.add(fieldAndValue(leaf, path)).size);
+  return found;
+}
+
+/** The secrets in one resource of an application. */
+export function secretsInResource(
+  resource: Tree,
+  { sensitive, secrets, publicValues }: Sensitivity & { readonly publicValues?: PublicValues },
+): IsSecret {
+  return (leaf, path) => {
+    if (isSecretData(resource, path)) return true;
+    if (!sensitive || IDENTIFYING_FIELD.test(path.join('.'))) return false;
+    return holdsAny(leaf, secrets) || !(isHarmless(leaf) || publicValues?.has(fieldAndValue(leaf, path)));
+  };
+}
+
+/** Without the indexes, since scrambled values may give a list another order. */
+function fieldAndValue(leaf: Value, path: Path): string {
+  return JSON.stringify([path.filter((key) => typeof key === 'string'), leaf]);
 }
 
 /** A copy without the secrets, and without the credentials in any URL. */
@@ -111,13 +76,13 @@ export function conceal(resource: Tree, isSecret: IsSecret): Tree {
   }) as Tree;
 }
 
-/** A tool's message without credentials, and without any text that a sensitive object has given it. */
-export function concealIn(message: string, object: Declared): string {
-  const isSecret = secretsInManifest(object);
+/** A tool's message without credentials, and without any secret of the manifest that the tool was given. */
+export function concealIn(message: string, object: Sensitivity & { readonly manifest: Tree }): string {
+  const manifest = withParsedValues(object.manifest);
   const texts = [...(object.secrets ?? [])];
   mapLeaves(
-    withParsedValues(object.manifest),
-    (leaf, path) => isSecret(leaf, path) && texts.push(...String(leaf).split('\n')),
+    manifest,
+    (leaf, path) => isSecretInManifest(manifest, path, object) && texts.push(...String(leaf).split('\n')),
   );
   const forms = texts
     .map((text) => text.trim())
@@ -165,27 +130,4 @@ function scramble(leaf: Value): Value {
     ({ z: 'a', Z: 'A', 9: '1' })[character] ?? String.fromCharCode(character.charCodeAt(0) + 1);
   const text = String(leaf).replace(/[a-z\d]|[^\0-~]/gi, next);
   return text === leaf ? `${text}x` : text;
-}
-
-/** A switch, a count or a blank, none of which can be a credential. */
-function isHarmless(leaf: Value): boolean {
-  return (
-    !leaf ||
-    leaf === true ||
-    (Number.isInteger(leaf) && Math.abs(leaf as number) < 1000) ||
-    stringsIn(leaf).some(isPlaceholder)
-  );
-}
-
-function isPlaceholder(text: string): boolean {
-  return isUnknown(text) && /^\([^()]*\)$/.test(text);
-}
-
-function isPublicField(path: Path): boolean {
-  const keys = path.filter((key) => typeof key === 'string');
-  return PUBLIC_FIELDS.includes(keys.at(-1)!) && !keys.some((key) => FREE_FORM.includes(key));
-}
-
-function hasAny(leaf: Value, secrets: string[]): boolean {
-  return secrets.some((secret) => (secret.length < 4 ? String(leaf) === secret : String(leaf).includes(secret)));
 }

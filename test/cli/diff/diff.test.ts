@@ -143,6 +143,18 @@ Resources: 0 added, 2 changed, 0 removed
     }
   });
 
+  test('hides a value whose key or parameter looks secret, also from a render that fails', async () => {
+    const side = (password: string) => {
+      const helm = { valuesObject: { db: { password } }, parameters: [{ name: 'apiToken', value: `${password}4` }] };
+      const files = chart('web', '{{ fail (print .Values.db.password " " .Values.apiToken) }}');
+      return { objects: [application('web', { path: 'web', helm })], files };
+    };
+    const { output } = await diff(side('hunter22'), side('hunter23'));
+    expect(output).not.toContain('hunter');
+    expect(output).toContain('(hidden) (hidden)');
+    expect(output).toContain('name: apiToken');
+  });
+
   describe('warns of', () => {
     const files = {
       'web/a.yaml': deployment('web'),

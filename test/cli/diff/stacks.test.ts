@@ -1,7 +1,5 @@
 // `diff` and `render` on what the library synthesizes.
-import * as fs from 'node:fs';
-import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
-import { App, Fn, TerraformLocal, TerraformOutput, TerraformProvider, TerraformStack, TerraformVariable } from 'cdktf';
+import { Fn, TerraformLocal, TerraformOutput, TerraformStack, TerraformVariable } from 'cdktf';
 import fc from 'fast-check';
 import { parse } from 'yaml';
 import {
@@ -17,16 +15,11 @@ import {
 } from '../../../src';
 import { InputLoader } from '../../../src/cli/input/load';
 import { SEED, value } from '../../support/awkward';
-import { KubectlProvider } from '../../support/kubectl-provider';
 import { chart, deployment, describePreview, documents, LOCAL_URL } from '../../support/preview';
-import { withHcl } from '../../support/workspace';
+import { DeclareStack, FORMS, synthStacks } from '../support';
 
-const FORMS = [
-  ['kubernetes', 'JSON'],
-  ['kubernetes', 'HCL'],
-  ['kubectl', 'JSON'],
-  ['kubectl', 'HCL'],
-];
+/** Unlike the watcher, it writes hashes into the manifest. */
+const PROVIDER_WAIT = { wait: true, waitOptions: { failFast: false } };
 
 const TEMPLATE = `${documents(deployment('web', 'IMAGE')).replace('IMAGE', 'web:{{ .Chart.Version }}')}---
 apiVersion: v1
@@ -43,19 +36,9 @@ describePreview('a stack', (preview) => {
   const charts = () =>
     `--repo=${LOCAL_URL}=${preview.write({ ...chart('web', TEMPLATE), ...chart('next', TEMPLATE, {}, { name: 'web', version: '2.0.0' }) })}`;
 
-  function synth(declare: Declare, [backend, syntax] = FORMS[0], names = ['test']) {
-    const outdir = fs.mkdtempSync(preview.path('out-'));
-    withHcl(syntax === 'HCL', () => {
-      const app = new App({ outdir, stackTraces: false });
-      for (const name of names) {
-        const stack = new TerraformStack(app, name);
-        const provider: TerraformProvider =
-          backend === 'kubectl' ? new KubectlProvider(stack, 'p') : new KubernetesProvider(stack, 'p');
-        declare(new ArgoCd(stack, 'argo', { provider }), stack);
-      }
-      return app;
-    }).synth();
-    return outdir;
+  function synth(declare: Declare, form = FORMS[0], names = ['test']) {
+    const inStack: DeclareStack = (stack, provider) => declare(new ArgoCd(stack, 'argo', { provider }), stack);
+    return synthStacks(preview.folder, Object.fromEntries(names.map((name) => [name, inStack])), form);
   }
 
   const source = (values: object, targetRevision = '1.0.0') =>
@@ -86,7 +69,7 @@ describePreview('a stack', (preview) => {
       const declare =
         (props: ArgoApplicationProps): Declare =>
         (scope) => {
-          web(scope, { wait: props.wait });
+          web(scope, props.wait ? PROVIDER_WAIT : {});
           web(scope, props, 'gated');
           new ArgoProject(scope, 'shop', { sourceRepos: ['*'] });
           new ArgoCluster(scope, 'prod', {
@@ -112,8 +95,8 @@ describePreview('a stack', (preview) => {
       const { apps } = await preview.render(
         synth((scope, stack) => {
           const { stringValue } = new TerraformVariable(stack, 'tag', {});
-          web(scope, { wait: true, source: source({ login: Fn.upper(`v${stringValue}`) }) });
-          web(scope, { wait: true, labels: { tag: stringValue }, project: stringValue }, 'labelled');
+          web(scope, { ...PROVIDER_WAIT, source: source({ login: Fn.upper(`v${stringValue}`) }) });
+          web(scope, { ...PROVIDER_WAIT, labels: { tag: stringValue }, project: stringValue }, 'labelled');
         }, form),
         [charts()],
       );

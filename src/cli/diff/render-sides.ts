@@ -1,0 +1,171 @@
+// Renders the two sides of a diff together, so that an application whose inputs are equal need not be rendered at all.
+import { isDeepStrictEqual } from 'node:util';
+import pMap from 'p-map';
+import { withPlainData } from './difference';
+import { Marked, markRandom } from './random';
+import { asSensitiveOnBoth, either, Pair, RenderedObject, Side } from './sides';
+import { Tree } from '../../values/value';
+import { Progress } from '../io/terminal';
+import { checkRenderable, PreparedApplication, prepareApplication, renderInputs } from '../render/application';
+import { NotRendered, Problem, problemOf } from '../render/errors';
+import { Fingerprints } from '../render/fingerprints';
+import { Entry, Inventory, isChosen } from '../render/inventory';
+import { concealIn, findPublicValues, PublicValues } from '../render/secrets';
+
+const OLD_SIDE = 'before the change: ';
+
+interface Options {
+  /** The names given with `--app`. */
+  readonly apps: string[];
+  readonly jobs: number;
+}
+
+/** What rendering an application, or expanding a set, has given on both sides. */
+interface Outcome {
+  readonly problem?: Problem;
+  readonly resources?: Pair<Marked[]>;
+  readonly publicValues?: Pair<PublicValues>;
+  /** A set's applications. */
+  readonly generated?: Pair<Tree[]>;
+}
+
+/** Follows sets and apps of apps down, and adds what they give to the inventories. */
+export async function renderSides(inventories: Inventory[], { apps, jobs }: Options): Promise<Side[]> {
+  const renderer = new PairRenderer(inventories, apps);
+  const progress = new Progress();
+  const pairOf = (key: string): Pair<Entry> => [inventories[0].entries.get(key), inventories[1].entries.get(key)];
+  const done = new Map<string, { pair: Pair<Entry>; outcome: Outcome }>();
+  for (;;) {
+    const keys = [...new Set(inventories.flatMap(({ entries }) => [...entries.keys()]))];
+    // An object comes up again if its other side turns up later, below another parent.
+    const waiting = keys.filter((key) => pairOf(key).some((entry, side) => entry !== done.get(key)?.pair[side]));
+    const sets = waiting.filter((key) => either(pairOf(key)).kind === 'ApplicationSet');
+    const round = (sets.length ? sets : waiting).map(pairOf);
+    if (round.length === 0) break;
+
+    const visit = (pair: Pair<Entry>): Promise<Outcome> =>
+      renderer.outcomeOf(pair).finally(() => progress.step(either(pair).name, keys.length));
+    (await pMap(round, visit, { concurrency: jobs })).forEach((outcome, index) => {
+      const pair = round[index];
+      done.set(either(pair).key, { pair, outcome });
+      pair.forEach((entry, side) => {
+        const given = outcome.generated?.[side] ?? outcome.resources?.[side]?.map(({ plain }) => plain);
+        if (entry && given) inventories[side].addChildren(entry, given);
+      });
+    });
+  }
+  progress.end();
+
+  const missing = apps.find((app) => !inventories.some((inventory) => inventory.has(app)));
+  if (missing) {
+    throw new Error(
+      `there is no application ${JSON.stringify(missing)} on either side, or what gives it cannot be rendered`,
+    );
+  }
+  return inventories.map(({ entries, input }, side) => {
+    const objects = [...entries].map(([key, entry]): [string, RenderedObject] => {
+      const { problem, resources, publicValues } = done.get(key)!.outcome;
+      return [key, { ...entry, problem, resources: resources?.[side], publicValues: publicValues?.[side] }];
+    });
+    return { objects: new Map(objects), stacks: input.stacks };
+  });
+}
+
+class PairRenderer {
+  private readonly fingerprints = new Fingerprints();
+  /** Whether an object that is the same on both sides can still give something else. */
+  private readonly sidesDiffer: boolean;
+
+  constructor(
+    private readonly sides: Inventory[],
+    private readonly apps: string[],
+  ) {
+    const [before, after] = sides.map(({ context, clusters }) => [context.repositories.local, clusters]);
+    this.sidesDiffer = !isDeepStrictEqual(before, after);
+  }
+
+  /** With a problem on one side, neither gives anything. The other's would all look added or removed. */
+  public async outcomeOf(written: Pair<Entry>): Promise<Outcome> {
+    const pair = asSensitiveOnBoth(written);
+    try {
+      const known = pair[1]?.problem ?? pair[0]?.problem;
+      if (known) return { problem: known };
+      const { kind } = either(pair);
+      if (kind === 'ApplicationSet') return { generated: await this.expand(pair) };
+      return kind === 'Application' ? await this.render(pair) : {};
+    } catch (error) {
+      const { status, reason } = problemOf(error);
+      const problem = { status, reason: pair.reduce((text, entry) => (entry ? concealIn(text, entry) : text), reason) };
+      if (status !== 'failed' || !reason.startsWith(OLD_SIDE)) return { problem };
+      // A change that mends a broken object has not failed, if its own side is sound.
+      const alone = pair[1] && (await this.outcomeOf([undefined, pair[1]]));
+      return { problem: alone?.problem ?? { ...problem, status: 'not-rendered' } };
+    }
+  }
+
+  private async expand(pair: Pair<Entry>): Promise<Pair<Tree[]>> {
+    if (this.sidesDiffer || !isDeepStrictEqual(pair[0]?.manifest, pair[1]?.manifest)) {
+      return onBoth(pair, (set, side) => this.sides[side].expand(set));
+    }
+    const applications = await this.sides[1].expand(pair[1]!);
+    return [applications, applications];
+  }
+
+  private async render(pair: Pair<Entry>): Promise<Outcome> {
+    const isSame = isDeepStrictEqual(pair[0]?.manifest, pair[1]?.manifest);
+    await onBoth(isSame ? [undefined, pair[1]] : pair, async ({ manifest }) => checkRenderable(manifest));
+    const hasSameSpec =
+      isSame || isDeepStrictEqual(...(pair.map((entry) => entry && renderInputs(entry.manifest)) as Pair<Tree>));
+    const isSearching = this.apps.some((app) => !this.sides[1].has(app));
+    if (hasSameSpec && !this.sidesDiffer && !isSearching) return {};
+
+    const prepared = await onBoth(pair, ({ manifest }, side) => prepareApplication(manifest, this.sides[side].context));
+    const mayHoldApplications = (): boolean =>
+      prepared.some((one) => one && this.fingerprints.mayHoldApplications(one));
+    if (hasSameSpec && this.fingerprints.of(prepared[0]!) === this.fingerprints.of(prepared[1]!)) {
+      if (!mayHoldApplications()) return {};
+      const same = (await prepared[1]!.render()).map(withPlainData).map((plain) => ({ plain, marked: plain }));
+      return { resources: [same, same] };
+    }
+    if (!pair.some((entry) => entry && isChosen(entry, this.apps)) && !mayHoldApplications()) return {};
+
+    const resources = await renderAndMark(prepared);
+    if (!either(pair).sensitive || isDeepStrictEqual(resources[0], resources[1])) return { resources };
+    const publicValues = await onBoth(pair, ({ manifest }, side) =>
+      findPublicValues(manifest, this.sides[side].context),
+    );
+    return { resources, publicValues };
+  }
+}
+
+/** Renders both sides. If they differ and Helm is involved, it renders them again to find what is random. */
+async function renderAndMark(applications: Pair<PreparedApplication>): Promise<Pair<Marked[]>> {
+  const render = async (): Promise<Pair<Tree[]>> =>
+    // One after the other, so that the two renderings which are compared are the closest in time.
+    [
+      (await applications[0]?.render().catch(onOldSide))?.map(withPlainData),
+      (await applications[1]?.render())?.map(withPlainData),
+    ];
+  const mark = (resources: Tree[], again: Tree[]): Marked[] =>
+    resources.map((plain, index) => ({
+      plain,
+      marked: again.length === resources.length ? (markRandom(plain, again[index]) as Tree) : plain,
+    }));
+
+  const first = await render();
+  const mayVary = applications.some((application) => application?.builds.some((build) => build.mayVary));
+  const second = mayVary && first[0] && first[1] && !isDeepStrictEqual(first[0], first[1]) ? await render() : first;
+  return [second[0] && mark(second[0], first[0]!), first[1] && mark(first[1], second[1]!)];
+}
+
+/** Runs a step on each side that has the object. The new side is first, since its error is the one to mend. */
+async function onBoth<T>(pair: Pair<Entry>, step: (entry: Entry, side: number) => Promise<T>): Promise<Pair<T>> {
+  const after = pair[1] && (await step(pair[1], 1));
+  const before = pair[0] && (await step(pair[0], 0).catch(onOldSide));
+  return [before, after];
+}
+
+/** Throws an error like this one, marked as one of the old side. */
+function onOldSide(error: Error): never {
+  throw new (error instanceof NotRendered ? NotRendered : Error)(OLD_SIDE + error.message);
+}

@@ -1,0 +1,48 @@
+// The file that synth writes beside each stack's Terraform, and that the program reads.
+import { createHash } from 'node:crypto';
+import { Path, Tree } from './value';
+
+export const MANIFESTS_FILE = 'cdktf-argocd.json';
+
+/** Raise it with each change that an older program would misread. */
+export const MANIFESTS_FORMAT = 1;
+
+export interface ManifestsFile {
+  readonly format: number;
+  readonly stack: string;
+  /** The stack's Terraform file, as it was when this one was written. */
+  readonly terraform: { readonly file: string; readonly digest: string };
+  readonly objects: RecordedObject[];
+  /** The addresses in the library's `removed` blocks, which Terraform forgets without destroying anything. */
+  readonly forgotten: string[];
+  /** The library's `moved` blocks. */
+  readonly moved: Move[];
+}
+
+export interface Move {
+  readonly from: string;
+  readonly to: string;
+}
+
+export interface RecordedObject {
+  readonly address: string;
+  readonly providerAlias?: string;
+  /** Those of the provider's arguments that say which cluster it reaches, under Terraform's names. */
+  readonly cluster: Tree;
+  readonly sensitive: boolean;
+  readonly lifecycle: {
+    readonly preventDestroy: boolean;
+    readonly importExisting: boolean;
+    readonly ignoreChanges: Path[];
+  };
+  /** Whether a raw override or a meta-argument changes what is deployed. `manifest` then only names the object. */
+  readonly overridden: boolean;
+  /** Without the workarounds for a provider, and with the text of values/unknown.ts for each token. */
+  readonly manifest: Tree;
+}
+
+/** It leaves out the white space outside quotes, so that `terraform fmt` and other line endings make no file stale. */
+export function digestOf(terraform: string): string {
+  const compact = terraform.replace(/("[^"\\\n]*(?:\\.[^"\\\n]*)*")|\s+/g, '$1');
+  return createHash('sha256').update(compact).digest('hex');
+}
