@@ -4,8 +4,13 @@ import { IRule, RuleFinding, RuleSubject } from 'cdktf-argocd';
 export class NoLatestTag implements IRule {
   public readonly id = 'acme/no-latest-tag';
 
-  public check({ helmValues }: RuleSubject): RuleFinding[] {
-    if (helmValues.image?.tag !== 'latest') return [];
-    return [{ field: 'image.tag', problem: 'is "latest"', fix: 'give the tag of a release' }];
+  public check({ sources }: RuleSubject): RuleFinding[] {
+    return sources
+      .filter(({ helmValues }) => helmValues.image?.tag === 'latest')
+      .map(({ field }) => ({
+        field: 'image.tag',
+        problem: `is "latest" in ${field}`,
+        fix: 'give the tag of a release',
+      }));
   }
 }

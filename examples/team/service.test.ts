@@ -1,5 +1,5 @@
 import { TerraformStack, Testing } from 'cdktf';
-import { ArgoCd, ArgoTesting, KubectlProvider } from 'cdktf-argocd';
+import { ArgoApplication, ArgoCd, ArgoTesting, KubectlProvider, Source } from 'cdktf-argocd';
 import { NoLatestTag } from './policy';
 import { Service } from './service';
 
@@ -25,4 +25,21 @@ test('a service passes every check', () => {
 test('the policy refuses the tag "latest"', () => {
   const findings = ArgoTesting.findings(new Service(newScope(), 'web', { tag: 'latest' }));
   expect(findings).toMatchObject([{ path: 'test/argo/web/App', ruleId: 'acme/no-latest-tag', field: 'image.tag' }]);
+});
+
+test('the policy looks at every source', () => {
+  const chart = (name: string, tag: string) =>
+    Source.helm({
+      repoUrl: 'https://charts.example.com',
+      chart: name,
+      targetRevision: '1.0.0',
+      values: { image: { tag } },
+    });
+  const shop = new ArgoApplication(newScope(), 'shop', {
+    sources: [chart('web', '1.0.0'), chart('worker', 'latest')],
+    destination: { namespace: 'shop' },
+  });
+  expect(ArgoTesting.findings(shop)).toMatchObject([
+    { message: expect.stringContaining('is "latest" in spec.sources[1]') },
+  ]);
 });

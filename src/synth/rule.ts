@@ -6,6 +6,18 @@ export enum FindingLevel {
   WARNING = 'warning',
 }
 
+/** One source of an application, or of the applications that a set generates. */
+export interface RuleSource {
+  /** Where it stands in the manifest, such as `spec.source`, `spec.sources[1]` or `spec.template.spec.source`. */
+  readonly field: string;
+
+  /** The source under Argo CD's own keys, such as `repoURL` and `targetRevision`. */
+  readonly source: Record<string, any>;
+
+  /** Its Helm values, without value files and parameters. They are empty if it has none, or if synth cannot read them. */
+  readonly helmValues: Record<string, any>;
+}
+
 /** One object, as a rule sees it. Each value that Terraform computes is a token, which `Token.isUnresolved` tells. */
 export interface RuleSubject {
   /** The construct's path. */
@@ -13,6 +25,13 @@ export interface RuleSubject {
 
   /** The Application, AppProject, ApplicationSet or Secret, after defaults, aspects and overrides. */
   readonly manifest: Record<string, any>;
+
+  /**
+   * Every source, whether it is written as `source`, in `sources`, as a hydrator's dry source or in a set's template.
+   *
+   * A generator's own template is laid over the set's, as Argo CD does. Projects and Secrets have no sources.
+   */
+  readonly sources: RuleSource[];
 
   /** The first of `helmValuesBySource` that is not empty, else an empty map. */
   readonly helmValues: Record<string, any>;

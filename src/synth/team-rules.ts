@@ -1,12 +1,14 @@
 // Runs the rules that a team has given its `ArgoCd`.
 import { Built } from './build';
 import { readHelmValues } from './helm-values';
-import { FindingLevel, IRule, RuleFinding, RuleSubject } from './rule';
+import { FindingLevel, IRule, RuleFinding, RuleSource, RuleSubject } from './rule';
+import { generatedSources } from '../argocd/application-set/generators';
 import { factsOf } from '../argocd/kinds';
 import { allRules, RETIRED_RULES } from '../checks';
 import { Finding } from '../findings/finding';
 import { invalid } from '../findings/invalid-prop';
 import { withTokens } from '../terraform/tokens';
+import { formatPath } from '../values/pointer';
 
 /** What keeps a rule from being used. */
 export function checkRule(rule: IRule, index: number): Finding[] {
@@ -27,10 +29,17 @@ export function runTeamRules(built: Built): Finding[] {
 }
 
 function subjectOf({ object, manifest, writtenValues }: Built): RuleSubject {
-  const sources = factsOf(manifest).sources?.(manifest.spec) ?? [];
-  const helmValuesBySource = sources.map(({ source }) => readHelmValues(source, writtenValues) ?? {});
+  const written = factsOf(manifest).sources?.(manifest.spec) ?? [];
+  const helmValuesBySource = written.map(({ source }) => readHelmValues(source, writtenValues) ?? {});
   const helmValues = helmValuesBySource.find((values) => Object.keys(values).length > 0) ?? {};
-  return { path: object.construct!.node.path, manifest: withTokens(manifest), helmValues, helmValuesBySource };
+  const sources = (manifest.kind === 'ApplicationSet' ? generatedSources(manifest.spec) : written).map(
+    ({ source, path }): RuleSource => ({
+      field: formatPath(['spec', ...path]),
+      source: withTokens(source),
+      helmValues: readHelmValues(source, writtenValues) ?? {},
+    }),
+  );
+  return { path: object.construct!.node.path, manifest: withTokens(manifest), sources, helmValues, helmValuesBySource };
 }
 
 function run(rule: IRule, subject: RuleSubject): Finding[] {

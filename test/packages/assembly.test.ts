@@ -18,6 +18,8 @@ const FREE_FORM = [
   'HelmSourceOptions.valuesObject',
   'ListGeneratorOptions.elements',
   'PluginGeneratorOptions.parameters',
+  'RuleSource.helmValues',
+  'RuleSource.source',
   'RuleSubject.helmValues',
   'RuleSubject.helmValuesBySource',
   'RuleSubject.manifest',

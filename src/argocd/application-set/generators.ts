@@ -123,6 +123,20 @@ export function setSources(spec: Value | undefined): LocatedSource[] {
   );
 }
 
+/**
+ * The sources that a set's applications get, with their placeholders. One that a generator's template adds to has the
+ * path of that template.
+ */
+export function generatedSources(spec: Value | undefined): LocatedSource[] {
+  const sources = templatesOf(spec).flatMap(({ template, generator }) =>
+    sourcesOf(valueAt(template, ['spec'])).map(({ source, path }) => {
+      const isOwn = generator && isNonEmpty(valueAt(generator.fields, ['template', 'spec', path[0]]));
+      return { source, path: [...(isOwn ? generator.path.slice(1) : []), 'template', 'spec', ...path] };
+    }),
+  );
+  return [...new Map(sources.map((located) => [located.path.join('/'), located])).values()];
+}
+
 /** What a set's templates and Git generators name without a placeholder. */
 export function setReferences(spec: Value | undefined): References {
   const all = templatesOf(spec).map(({ template }) => applicationReferences(valueAt(template, ['spec'])));

@@ -21,7 +21,7 @@ test("the team's example synthesizes with no warning, and passes its own tests",
     'appproject_shop',
   ]);
   const config = { rootDir: '.', transform: { '\\.ts$': ['ts-jest', { tsconfig: '../tsconfig.json' }] } };
-  expect((await tool(example, 'jest', '--config', JSON.stringify(config))).output).toMatch(/Tests: +3 passed, 3 total/);
+  expect((await tool(example, 'jest', '--config', JSON.stringify(config))).output).toMatch(/Tests: +4 passed, 4 total/);
 });
 
 test('the GitOps example writes its folder, and leaves only the root to Terraform', async () => {

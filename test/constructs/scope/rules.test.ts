@@ -91,6 +91,41 @@ describe("a team's rule", () => {
     expect(Token.isUnresolved(seen[0].helmValues.tag)).toBe(true);
   });
 
+  test("sees the same sources for source, sources and a set's templates", () => {
+    const seen: RuleSubject[] = [];
+    const { stack, argo } = scope({ rules: [{ id: 'acme/spy', check: (subject) => (seen.push(subject), []) }] });
+    const chart = Source.helm({ ...CHART, values: { a: 1 } });
+    const { destination } = WEB;
+    new ArgoApplication(argo, 'both', { destination, sources: [WEB.source, chart] });
+    new ArgoApplicationSet(argo, 'set', {
+      generators: ['a', 'b', 'c'].map((n) => Generator.list({ elements: [{ n }] })),
+      template: { name: 'set-{{n}}', destination, source: chart },
+    }).addOverride('/spec/generators/1/list/template', {
+      metadata: {},
+      spec: { project: '', destination: {}, source: { repoURL: '', targetRevision: '9.0.0' } },
+    });
+    new ArgoProject(argo, 'shop');
+    ArgoTesting.findings(stack);
+
+    const git = { source: seen[0].manifest.spec.source, helmValues: {} };
+    const helm = (targetRevision: string) => ({
+      source: expect.objectContaining({ repoURL: CHART.repoUrl, chart: CHART.chart, targetRevision }),
+      helmValues: { a: 1 },
+    });
+    expect(seen.map(({ sources }) => sources)).toEqual([
+      [{ field: 'spec.source', ...git }],
+      [
+        { field: 'spec.sources[0]', ...git },
+        { field: 'spec.sources[1]', ...helm(CHART.targetRevision) },
+      ],
+      [
+        { field: 'spec.template.spec.source', ...helm(CHART.targetRevision) },
+        { field: 'spec.generators[1].list.template.spec.source', ...helm('9.0.0') },
+      ],
+      [],
+    ]);
+  });
+
   test.each<[string, any, string]>([
     [
       'throws',

@@ -21,7 +21,10 @@ func (rule *noLatestTag) Id() *string {
 
 func (rule *noLatestTag) Check(subject *argocd.RuleSubject) *[]*argocd.RuleFinding {
 	findings := []*argocd.RuleFinding{}
-	if image, ok := (*subject.HelmValues)["image"].(object); ok && image["tag"] == "latest" {
+	for _, source := range *subject.Sources {
+		if image, ok := (*source.HelmValues)["image"].(object); !ok || image["tag"] != "latest" {
+			continue
+		}
 		findings = append(findings, &argocd.RuleFinding{
 			Field:   jsii.String("image.tag"),
 			Problem: jsii.String(fmt.Sprint("is latest in ", (*subject.Manifest)["metadata"].(object)["name"])),

@@ -11,10 +11,10 @@ from cdktf_argocd import *
 class NoLatestTag:
     id = property(lambda self: "acme/no-latest-tag")
 
-    def check(self, *, path, manifest, helm_values, helm_values_by_source):
+    def check(self, *, path, manifest, sources, helm_values, helm_values_by_source):
         if manifest["kind"] == "AppProject":
             raise ValueError("no projects")
-        if helm_values["image"]["tag"] != "latest":
+        if helm_values["image"]["tag"] != "latest" or sources[0].helm_values != helm_values or sources[0].field != "spec.source":
             return []
         return [RuleFinding(field="image.tag", problem=f"is latest in {manifest['metadata']['name']}", fix="pin it", level=FindingLevel.WARNING)]
 
