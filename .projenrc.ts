@@ -1,8 +1,8 @@
 import { cdk, javascript } from 'projen';
-import { addPackageTasks } from './projenrc/packages';
-
-const LIBRARY = 'lib/bundle/index.cjs';
-const BUNDLE = ['node scripts/bundle-library.js', 'node scripts/bundle-program.js'];
+import { addLintRules } from './projenrc/lint';
+import { addPackages, LIBRARY } from './projenrc/packages';
+import { addScriptTasks } from './projenrc/scripts';
+import { addTests } from './projenrc/tests';
 
 const project = new cdk.JsiiProject({
   name: 'cdktf-argocd',
@@ -59,16 +59,7 @@ const project = new cdk.JsiiProject({
   tsconfig: { compilerOptions: { types: ['node'], inlineSourceMap: false, inlineSources: false } },
   tsconfigDev: { compilerOptions: { types: ['jest', 'node'] } },
   eslintOptions: { dirs: ['src'], devdirs: ['test', 'scripts'] },
-  jestOptions: {
-    updateSnapshot: javascript.UpdateSnapshot.NEVER,
-    junitReporting: false,
-    jestConfig: {
-      collectCoverage: false,
-      testTimeout: 600_000,
-      globalSetup: '<rootDir>/test/support/global-setup.ts',
-      modulePathIgnorePatterns: ['<rootDir>/(dist|.tools|examples)/'],
-    },
-  },
+  jestOptions: { updateSnapshot: javascript.UpdateSnapshot.NEVER, junitReporting: false },
   gitignore: [
     '/.tools/',
     'cdktf.out/',
@@ -84,118 +75,14 @@ const project = new cdk.JsiiProject({
 // projen replaces these versions when they are given in `devDeps`.
 project.addDevDeps('prettier@^3', 'eslint-config-prettier@^10', 'eslint-plugin-prettier@^5');
 project.addDevDeps('jsii-rosetta@6.0.17', 'jsii-pacmak@1.142.0', 'jsii-diff@1.142.0', '@types/node@^20');
-project.prettier!.addIgnorePattern('*.generated.ts');
-project.eslint!.addIgnorePattern('*.generated.ts');
 project.npmrc.addConfig('omit-lockfile-registry-resolved', 'true');
 project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20');
-project.package.addField('files', ['lib/**/*.d.ts', '!lib/cli/**', 'lib/bin', 'lib/bundle', '.jsii']);
-// Keeps the modules under lib/ private, and lets the examples import the package by its name.
-project.package.addField('exports', {
-  '.': { types: './lib/index.d.ts', default: `./${LIBRARY}` },
-  './package.json': './package.json',
-});
 project.package.addVersion('0.1.0');
-// projen's own patterns take src/constructs/application/spec.ts for a test.
-project.package.file.addOverride('jest.testMatch', ['<rootDir>/test/**/*.test.ts']);
-project.jest!.config.transform = { '\\.ts$': '<rootDir>/test/support/transform.js' };
-// An install from a git URL builds the package with this script.
-project.setScript('prepare', ['jsii --silence-warnings=reserved-word', ...BUNDLE].join(' && '));
-for (const command of BUNDLE) project.compileTask.exec(command);
 for (const unused of ['clobber', 'eject', 'test:update', 'test:watch']) project.removeTask(unused);
 
-/** Each folder of src/, and the folders that it may import. */
-const BASE = ['argocd', 'yaml', 'findings', 'values'];
-const IMPORTS: Record<string, string[]> = {
-  constructs: ['synth', 'terraform', 'checks', ...BASE],
-  synth: ['terraform', 'checks', ...BASE],
-  terraform: BASE,
-  cli: ['checks', 'terraform/workarounds', ...BASE],
-  checks: BASE,
-  argocd: ['yaml', 'findings', 'values'],
-  yaml: ['findings', 'values'],
-  findings: ['values'],
-  values: [],
-};
-project.eslint!.addRules({
-  'import/no-restricted-paths': [
-    'error',
-    {
-      zones: Object.entries(IMPORTS).map(([folder, allowed]) => ({
-        target: `./src/${folder}`,
-        from: './src',
-        except: [folder, ...allowed].map((name) => `./${name}`),
-      })),
-    },
-  ],
-  'no-restricted-imports': [
-    'error',
-    {
-      name: '@cdktf/provider-kubernetes',
-      message: 'Import from its lib/<resource>: the package root takes seconds to load.',
-    },
-  ],
-  // Prettier wraps code, but neither comments nor text.
-  'max-len': [
-    'error',
-    { code: 120, ignoreStrings: true, ignoreTemplateLiterals: true, ignoreRegExpLiterals: true, ignoreUrls: true },
-  ],
-  '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', varsIgnorePattern: '^_' }],
-});
-project.eslint!.addOverride({
-  files: ['src/**/*.ts'],
-  rules: {
-    'import/no-extraneous-dependencies': ['error', { devDependencies: true }],
-    'import/no-cycle': ['error', { ignoreExternal: true }],
-    '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
-  },
-});
-
-const script = (name: string): string => `ts-node --project scripts/tsconfig.json scripts/${name}.ts`;
-const jest = 'jest --ci --maxWorkers=2';
-
-project.testTask.reset();
-project.testTask.description = 'Build, then run the unit and cluster tests';
-project.testTask.spawn(project.compileTask);
-project.testTask.exec(`${jest} --testPathIgnorePatterns='/test/(live|packages|corpus)/'`, { receiveArgs: true });
-project.addTask('test:unit', {
-  description: 'Build, then run the tests that need no other program',
-  steps: [
-    { spawn: 'compile' },
-    {
-      exec: `${jest} --globalSetup='' --testPathIgnorePatterns='/test/(cluster|live|packages|corpus)/'`,
-      receiveArgs: true,
-    },
-  ],
-});
-project.addTask('test:live', {
-  description: 'Build, then run the tests against a real Argo CD',
-  steps: [{ spawn: 'compile' }, { exec: `${jest} --roots=test/live`, receiveArgs: true }],
-});
-project.addTask('test:corpus', {
-  description: 'Load the real-world files in ARGOCD_CORPUS_DIR',
-  exec: `${jest} test/corpus/`,
-  receiveArgs: true,
-});
-addPackageTasks(project, { package: script('package'), jest });
-project.addTask('demo', {
-  description: 'Deploy an example to a throwaway control plane',
-  steps: [{ spawn: 'compile' }, { exec: script('demo') }],
-});
-project.addTask('bench', {
-  description: 'Measure speed and memory against their bounds',
-  steps: [{ spawn: 'compile' }, { exec: script('bench'), receiveArgs: true }],
-});
-project.addTask('checks-doc', {
-  description: 'Write the tables of rules in docs/checks.md',
-  exec: script('checks-doc'),
-});
-project.tasks.tryFind('compat')!.reset(script('compat'));
-project.tasks.tryFind('compat')!.description =
-  'Fail if the compiled API breaks the committed record, else bring the record up to date';
-project.addTask('field-table', {
-  description: 'Take in the CRDs of an Argo CD version',
-  exec: script('field-table'),
-  receiveArgs: true,
-});
+addLintRules(project);
+addPackages(project);
+addScriptTasks(project);
+addTests(project);
 
 project.synth();

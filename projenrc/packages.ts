@@ -1,16 +1,26 @@
 import { cdk } from 'projen';
+import { script } from './scripts';
 
-/** The tasks that build the npm, Python and Go packages, and that try them out. */
-export function addPackageTasks(project: cdk.JsiiProject, commands: { package: string; jest: string }): void {
+export const LIBRARY = 'lib/bundle/index.cjs';
+const BUNDLE = ['node scripts/bundle-library.js', 'node scripts/bundle-program.js'];
+
+/** What the npm, Python and Go packages hold, and how they are built. */
+export function addPackages(project: cdk.JsiiProject): void {
+  project.package.addField('files', ['lib/**/*.d.ts', '!lib/cli/**', 'lib/bin', 'lib/bundle', '.jsii']);
+  // Keeps the modules under lib/ private, and lets the examples import the package by its name.
+  project.package.addField('exports', {
+    '.': { types: './lib/index.d.ts', default: `./${LIBRARY}` },
+    './package.json': './package.json',
+  });
+
+  for (const command of BUNDLE) project.compileTask.exec(command);
+  // An install from a git URL builds the package with this script.
+  project.setScript('prepare', ['jsii --silence-warnings=reserved-word', ...BUNDLE].join(' && '));
+
   project.packageTask.reset();
   project.packageTask.description = 'Write the npm, Python and Go packages to dist/';
   project.packageTask.spawn(project.compileTask);
-  project.packageTask.exec(commands.package);
+  project.packageTask.exec(script('package'));
   // These call jsii-pacmak directly, and so would give a Python package that drops keys.
   for (const task of ['package-all', 'package:js', 'package:python', 'package:go']) project.removeTask(task);
-
-  project.addTask('test:packages', {
-    description: 'Build the packages, then install and run each outside the checkout',
-    steps: [{ spawn: 'package' }, { exec: `${commands.jest} --roots=test/packages --verbose`, receiveArgs: true }],
-  });
 }
