@@ -1,5 +1,5 @@
 import { cdk } from 'projen';
-import { script } from './scripts';
+import { buildFirst, script } from './scripts';
 
 export const LIBRARY = 'lib/bundle/index.cjs';
 const BUNDLE = ['node scripts/bundle-library.js', 'node scripts/bundle-program.js'];
@@ -19,7 +19,7 @@ export function addPackages(project: cdk.JsiiProject): void {
 
   project.packageTask.reset();
   project.packageTask.description = 'Write the npm, Python and Go packages to dist/';
-  project.packageTask.spawn(project.compileTask);
+  project.packageTask.addSteps(buildFirst('compile'));
   project.packageTask.exec(script('package'));
   // These call jsii-pacmak directly, and so would give a Python package that drops keys.
   for (const task of ['package-all', 'package:js', 'package:python', 'package:go']) project.removeTask(task);

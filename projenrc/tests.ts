@@ -1,7 +1,9 @@
 import { cdk, TaskStep } from 'projen';
+import { buildFirst } from './scripts';
 
-const compile: TaskStep = { spawn: 'compile' };
-const jest = (flags: string): TaskStep => ({ exec: `jest --ci --maxWorkers=2 ${flags}`, receiveArgs: true });
+const compile = buildFirst('compile');
+// The common flags come last, so that a list such as --roots does not take in a file that the caller names.
+const jest = (flags: string): TaskStep => ({ exec: `jest ${flags} --maxWorkers=2 --ci`, receiveArgs: true });
 
 /** Jest's configuration, and a task for each kind of test. */
 export function addTests(project: cdk.JsiiProject): void {
@@ -9,6 +11,7 @@ export function addTests(project: cdk.JsiiProject): void {
     collectCoverage: false,
     testTimeout: 600_000,
     globalSetup: '<rootDir>/test/support/global-setup.ts',
+    testSequencer: '<rootDir>/test/support/sequencer.js',
     modulePathIgnorePatterns: ['<rootDir>/(dist|.tools|examples)/'],
     transform: { '\\.ts$': '<rootDir>/test/support/transform.js' },
   });
@@ -32,6 +35,7 @@ export function addTests(project: cdk.JsiiProject): void {
   });
   project.addTask('test:packages', {
     description: 'Build the packages, then install and run each outside the checkout',
-    steps: [{ spawn: 'package' }, jest('--roots=test/packages --verbose')],
+    // On a new machine, the first Go build takes minutes.
+    steps: [buildFirst('package'), jest('--roots=test/packages --verbose --testTimeout=1500000')],
   });
 }
