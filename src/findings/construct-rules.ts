@@ -79,6 +79,11 @@ export const CONSTRUCT_RULES = {
     level: 'warning',
     summary: "A set's Helm values have placeholders and cannot be written in a form that is safe for any row.",
   },
+  protectionIncomplete: {
+    id: 'protection-incomplete',
+    level: 'warning',
+    summary: 'A set has `deletionProtection`, but does not update the applications that it has already.',
+  },
   waitImpossible: {
     id: 'wait-impossible',
     level: 'error',

@@ -22,6 +22,7 @@ import { analyseReaders, READER } from './status-reader';
 import { hasCredentials } from '../findings/secrets';
 import { constructsOf, StackIndex } from '../terraform/stack-index';
 import { bindTokens } from '../terraform/tokens';
+import { writeValidatedResource } from '../terraform/validated';
 import { isKnown, Value } from '../values/value';
 
 export interface StackAnalysis {
@@ -69,6 +70,9 @@ export function analyseStack(stack: TerraformStack): StackAnalysis {
   return {
     results,
     write: () => {
+      const resources = builds.map(({ object }) => object.resources);
+      for (const protection of new Set(resources.map((each) => each.protection))) protection?.write();
+      writeValidatedResource(stack, resources);
       for (const { writeBlocks } of results) writeBlocks?.();
       return { objects, ...addressChanges(constructs, index, app) };
     },

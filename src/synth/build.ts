@@ -2,6 +2,7 @@
 import { withAddedValues, writeHelmValues } from './helm-values';
 import { DeclaredObject } from './managed-object';
 import { applyOverrides } from './overrides';
+import { checkProtection, withProtection } from '../argocd/deletion-protection';
 import { factsOf } from '../argocd/kinds';
 import { prune } from '../argocd/zero-values';
 import { faultsIn } from '../findings/faults';
@@ -30,12 +31,18 @@ export function build<T extends DeclaredObject>(object: T): Built<T> {
     construct && draft.hasTokens ? (resources ? bindTokens : bindLazies)(construct, value) : value;
   const overrides = draft.overrides.map(({ pointer, value }) => ({ pointer, value: bind(value) }));
   const overridden = applyOverrides(bind(withAddedValues(draft)) as Manifest, overrides);
-  const pruned = prune(overridden.manifest);
+  const pruned = prune(object.isProtected ? withProtection(overridden.manifest) : overridden.manifest);
   const manifest = factsOf(pruned).normalize?.(pruned) ?? pruned;
   const { writtenValues, findings } = writeHelmValues(manifest);
   const isPlain = isKnown(manifest);
   const faults = isPlain ? [] : faultsIn(manifest);
-  const all = [...object.findings, ...overridden.findings, ...faults, ...findings];
+  const all = [
+    ...object.findings,
+    ...overridden.findings,
+    ...faults,
+    ...findings,
+    ...(object.isProtected ? checkProtection(manifest) : []),
+  ];
   return {
     object,
     manifest,

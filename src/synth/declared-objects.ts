@@ -23,6 +23,7 @@ export interface Declaration {
   readonly provider?: TerraformProvider;
   /** Whether it goes to the cluster of its stack's default provider, if it has no provider of its own. */
   readonly usesDefaultProvider: boolean;
+  readonly isProtected: boolean;
   /** The logical ids that it would have with no prefix, and below each prefix around it, from the outermost. */
   readonly defaultIds: string[];
 }
@@ -37,7 +38,11 @@ export function declarationsIn(constructs: IConstruct[]): Declaration[] {
     });
 }
 
-function declaration({ construct, namespace, scope, resources }: PlacedObject, kind: Kind, name: string): Declaration {
+function declaration(
+  { construct, namespace, scope, resources, isProtected }: PlacedObject,
+  kind: Kind,
+  name: string,
+): Declaration {
   const prefixes = new Set([undefined, ...construct.node.scopes.map((outer) => SCOPE.get(outer)?.logicalIdPrefix)]);
   return {
     kind,
@@ -46,6 +51,7 @@ function declaration({ construct, namespace, scope, resources }: PlacedObject, k
     stack: enclosingStack(construct),
     provider: resources?.settings.provider ?? scope.provider,
     usesDefaultProvider: resources !== undefined,
+    isProtected,
     defaultIds: isLiteral(name) ? [...prefixes].map((prefix) => defaultLogicalId(prefix, kind, name)) : [],
   };
 }

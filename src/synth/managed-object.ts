@@ -29,6 +29,8 @@ export interface DeclaredObject {
   /** What is wrong with its props. */
   readonly findings: Finding[];
   readonly document?: Document;
+  /** Whether it has `deletionProtection`. */
+  readonly isProtected: boolean;
   /** An object that is only rendered has none, and its tokens stay unbound. */
   readonly construct?: IConstruct;
   /** An object that is written to a file has none. */

@@ -9,6 +9,7 @@ import { scopeOf, SCOPE } from './scope';
 import { Kind } from '../argocd/kinds';
 import { gatePrefixes, objectPrefixes, withoutInstanceKeys } from '../terraform/addresses';
 import { addressOf } from '../terraform/generated-resource';
+import { protectionAddresses } from '../terraform/protection';
 import { TerraformResources } from '../terraform/resources';
 import { AddressChanges, Move } from '../terraform/stack-blocks';
 import { StackIndex } from '../terraform/stack-index';
@@ -72,7 +73,22 @@ export function addressChanges(constructs: IConstruct[], index: StackIndex, app:
   const ofOtherTypes = own
     .filter((object) => object.resources!.movesBetweenTypes)
     .map((object) => withoutInstanceKeys(object.resources!.settings.movedFrom!));
-  return { moved, forgotten: [...new Set([...ofOtherTypes, ...forgotten])] };
+  const policies = policiesToKeep(
+    claims.filter(({ by }) => !by || !isOwn(by)),
+    own,
+    index,
+  );
+  return { moved, forgotten: [...new Set([...ofOtherTypes, ...forgotten, ...policies])] };
+}
+
+/** An object that may have left with its protection needs the stack's policy until its new stack has been deployed. */
+function policiesToKeep(departed: Claim[], own: Declaration[], index: StackIndex): string[] {
+  if (!departed.some(({ kind, by }) => by?.isProtected ?? kind.startsWith('Application'))) return [];
+  const providersInUse = new Set(own.filter(({ isProtected }) => isProtected).map(({ provider }) => provider));
+  const addressesFor = (provider: TerraformProvider | undefined): string[] =>
+    Object.values(protectionAddresses(provider));
+  const inUse = [...providersInUse].flatMap(addressesFor);
+  return [undefined, ...index.clusterProviders].flatMap(addressesFor).filter((address) => !inUse.includes(address));
 }
 
 function logicalIdsOf({ defaultIds, resources }: Declaration): string[] {

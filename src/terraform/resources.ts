@@ -5,13 +5,15 @@ import { Backend, ResourceSpec, Settings, unsupported, WaitField } from './backe
 import { kubectlManifest } from './backends/kubectl-manifest';
 import { kubernetesManifest } from './backends/kubernetes-manifest';
 import { kubernetesSecret } from './backends/kubernetes-secret';
-import { providerArgument } from './block';
+import { Block, providerArgument } from './block';
 import { stackOverridesAt } from './direct-settings';
 import { ProgramGate } from './gates/gate';
 import { Wait } from './gates/wait';
 import { addressOf, GeneratedResource } from './generated-resource';
+import { Protection } from './protection';
 import { addressesIn, codeIn } from './stack-index';
 import { bindTokens } from './tokens';
+import { addValidatedResource } from './validated';
 import { factsOf, Kind } from '../argocd/kinds';
 import { Finding } from '../findings/finding';
 import { isKnown, Manifest, Tree, Value } from '../values/value';
@@ -28,18 +30,24 @@ export type StackFacts = Pick<ResourceSpec, 'provider' | 'hidden' | 'dependsOn'>
 export class TerraformResources {
   private readonly backend: Backend;
   private readonly wait?: Wait;
-  private readonly validateGate?: ProgramGate;
+  public readonly validateGate?: ProgramGate;
+  public readonly protection?: Protection;
 
   /** `main` is the resource that holds the object. The gates are added beside it. */
   constructor(
     public readonly main: GeneratedResource,
     kind: Kind,
     public readonly settings: Settings,
+    isProtected: boolean,
   ) {
     const scope = main.node.scope!;
     this.backend = backendFor(kind, settings.provider);
     this.main.overrideLogicalId(settings.logicalId);
-    if (settings.validate) this.validateGate = new ProgramGate(scope, 'Validate', this.main);
+    if (isProtected) this.protection = Protection.of(main.cdktfStack, settings.provider);
+    if (settings.validate) {
+      this.validateGate = new ProgramGate(scope, 'Validate', this.main);
+      addValidatedResource(main.cdktfStack);
+    }
     if (settings.wait) this.wait = new Wait(main, this.backend, settings);
   }
 
@@ -105,19 +113,32 @@ export class TerraformResources {
     // A name or a namespace that is unknown at plan replaces the object. Creating first makes that stop at "already
     // exists".
     const mayBeReplaced = !this.backend.upserts && mayBeUnknownAtPlan(spec.manifest);
+    const conditions = [
+      ...((lifecycle.postcondition as Block | undefined)?.bodies ?? []),
+      ...(this.protection?.conditionsFor(built) ?? []),
+    ];
     this.main.blocks = {
       body,
       data,
       whyNoOverride: spec.waitFor
         ? 'where wait cannot see it, so the wait would end on the last rollout'
         : this.validateGate && 'where validate cannot see it, so another manifest would be checked',
-      dependsOn: [...spec.dependsOn, ...(this.validateGate ? [addressOf(this.validateGate)] : [])],
+      dependsOn: [
+        ...spec.dependsOn,
+        ...(this.validateGate ? [addressOf(this.validateGate)] : []),
+        ...(this.protection ? [this.protection.address] : []),
+      ],
       lifecycle: {
         ...lifecycle,
+        postcondition: conditions.length > 0 ? new Block(...conditions) : undefined,
         prevent_destroy: preventDestroy || undefined,
         // With this, Terraform also updates the users of a resource before it destroys the resource.
         create_before_destroy:
-          spec.behavior.deletionWaitsForUsers || lifecycle.create_before_destroy || mayBeReplaced || undefined,
+          spec.behavior.deletionWaitsForUsers ||
+          lifecycle.create_before_destroy ||
+          mayBeReplaced ||
+          spec.settings.validate ||
+          undefined,
       },
       import: importExisting
         ? { id: this.backend.importId(spec.manifest), provider: providerArgument(provider) }

@@ -15,6 +15,8 @@ export class Relay {
   refuseWatches = false;
   /** Answer nothing at all. */
   isSilent = false;
+  /** What to answer for `/version`, in the place of the API server's own. */
+  version?: object;
   private readonly server: https.Server;
   private port = 0;
   private isDown = false;
@@ -32,6 +34,9 @@ export class Relay {
         if (this.isSilent) return undefined;
         if (this.isDown) return refuse(503, 'ServiceUnavailable', 'the server is starting');
         if (!(request.socket as TLSSocket).getPeerX509Certificate()) return refuse(401, 'Unauthorized', 'Unauthorized');
+        if (this.version && request.url!.startsWith('/version')) {
+          return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(this.version));
+        }
         if (this.refuseWatches && request.url!.includes('watch=')) {
           return refuse(504, 'Timeout', 'Too large resource version');
         }

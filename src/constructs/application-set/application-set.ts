@@ -151,6 +151,14 @@ export interface ArgoApplicationSetProps extends ArgoObjectProps, ApplicationSet
    * @default - each is Synced and Healthy
    */
   readonly waitOptions?: WaitOptions;
+
+  /**
+   * Make the API server refuse to delete the set or one of its applications, whoever asks: Terraform, kubectl, Argo CD's UI or a parent that prunes.
+   *
+   * To delete it, set this to false, deploy, and then delete. It needs Kubernetes 1.30, and the right to write admission policies.
+   * @default false
+   */
+  readonly deletionProtection?: boolean;
 }
 
 /** The options of `ArgoApplicationSet.render` and `ArgoApplicationSet.renderYaml`. */
@@ -172,6 +180,7 @@ const PROPS: PropNames<ArgoApplicationSetProps, ArgoObjectProps> = {
   ...OPTIONS,
   wait: true,
   waitOptions: true,
+  deletionProtection: true,
   skipDefaults: true,
 };
 
@@ -231,6 +240,7 @@ export class ArgoApplicationSet extends ArgoObject {
       ),
       props: PROPS,
       wait,
+      deletionProtection: props.deletionProtection ?? defaults.deletionProtection,
       findings: [...findings, ...checkSkipDefaults(this, props.skipDefaults)],
     };
   }

@@ -44,6 +44,14 @@ export interface ArgoApplicationProps extends ArgoObjectProps, ApplicationOption
    * @default false
    */
   readonly validate?: boolean;
+
+  /**
+   * Make the API server refuse to delete the application, whoever asks: Terraform, kubectl, Argo CD's UI or a parent that prunes.
+   *
+   * To delete it, set this to false, deploy, and then delete. It needs Kubernetes 1.30, and the right to write admission policies.
+   * @default false
+   */
+  readonly deletionProtection?: boolean;
 }
 
 /** The options of `ArgoApplication.render` and `ArgoApplication.renderYaml`. */
@@ -66,6 +74,7 @@ const PROPS: PropNames<ArgoApplicationProps, ArgoObjectProps> = {
   wait: true,
   waitOptions: true,
   validate: true,
+  deletionProtection: true,
   skipDefaults: true,
 };
 
@@ -181,6 +190,7 @@ export class ArgoApplication extends ArgoObject {
       defaultMetadata: defaults,
       wait,
       validate: props.validate ?? defaults.validate,
+      deletionProtection: props.deletionProtection ?? defaults.deletionProtection,
       findings: [...findings, ...checkSkipDefaults(this, props.skipDefaults)],
     };
   }

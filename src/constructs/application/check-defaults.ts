@@ -24,6 +24,7 @@ const PROPS: PropNames<ApplicationDefaults> = {
   wait: true,
   waitOptions: true,
   validate: true,
+  deletionProtection: true,
 };
 const DESTINATION_PROPS: PropNames<DefaultDestination> = { server: true, name: true };
 const SUBSCRIPTION_PROPS: PropNames<Subscription> = { trigger: true, service: true, recipients: true };

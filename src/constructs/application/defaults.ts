@@ -89,6 +89,12 @@ export interface ApplicationDefaults extends MetadataOptions {
    * @default false
    */
   readonly validate?: boolean;
+
+  /**
+   * Make the API server refuse to delete each application and set.
+   * @default false
+   */
+  readonly deletionProtection?: boolean;
 }
 
 /** The option of whatever takes the `defaults` of an enclosing `ArgoCd`. */

@@ -52,7 +52,11 @@ export abstract class ArgoObject extends Construct implements ITerraformDependab
       const settings = readSettings(object, props, definition);
       const { resourceClass: Resource, resourceConfig } = backendFor(object.kind, settings.provider);
       const resource = new Resource(this, 'Resource', resourceConfig(settings.provider));
-      this.object = this.manage(object, new TerraformResources(resource, object.kind, settings), props);
+      this.object = this.manage(
+        object,
+        new TerraformResources(resource, object.kind, settings, object.isProtected),
+        props,
+      );
     }
   }
 

@@ -1,6 +1,6 @@
 import { Content, Definition } from './definition';
 import { ManifestOptions, MetadataOptions } from './props';
-import { checkSkipChecks } from './settings';
+import { checkDeletionProtection, checkSkipChecks } from './settings';
 import { Kind, KINDS } from '../../argocd/kinds';
 import { Draft } from '../../synth/draft';
 import { DeclaredObject, Document } from '../../synth/managed-object';
@@ -24,6 +24,7 @@ export function declareObject(
   const findings = [
     document?.findings ?? [],
     definition.findings ?? [],
+    checkDeletionProtection(definition.deletionProtection, scope),
     checkSkipChecks(options.skipChecks, scope.rules),
   ].flat();
   return {
@@ -35,6 +36,7 @@ export function declareObject(
     skipChecks: [...scope.skipChecks, ...(options.skipChecks ?? [])],
     findings,
     document,
+    isProtected: definition.deletionProtection === true,
   };
 }
 

@@ -25,6 +25,8 @@ export interface Definition {
   readonly wait?: WaitSettings;
   /** Whether the deploy renders the object before it writes it. */
   readonly validate?: boolean;
+  /** Whether the API server is to refuse its deletion. */
+  readonly deletionProtection?: boolean;
   /** Not called for an object that comes from a document. */
   content(): Content;
 }

@@ -81,6 +81,9 @@ export interface DeploymentOptions extends ManifestOptions {
 
   /**
    * Make Terraform refuse to destroy or replace the object, for as long as it is in the code.
+   *
+   * It does not guard against a rename, or against dropping the construct. For an application or a set,
+   * `deletionProtection` does.
    * @default false
    */
   readonly preventDestroy?: boolean;
@@ -134,6 +137,8 @@ export interface ArgoObjectProps extends DeploymentOptions {
   /**
    * The Terraform address that managed this object before, of any resource type, such as
    * `module.web.kubectl_manifest.app`.
+   *
+   * It is not needed when a `logicalIdPrefix` or a `logicalId` is added, only when one is changed or dropped.
    * @default - the object had no other address
    */
   readonly movedFrom?: string;

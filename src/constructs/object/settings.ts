@@ -12,6 +12,7 @@ import { invalid } from '../../findings/invalid-prop';
 import { DeclaredObject } from '../../synth/managed-object';
 import { defaultLogicalId } from '../../synth/names';
 import { IRule } from '../../synth/rule';
+import { ScopeSettings } from '../../synth/scope';
 import { Settings, unsupported } from '../../terraform/backends/backend';
 import { resourceTypeIn } from '../../terraform/addresses';
 import { withTokens } from '../../terraform/tokens';
@@ -96,6 +97,16 @@ export function checkNoTerraformProps(props: object): Finding[] {
         'remove it, or move the object out of the ArgoManifests',
       ),
     );
+}
+
+/** A protection that is asked for is never left out in silence, not even if it comes from the defaults. */
+export function checkDeletionProtection(value: unknown, { folder }: ScopeSettings): Finding[] {
+  if (value != null && typeof value !== 'boolean') {
+    return invalid(['deletionProtection'], value, 'must be known at synth', 'give true or false');
+  }
+  const problem = 'needs Terraform, but this object is written to a file';
+  const fix = 'set it to false here, or move the object out of the ArgoManifests';
+  return value && folder ? [unsupported('deletionProtection', undefined, problem, fix)] : [];
 }
 
 export function checkDuration(path: Path, value: unknown): Finding[] {
