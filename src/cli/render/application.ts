@@ -11,13 +11,15 @@ import { directoryBuild } from './sources/directory';
 import { helmBuild } from './sources/helm';
 import { kustomizationIn, kustomizeBuild } from './sources/kustomize';
 import { Build, FetchedSource } from './sources/source';
+import { toTypedSource } from './sources/typed-source';
 import { substitution } from './sources/variables';
 import { normaliseGitUrl } from '../../argocd/git-url';
+import { ApplicationSource } from '../../argocd/types.generated';
 import { mergePatch } from '../../values/merge-patch';
 import { contains, isTree, Tree, Value } from '../../values/value';
 import { ToolFailure } from '../io/tools';
 
-const TOOLS = ['helm', 'kustomize', 'directory', 'plugin'];
+const TOOLS = ['helm', 'kustomize', 'directory', 'plugin'] as const;
 
 /** An application whose sources have been fetched. */
 export interface PreparedApplication {
@@ -34,7 +36,7 @@ export function renderedSources(spec: Value | undefined): Tree[] {
   return sources.filter(isTree);
 }
 
-/** All of an Application that its resources depend on, beside the files. */
+/** The fields of an Application that its resources depend on. */
 export function renderInputs({ metadata, spec }: Tree): Tree {
   return {
     metadata: { name: textAt(metadata, 'name'), namespace: textAt(metadata, 'namespace') },
@@ -71,17 +73,17 @@ export function checkRenderable(manifest: Tree): void {
   if (hasVariables) checkKnown(renderInputs(manifest));
   checkTypes(manifest);
   if (renderedSources(spec).length === 0) throw new Error('it has no source');
-  renderedSources(spec).forEach(checkNoPlugin);
+  renderedSources(spec).map(toTypedSource).forEach(checkNoPlugin);
 }
 
 /** Fetches the source behind a `$ref`, for one source that takes files from others. */
 function referencesOf(
-  own: Tree,
+  own: ApplicationSource,
   checkout: Checkout,
-  sources: Tree[],
+  sources: ApplicationSource[],
   context: Context,
 ): (ref: string) => Promise<Checkout> | undefined {
-  const urlOf = (source: Tree): string => normaliseGitUrl(textAt(source, 'repoURL'));
+  const urlOf = (source: ApplicationSource): string => normaliseGitUrl(source.repoURL);
   const revisions = new Map(own.chart ? [] : [[urlOf(own), checkout.revision]]);
   return (ref) => {
     const source = sources.find((other) => other.ref === ref);
@@ -104,19 +106,21 @@ function referencesOf(
 export async function prepareApplication(manifest: Tree, context: Context): Promise<PreparedApplication> {
   checkRenderable(manifest);
   const spec = treeAt(manifest, 'spec');
-  const sources = renderedSources(spec);
-  const [name, home] = [textAt(manifest, 'metadata', 'name'), textAt(manifest, 'metadata', 'namespace')];
-  const instance = home && home !== context.settings.argoNamespace ? `${home}_${name}` : name;
+  const sources = renderedSources(spec).map(toTypedSource);
+  const [name, appNamespace] = [textAt(manifest, 'metadata', 'name'), textAt(manifest, 'metadata', 'namespace')];
+  // Argo CD's name for the application in build variables and file names.
+  const instance = appNamespace && appNamespace !== context.settings.argoNamespace ? `${appNamespace}_${name}` : name;
   const namespace = textAt(spec, 'destination', 'namespace');
+  const project = textAt(spec, 'project');
 
   const builds: PreparedApplication['builds'] = [];
   for (const written of sources) {
     const checkout = await fetchSource(written, context);
-    // One of several sources may be there only to lend its files.
+    // A source with neither path nor chart only provides value files, through its `ref`.
     if (listAt(spec, 'sources').length && !written.path && !written.chart) continue;
     const folder = sourceFolder(checkout, written);
     const source = withOverrides(written, checkout, folder, instance);
-    const substitute = substitution(instance, spec, source, checkout.revision);
+    const substitute = substitution({ instance, namespace, project }, source, checkout.revision);
     const referenced = referencesOf(written, checkout, sources, context);
     const build = await buildOf({ context, source, checkout, folder, name, namespace, substitute, referenced });
     // Listing the files finds every link that leads out of the repository, before a tool follows it.
@@ -133,8 +137,8 @@ export async function prepareApplication(manifest: Tree, context: Context): Prom
   };
 }
 
-async function fetchSource(source: Tree, { repositories }: Context): Promise<Checkout> {
-  const [url, chart, revision] = [textAt(source, 'repoURL'), textAt(source, 'chart'), textAt(source, 'targetRevision')];
+async function fetchSource(source: ApplicationSource, { repositories }: Context): Promise<Checkout> {
+  const { repoURL: url, chart, targetRevision: revision = '', tagPrefix = '' } = source;
   if (url.startsWith('oci://')) {
     // Argo CD takes such a URL for the artifact itself, whatever `chart` says.
     return repositories.chart({ url, chart: '', version: revision }).catch((error) => {
@@ -146,14 +150,14 @@ async function fetchSource(source: Tree, { repositories }: Context): Promise<Che
     });
   }
   if (!chart) {
-    return repositories.revision({ url, revision: revision || 'HEAD', tagPrefix: textAt(source, 'tagPrefix') });
+    return repositories.revision({ url, revision: revision || 'HEAD', tagPrefix });
   }
   if (!revision) throw new Error(`the chart ${JSON.stringify(chart)} has no targetRevision`);
   return repositories.chart({ url, chart, version: revision });
 }
 
-function sourceFolder(checkout: Checkout, source: Tree): string {
-  const name = source.chart ? '.' : textAt(source, 'path');
+function sourceFolder(checkout: Checkout, source: ApplicationSource): string {
+  const name = source.chart ? '.' : (source.path ?? '');
   if (name.startsWith('/')) {
     throw new Error(
       `the path ${JSON.stringify(name)} is absolute; start it at the repository's root, without the slash`,
@@ -168,24 +172,31 @@ function sourceFolder(checkout: Checkout, source: Tree): string {
   return folder;
 }
 
-/** The source without the tool blocks that say nothing, and then with the folder's `.argocd-source` files merged in. */
-function withOverrides(written: Tree, checkout: Checkout, folder: string, instance: string): Tree {
-  const isBlank = (block: Value): boolean => !contains(block, (value) => typeof value !== 'object' && Boolean(value));
-  const source = Object.fromEntries(
-    Object.entries(written).filter(([key, value]) => key === 'plugin' || !TOOLS.includes(key) || !isBlank(value)),
+/** The source without its empty tool blocks, and then with the folder's `.argocd-source` files merged in. */
+function withOverrides(
+  written: ApplicationSource,
+  checkout: Checkout,
+  folder: string,
+  instance: string,
+): ApplicationSource {
+  const isEmpty = (block: Value): boolean => !contains(block, (value) => typeof value !== 'object' && Boolean(value));
+  const source: Tree = Object.fromEntries(
+    Object.entries(written).filter(
+      ([key, value]) => key === 'plugin' || !TOOLS.some((tool) => tool === key) || !isEmpty(value),
+    ),
   );
   const files = ['.argocd-source.yaml', `.argocd-source-${instance}.yaml`]
     .map((name) => checkout.resolve(folder, name))
     .filter(isFile);
   const merged = files.reduce((result, file) => mergePatch(result, treeAt(checkout.readYaml(file))) as Tree, source);
-  const { repoURL = '', chart = '', path: sourcePath = '', targetRevision = '' } = written;
-  return { ...merged, repoURL, chart, path: sourcePath, targetRevision };
+  const { repoURL, chart = '', path: sourcePath = '', targetRevision = '' } = written;
+  return toTypedSource({ ...merged, repoURL, chart, path: sourcePath, targetRevision });
 }
 
 function buildOf(fetched: FetchedSource): Build | Promise<Build> {
   const { source, folder } = fetched;
   checkNoPlugin(source);
-  const named = TOOLS.filter((tool) => isTree(source[tool]));
+  const named = TOOLS.filter((tool) => source[tool]);
   if (named.length > 1) throw new Error(`a source has options for ${named.join(' and ')}; keep those of one tool`);
   const detected = kustomizationIn(folder)
     ? 'kustomize'
@@ -200,8 +211,8 @@ function buildOf(fetched: FetchedSource): Build | Promise<Build> {
       : directoryBuild(fetched);
 }
 
-function checkNoPlugin({ plugin }: Tree): void {
-  if (!isTree(plugin)) return;
+function checkNoPlugin({ plugin }: ApplicationSource): void {
+  if (!plugin) return;
   throw new NotRendered(
     `it uses ${plugin.name ? `the plugin ${JSON.stringify(plugin.name)}` : 'a plugin'}, which only Argo CD has`,
   );

@@ -5,16 +5,15 @@ import { Build, FetchedSource } from './source';
 import { compileGlob } from '../../../argocd/glob';
 import { Value } from '../../../values/value';
 import { parseYaml } from '../../../yaml/values';
-import { textAt, treeAt } from '../data';
+import { textAt } from '../data';
 import { isFile, listFiles } from '../files';
 
 const SKIP_MARKER = '+argocd:skip-file-rendering';
 
 export function directoryBuild(fetched: FetchedSource): Build {
   const { checkout, folder, source } = fetched;
-  const options = treeAt(source, 'directory');
-  const [include, exclude] = ['include', 'exclude'].map((field) => {
-    const glob = textAt(options, field);
+  const options = source.directory ?? {};
+  const [include, exclude] = [options.include, options.exclude].map((glob) => {
     // To Argo CD, a malformed glob matches nothing.
     return glob ? (compileGlob(glob) ?? (() => false)) : undefined;
   });
@@ -40,10 +39,7 @@ export function directoryBuild(fetched: FetchedSource): Build {
   };
 }
 
-/**
- * Argo CD passes over a file that does not look like manifests at all, such as Helm values, and fails on one that is
- * half right.
- */
+/** Argo CD ignores a file that does not look like manifests, such as Helm values, and fails on one that partly does. */
 function manifestsIn(text: string, name: string): Value[] {
   if (text.includes(SKIP_MARKER)) return [];
   const { documents, error } = parseYaml(text, name);

@@ -4,8 +4,8 @@ import * as path from 'node:path';
 import { minimatch } from 'minimatch';
 import { copyChart, missingDependencies } from './helm-dependencies';
 import { Build, FetchedSource } from './source';
-import { isTree, Tree } from '../../../values/value';
-import { documentsIn, listAt, stringsIn, textAt, treeAt } from '../data';
+import { ApplicationSourceHelm } from '../../../argocd/types.generated';
+import { documentsIn } from '../data';
 import { NotRendered } from '../errors';
 import { InputPath, isFile, isFolder, listFiles } from '../files';
 
@@ -20,15 +20,15 @@ export async function helmBuild(fetched: FetchedSource): Promise<Build> {
     checkout,
     folder,
   } = fetched;
-  const helm = treeAt(fetched.source, 'helm');
+  const helm = fetched.source.helm ?? {};
   const chart = { checkout, path: folder };
   const dependencies = await missingDependencies(chart, fetched.context.repositories);
   if (!helm.skipSchemaValidation) [chart, ...dependencies].forEach((input) => checkSchemas(input, fetched));
   const valueFiles = await findValueFiles(fetched, helm);
   const fileParameters = await Promise.all(
-    listAt(helm, 'fileParameters').map(async (parameter) => ({
-      name: textAt(parameter, 'name'),
-      file: await locate(fetched, textAt(parameter, 'path')),
+    (helm.fileParameters ?? []).map(async ({ name = '', path: file = '' }) => ({
+      name,
+      file: await locate(fetched, file),
     })),
   );
   const files = [...valueFiles, ...fileParameters.map(({ file }) => file)];
@@ -41,7 +41,7 @@ export async function helmBuild(fetched: FetchedSource): Promise<Build> {
     ...valueFiles.map((file) => `--values="${pathOf(file).replaceAll('"', '""')}"`),
     '--values=-',
   ];
-  const input = isTree(helm.valuesObject) ? JSON.stringify(helm.valuesObject) : textAt(helm, 'values');
+  const input = helm.valuesObject ? JSON.stringify(helm.valuesObject) : helm.values;
   const template = async (cwd: string): Promise<string> =>
     tools.run('helm', ['template', '.', ...args], { cwd, input });
 
@@ -50,7 +50,7 @@ export async function helmBuild(fetched: FetchedSource): Promise<Build> {
     hasRemoteInputs: files.some((file) => typeof file === 'string'),
     mayVary: true,
     run: async () => {
-      // Templates can read every file of their chart, so .git must stay behind.
+      // Templates can read every file of their chart, so a chart that holds .git is copied without it.
       const needsCopy = dependencies.length > 0 || fs.existsSync(path.join(folder, '.git'));
       const text = await (needsCopy
         ? cache.withScratch((scratch) => template(copyChart(chart, dependencies, scratch)))
@@ -69,15 +69,18 @@ function checkSchemas(chart: InputPath, { context }: FetchedSource): void {
   if (bad) throw new Error(`${chart.checkout.nameOf(bad)} refers to a file outside its chart`);
 }
 
-function releaseArguments({ context: { settings }, name, namespace }: FetchedSource, helm: Tree): string[] {
-  const release = textAt(helm, 'releaseName') || name;
+function releaseArguments(
+  { context: { settings }, name, namespace }: FetchedSource,
+  helm: ApplicationSourceHelm,
+): string[] {
+  const release = helm.releaseName || name;
   // Helm would run it as a template that can read the environment.
   if (release.includes('{{')) throw new Error(`${JSON.stringify(release)} is not the name of a Helm release`);
-  const kubeVersion = textAt(helm, 'kubeVersion') || settings.kubeVersion;
-  const apiVersions = listAt(helm, 'apiVersions').length ? stringsIn(helm.apiVersions) : (settings.apiVersions ?? []);
+  const kubeVersion = helm.kubeVersion || settings.kubeVersion;
+  const apiVersions = helm.apiVersions?.length ? helm.apiVersions : (settings.apiVersions ?? []);
   return [
     `--name-template=${release}`,
-    `--namespace=${textAt(helm, 'namespace') || namespace || 'default'}`,
+    `--namespace=${helm.namespace || namespace || 'default'}`,
     ...(kubeVersion ? [`--kube-version=${kubeVersion}`] : []),
     ...apiVersions.map((version) => `--api-versions=${version}`),
     ...(helm.skipCrds ? [] : ['--include-crds']),
@@ -86,12 +89,12 @@ function releaseArguments({ context: { settings }, name, namespace }: FetchedSou
   ];
 }
 
-function parameterArguments({ substitute }: FetchedSource, helm: Tree): string[] {
-  return listAt(helm, 'parameters').map((parameter) => {
-    const value = substitute(textAt(parameter, 'value'));
+function parameterArguments({ substitute }: FetchedSource, helm: ApplicationSourceHelm): string[] {
+  return (helm.parameters ?? []).map((parameter) => {
+    const value = substitute(parameter.value ?? '');
     // In braces, commas separate the items of a list.
     const escaped = value.startsWith('{') && value.endsWith('}') ? value : value.replace(/(?<!\\),/g, '\\,');
-    return `${treeAt(parameter).forceString ? '--set-string' : '--set'}=${textAt(parameter, 'name')}=${escaped}`;
+    return `${parameter.forceString ? '--set-string' : '--set'}=${parameter.name ?? ''}=${escaped}`;
   });
 }
 
@@ -108,8 +111,8 @@ function pathOf(file: ValuesFile): string {
 }
 
 /** Each file counts once: where it is named, or else where a pattern first matches it. */
-async function findValueFiles(fetched: FetchedSource, helm: Tree): Promise<ValuesFile[]> {
-  const names = stringsIn(helm.valueFiles);
+async function findValueFiles(fetched: FetchedSource, helm: ApplicationSourceHelm): Promise<ValuesFile[]> {
+  const names = helm.valueFiles ?? [];
   const located = await Promise.all(names.map((name) => locate(fetched, name)));
   const named = new Set(located.map(pathOf));
   const files = located.flatMap((file, index): ValuesFile[] => {
@@ -145,6 +148,7 @@ function filesBeforeFolders(a: string, b: string): number {
   return first < second ? -1 : 1;
 }
 
+/** Resolves the name of a values file, which may start with the `$ref` of another source or be a URL. */
 async function locate(
   { context, checkout, folder, substitute, referenced }: FetchedSource,
   written: string,

@@ -2,7 +2,6 @@
 import * as path from 'node:path';
 import { Build, FetchedSource } from './source';
 import { MissingTool } from '../../io/tools';
-import { listAt, stringsIn, textAt, treeAt } from '../data';
 import { NotRendered } from '../errors';
 import { Checkout, isFile } from '../files';
 
@@ -12,13 +11,12 @@ const TOKEN =
     .source + /|"(?:[^"\\]|\\[^])*"|'(?:[^'\\]|\\[^])*'|[A-Za-z_]\w*/.source;
 
 export function jsonnetBuild({ context, checkout, folder, source, substitute }: FetchedSource, file: string): Build {
-  const options = treeAt(source, 'directory', 'jsonnet');
-  const libraries = [folder, ...stringsIn(options.libs).map((name) => checkout.resolve(checkout.root, name))];
-  const variables = Object.entries({ tla: 'tlas', ext: 'extVars' }).flatMap(([prefix, field]) =>
-    listAt(options, field).map((variable) => {
-      const [name, value] = [textAt(variable, 'name'), substitute(textAt(variable, 'value'))];
+  const { libs = [], tlas = [], extVars = [] } = source.directory?.jsonnet ?? {};
+  const libraries = [folder, ...libs.map((name) => checkout.resolve(checkout.root, name))];
+  const variables = Object.entries({ tla: tlas, ext: extVars }).flatMap(([prefix, list]) =>
+    list.map(({ name, value, code }) => {
       if (!/^\w[\w.-]*$/.test(name)) throw new Error(`${JSON.stringify(name)} is not the name of a Jsonnet variable`);
-      return { option: `--${prefix}-${treeAt(variable).code ? 'code' : 'str'}`, name, value };
+      return { option: `--${prefix}-${code ? 'code' : 'str'}`, name, value: substitute(value) };
     }),
   );
   const code = variables.filter(({ option }) => option.endsWith('code')).map(({ value }) => value);

@@ -2,47 +2,49 @@
 import * as fs from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { FetchedSource } from './source';
+import { ApplicationSourceKustomize, KustomizeReplica } from '../../../argocd/types.generated';
 import { mapChildren, Tree, Value } from '../../../values/value';
-import { listAt, stringsIn, textAt, treeAt } from '../data';
+import { listAt, textAt, treeAt } from '../data';
 
 /** A kustomization with the edits in a source's `kustomize` block. */
 export function editKustomization(original: Tree, { source, checkout, folder, substitute }: FetchedSource): Tree {
-  const edits = treeAt(source, 'kustomize');
+  const edits = source.kustomize ?? {};
   const result = { ...original };
-  const change = (field: string, value: Value[] | Tree): void => {
+  const setIfNotEmpty = (field: string, value: Value[] | Tree): void => {
     if (Object.keys(value).length) result[field] = value;
   };
-  const filled = (field: string): Tree =>
-    mapChildren(treeAt(edits, field), (value) => substitute(String(value))) as Tree;
+  const substituted = (pairs: Record<string, string> = {}): Tree =>
+    Object.fromEntries(Object.entries(pairs).map(([key, value]) => [key, substitute(value)]));
 
-  for (const field of ['namePrefix', 'nameSuffix', 'namespace']) if (edits[field]) result[field] = edits[field];
-  change('images', stringsIn(edits.images).map(substitute).reduce(setImage, listAt(original, 'images')));
-  change('replicas', listAt(edits, 'replicas').reduce(setReplicas, listAt(original, 'replicas')));
-  change('patches', [...listAt(original, 'patches'), ...listAt(edits, 'patches')]);
+  for (const field of ['namePrefix', 'nameSuffix', 'namespace'] as const)
+    if (edits[field]) result[field] = edits[field];
+  setIfNotEmpty('images', (edits.images ?? []).map(substitute).reduce(setImage, listAt(original, 'images')));
+  setIfNotEmpty('replicas', (edits.replicas ?? []).reduce(setReplicas, listAt(original, 'replicas')));
+  setIfNotEmpty('patches', [...listAt(original, 'patches'), ...(edits.patches ?? [])]);
 
   const annotations = edits.commonAnnotationsEnvsubst
-    ? filled('commonAnnotations')
-    : treeAt(edits, 'commonAnnotations');
-  change(
+    ? substituted(edits.commonAnnotations)
+    : (edits.commonAnnotations ?? {});
+  setIfNotEmpty(
     'commonAnnotations',
     addPairs(treeAt(original, 'commonAnnotations'), annotations, edits, 'forceCommonAnnotations'),
   );
 
-  const labels = filled('commonLabels');
+  const labels = substituted(edits.commonLabels);
   if (Object.keys(labels).length) {
     if (edits.labelWithoutSelector) {
-      change('labels', addLabels(listAt(original, 'labels'), labels, edits));
+      setIfNotEmpty('labels', addLabels(listAt(original, 'labels'), labels, edits));
     } else if (edits.labelIncludeTemplates) {
       throw new Error('kustomize.labelIncludeTemplates works only with labelWithoutSelector');
     } else {
-      change('commonLabels', addPairs(treeAt(original, 'commonLabels'), labels, edits, 'forceCommonLabels'));
+      setIfNotEmpty('commonLabels', addPairs(treeAt(original, 'commonLabels'), labels, edits, 'forceCommonLabels'));
     }
   }
 
-  const components = stringsIn(edits.components).filter(
+  const components = (edits.components ?? []).filter(
     (name) => !edits.ignoreMissingComponents || fs.existsSync(checkout.resolve(folder, name)),
   );
-  change('components', [...new Set([...listAt(original, 'components'), ...components])]);
+  setIfNotEmpty('components', [...new Set([...listAt(original, 'components'), ...components])]);
   return result;
 }
 
@@ -61,12 +63,12 @@ function setImage(images: Value[], edit: string): Value[] {
   return withEntry(images, Object.fromEntries(entries));
 }
 
-function setReplicas(replicas: Value[], edit: Value): Value[] {
-  const count = Number(treeAt(edit).count);
+function setReplicas(replicas: Value[], edit: KustomizeReplica): Value[] {
+  const count = Number(edit.count);
   if (!Number.isInteger(count)) {
-    throw new Error(`the replica count of ${JSON.stringify(textAt(edit, 'name'))} is no whole number`);
+    throw new Error(`the replica count of ${JSON.stringify(edit.name)} is no whole number`);
   }
-  return withEntry(replicas, { name: textAt(edit, 'name'), count });
+  return withEntry(replicas, { name: edit.name, count });
 }
 
 /** Kustomize keeps these lists sorted by name, and applies them in that order. */
@@ -76,22 +78,27 @@ function withEntry(entries: Value[], entry: Tree): Value[] {
   );
 }
 
-function addLabels(entries: Value[], labels: Tree, edits: Tree): Value[] {
+function addLabels(entries: Value[], labels: Tree, edits: ApplicationSourceKustomize): Value[] {
   const includeTemplates = Boolean(edits.labelIncludeTemplates);
   const flagsOf = (entry: Value): boolean[] => [
     Boolean(treeAt(entry).includeSelectors),
     Boolean(treeAt(entry).includeTemplates),
   ];
-  const alike = entries.find((entry) => isDeepStrictEqual(flagsOf(entry), [false, includeTemplates]));
+  const sameFlags = entries.find((entry) => isDeepStrictEqual(flagsOf(entry), [false, includeTemplates]));
   const entry = {
-    ...treeAt(alike),
+    ...treeAt(sameFlags),
     includeTemplates,
-    pairs: addPairs(treeAt(alike, 'pairs'), labels, edits, 'forceCommonLabels'),
+    pairs: addPairs(treeAt(sameFlags, 'pairs'), labels, edits, 'forceCommonLabels'),
   };
-  return alike ? entries.map((other) => (other === alike ? entry : other)) : [...entries, entry];
+  return sameFlags ? entries.map((other) => (other === sameFlags ? entry : other)) : [...entries, entry];
 }
 
-function addPairs(own: Tree, added: Tree, edits: Tree, force: string): Tree {
+function addPairs(
+  own: Tree,
+  added: Tree,
+  edits: ApplicationSourceKustomize,
+  force: 'forceCommonLabels' | 'forceCommonAnnotations',
+): Tree {
   const clash = Object.keys(added).find((key) => Object.hasOwn(own, key));
   if (clash && !edits[force]) {
     throw new Error(`${JSON.stringify(clash)} is in the kustomization already; set kustomize.${force} to replace it`);

@@ -59,8 +59,8 @@ export function kustomizeBuild(fetched: FetchedSource): Build {
   const options = [...(settings.kustomizeOptions ?? [])];
   const usesHelm = options.includes('--enable-helm');
   if (usesHelm) {
-    const kubeVersion = textAt(source, 'kustomize', 'kubeVersion') || settings.kubeVersion;
-    const own = stringsIn(listAt(source, 'kustomize', 'apiVersions'));
+    const kubeVersion = source.kustomize?.kubeVersion || settings.kubeVersion;
+    const own = source.kustomize?.apiVersions ?? [];
     if (kubeVersion) options.push(`--helm-kube-version=${kubeVersion}`);
     options.push(
       ...(own.length ? own : (settings.apiVersions ?? [])).map((version) => `--helm-api-versions=${version}`),

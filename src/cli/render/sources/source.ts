@@ -1,12 +1,13 @@
-// What the tools share: a source whose files have been fetched, and what a tool makes of it.
-import { Tree, Value } from '../../../values/value';
+// The input and the output of each tool: Helm, Kustomize, Jsonnet and plain directories.
+import { ApplicationSource } from '../../../argocd/types.generated';
+import { Value } from '../../../values/value';
 import { Checkout, InputPath } from '../files';
 import { Context } from '../session';
 
 export interface FetchedSource {
   readonly context: Context;
   /** The source, with its `.argocd-source` files applied. */
-  readonly source: Tree;
+  readonly source: ApplicationSource;
   readonly checkout: Checkout;
   /** The folder that the source's `path` names. */
   readonly folder: string;
@@ -22,7 +23,7 @@ export interface FetchedSource {
 
 /** A source that is ready to render. */
 export interface Build {
-  /** With the source's fields, these decide the result. */
+  /** The files that the tool reads. With the source's fields, they decide the result. */
   readonly inputs: InputPath[];
   /** Whether the tool fetches more by itself. */
   readonly hasRemoteInputs?: boolean;

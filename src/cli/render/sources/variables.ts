@@ -1,6 +1,5 @@
 // Argo CD's build variables.
-import { Tree } from '../../../values/value';
-import { textAt } from '../data';
+import { ApplicationSource } from '../../../argocd/types.generated';
 import { NotRendered } from '../errors';
 
 /** As Go's os.Expand reads them: `${name}`, `$name`, or `$` and one special character. */
@@ -8,23 +7,22 @@ const REFERENCE = /\$(?:\{([^}]*)\}|([*#$@!?\d-]|\w+)|\{)/g;
 
 /** A function that fills in the variables. One that Argo CD does not have becomes empty, and `$$` becomes `$`. */
 export function substitution(
-  instance: string,
-  spec: Tree,
-  source: Tree,
+  { instance, namespace, project }: { instance: string; namespace: string; project: string },
+  source: ApplicationSource,
   revision: string | undefined,
 ): (text: string) => string {
   const variables = new Map(
     Object.entries({
       $: '$',
       ARGOCD_APP_NAME: instance,
-      ARGOCD_APP_NAMESPACE: textAt(spec, 'destination', 'namespace'),
-      ARGOCD_APP_PROJECT_NAME: textAt(spec, 'project') || 'default',
+      ARGOCD_APP_NAMESPACE: namespace,
+      ARGOCD_APP_PROJECT_NAME: project || 'default',
       ARGOCD_APP_REVISION: revision,
       ARGOCD_APP_REVISION_SHORT: revision?.slice(0, 7),
       ARGOCD_APP_REVISION_SHORT_8: revision?.slice(0, 8),
-      ARGOCD_APP_SOURCE_REPO_URL: textAt(source, 'repoURL'),
-      ARGOCD_APP_SOURCE_PATH: textAt(source, 'path'),
-      ARGOCD_APP_SOURCE_TARGET_REVISION: textAt(source, 'targetRevision'),
+      ARGOCD_APP_SOURCE_REPO_URL: source.repoURL,
+      ARGOCD_APP_SOURCE_PATH: source.path ?? '',
+      ARGOCD_APP_SOURCE_TARGET_REVISION: source.targetRevision ?? '',
     }),
   );
   return (text) =>
