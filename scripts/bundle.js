@@ -27,10 +27,14 @@ function bundle(options, mode) {
     ),
   ];
 
-  // The packages' licences ask that their text goes with their code.
+  // The packages' licences ask that their text and notices go with their code.
   const notices = packages.map((folder) => {
-    const file = fs.readdirSync(path.join(root, folder)).find((entry) => /^licen[cs]e/i.test(entry));
-    return `\n/* ${path.basename(folder)}\n\n${fs.readFileSync(path.join(root, folder, file), 'utf8')}*/\n`;
+    const texts = fs
+      .readdirSync(path.join(root, folder))
+      .filter((entry) => /^(licen[cs]e|notice)/i.test(entry))
+      .map((entry) => fs.readFileSync(path.join(root, folder, entry), 'utf8'));
+    if (texts.length === 0) throw new Error(`${folder} has no licence file`);
+    return `\n/* ${folder.replace(/^.*node_modules\//, '')}\n\n${texts.join('\n')}*/\n`;
   });
   fs.mkdirSync(path.dirname(output.path), { recursive: true });
   fs.writeFileSync(output.path, output.text + notices.join(''), { mode });

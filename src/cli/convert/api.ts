@@ -1,45 +1,19 @@
-// The library's public types, read from its jsii assembly. Through it, convert learns of a new prop with no code of its
-// own.
+// The library's public types, read from its jsii assembly, so that `convert` knows a new prop without a change here.
+import {
+  Assembly as FullAssembly,
+  ClassType,
+  InterfaceType,
+  isInterfaceType,
+  isNamedTypeReference,
+  isPrimitiveTypeReference,
+  Method,
+  Property,
+  Type,
+  TypeReference,
+} from '@jsii/spec/lib/assembly';
 
-/** The type of a prop or a parameter. */
-export interface TypeReference {
-  readonly primitive?: string;
-  readonly fqn?: string;
-  readonly collection?: { readonly kind: 'array' | 'map'; readonly elementtype: TypeReference };
-}
-
-/** A prop or a parameter. */
-export interface Member {
-  readonly name: string;
-  readonly type: TypeReference;
-  readonly optional?: boolean;
-  readonly docs?: { readonly default?: string };
-  readonly locationInModule?: { readonly line: number };
-}
-
-export interface Method {
-  readonly name: string;
-  readonly static?: boolean;
-  readonly parameters?: Member[];
-}
-
-interface AssemblyType {
-  readonly name: string;
-  readonly kind: 'class' | 'interface' | 'enum';
-  readonly interfaces?: string[];
-  readonly properties?: Member[];
-  readonly methods?: Method[];
-}
-
-/** What convert reads of the file `.jsii`. */
-export interface Assembly {
-  readonly name: string;
-  readonly targets: {
-    readonly python: { readonly module: string };
-    readonly go: { readonly moduleName: string; readonly packageName: string };
-  };
-  readonly types: Record<string, AssemblyType>;
-}
+/** What scripts/bundle-program.js keeps of the file `.jsii`. */
+export type Assembly = Required<Pick<FullAssembly, 'name' | 'targets' | 'types'>>;
 
 /** Each enum's members, by the text that they stand for in a manifest. The assembly has only their names. */
 export const ENUM_MEMBERS: Record<string, Record<string, string>> = {
@@ -66,8 +40,13 @@ export const ENUM_MEMBERS: Record<string, Record<string, string>> = {
 };
 
 /** The name of a class, a struct or an enum, without that of its package. */
-export function typeName({ fqn }: TypeReference): string | undefined {
-  return fqn?.slice(fqn.lastIndexOf('.') + 1);
+export function typeName(type: TypeReference): string | undefined {
+  return isNamedTypeReference(type) ? type.fqn.slice(type.fqn.lastIndexOf('.') + 1) : undefined;
+}
+
+/** Such as `string`, if the type is a primitive one. */
+export function primitiveName(type: TypeReference): string | undefined {
+  return isPrimitiveTypeReference(type) ? type.primitive : undefined;
 }
 
 /** Whether a name in the API is that of a field in YAML. They differ only in case, as `repoUrl` and `repoURL` do. */
@@ -79,31 +58,31 @@ export function sameName(one: string, other: string): boolean {
  * What identifies an object or a source comes first, and `importExisting` last. The rest stay in the order of their
  * declaration.
  */
-function inReadingOrder(props: Member[]): Member[] {
+function inReadingOrder(props: Property[]): Property[] {
   const first = props.some(({ name }) => name === 'argocdNamespace')
     ? ['name', 'argocdNamespace']
     : ['repoUrl', 'chart', 'path'];
-  const rank = ({ name }: Member): number =>
+  const rank = ({ name }: Property): number =>
     first.includes(name) ? first.indexOf(name) : first.length + Number(name === 'importExisting');
   return props.sort((a, b) => rank(a) - rank(b));
 }
 
 export class Api {
-  private readonly types: Map<string, AssemblyType>;
-  private readonly propsByStruct = new Map<string, Member[]>();
+  private readonly types: Map<string, Type>;
+  private readonly propsByStruct = new Map<string, Property[]>();
 
   constructor(public readonly assembly: Assembly) {
     this.types = new Map(Object.values(assembly.types).map((type) => [type.name, type]));
   }
 
-  public kindOf(name: string): AssemblyType['kind'] | undefined {
-    return this.types.get(name)?.kind;
+  public isStruct(name: string): boolean {
+    return isInterfaceType(this.types.get(name));
   }
 
   /** The props of a struct, with those that it inherits, in the order in which they are printed. */
-  public props(struct: string): Member[] {
+  public props(struct: string): Property[] {
     if (!this.propsByStruct.has(struct)) {
-      const { interfaces = [], properties = [] } = this.types.get(struct)!;
+      const { interfaces = [], properties = [] } = this.types.get(struct) as InterfaceType;
       const own = [...properties].sort((a, b) => a.locationInModule!.line - b.locationInModule!.line);
       const all = [...interfaces.flatMap((fqn) => this.props(typeName({ fqn })!)), ...own];
       this.propsByStruct.set(struct, inReadingOrder([...new Map(all.map((prop) => [prop.name, prop])).values()]));
@@ -113,6 +92,6 @@ export class Api {
 
   /** A static method of a class, such as `Source.helm`, by its name in the API or in YAML. */
   public factory(type: string, name: string): Method | undefined {
-    return this.types.get(type)!.methods?.find((method) => method.static && sameName(method.name, name));
+    return (this.types.get(type) as ClassType).methods?.find((method) => method.static && sameName(method.name, name));
   }
 }

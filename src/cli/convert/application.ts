@@ -1,5 +1,6 @@
 // An application's spec and finalizers as props. A set's templates use the same.
-import { Member, typeName } from './api';
+import { CollectionKind, Property } from '@jsii/spec/lib/assembly';
+import { primitiveName, typeName } from './api';
 import { Conversion, enumMember, Field, Mapper, Props, take } from './mapper';
 import { Code, scalar, strings } from './model';
 import { capitalise } from './names';
@@ -55,7 +56,8 @@ export function specProps(spec: Field, defaults: SpecDefaults, mapper: Mapper): 
   const destinationCode = destinationOf(destination, [...spec.path, 'destination'], defaults, mapper);
   if (destinationCode) props.set('destination', destinationCode);
 
-  const list = sources && mapper.convert(sources, { collection: { kind: 'array', elementtype: { fqn: 'Source' } } });
+  const list =
+    sources && mapper.convert(sources, { collection: { kind: CollectionKind.Array, elementtype: { fqn: 'Source' } } });
   if (list) props.set('sources', withFileReferences(list, mapper.variables));
   else mapper.override(sources);
   return props;
@@ -100,8 +102,8 @@ const syncOptions: Conversion = (field, mapper) => {
   return mapper.struct('SyncOptions', props, field);
 };
 
-function flag({ type }: Member, text: string): Code | undefined {
-  if (type.primitive !== 'boolean') return enumMember(typeName(type) ?? '', text);
+function flag({ type }: Property, text: string): Code | undefined {
+  if (primitiveName(type) !== 'boolean') return enumMember(typeName(type) ?? '', text);
   return text === 'true' || text === 'false' ? scalar(text === 'true') : undefined;
 }
 

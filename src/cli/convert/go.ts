@@ -1,4 +1,5 @@
-import { Api, Assembly, typeName, TypeReference } from './api';
+import { CollectionKind, isCollectionTypeReference, TypeReference } from '@jsii/spec/lib/assembly';
+import { Api, Assembly, primitiveName, typeName } from './api';
 import {
   call,
   doubleQuoted,
@@ -24,7 +25,7 @@ const POINTER_HELPERS: Record<string, string> = { string: 'jsii.String', number:
 export function printGo({ comments, declarations }: Program, assembly: Assembly): string {
   const printer = new GoPrinter(new Api(assembly));
   const body = declarations.map((declaration) => printer.declaration(declaration));
-  const { moduleName, packageName } = assembly.targets.go;
+  const { moduleName, packageName } = assembly.targets.go!;
   return [
     ...[INTRODUCTION, ...comments].map(comment),
     '',
@@ -95,7 +96,7 @@ class GoPrinter {
   }
 
   private list(itemType: TypeReference, items: Code[]): Group {
-    if (itemType.primitive === 'string' && items.every((item) => item.kind === 'scalar')) {
+    if (primitiveName(itemType) === 'string' && items.every((item) => item.kind === 'scalar')) {
       return { open: 'jsii.Strings(', items: items.map((item) => ({ value: literal(item.value) })), close: ')' };
     }
     return braces(
@@ -123,11 +124,11 @@ class GoPrinter {
   }
 
   private type(type: TypeReference): string {
-    if (type.collection) {
-      return `*${type.collection.kind === 'map' ? 'map[string]' : '[]'}${this.type(type.collection.elementtype)}`;
+    if (isCollectionTypeReference(type)) {
+      return `*${type.collection.kind === CollectionKind.Map ? 'map[string]' : '[]'}${this.type(type.collection.elementtype)}`;
     }
     const name = typeName(type);
-    return name ? `${this.api.kindOf(name) === 'interface' ? '*' : ''}argocd.${name}` : PRIMITIVES[type.primitive!];
+    return name ? `${this.api.isStruct(name) ? '*' : ''}argocd.${name}` : PRIMITIVES[primitiveName(type)!];
   }
 
   private data(value: Value): Layout {

@@ -1,6 +1,13 @@
 // Turns the fields of a manifest into props, by name and type. A field that fits no prop becomes an override, so
 // nothing is lost.
-import { Api, ENUM_MEMBERS, Member, sameName, typeName, TypeReference } from './api';
+import {
+  CollectionKind,
+  CollectionTypeReference,
+  isCollectionTypeReference,
+  Property,
+  TypeReference,
+} from '@jsii/spec/lib/assembly';
+import { Api, ENUM_MEMBERS, primitiveName, sameName, typeName } from './api';
 import { Code, Entry, Override, scalar, Struct } from './model';
 import { Variables } from './names';
 import { generatorType, isCombination } from '../../argocd/application-set/generators';
@@ -68,9 +75,7 @@ export class Mapper {
   /** The code for a field as a value of this type, or nothing if it does not fit. */
   public convert(field: Field, type: TypeReference): Code | undefined {
     const before = this.overrides.length;
-    const code = type.collection
-      ? this.collection(field, type.collection.kind, type.collection.elementtype)
-      : this.single(field, type);
+    const code = isCollectionTypeReference(type) ? this.collection(field, type) : this.single(field, type);
     // The caller overrides the whole field, which makes the overrides inside it needless.
     if (!code) this.overrides.length = before;
     return code;
@@ -117,26 +122,28 @@ export class Mapper {
 
   private single(field: Field, type: TypeReference): Code | undefined {
     const { value } = field;
-    if (type.primitive === 'any') return { kind: 'data', value };
-    if (type.primitive) return typeof value === type.primitive ? scalar(value as string) : undefined;
+    const primitive = primitiveName(type);
+    if (primitive === 'any') return { kind: 'data', value };
+    if (primitive) return typeof value === primitive ? scalar(value as string) : undefined;
     const name = typeName(type) ?? '';
     if (this.conversions[name]) return this.conversions[name](field, this);
-    if (this.api.kindOf(name) === 'interface') {
+    if (this.api.isStruct(name)) {
       return isTree(value) ? this.struct(name, this.open(field), field) : undefined;
     }
     return enumMember(name, value);
   }
 
-  private collection({ value, path, type }: Field, kind: 'array' | 'map', itemType: TypeReference): Code | undefined {
-    if (kind === 'array' ? !Array.isArray(value) : !isTree(value)) return undefined;
+  private collection({ value, path, type }: Field, { collection }: CollectionTypeReference): Code | undefined {
+    const { kind, elementtype: itemType } = collection;
+    if (kind === CollectionKind.Array ? !Array.isArray(value) : !isTree(value)) return undefined;
     const entries: Entry[] = [];
     for (const [key, item] of Object.entries(value!)) {
       const code = this.convert({ value: item, path: [...path, key], type: childType(type, key) ?? type }, itemType);
       if (!code) return undefined;
       entries.push([key, code]);
     }
-    return kind === 'map'
-      ? { kind, itemType, entries }
+    return kind === CollectionKind.Map
+      ? { kind: 'map', itemType, entries }
       : { kind: 'list', itemType, items: entries.map(([, code]) => code) };
   }
 }
@@ -161,7 +168,7 @@ export function enumMember(type: string, value: Value): Code | undefined {
 }
 
 /** For a required prop that the YAML leaves out: its zero value, if the library leaves that out again. */
-function zeroFor({ name, type, optional }: Member, owner: Field): Code | undefined {
+function zeroFor({ name, type, optional }: Property, owner: Field): Code | undefined {
   const field = !optional && owner.type.kind === 'struct' ? owner.type.fields.get(name) : undefined;
   const ownerName =
     owner.path
@@ -169,6 +176,9 @@ function zeroFor({ name, type, optional }: Member, owner: Field): Code | undefin
       .filter((key) => !/^\d+$/.test(key))
       .at(-1) ?? '';
   if (!field || field.required || keepsZero(ownerName, name)) return undefined;
-  if (type.collection?.kind === 'array') return { kind: 'list', itemType: type.collection.elementtype, items: [] };
-  return type.primitive === 'string' ? scalar('') : type.primitive === 'number' ? scalar(0) : undefined;
+  if (isCollectionTypeReference(type) && type.collection.kind === CollectionKind.Array) {
+    return { kind: 'list', itemType: type.collection.elementtype, items: [] };
+  }
+  const primitive = primitiveName(type);
+  return primitive === 'string' ? scalar('') : primitive === 'number' ? scalar(0) : undefined;
 }

@@ -1,5 +1,5 @@
 // The generated program, in no language yet. The mappers build it and the printers write it.
-import { TypeReference } from './api';
+import { PrimitiveType, TypeReference } from '@jsii/spec/lib/assembly';
 import { Value } from '../../values/value';
 
 export type Entry = [key: string, value: Code];
@@ -62,7 +62,7 @@ export function scalar(value: string | number | boolean): Code {
 }
 
 export function strings(values: string[]): Code {
-  return { kind: 'list', itemType: { primitive: 'string' }, items: values.map(scalar) };
+  return { kind: 'list', itemType: { primitive: PrimitiveType.String }, items: values.map(scalar) };
 }
 
 /** The variables that an expression uses, each as often as it does. */

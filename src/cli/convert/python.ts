@@ -34,7 +34,7 @@ export function printPython({ comments, declarations }: Program, assembly: Assem
     ...comments.map(comment),
     ...(printer.usesToken ? ['from cdktf import Token'] : []),
     statement(
-      { open: `from ${assembly.targets.python.module} import (`, items: names, close: ')', expanded: true },
+      { open: `from ${assembly.targets.python!.module} import (`, items: names, close: ')', expanded: true },
       0,
       STYLE,
     ),

@@ -1,5 +1,6 @@
 // An application's sources as calls of the `Source` factories.
 import { isDeepStrictEqual } from 'node:util';
+import { PrimitiveType } from '@jsii/spec/lib/assembly';
 import { Conversion, Field, Mapper, Props, rename, take } from './mapper';
 import { Code, Entry, scalar, strings, Variable } from './model';
 import { Variables } from './names';
@@ -13,14 +14,14 @@ const TOOLS: Record<string, (fields: Fields, mapper: Mapper) => Props> = {
   helm: helmOptions,
   kustomize: (fields, mapper) =>
     new Map([
-      ...listAsMap(take(fields, 'replicas'), 'replicas', 'count', 'number', mapper),
+      ...listAsMap(take(fields, 'replicas'), 'replicas', 'count', PrimitiveType.Number, mapper),
       ...rename(fields, { version: 'kustomizeVersion' }),
     ]),
   directory: (fields) =>
     new Map([...fields].map(([key, field]) => [key, /^(?:in|ex)clude$/.test(key) ? globs(field) : field])),
   plugin: (fields, mapper) =>
     new Map([
-      ...listAsMap(take(fields, 'env'), 'env', 'value', 'string', mapper),
+      ...listAsMap(take(fields, 'env'), 'env', 'value', PrimitiveType.String, mapper),
       ...rename(fields, { name: 'pluginName' }),
     ]),
 };
@@ -57,7 +58,7 @@ export const source: Conversion = (field, mapper) => {
 function helmOptions(fields: Fields, mapper: Mapper): Props {
   const lists = [
     ...parameters(take(fields, 'parameters'), mapper),
-    ...listAsMap(take(fields, 'fileParameters'), 'fileParameters', 'path', 'string', mapper),
+    ...listAsMap(take(fields, 'fileParameters'), 'fileParameters', 'path', PrimitiveType.String, mapper),
   ];
   const values = take(fields, 'values');
   const props: Props = new Map([
@@ -74,7 +75,7 @@ function helmOptions(fields: Fields, mapper: Mapper): Props {
 }
 
 function parameters(field: Field | undefined, mapper: Mapper): Entry[] {
-  const items = field && namedItems(field.value, 'value', 'string', ['forceString']);
+  const items = field && namedItems(field.value, 'value', PrimitiveType.String, ['forceString']);
   if (!items || items.some(({ forceString }) => forceString !== undefined && forceString !== true)) {
     mapper.override(field);
     return [];
@@ -85,7 +86,7 @@ function parameters(field: Field | undefined, mapper: Mapper): Entry[] {
   };
   return Object.entries(groups)
     .filter(([, group]) => group.length)
-    .map(([prop, group]) => [prop, byName(group, 'value', 'string')]);
+    .map(([prop, group]) => [prop, byName(group, 'value', PrimitiveType.String)]);
 }
 
 /** The prop for a list of `{ name, [valueKey] }`, which the API has as a map. */
@@ -93,7 +94,7 @@ function listAsMap(
   field: Field | undefined,
   prop: string,
   valueKey: string,
-  primitive: string,
+  primitive: PrimitiveType,
   mapper: Mapper,
 ): [string, Field | Code][] {
   const items = field && namedItems(field.value, valueKey, primitive);
@@ -102,7 +103,12 @@ function listAsMap(
 }
 
 /** The items of a list, if a map can stand for it. */
-function namedItems(list: Value, valueKey: string, primitive: string, otherKeys: string[] = []): Tree[] | undefined {
+function namedItems(
+  list: Value,
+  valueKey: string,
+  primitive: PrimitiveType,
+  otherKeys: string[] = [],
+): Tree[] | undefined {
   const keys = ['name', valueKey, ...otherKeys];
   // Pruning has removed the empty value of a Helm parameter. Elsewhere the CRD requires a value.
   const missing = otherKeys.length ? '' : undefined;
@@ -122,7 +128,7 @@ function namedItems(list: Value, valueKey: string, primitive: string, otherKeys:
     : undefined;
 }
 
-function byName(items: Tree[], valueKey: string, primitive: string): Code {
+function byName(items: Tree[], valueKey: string, primitive: PrimitiveType): Code {
   return {
     kind: 'map',
     itemType: { primitive },
