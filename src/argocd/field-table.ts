@@ -30,26 +30,21 @@ export function childType(type: Type, key: string | number): Type | undefined {
   return type.kind === 'struct' ? type.fields.get(String(key))?.type : itemType(type);
 }
 
-/** A struct with these fields. They all get one shape, which keeps the walks over a manifest fast. */
+/** A struct with these fields. */
 export function structType(fields: [string, Field][]): Type {
   return {
     kind: 'struct',
-    fields: new Map(
-      fields.map(([key, { type, required, since, oneOf, maxLength }]) => [
-        key,
-        { type, required, since, oneOf, maxLength },
-      ]),
-    ),
+    fields: new Map(fields),
     required: fields.filter(([, field]) => field.required).map(([key]) => key),
   };
 }
 
 function typeNamed(name: string): Type {
-  if (!types.has(name)) types.set(name, link(name));
+  if (!types.has(name)) types.set(name, buildType(name));
   return types.get(name)!;
 }
 
-function link(name: string): Type {
+function buildType(name: string): Type {
   if (name.startsWith('[]')) return { kind: 'list', item: typeNamed(name.slice(2)) };
   if (name.startsWith('{}')) return { kind: 'map', item: typeNamed(name.slice(2)) };
   if (!Object.hasOwn(STRUCTS, name)) return { kind: name as Leaf };

@@ -13,8 +13,8 @@ const TOKEN_IN_TEXT = /([$#&]\{TfToken\[[\w:.-]+\]\}|-8\.10956\d+e\+298)/;
 /** What to put in the place of a token. Nothing, for a `Lazy` that produces `undefined`. */
 export type Binder = (token: TokenValue) => Value | undefined;
 
-/** Stands for a token that gave nothing, until the list, the map or the call that holds it leaves it out. */
-const NOTHING = new Fault(
+/** Stands for a token that resolved to `undefined`. The list, the map or the call that holds it leaves it out. */
+const OMITTED = new Fault(
   'has a Lazy that produces nothing in the middle of a string',
   'produce an empty string',
   'unwritable-value',
@@ -29,7 +29,7 @@ export function capture(input: unknown, bind: Binder = (token) => token): Value 
   const copier = new Copier(bind);
   try {
     const value = copier.visit(input, 0);
-    return value === NOTHING ? null : value;
+    return value === OMITTED ? null : value;
   } catch (error) {
     if (copier.count <= MAX_VALUES) throw error;
     return unwritable(`holds more than ${MAX_VALUES.toLocaleString('en')} values`, 'move the bulk into a file in Git');
@@ -64,7 +64,7 @@ class Copier {
     if (mayBeRounded(value)) {
       return unwritable(`is about ${value}, too large for every digit to be kept`, 'pass it as a string');
     }
-    const found = value < -1e298 ? lookUp(() => Tokenization.reverseNumber(value)) : undefined;
+    const found = value < -1e298 ? findToken(() => Tokenization.reverseNumber(value)) : undefined;
     return found ? this.token(found, value) : value;
   }
 
@@ -75,18 +75,18 @@ class Copier {
     }
     const pieces = value.split(TOKEN_IN_TEXT);
     const parts = pieces
-      .map((piece, index) => (index % 2 ? this.visitMarker(piece) : piece))
+      .map((piece, index) => (index % 2 ? this.visitEncodedToken(piece) : piece))
       .filter((part) => part !== '');
     // A string token alone keeps the type of what it stands for.
     if (parts.length === 1 && value.startsWith('$')) return parts[0];
     return withOriginal(evaluate(new Call('text', parts)), value);
   }
 
-  private visitMarker(marker: string): Value {
-    if (marker.startsWith('-')) return this.visitNumber(Number(marker));
-    const found = lookUp(() => Tokenization.reverseString(`$${marker.slice(1)}`).firstToken);
-    if (!found) return marker;
-    if (marker.startsWith('$')) return this.token(found, marker);
+  private visitEncodedToken(encoded: string): Value {
+    if (encoded.startsWith('-')) return this.visitNumber(Number(encoded));
+    const found = findToken(() => Tokenization.reverseString(`$${encoded.slice(1)}`).firstToken);
+    if (!found) return encoded;
+    if (encoded.startsWith('$')) return this.token(found, encoded);
     return unwritable(
       'has a list or map token in the place of a string',
       'use Fn.element, Fn.lookup or Fn.join on it, or Fn.concat to add items',
@@ -95,7 +95,11 @@ class Copier {
 
   private visitObject(value: object, depth: number): Value {
     if (value instanceof Opaque) {
-      return value instanceof Call ? this.visitCall(value) : value instanceof TokenValue ? this.bound(value) : value;
+      return value instanceof Call
+        ? this.visitCall(value)
+        : value instanceof TokenValue
+          ? this.bindToken(value)
+          : value;
     }
     if (Tokenization.isResolvable(value)) return this.token(value as IResolvable, value);
     if (this.parents.includes(value)) return unwritable('refers to an object that holds it', 'break the cycle');
@@ -110,10 +114,10 @@ class Copier {
 
   private visitCall({ operation, args, original }: Call): Value {
     const visited = Array.from(args, (arg) => this.visit(arg, 0));
-    const takesAnyNumber = ['merge', 'layers', 'concat'].includes(operation);
-    if (!takesAnyNumber && operation !== 'text' && visited.includes(NOTHING)) return NOTHING;
+    const isVariadic = ['merge', 'layers', 'concat'].includes(operation);
+    if (!isVariadic && operation !== 'text' && visited.includes(OMITTED)) return OMITTED;
     return withOriginal(
-      evaluate(new Call(operation, takesAnyNumber ? visited.filter((arg) => arg !== NOTHING) : visited)),
+      evaluate(new Call(operation, isVariadic ? visited.filter((arg) => arg !== OMITTED) : visited)),
       original,
     );
   }
@@ -122,7 +126,7 @@ class Copier {
     const found = list.length === 1 ? listToken(list[0]) : undefined;
     if (found) return this.token(found, list);
     const items = Array.from(list, (item) => this.visit(item, depth + 1));
-    return items.includes(NOTHING) ? items.filter((item) => item !== NOTHING) : items;
+    return items.includes(OMITTED) ? items.filter((item) => item !== OMITTED) : items;
   }
 
   private visitMap(map: Record<string, unknown>, depth: number): Value {
@@ -142,8 +146,8 @@ class Copier {
         return unwritable('is a Go map whose keys are not strings', 'use a map[string]any');
       }
       if (TOKEN_OR_SURROGATE.test(key)) return this.visitMapWithTokenKeys(map, keys, depth);
-      const child = map[key] === undefined ? NOTHING : this.visit(map[key], depth + 1);
-      if (child !== NOTHING) put(result, key, child);
+      const child = map[key] === undefined ? OMITTED : this.visit(map[key], depth + 1);
+      if (child !== OMITTED) put(result, key, child);
     }
     return result;
   }
@@ -152,7 +156,7 @@ class Copier {
     const maps = keys
       .filter((key) => map[key] !== undefined)
       .map((key) => {
-        const found = key.startsWith('&') ? lookUp(() => Tokenization.reverseMap({ [key]: map[key] })) : undefined;
+        const found = key.startsWith('&') ? findToken(() => Tokenization.reverseMap({ [key]: map[key] })) : undefined;
         return found
           ? this.token(found, { [key]: map[key] })
           : evaluate(new Call('object', [this.visit(key, depth), this.visit(map[key], depth + 1)]));
@@ -160,13 +164,13 @@ class Copier {
     return maps.length === 1 ? maps[0] : evaluate(new Call('merge', maps));
   }
 
-  private bound(found: TokenValue): Value {
+  private bindToken(found: TokenValue): Value {
     const value = this.bind(found);
-    return value === undefined ? NOTHING : value;
+    return value === undefined ? OMITTED : value;
   }
 
   private token(resolvable: IResolvable, original: unknown): Value {
-    return isNull(resolvable) ? null : this.bound(new TokenValue(resolvable, original));
+    return isNull(resolvable) ? null : this.bindToken(new TokenValue(resolvable, original));
   }
 }
 
@@ -197,12 +201,15 @@ function withOriginal(value: Value, original: unknown): Value {
 }
 
 function listToken(item: unknown): IResolvable | undefined {
-  if (typeof item === 'string' && item.startsWith('#{TfToken[')) return lookUp(() => Tokenization.reverseList([item]));
-  return typeof item === 'number' && item < -1e280 ? lookUp(() => Tokenization.reverseNumberList([item])) : undefined;
+  if (typeof item === 'string' && item.startsWith('#{TfToken['))
+    return findToken(() => Tokenization.reverseList([item]));
+  return typeof item === 'number' && item < -1e280
+    ? findToken(() => Tokenization.reverseNumberList([item]))
+    : undefined;
 }
 
-/** cdktf throws on what looks like a token and is none. That is the user's text. */
-function lookUp(find: () => IResolvable | undefined): IResolvable | undefined {
+/** cdktf throws on text that looks like a token but is not registered as one. Such text is kept as it is. */
+function findToken(find: () => IResolvable | undefined): IResolvable | undefined {
   try {
     return find();
   } catch {

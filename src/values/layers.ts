@@ -1,13 +1,14 @@
-// Layers of Helm values, merged as Helm merges the files of `-f`: maps by key, and anything else, a null too, in place
-// of what was there.
+// Merges layers of Helm values as Helm merges the files of `-f`: maps merge by key, and any other value, null included,
+// replaces the earlier one.
 import { Call, contains, copyOf, Expression, Fault, isTree, Opaque, put, TokenValue, Value, valueAt } from './value';
 
 /** cdktf gives the results of these functions as string tokens. */
-const GIVES_MAP = /^(?:jsondecode|yamldecode|merge|tomap|zipmap|transpose)\(/;
-const GIVES_NO_MAP = /^to(?:string|number|bool|list|set)\(/;
+const RETURNS_MAP = /^(?:jsondecode|yamldecode|merge|tomap|zipmap|transpose)\(/;
+const RETURNS_NO_MAP = /^to(?:string|number|bool|list|set)\(/;
 
 /**
- * The merged layers, with a fault where the result depends on what a token holds. Nothing, while a token is not bound.
+ * The merged layers, with a `Fault` where the result would depend on a token's value. Undefined while a token is not
+ * resolved yet.
  */
 export function mergeLayers(layers: readonly Value[]): Value | undefined {
   let isPending = false;
@@ -19,7 +20,7 @@ export function mergeLayers(layers: readonly Value[]): Value | undefined {
       return below;
     }
     if (below === undefined || isEmpty(below) || above instanceof Fault) return above;
-    isPending ||= [below, above].some(isUnbound);
+    isPending ||= [below, above].some(hasUnresolvedToken);
     if (!areMaps && !mayBothBeMaps(below, above)) return above;
     if (areMaps && isEmpty(above)) return below;
     const fix =
@@ -47,14 +48,14 @@ function isMap(value: Value): 'yes' | 'maybe' | 'unlikely' | 'no' {
   if (value instanceof Call) return ['object', 'merge'].includes(value.operation) ? 'yes' : 'no';
   if (!(value instanceof Expression)) return isTree(value) ? 'yes' : 'no';
   const { hcl, original } = value;
-  if (GIVES_NO_MAP.test(hcl) || typeof original === 'number' || Array.isArray(original)) return 'no';
-  return typeof original === 'string' && !GIVES_MAP.test(hcl) ? 'unlikely' : 'maybe';
+  if (RETURNS_NO_MAP.test(hcl) || typeof original === 'number' || Array.isArray(original)) return 'no';
+  return typeof original === 'string' && !RETURNS_MAP.test(hcl) ? 'unlikely' : 'maybe';
 }
 
 function isEmpty(value: Value): boolean {
   return isTree(value) && Object.keys(value).length === 0;
 }
 
-function isUnbound(value: Value): boolean {
+function hasUnresolvedToken(value: Value): boolean {
   return value instanceof Opaque && contains(value, (inner) => inner instanceof TokenValue);
 }

@@ -63,7 +63,7 @@ export function yaml(value: unknown): Call {
   return call('yaml', [value]);
 }
 
-/** The object behind the result of `yaml`, while that has not become text. */
+/** The object that was passed to `yaml`, if the value is such a call. */
 export function objectBehind(value: Value | undefined): Value | undefined {
   return value instanceof Call && value.operation === 'yaml' ? value.args[0] : undefined;
 }
@@ -103,11 +103,11 @@ const EVALUATE: Record<Operation, (args: readonly Value[]) => Value | undefined>
     return result;
   },
   merge: (maps) =>
-    expecting('a map', maps, isTree, () => (maps as Tree[]).reduce((all, map) => ({ ...all, ...map }), {})),
+    withArgumentsOfType('a map', maps, isTree, () => (maps as Tree[]).reduce((all, map) => ({ ...all, ...map }), {})),
   layers: mergeLayers,
-  concat: (lists) => expecting('a list', lists, Array.isArray, () => (lists as Value[][]).flat()),
+  concat: (lists) => withArgumentsOfType('a list', lists, Array.isArray, () => (lists as Value[][]).flat()),
   entries: ([map, valueKey, extra]) =>
-    expecting('a map', [map], isTree, () =>
+    withArgumentsOfType('a map', [map], isTree, () =>
       Object.keys(map as Tree)
         .sort()
         .map((name) => ({ name, [valueKey as string]: (map as Tree)[name], ...(extra as Tree) })),
@@ -115,27 +115,28 @@ const EVALUATE: Record<Operation, (args: readonly Value[]) => Value | undefined>
   sorted: ([list]) =>
     Array.isArray(list) ? [...(list as Tree[])].sort((a, b) => compare(a.name as string, b.name as string)) : list,
   join: ([list, separator]) =>
-    expecting('a list', [list], Array.isArray, () => joined(list as Value[], separator as string)),
+    withArgumentsOfType('a list', [list], Array.isArray, () => joined(list as Value[], separator as string)),
   glob: ([list]) =>
-    expecting('a list', [list], Array.isArray, () => {
+    withArgumentsOfType('a list', [list], Array.isArray, () => {
       const all = joined(list as Value[], ',');
       return (list as Value[]).length > 1 ? evaluate(text('{', all, '}')) : all;
     }),
   yaml: ([value]) =>
-    expecting('an object', [value], isTree, () => (Object.keys(value as Tree).length ? undefined : '')),
+    withArgumentsOfType('an object', [value], isTree, () => (Object.keys(value as Tree).length ? undefined : '')),
   json: ([value]) => (isKnown(value) ? sortedJson(value) : undefined),
   base64: ([value]) => (value instanceof Opaque ? undefined : Buffer.from(String(value)).toString('base64')),
   hash: ([value]) =>
     isKnown(value) ? createHash('sha256').update(sortedJson(value)).digest('hex').slice(0, 16) : undefined,
 };
 
-function expecting(
+/** Calls `result` if all arguments are known. An argument of the wrong type gives a `Fault`. */
+function withArgumentsOfType(
   what: string,
   args: readonly Value[],
-  fits: (value: Value) => boolean,
+  hasType: (value: Value) => boolean,
   result: () => Value | undefined,
 ): Value | undefined {
-  const wrong = args.find((arg) => !(arg instanceof Opaque) && !fits(arg));
+  const wrong = args.find((arg) => !(arg instanceof Opaque) && !hasType(arg));
   if (wrong !== undefined) {
     const got =
       wrong === null ? 'null' : Array.isArray(wrong) ? 'a list' : isTree(wrong) ? 'a map' : `a ${typeof wrong}`;

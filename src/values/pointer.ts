@@ -44,7 +44,7 @@ export function withValue<T extends Tree>(root: T, path: Path, value: Value | un
   return change(root, path, value, (parent) => (Array.isArray(parent) ? [...parent] : { ...parent })) as T;
 }
 
-/** `writable` gives the list or the map to change, for each one on the path. */
+/** `writable` is called with each list or map on the path, and returns it or a copy to change. */
 function change(
   root: Tree,
   path: Path,

@@ -11,7 +11,7 @@ export interface Tree {
   [key: string]: Value;
 }
 
-/** A Kubernetes object. Only its kind is sure: the rest is as the user wrote it. */
+/** A Kubernetes object. Only its kind has been checked: the rest is as the user wrote it. */
 export interface Manifest extends Tree {
   apiVersion: string;
   kind: string;
@@ -70,7 +70,7 @@ export class Call extends Opaque {
   }
 }
 
-/** Stands where input could not be turned into a value, until the checks report it with its path. */
+/** Takes the place of invalid input, until the checks report it with its path. */
 export class Fault extends Opaque {
   constructor(
     public readonly problem: string,
@@ -122,10 +122,7 @@ export function contains(value: Value | undefined, test: (value: Value) => boole
 
 /** Whether all of a value is known at synth. */
 export function isKnown(value: Value | undefined): boolean {
-  if (typeof value !== 'object' || value === null) return true;
-  if (value instanceof Opaque) return false;
-  for (const key of Object.keys(value)) if (!isKnown((value as Tree)[key])) return false;
-  return true;
+  return !contains(value, (inner) => inner instanceof Opaque);
 }
 
 /**
@@ -152,7 +149,7 @@ export function isSameScalar(a: Value | undefined, b: Value | undefined): boolea
   );
 }
 
-/** A key under which equal values meet, also when they come from the same token. */
+/** A string that is the same for equal values, also when they come from the same token. For use as a map key. */
 export function identity(value: Value | undefined): string {
   if (typeof value !== 'object') return JSON.stringify(value ?? null);
   return JSON.stringify(value, (key, inner) => (key === 'original' ? undefined : inner));

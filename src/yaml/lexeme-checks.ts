@@ -3,7 +3,7 @@ import { Lexeme } from './lexemes';
 import { ReadError } from './read-error';
 import { INCLUDE_RULES } from './rules';
 import { Chunk, lineAtOffset } from './split';
-import { templateIn } from './templates';
+import { templateError } from './templates';
 
 const YTT = /^#@ ?(?:load\(|data\.values\b|overlay\/)/;
 
@@ -21,10 +21,10 @@ const PASTE_MISTAKES: [pattern: RegExp, problem: string, fix: string][] = [
 
 /** Throws at a sign that the file is a template or was damaged by pasting. kubectl might read such a file. */
 export function checkNotTemplateOrPasted({ text, type, offset, startsLine }: Lexeme, chunk: Chunk): void {
-  if (type === 'comment' && YTT.test(text)) throw templateIn(text, chunk.text, lineAtOffset(chunk, offset));
+  if (type === 'comment' && YTT.test(text)) throw templateError(text, chunk.text, lineAtOffset(chunk, offset));
   if (type === 'flow-map-start' && ['{{', '{%'].some((start) => chunk.text.startsWith(start, offset))) {
     const [action] = chunk.text.slice(offset, offset + 200).split('\n');
-    throw templateIn(action, chunk.text, lineAtOffset(chunk, offset));
+    throw templateError(action, chunk.text, lineAtOffset(chunk, offset));
   }
   const mistake = type === 'plain' && startsLine && PASTE_MISTAKES.find(([pattern]) => pattern.test(text));
   if (mistake) throw new ReadError(INCLUDE_RULES.syntax, mistake[1], mistake[2], lineAtOffset(chunk, offset));

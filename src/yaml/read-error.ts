@@ -2,7 +2,7 @@ import { INCLUDE_RULES } from './rules';
 import { Finding, Rule } from '../findings/finding';
 import { MAX_DEPTH } from '../values/value';
 
-/** Ends the reading of a file or of one document. It never leaves this folder: callers get it as a finding. */
+/** Ends the reading of a file or of one document. Users of the loader and of `parseYaml` get it as a finding. */
 export class ReadError extends Error {
   constructor(
     public readonly rule: Rule,

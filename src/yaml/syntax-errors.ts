@@ -4,7 +4,7 @@ import * as yaml from 'yaml';
 import { InvalidYaml, ReadError } from './read-error';
 import { INCLUDE_RULES } from './rules';
 import { Chunk } from './split';
-import { templateBehind } from './templates';
+import { templateErrorAtLine } from './templates';
 
 type Explanation = [problem: string, fix: string];
 
@@ -47,7 +47,7 @@ export function syntaxError(
   const [cause, advice] = unclosed
     ? [`a closing ${unclosed} is missing`, 'close what was opened']
     : (EXPLANATIONS[error.code] ?? OTHER);
-  const { rule, problem, fix } = templateBehind(chunk, line) ?? {
+  const { rule, problem, fix } = templateErrorAtLine(chunk, line) ?? {
     rule: INCLUDE_RULES.syntax,
     problem: `this is not valid YAML: ${cause}`,
     fix: advice,

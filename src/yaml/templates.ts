@@ -9,25 +9,25 @@ import { Path } from '../values/value';
 /** How a cdktf string token starts. */
 export const TOKEN_START = '${TfToken[';
 
-interface Syntax {
+interface TemplateSyntax {
   readonly pattern: RegExp;
   readonly what: string;
   readonly fix: string;
 }
 
-export const HELM: Syntax = {
+export const HELM: TemplateSyntax = {
   pattern: /\{\{[^{}\n]{0,200}?(?:(?<![\w)])\.(?:Values|Release|Chart|Files|Capabilities)\b|\b(?:include|template) ")/,
   what: 'a Helm template',
   fix: 'render it with "helm template" and include the output',
 };
-export const BRACES: Syntax = {
+export const BRACES: TemplateSyntax = {
   pattern: /\{\{/,
   what: 'a template for Helm or a similar tool',
   fix: 'render it first and include the output, or quote a "{{ }}" that an ApplicationSet or a chart is to fill in',
 };
 
 /** The first that matches counts. None matches a cdktf token. */
-const SYNTAXES: Syntax[] = [
+const SYNTAXES: TemplateSyntax[] = [
   HELM,
   { pattern: /\{%/, what: 'a Jinja template', fix: 'render it first and include the output' },
   {
@@ -51,25 +51,25 @@ const SYNTAXES: Syntax[] = [
 ];
 
 /** The error for a template action, such as `{{ if }}`, that stands where YAML wants a key or a value. */
-export function templateIn(action: string, document: string, line: number): ReadError {
-  const syntax = syntaxOf(action) ?? BRACES;
+export function templateError(action: string, document: string, line: number): ReadError {
+  const syntax = templateSyntaxOf(action) ?? BRACES;
   const { what, fix } = syntax === BRACES && HELM.pattern.test(document) ? HELM : syntax;
   return new ReadError(INCLUDE_RULES.template, `this seems to be ${what}`, fix, line);
 }
 
 /** The template that explains a syntax error, if the line of the error shows one. */
-export function templateBehind({ text, line: first }: Chunk, line: number): ReadError | undefined {
+export function templateErrorAtLine({ text, line: first }: Chunk, line: number): ReadError | undefined {
   const content = text.split('\n', line - first + 1).pop()!;
   if (content.includes(TOKEN_START)) {
     const fix = 'quote a token that stands inside [ ] or { }';
     return new ReadError(INCLUDE_RULES.syntax, 'this line, which holds a token, is not valid YAML', fix, line);
   }
-  return syntaxOf(content) && content.includes('{') ? templateIn(content, text, line) : undefined;
+  return templateSyntaxOf(content) && content.includes('{') ? templateError(content, text, line) : undefined;
 }
 
 /** The finding for a field of the header that holds a placeholder, which Kubernetes would refuse. */
 export function placeholderInHeader(path: Path, value: string | undefined): Finding | undefined {
-  const syntax = value === undefined ? undefined : syntaxOf(value);
+  const syntax = value === undefined ? undefined : templateSyntaxOf(value);
   return (
     syntax && {
       rule: INCLUDE_RULES.template,
@@ -81,6 +81,6 @@ export function placeholderInHeader(path: Path, value: string | undefined): Find
   );
 }
 
-export function syntaxOf(text: string, except?: Syntax): Syntax | undefined {
+export function templateSyntaxOf(text: string, except?: TemplateSyntax): TemplateSyntax | undefined {
   return SYNTAXES.find((syntax) => syntax !== except && syntax.pattern.test(text));
 }

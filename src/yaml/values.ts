@@ -10,7 +10,7 @@ import { Tree, Value } from '../values/value';
 
 /** Helm and kubectl end a line at these too, and our parser does not. */
 const UNICODE_LINE_BREAK = /[\u2028\u2029]/;
-/** They also end the name of an anchor or an alias at these characters. */
+/** Helm and kubectl end the name of an anchor or an alias at these characters, and our parser does not. */
 const ANCHOR_WITH_PUNCTUATION = /[&*][\w-]{1,200}[?:%@`]/;
 
 export interface ParsedYaml {

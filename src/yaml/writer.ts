@@ -1,20 +1,17 @@
-// Helm and kubectl read YAML by rules of their own, which no mode of the `yaml` package writes for.
-// So the writer is ours: it leaves a string bare only if no reader can take it for anything else.
+// No mode of the `yaml` package writes for the rules by which Helm and kubectl read YAML. This writer leaves a string
+// unquoted only if every reader takes it for a string.
 import { isTree, Tree, Value } from '../values/value';
 
-const BARE = /^[A-Za-z/](?:[\w ./@+=-]|:(?=[\w/]))*(?<! )$/;
-const RETYPED = /^(?:y|n|yes|no|on|off|true|false|null)$/i;
-/** Lines without odd white space, which a literal block gives back unchanged. */
-const BLOCK = /^[!-~][\n -~]*$/;
-/** What JSON leaves bare, but YAML refuses or takes for a line break. */
+const SAFE_UNQUOTED = /^[A-Za-z/](?:[\w ./@+=-]|:(?=[\w/]))*(?<! )$/;
+const READ_AS_NON_STRING = /^(?:y|n|yes|no|on|off|true|false|null)$/i;
+/** Printable ASCII lines, which a literal block gives back unchanged. */
+const SAFE_IN_BLOCK = /^[!-~][\n -~]*$/;
+/** Characters that JSON does not escape, but that YAML refuses or takes for a line break. */
 const UNPRINTABLE = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
 /** A YAML key that is longer than 1,024 characters needs the explicit form. */
 const LONG_KEY = 200;
 
-/**
- * Writes a string in a way of its own, with `escape` for the parts that are literal, or gives nothing to have it
- * written as usual.
- */
+/** Custom quoting for a string, or nothing for the default. `escape` escapes the literal parts for double quotes. */
 type Quote = (text: string, escape: (literal: string) => string) => string | undefined;
 
 /** An object without tokens as YAML text. An empty object gives no text. */
@@ -27,7 +24,7 @@ function block(value: Tree | Value[], indent: string, quote: Quote | undefined):
   let lines = '';
   if (Array.isArray(value)) {
     for (const item of value) {
-      lines += `${indent}- ${isFilled(item) ? block(item, inner, quote).slice(inner.length) : leaf(item, inner, quote)}`;
+      lines += `${indent}- ${isNonEmptyCollection(item) ? block(item, inner, quote).slice(inner.length) : leaf(item, inner, quote)}`;
     }
     return lines;
   }
@@ -36,7 +33,7 @@ function block(value: Tree | Value[], indent: string, quote: Quote | undefined):
     const item = value[key];
     const name = quote?.(key, escape) ?? string(key);
     lines += key.length > LONG_KEY ? `${indent}? ${name}\n${indent}:` : `${indent}${name}:`;
-    lines += isFilled(item) ? `\n${block(item, inner, quote)}` : ` ${leaf(item, inner, quote)}`;
+    lines += isNonEmptyCollection(item) ? `\n${block(item, inner, quote)}` : ` ${leaf(item, inner, quote)}`;
   }
   return lines;
 }
@@ -49,14 +46,14 @@ function escape(literal: string): string {
   return doubleQuoted(literal).slice(1, -1);
 }
 
-function isFilled(value: Value): value is Tree | Value[] {
+function isNonEmptyCollection(value: Value): value is Tree | Value[] {
   return Array.isArray(value) ? value.length > 0 : isTree(value) && Object.keys(value).length > 0;
 }
 
 function text(value: string, indent: string): string {
   if (
     !value.includes('\n') ||
-    !BLOCK.test(value) ||
+    !SAFE_IN_BLOCK.test(value) ||
     value.includes(' \n') ||
     value.endsWith(' ') ||
     value.endsWith('\n\n')
@@ -69,7 +66,7 @@ function text(value: string, indent: string): string {
 }
 
 function string(value: string): string {
-  if (value.length < 1000 && BARE.test(value) && !RETYPED.test(value)) return value;
+  if (value.length < 1000 && SAFE_UNQUOTED.test(value) && !READ_AS_NON_STRING.test(value)) return value;
   // An ApplicationSet fills in `{{ }}` before the text is read as YAML, and a Go template cannot have escapes between
   // the braces.
   if (value.includes('{{') && /["\\]/.test(value) && !/[^ -~]/.test(value)) return `'${value.replaceAll("'", "''")}'`;

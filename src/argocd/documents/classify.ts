@@ -1,4 +1,4 @@
-// Finds Argo CD's objects in a document, and says what the rest of it is.
+// Sorts a document, or each item of a list, into Argo CD objects, other documents, and those that are refused.
 import { isExport } from './server-fields';
 import { Finding } from '../../findings/finding';
 import { formatPath } from '../../values/pointer';
@@ -13,20 +13,20 @@ export const KINDS = ['Application', 'AppProject', 'ApplicationSet'] as const;
 export type Kind = (typeof KINDS)[number];
 
 /** Likely misspellings of the three kinds, and of their API group. Argo's other projects use that group too. */
-const NEAR_KIND =
+const KIND_LOOKALIKE =
   /^(?:argo(?:cd)?)?(?:ap+l?i?[a-z]{0,3}tions?(?:sets?)?|apps?|app?sets?|(?:ap+|application)?projects?)$/i;
-const NEAR_GROUP = /^\s*(?:argo-?proj[^./]*(?:\.\w+)?|argocd(?:\.argoproj)?\.io|v1(?:alpha1)?)\s*(?:\/|$)/i;
+const GROUP_LOOKALIKE = /^\s*(?:argo-?proj[^./]*(?:\.\w+)?|argocd(?:\.argoproj)?\.io|v1(?:alpha1)?)\s*(?:\/|$)/i;
 /** Combinations of spec fields that only the three kinds have. */
-const SHAPES = [['destination', 'project'], ['generators', 'template'], ['sourceRepos']];
-const DIRECTIVE = /^\$(?:patch|retainKeys|setElementOrder\/|deleteFromPrimitiveList\/)/;
+const TYPICAL_SPEC_FIELDS = [['destination', 'project'], ['generators', 'template'], ['sourceRepos']];
+const PATCH_DIRECTIVE = /^\$(?:patch|retainKeys|setElementOrder\/|deleteFromPrimitiveList\/)/;
 
-const BUILD = 'run "kustomize build" and include the output';
+const BUILD_FIRST = 'run "kustomize build" and include the output';
 
 export const KUSTOMIZATION: Finding = {
   rule: INCLUDE_RULES.kustomization,
   path: [],
   problem: 'this is a Kustomize file, and neither its choice of resources nor its patches would be applied',
-  fix: `${BUILD}, or skip this rule to include the other files as they are`,
+  fix: `${BUILD_FIRST}, or skip this rule to include the other files as they are`,
 };
 
 /** What one document, or one item of a list, turned out to be. */
@@ -47,7 +47,7 @@ export function classify(node: Node, list?: Node): Classified[] {
   const items = nodeAt(node, 'items')?.value;
   if (Array.isArray(value)) {
     if (value.some((item) => textAt(item, 'op') && textAt(item, 'path'))) {
-      return [refused(node, fragment([], 'this is a list of operations'))];
+      return [refused(node, patchFinding([], 'this is a list of operations'))];
     }
     if (value.some((item) => nodeAt(item, 'metadata'))) return value.flatMap((item) => classify(item));
   } else if (kind?.endsWith('List') && (Array.isArray(items) || items === null)) {
@@ -129,8 +129,9 @@ function checkType(node: Node, kind: string | undefined, apiVersion: string | un
   if (placeholder) return placeholder;
   if (!kind) return wrong('kind', undefined, `${kinds}, or remove a "---" that cuts a document in two`);
   if (!apiVersion) return wrong('apiVersion', undefined, isKind(kind) ? `write ${API_VERSION}` : 'add it');
-  const shaped = SHAPES.some((keys) => keys.every((key) => nodeAt(node, 'spec', key)));
-  if ([NEAR_GROUP.test(apiVersion), NEAR_KIND.test(kind.trim()), shaped].filter(Boolean).length < 2) return undefined;
+  const hasTypicalSpec = TYPICAL_SPEC_FIELDS.some((keys) => keys.every((key) => nodeAt(node, 'spec', key)));
+  if ([GROUP_LOOKALIKE.test(apiVersion), KIND_LOOKALIKE.test(kind.trim()), hasTypicalSpec].filter(Boolean).length < 2)
+    return undefined;
   if (!isKind(kind)) return wrong('kind', kind, kinds);
   return apiVersion === API_VERSION ? undefined : wrong('apiVersion', apiVersion, `write ${API_VERSION}`);
 }
@@ -160,7 +161,7 @@ function checkName(node: Node, name: string | undefined): Finding | undefined {
  */
 function checkNotPatch(node: Node, kind: Kind): Finding | undefined {
   const directive = findDirective(node, []);
-  if (directive) return fragment(directive, 'is a directive for merging');
+  if (directive) return patchFinding(directive, 'is a directive for merging');
 
   const keysAt = (...path: Path): string[] => {
     const value = nodeAt(node, ...path)?.value;
@@ -168,7 +169,7 @@ function checkNotPatch(node: Node, kind: Kind): Finding | undefined {
   };
   if (!nodeAt(node, 'spec')) {
     const misplaced = keysAt().length > 3 || keysAt('metadata').includes('spec');
-    return misplaced ? undefined : fragment([], `this ${kind} has no spec`);
+    return misplaced ? undefined : patchFinding([], `this ${kind} has no spec`);
   }
   const source = nodeAt(node, 'spec', 'source');
   const needed: Record<Kind, Path[]> = {
@@ -188,7 +189,7 @@ function checkNotPatch(node: Node, kind: Kind): Finding | undefined {
   );
   return missing.length < 2 || misindented
     ? undefined
-    : fragment([], `this ${kind} lacks ${missing.map(formatPath).join(', ')}`);
+    : patchFinding([], `this ${kind} lacks ${missing.map(formatPath).join(', ')}`);
 }
 
 /** Finds a key such as `$patch`, except in Helm values and list elements, which may have any key. */
@@ -197,13 +198,13 @@ function findDirective({ value }: Node, path: Path): Path | undefined {
   for (const [key, child] of value.entries()) {
     if (key === 'valuesObject' || key === 'elements' || key === 'status') continue;
     const found =
-      typeof key === 'string' && DIRECTIVE.test(key) ? [...path, key] : findDirective(child, [...path, key]);
+      typeof key === 'string' && PATCH_DIRECTIVE.test(key) ? [...path, key] : findDirective(child, [...path, key]);
     if (found) return found;
   }
   return undefined;
 }
 
-function fragment(path: Path, sign: string): Finding {
+function patchFinding(path: Path, sign: string): Finding {
   const problem = `${sign}, so the document seems to be a Kustomize patch`;
-  return { rule: INCLUDE_RULES.fragment, path, problem, fix: `${BUILD}, or make it a whole object` };
+  return { rule: INCLUDE_RULES.fragment, path, problem, fix: `${BUILD_FIRST}, or make it a whole object` };
 }

@@ -1,5 +1,5 @@
-// Turns the nodes of one object into its manifest, and reports where YAML has made something else of a value than its
-// author meant.
+// Turns the nodes of one object into its manifest, and reports values that YAML reads differently than their author
+// probably meant.
 import { Kind } from './classify';
 import { checkPlaceholders } from './placeholders';
 import { checkOwner, isExport, restoreEmptyLists, serverField } from './server-fields';
@@ -46,18 +46,34 @@ export function toObject(file: string, kind: Kind, name: string, root: Node): Lo
     const wantsText = written !== undefined && type?.kind === 'string';
     for (const note of notes ?? []) {
       if (note.rule !== INCLUDE_RULES.inexact) findings.push({ ...note, path });
-      else if (!wantsText) findings.push({ ...note, path, value: shown(root, path) });
+      else if (!wantsText) findings.push({ ...note, path, value: printableValue(root, path) });
     }
     if (wantsText) {
       const read = typeof value === 'boolean' ? 'a boolean' : 'a number';
       const problem = `must be text, but without quotes YAML reads it as ${read}`;
-      findings.push({ rule: INCLUDE_RULES.unquoted, path, value: shown(root, path), problem, fix: 'quote it' });
+      findings.push({
+        rule: INCLUDE_RULES.unquoted,
+        path,
+        value: printableValue(root, path),
+        problem,
+        fix: 'quote it',
+      });
       // The text as it was written, so that the checks report no second error for it.
       return written;
     }
-    if (typeof value === 'number' && isFreeForm(type) && losesVersion(String(path[path.length - 1]), written!, value)) {
+    if (
+      typeof value === 'number' &&
+      isFreeForm(type) &&
+      isVersionReadAsNumber(String(path[path.length - 1]), written!, value)
+    ) {
       const problem = 'seems to be a version, but arrives as a number with another spelling';
-      findings.push({ rule: INCLUDE_RULES.surprise, path, value: shown(root, path), problem, fix: 'quote it' });
+      findings.push({
+        rule: INCLUDE_RULES.surprise,
+        path,
+        value: printableValue(root, path),
+        problem,
+        fix: 'quote it',
+      });
     }
     // Kubernetes stores a label or an annotation that has no value as empty text.
     if (value === null) return type === TEXT && typeof path[2] === 'string' ? '' : null;
@@ -111,7 +127,7 @@ function isFreeForm(type: Type | undefined): boolean {
 }
 
 /** Whether a number is likely a version such as `1.10`, unlike `cpu: 1.0` or `mode: 0640`. */
-function losesVersion(key: string, written: string, value: number): boolean {
+function isVersionReadAsNumber(key: string, written: string, value: number): boolean {
   return written !== String(value) && (VERSION_KEY.test(key) || (written.length < 10 && VERSION_NUMBER.test(written)));
 }
 
@@ -119,7 +135,7 @@ function losesVersion(key: string, written: string, value: number): boolean {
  * The value as it was written, unless it is inside a parameter whose name suggests a secret. `describeFinding` hides
  * the other secrets.
  */
-function shown(root: Node, path: Path): string | undefined {
+function printableValue(root: Node, path: Path): string | undefined {
   const listItems = path.flatMap((key, index) => (typeof key === 'number' ? [path.slice(0, index + 1)] : []));
   return listItems.some((item) => isSecretName(textAt(root, ...item, 'name') ?? ''))
     ? undefined

@@ -123,7 +123,7 @@ class Loader {
         }
       }
     }
-    // Whoever comments out a whole file means to remove its objects.
+    // A file that is entirely commented out was emptied on purpose.
     if (empty && !/^\s*#/m.test(text)) this.emptyFiles.push(file);
     if (skipped.length) this.findings.push(skippedDocuments(file, skipped));
   }

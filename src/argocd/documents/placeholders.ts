@@ -2,7 +2,7 @@
 import { Finding } from '../../findings/finding';
 import { itemsOf, Manifest, Path, valueAt } from '../../values/value';
 import { INCLUDE_RULES } from '../../yaml/rules';
-import { BRACES, HELM, syntaxOf } from '../../yaml/templates';
+import { BRACES, HELM, templateSyntaxOf } from '../../yaml/templates';
 import { sourcesOf } from '../application';
 
 /**
@@ -11,13 +11,13 @@ import { sourcesOf } from '../application';
  */
 export function checkPlaceholders(manifest: Manifest): Finding[] {
   const findings: Finding[] = [];
-  const check = (path: Path, certain: boolean): void => {
+  const check = (path: Path, isError: boolean): void => {
     const value = valueAt(manifest, path);
     if (typeof value !== 'string') return;
-    const syntax = manifest.kind === 'ApplicationSet' ? syntaxOf(value, BRACES) : syntaxOf(value);
+    const syntax = manifest.kind === 'ApplicationSet' ? templateSyntaxOf(value, BRACES) : templateSyntaxOf(value);
     if (!syntax) return;
     const rule =
-      manifest.kind === 'Application' && (certain || syntax === HELM)
+      manifest.kind === 'Application' && (isError || syntax === HELM)
         ? INCLUDE_RULES.placeholder
         : INCLUDE_RULES.maybePlaceholder;
     const problem = `holds a placeholder that Argo CD does not fill in, so this seems to be ${syntax.what}`;

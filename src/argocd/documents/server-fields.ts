@@ -10,16 +10,16 @@ import { HOOK_FINALIZER, SERVER_METADATA } from '../server-fields';
 const DROPPED_METADATA = [...SERVER_METADATA, 'ownerReferences', 'generateName'];
 const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
 /** Annotations in which kubectl and Argo CD keep their own state. */
-const RECORDS = [
+const STATE_ANNOTATIONS = [
   'kubectl.kubernetes.io/last-applied-configuration',
   'notified.notifications.argoproj.io',
   'argocd.argoproj.io/installation-id',
   TRACKING_ID,
 ];
 /** What this library's back ends add to an object. They add it again where it is needed. */
-const STAMP = /^cdktf-argocd\/(?:hash(?:-[\da-f]+)?|awaited)$/;
+const LIBRARY_ANNOTATION = /^cdktf-argocd\/(?:hash(?:-[\da-f]+)?|awaited)$/;
 /** Annotations that ask Argo CD to do something once, or that go with such a request. */
-const REQUESTS = [
+const REQUEST_ANNOTATIONS = [
   'refresh',
   'refresh-timestamp',
   'hydrate',
@@ -27,7 +27,7 @@ const REQUESTS = [
   'application-set-refresh',
   'deletion-approved',
 ].map((name) => `argocd.argoproj.io/${name}`);
-const GARBAGE_FINALIZERS = ['foregroundDeletion', 'orphan'];
+const GARBAGE_COLLECTOR_FINALIZERS = ['foregroundDeletion', 'orphan'];
 
 /** Whether the object was exported from a cluster, and not written by hand. */
 export function isExport(root: Node): boolean {
@@ -35,21 +35,22 @@ export function isExport(root: Node): boolean {
 }
 
 /**
- * Why a field is left out of the manifest, if it is. A `record` is what the cluster keeps about the object. A `request`
- * is what Argo CD acts on and then removes, so the author of a file may have meant something by it.
+ * Why a field is left out of the manifest, if it is. `state` is what the cluster records about the object. A `request`
+ * is what Argo CD acts on and then removes, so a file that sets one gets a warning.
  */
-export function serverField(path: Path, node: Node, exported: boolean): 'record' | 'request' | undefined {
+export function serverField(path: Path, node: Node, exported: boolean): 'state' | 'request' | undefined {
   const [top, field, key] = path as string[];
-  if (path.length === 1 && top === 'status') return 'record';
+  if (path.length === 1 && top === 'status') return 'state';
   if (path.length === 1 && top === 'operation') return 'request';
-  if (exported && path.length === 4 && top === 'spec' && field === 'roles' && path[3] === 'jwtTokens') return 'record';
+  if (exported && path.length === 4 && top === 'spec' && field === 'roles' && path[3] === 'jwtTokens') return 'state';
   if (top !== 'metadata' || path.length > 3) return undefined;
-  if (path.length === 2 && DROPPED_METADATA.includes(field)) return 'record';
-  if (field === 'annotations' && (RECORDS.includes(key) || (exported && STAMP.test(key)))) return 'record';
-  if (field === 'annotations' && REQUESTS.includes(key)) return 'request';
+  if (path.length === 2 && DROPPED_METADATA.includes(field)) return 'state';
+  if (field === 'annotations' && (STATE_ANNOTATIONS.includes(key) || (exported && LIBRARY_ANNOTATION.test(key))))
+    return 'state';
+  if (field === 'annotations' && REQUEST_ANNOTATIONS.includes(key)) return 'request';
   const finalizer = (field === 'finalizers' && textAt(node)) || '';
   if (HOOK_FINALIZER.test(finalizer)) return 'request';
-  return exported && GARBAGE_FINALIZERS.includes(finalizer) ? 'record' : undefined;
+  return exported && GARBAGE_COLLECTOR_FINALIZERS.includes(finalizer) ? 'state' : undefined;
 }
 
 /**

@@ -15,9 +15,10 @@ const PROVIDERS: Record<string, string> = { scmProvider: 'ScmProvider', pullRequ
 
 export function applicationSetProps(spec: Field, finalizers: Field | undefined, mapper: Mapper): Props {
   mapper.override(finalizers);
-  const fields = mapper.open(spec);
+  const fields = mapper.fieldsOf(spec);
   const props: Props = new Map(fields);
-  // These two props are required, so one that does not fit is given empty and then overridden.
+  // These two props are required, so if a field cannot be converted, the prop is left empty and the field becomes an
+  // override.
   const empty: Entry[] = [
     ['generators', { kind: 'list', itemType: { fqn: 'Generator' }, items: [] }],
     ['template', { kind: 'struct', type: 'ApplicationTemplate', entries: [] }],
@@ -34,13 +35,13 @@ export function applicationSetProps(spec: Field, finalizers: Field | undefined, 
 }
 
 const template: Conversion = (field, mapper) => {
-  const ofGenerator = field.path.length > 2;
+  const isInGenerator = field.path.length > 2;
   if (!isTree(valueAt(field.value, ['metadata'])) || !isTree(valueAt(field.value, ['spec']))) return undefined;
-  if (ofGenerator && isRefusedInGenerator(field)) return undefined;
-  const fields = mapper.open(field);
-  const metadata = rename(mapper.open(take(fields, 'metadata')), { namespace: 'argocdNamespace' });
+  if (isInGenerator && isRefusedInGenerator(field)) return undefined;
+  const fields = mapper.fieldsOf(field);
+  const metadata = rename(mapper.fieldsOf(take(fields, 'metadata')), { namespace: 'argocdNamespace' });
   const finalizers = take(metadata, 'finalizers');
-  const defaults = ofGenerator
+  const defaults = isInGenerator
     ? { project: '', localCluster: false }
     : { ...APPLICATION_DEFAULTS, localCluster: !generatorNamesCluster(mapper) };
   const props: Props = new Map([...metadata, ...specProps(take(fields, 'spec')!, defaults, mapper), ...fields]);
@@ -80,14 +81,14 @@ function isRefusedInGenerator({ path, value }: Field): boolean {
 }
 
 const generator: Conversion = (field, mapper) => {
-  const entry = mapper.open(field);
+  const entry = mapper.fieldsOf(field);
   const kind = GENERATOR_KINDS.find((name) => isTree(entry.get(name)?.value));
   if (!kind) return undefined;
   const block = take(entry, kind)!;
   const selector = take(entry, 'selector');
   entry.forEach((other) => mapper.override(other));
 
-  const fields = mapper.open(block);
+  const fields = mapper.fieldsOf(block);
   if (isDeepStrictEqual(fields.get('template')?.value, BLANK_TEMPLATE)) fields.delete('template');
   const props = generatorOptions(kind, fields, mapper);
   if (selector) props?.set('postSelector', selector);
@@ -101,7 +102,9 @@ function generatorOptions(kind: string, fields: Map<string, Field>, mapper: Mapp
   if (kind === 'git' && !fields.has('revision')) return undefined;
   if (kind === 'git') dropDefault('revision', 'HEAD');
   if (kind === 'plugin') {
-    const [reference, input] = [take(fields, 'configMapRef'), take(fields, 'input')].map((field) => mapper.open(field));
+    const [reference, input] = [take(fields, 'configMapRef'), take(fields, 'input')].map((field) =>
+      mapper.fieldsOf(field),
+    );
     return new Map([...fields, ...rename(reference, { name: 'configMapRef' }), ...input]);
   }
   if (!PROVIDERS[kind]) return fields;
@@ -111,7 +114,7 @@ function generatorOptions(kind: string, fields: Map<string, Field>, mapper: Mapp
   );
   if (!host) return undefined;
   const block = take(fields, host)!;
-  const provider = mapper.factory(PROVIDERS[kind], host, withBitbucketAuth(mapper.open(block), mapper), block);
+  const provider = mapper.factory(PROVIDERS[kind], host, withBitbucketAuth(mapper.fieldsOf(block), mapper), block);
   return provider && new Map<string, Field | Code>(fields).set('provider', provider);
 }
 
@@ -122,7 +125,7 @@ function withBitbucketAuth(fields: Map<string, Field>, mapper: Mapper): Props {
   const props: Props = new Map(fields);
   const name = [...fields.keys()].find((key) => mapper.api.factory('BitbucketAuth', key));
   if (!name) return props;
-  const parts = mapper.open(fields.get(name));
+  const parts = mapper.fieldsOf(fields.get(name));
   const { parameters = [] } = mapper.api.factory('BitbucketAuth', name)!;
   const args = parameters.map(
     (parameter) => parts.get(parameter.name) && mapper.convert(parts.get(parameter.name)!, parameter.type),
@@ -137,15 +140,15 @@ const strategy: Conversion = (field, mapper) => {
   if (isDeepStrictEqual(field.value, { type: 'AllAtOnce' })) {
     return { kind: 'factory', type, method: 'allAtOnce', args: [] };
   }
-  const fields = mapper.open(field);
+  const fields = mapper.fieldsOf(field);
   const rollingSync = take(fields, 'rollingSync');
   if (take(fields, 'type')?.value !== 'RollingSync' || !isTree(rollingSync?.value)) return undefined;
-  return mapper.factory(type, 'rollingSync', new Map([...fields, ...mapper.open(rollingSync)]), rollingSync);
+  return mapper.factory(type, 'rollingSync', new Map([...fields, ...mapper.fieldsOf(rollingSync)]), rollingSync);
 };
 
 const rollingSyncStep: Conversion = (field, mapper) => {
   if (!isTree(field.value)) return undefined;
-  const props: Props = mapper.open(field);
+  const props: Props = mapper.fieldsOf(field);
   const { maxUpdate } = field.value;
   if (typeof maxUpdate === 'string' && /^(?:0|[1-9]\d{0,2})%$/.test(maxUpdate)) {
     props.delete('maxUpdate');

@@ -8,7 +8,7 @@ import { source, withFileReferences } from './source';
 import { CASCADE_FINALIZERS, LOCAL_CLUSTER, RESOURCES_FINALIZER } from '../../argocd/application';
 import { isTree, itemsOf, Path, Value } from '../../values/value';
 
-/** The library takes one of these. Where YAML has several, Argo CD uses the first. */
+/** The props allow only one of these fields. If the YAML has several, Argo CD uses the first. */
 const SOURCE_FIELDS = ['sourceHydrator', 'sources', 'source'];
 
 const POLICIES = new Map([
@@ -43,7 +43,7 @@ export function deletionPolicy(finalizers: Value | undefined): string | undefine
 }
 
 export function specProps(spec: Field, defaults: SpecDefaults, mapper: Mapper): Props {
-  const fields = mapper.open(spec);
+  const fields = mapper.fieldsOf(spec);
   if (!isTree(spec.value)) return new Map();
   for (const name of SOURCE_FIELDS.filter((key) => fields.has(key)).slice(1)) mapper.override(take(fields, name));
   const [project, destination, sources] = ['project', 'destination', 'sources'].map((name) => take(fields, name));
@@ -70,7 +70,7 @@ function destinationOf(
   mapper: Mapper,
 ): Code | undefined {
   if (!field) mapper.remove(path);
-  const fields = mapper.open(field);
+  const fields = mapper.fieldsOf(field);
   if (!field || !isTree(field.value)) return undefined;
   if (localCluster && typeof fields.get('name')?.value !== 'string') {
     if (!fields.has('server')) mapper.remove([...path, 'server']);
@@ -95,8 +95,8 @@ const syncOptions: Conversion = (field, mapper) => {
       props.set(prop.name, code);
     }
   }
-  // A list of defaults stays: without it, an import would stop at the live list, and a generator's template would
-  // inherit the set's.
+  // A list that only repeats defaults is kept in `extra`. Without it, the plan of an import would fail on the live
+  // list, and a generator's template would inherit the set's options.
   const extra = options.filter((option) => !typed.has(option));
   if (extra.length || props.size === 0) props.set('extra', strings(extra.length ? extra : options));
   return mapper.struct('SyncOptions', props, field);
@@ -110,7 +110,7 @@ function flag({ type }: Property, text: string): Code | undefined {
 /** The library refuses an entry with none of the three lists, and Argo CD does not. */
 const ignoreDifferences: Conversion = (field, mapper) => {
   if (!isTree(field.value)) return undefined;
-  const code = mapper.struct('IgnoreDifferences', mapper.open(field), field);
+  const code = mapper.struct('IgnoreDifferences', mapper.fieldsOf(field), field);
   if (code && !code.entries.some(([, value]) => value.kind === 'list')) {
     code.entries.push(['jsonPointers', strings([])]);
   }

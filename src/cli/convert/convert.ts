@@ -24,12 +24,12 @@ export interface Converted {
   readonly findings: Finding[];
 }
 
-/** More comments of one rule than this would bury the code. */
+/** If one rule has more findings than this, a single comment sums them up. */
 const MAX_COMMENTS = 3;
 
 export function convert({ objects, findings: loaded }: Loaded, language: Language, assembly: Assembly): Converted {
   const fix = 'to apply it, run "kustomize build" and convert the output';
-  const aboutFiles = loaded.map((finding) =>
+  const fileFindings = loaded.map((finding) =>
     finding.rule === INCLUDE_RULES.kustomization ? { ...finding, fix } : finding,
   );
   const manifests = objects.map(({ manifest }) =>
@@ -51,11 +51,11 @@ export function convert({ objects, findings: loaded }: Loaded, language: Languag
       findings: [...fromReading, ...fromChecks],
     };
   });
-  const findings = [...aboutFiles, ...checked.flatMap((object) => object.findings)];
+  const findings = [...fileFindings, ...checked.flatMap((object) => object.findings)];
   if (objects.length === 0) return { findings };
 
   const comments = summarize(
-    aboutFiles.filter((finding) => isError(finding) || finding.rule === INCLUDE_RULES.skipped),
+    fileFindings.filter((finding) => isError(finding) || finding.rule === INCLUDE_RULES.skipped),
   );
   return {
     code: PRINTERS[language]({ comments, declarations: declare(checked, new Api(assembly)) }, assembly),

@@ -10,7 +10,7 @@ import {
   Layout,
   statement,
   Style,
-  suitsLines,
+  suitsMultilineLiteral,
   wrap,
 } from './layout';
 import { Code, Declaration, Program, Struct } from './model';
@@ -161,7 +161,7 @@ function pointer(value: string | number | boolean): string {
 
 function literal(value: string | number | boolean): string {
   if (typeof value === 'string') {
-    return suitsLines(value) && !value.includes('`') ? `\`${value}\`` : doubleQuoted(value);
+    return suitsMultilineLiteral(value) && !value.includes('`') ? `\`${value}\`` : doubleQuoted(value);
   }
   // A larger integer might overflow an `int`.
   return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : String(value);

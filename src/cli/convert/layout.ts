@@ -1,4 +1,4 @@
-// What the three printers share: breaking brackets into lines, and writing text so that it stays text.
+// What the three printers share: breaking long lines at brackets, and escaping string literals and comments.
 
 /** Text, or brackets whose items go on one line if they fit, and otherwise on a line each. */
 export type Layout = string | Group;
@@ -64,8 +64,8 @@ function render(layout: Layout, depth: number, used: number, style: Style): stri
   return `${layout.open}\n${lines.join('')}${indent}${layout.close}`;
 }
 
-function oneLine(layout: Layout, room: number): string | undefined {
-  if (typeof layout === 'string') return layout.length <= room && !layout.includes('\n') ? layout : undefined;
+function oneLine(layout: Layout, maxWidth: number): string | undefined {
+  if (typeof layout === 'string') return layout.length <= maxWidth && !layout.includes('\n') ? layout : undefined;
   const { open, items, close, padded, expanded } = layout;
   if (items.length === 0) return open + close;
   if (expanded) return undefined;
@@ -73,12 +73,12 @@ function oneLine(layout: Layout, room: number): string | undefined {
   let line = open + space;
   for (const [index, { key = '', value }] of items.entries()) {
     line += `${index ? ', ' : ''}${key}`;
-    const text = oneLine(value, room - line.length);
-    if (text === undefined || line.length > room) return undefined;
+    const text = oneLine(value, maxWidth - line.length);
+    if (text === undefined || line.length > maxWidth) return undefined;
     line += text;
   }
   line += space + close;
-  return line.length <= room ? line : undefined;
+  return line.length <= maxWidth ? line : undefined;
 }
 
 /**
@@ -104,6 +104,6 @@ export function doubleQuoted(text: string): string {
  * Whether text is best written over several lines. An editor could change invisible characters, or spaces at the end of
  * a line.
  */
-export function suitsLines(text: string): boolean {
+export function suitsMultilineLiteral(text: string): boolean {
   return text.slice(0, -1).includes('\n') && !/[ \t]\n/.test(text) && text.replace(/[\n\t]/g, '').search(INVISIBLE) < 0;
 }

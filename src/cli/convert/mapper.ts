@@ -23,7 +23,7 @@ export interface Field {
   readonly type: Type;
 }
 
-/** What is to become the props of one struct, by name: fields that are still to be converted, and finished code. */
+/** The props of one struct by name. Each is a field that is still to be converted, or finished code. */
 export type Props = Map<string, Field | Code>;
 
 /**
@@ -32,6 +32,7 @@ export type Props = Map<string, Field | Code>;
  */
 export type Conversion = (field: Field, mapper: Mapper) => Code | undefined;
 
+/** Converts the fields of one manifest, and collects its overrides. */
 export class Mapper {
   public readonly overrides: Override[] = [];
 
@@ -53,10 +54,10 @@ export class Mapper {
   }
 
   /**
-   * The children of an object. One that the CRD lacks becomes an override, since a prop of that name would mean
-   * something else.
+   * The fields of an object. One that the CRD lacks becomes an override, since a prop of that name would mean something
+   * else.
    */
-  public open(field: Field | undefined): Map<string, Field> {
+  public fieldsOf(field: Field | undefined): Map<string, Field> {
     const children = new Map<string, Field>();
     if (!field || !isTree(field.value)) {
       this.override(field);
@@ -75,7 +76,9 @@ export class Mapper {
   /** The code for a field as a value of this type, or nothing if it does not fit. */
   public convert(field: Field, type: TypeReference): Code | undefined {
     const before = this.overrides.length;
-    const code = isCollectionTypeReference(type) ? this.collection(field, type) : this.single(field, type);
+    const code = isCollectionTypeReference(type)
+      ? this.convertCollection(field, type)
+      : this.convertSingle(field, type);
     // The caller overrides the whole field, which makes the overrides inside it needless.
     if (!code) this.overrides.length = before;
     return code;
@@ -88,7 +91,7 @@ export class Mapper {
     for (const prop of this.api.props(type)) {
       const key = [...unused.keys()].find((name) => sameName(name, prop.name));
       const given = key === undefined ? undefined : unused.get(key)!;
-      const code = !given ? zeroFor(prop, owner) : 'kind' in given ? given : this.convert(given, prop.type);
+      const code = !given ? zeroValueFor(prop, owner) : 'kind' in given ? given : this.convert(given, prop.type);
       if (code) {
         entries.push([prop.name, code]);
         unused.delete(key!);
@@ -120,7 +123,7 @@ export class Mapper {
     );
   }
 
-  private single(field: Field, type: TypeReference): Code | undefined {
+  private convertSingle(field: Field, type: TypeReference): Code | undefined {
     const { value } = field;
     const primitive = primitiveName(type);
     if (primitive === 'any') return { kind: 'data', value };
@@ -128,12 +131,12 @@ export class Mapper {
     const name = typeName(type) ?? '';
     if (this.conversions[name]) return this.conversions[name](field, this);
     if (this.api.isStruct(name)) {
-      return isTree(value) ? this.struct(name, this.open(field), field) : undefined;
+      return isTree(value) ? this.struct(name, this.fieldsOf(field), field) : undefined;
     }
     return enumMember(name, value);
   }
 
-  private collection({ value, path, type }: Field, { collection }: CollectionTypeReference): Code | undefined {
+  private convertCollection({ value, path, type }: Field, { collection }: CollectionTypeReference): Code | undefined {
     const { kind, elementtype: itemType } = collection;
     if (kind === CollectionKind.Array ? !Array.isArray(value) : !isTree(value)) return undefined;
     const entries: Entry[] = [];
@@ -168,7 +171,7 @@ export function enumMember(type: string, value: Value): Code | undefined {
 }
 
 /** For a required prop that the YAML leaves out: its zero value, if the library leaves that out again. */
-function zeroFor({ name, type, optional }: Property, owner: Field): Code | undefined {
+function zeroValueFor({ name, type, optional }: Property, owner: Field): Code | undefined {
   const field = !optional && owner.type.kind === 'struct' ? owner.type.fields.get(name) : undefined;
   const ownerName =
     owner.path

@@ -1,4 +1,4 @@
-// The generated program, in no language yet. The mappers build it and the printers write it.
+// The generated program, independent of language. The mappers build it and the printers write it.
 import { PrimitiveType, TypeReference } from '@jsii/spec/lib/assembly';
 import { Value } from '../../values/value';
 

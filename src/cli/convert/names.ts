@@ -1,7 +1,7 @@
 // Construct ids and variable names, valid and distinct whatever the objects are called.
 import { Code, Variable } from './model';
 
-/** Hands out each name once. */
+/** Makes names unique by adding a number. */
 export class UniqueNames {
   private readonly taken = new Set<string>();
   private readonly counts = new Map<string, number>();

@@ -69,8 +69,8 @@ function chooseIds(objects: ObjectToDeclare[]): Map<ObjectToDeclare, string> {
 function propsOf({ kind, name, manifest }: ObjectToDeclare, id: string, mapper: Mapper): Declaration['props'] {
   const { apiVersion: _apiVersion, kind: _kind, ...content } = manifest;
   const type = documentType(kind);
-  const fields = mapper.open({ value: content, path: [], type });
-  const metadata = rename(mapper.open(fields.get('metadata')), { namespace: 'argocdNamespace' });
+  const fields = mapper.fieldsOf({ value: content, path: [], type });
+  const metadata = rename(mapper.fieldsOf(fields.get('metadata')), { namespace: 'argocdNamespace' });
   if (id === name) metadata.delete('name');
   if (manifest.metadata.namespace === 'argocd') metadata.delete('argocdNamespace');
   const finalizers = take(metadata, 'finalizers');

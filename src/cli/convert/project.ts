@@ -5,7 +5,7 @@ import { scalar } from './model';
 import { isTree, valueAt } from '../../values/value';
 
 export function projectProps(spec: Field, finalizers: Field | undefined, mapper: Mapper): Props {
-  const props: Props = mapper.open(spec);
+  const props: Props = mapper.fieldsOf(spec);
   if (!finalizers) props.set('finalizer', scalar(false));
   else if (deletionPolicy(finalizers.value) !== 'CASCADE') mapper.override(finalizers);
   return props;
@@ -31,7 +31,7 @@ const rolePolicy: Conversion = (field, mapper) => {
 
 const syncWindow: Conversion = (field, mapper) => {
   if (!isTree(field.value)) return undefined;
-  const fields = mapper.open(field);
+  const fields = mapper.fieldsOf(field);
   const kind = take(fields, 'kind')?.value;
   return kind === 'allow' || kind === 'deny' ? mapper.factory('SyncWindow', kind, fields, field) : undefined;
 };

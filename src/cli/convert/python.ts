@@ -9,7 +9,7 @@ import {
   Layout,
   statement,
   Style,
-  suitsLines,
+  suitsMultilineLiteral,
   wrap,
 } from './layout';
 import { Code, Declaration, Program } from './model';
@@ -124,7 +124,7 @@ function dict(entries: [string, Layout][]): Group {
 }
 
 function text(value: string): string {
-  return suitsLines(value) ? `"""\\\n${value.replace(/\\|"(?=""|$)/g, '\\$&')}"""` : doubleQuoted(value);
+  return suitsMultilineLiteral(value) ? `"""\\\n${value.replace(/\\|"(?=""|$)/g, '\\$&')}"""` : doubleQuoted(value);
 }
 
 function snakeCase(name: string): string {

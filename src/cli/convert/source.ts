@@ -28,17 +28,17 @@ const TOOLS: Record<string, (fields: Fields, mapper: Mapper) => Props> = {
 
 export const source: Conversion = (field, mapper) => {
   if (!isTree(field.value)) return undefined;
-  const fields = mapper.open(field);
-  // A factory drops empty text, which a hydrator's dry source must have all the same.
+  const fields = mapper.fieldsOf(field);
+  // A factory leaves out an empty string, but a hydrator's dry source requires these fields.
   for (const key of ['path', 'targetRevision']) if (fields.get(key)?.value === '') mapper.override(fields.get(key));
-  // A factory drops an empty block, which only stays after pruning where it has a meaning. `Source.plugin` keeps its
-  // own.
+  // A factory leaves out an empty tool block, so one that pruning has kept becomes an override. Only `Source.plugin`
+  // writes its empty block.
   const tool = Object.keys(TOOLS).find((name) => {
     const block = fields.get(name)?.value;
     return isTree(block) && (name === 'plugin' || Object.keys(block).length > 0);
   });
   if (tool) {
-    const options = TOOLS[tool](mapper.open(take(fields, tool)), mapper);
+    const options = TOOLS[tool](mapper.fieldsOf(take(fields, tool)), mapper);
     return mapper.factory('Source', tool, new Map([...fields, ...options]), field);
   }
 
@@ -86,7 +86,7 @@ function parameters(field: Field | undefined, mapper: Mapper): Entry[] {
   };
   return Object.entries(groups)
     .filter(([, group]) => group.length)
-    .map(([prop, group]) => [prop, byName(group, 'value', PrimitiveType.String)]);
+    .map(([prop, group]) => [prop, mapByName(group, 'value', PrimitiveType.String)]);
 }
 
 /** The prop for a list of `{ name, [valueKey] }`, which the API has as a map. */
@@ -99,10 +99,10 @@ function listAsMap(
 ): [string, Field | Code][] {
   const items = field && namedItems(field.value, valueKey, primitive);
   if (!items) mapper.override(field);
-  return items ? [[prop, byName(items, valueKey, primitive)]] : [];
+  return items ? [[prop, mapByName(items, valueKey, primitive)]] : [];
 }
 
-/** The items of a list, if a map can stand for it. */
+/** The items of a list of `{ name, [valueKey] }`, if it can be written as a map without loss. */
 function namedItems(
   list: Value,
   valueKey: string,
@@ -112,12 +112,12 @@ function namedItems(
   const keys = ['name', valueKey, ...otherKeys];
   // Pruning has removed the empty value of a Helm parameter. Elsewhere the CRD requires a value.
   const missing = otherKeys.length ? '' : undefined;
-  const fits = (item: Value): item is Tree =>
+  const isNamedItem = (item: Value): item is Tree =>
     isTree(item) &&
     typeof item.name === 'string' &&
     typeof (item[valueKey] ?? missing) === primitive &&
     Object.keys(item).every((key) => keys.includes(key));
-  if (!Array.isArray(list) || !list.every(fits) || new Set(list.map(({ name }) => name)).size < list.length) {
+  if (!Array.isArray(list) || !list.every(isNamedItem) || new Set(list.map(({ name }) => name)).size < list.length) {
     return undefined;
   }
   // The library sorts the list by name. On import, the Kubernetes provider would keep a live item's field in the item
@@ -128,7 +128,7 @@ function namedItems(
     : undefined;
 }
 
-function byName(items: Tree[], valueKey: string, primitive: PrimitiveType): Code {
+function mapByName(items: Tree[], valueKey: string, primitive: PrimitiveType): Code {
   return {
     kind: 'map',
     itemType: { primitive },

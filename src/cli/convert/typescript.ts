@@ -1,5 +1,15 @@
 import { Assembly } from './api';
-import { call, escapeInvisible, Group, INTRODUCTION, Layout, statement, Style, suitsLines, wrap } from './layout';
+import {
+  call,
+  escapeInvisible,
+  Group,
+  INTRODUCTION,
+  Layout,
+  statement,
+  Style,
+  suitsMultilineLiteral,
+  wrap,
+} from './layout';
 import { Code, Declaration, Entry, Program } from './model';
 import { isTree, Value } from '../../values/value';
 
@@ -103,7 +113,7 @@ function object(entries: [string, Layout][]): Group {
 }
 
 function text(value: string): string {
-  return suitsLines(value) ? `\`\\\n${value.replace(/[\\`]|\$(?=\{)/g, '\\$&')}\`` : quoted(value);
+  return suitsMultilineLiteral(value) ? `\`\\\n${value.replace(/[\\`]|\$(?=\{)/g, '\\$&')}\`` : quoted(value);
 }
 
 function quoted(value: string): string {

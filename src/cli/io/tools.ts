@@ -1,4 +1,6 @@
-// Runs git, helm and the other tools: with no shell, no terminal to prompt on, and limits of time and output.
+// Runs git, helm and the other tools: with no shell, no terminal to prompt on, and limits of time and output. execa is
+// no substitute: it kills a tool but not its children, loses the message of a tool that fails before it has read its
+// input, and on Windows may start a shell.
 import { ChildProcess, spawn } from 'node:child_process';
 
 const MAX_OUTPUT_MB = 16;
@@ -35,7 +37,7 @@ export class ToolFailure extends Error {}
 
 export class Tools {
   private readonly running = new Set<ChildProcess>();
-  /** A gate's own variables hold the cluster's credentials. */
+  /** When Terraform runs this program, the CDKTF_ARGOCD_ variables hold the cluster's credentials. */
   private readonly env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('CDKTF_ARGOCD_'))),
     ...GIT_SETTINGS,
@@ -57,11 +59,11 @@ export class Tools {
   ): Promise<{ stdout: string; stderr: string }> {
     const { cwd, input, env, maxOutputMb = MAX_OUTPUT_MB } = options;
     return new Promise((resolve, reject) => {
-      // A session of its own has no terminal, and can be ended together with what the tool has started.
+      // A detached process has no terminal, and leads a process group that can be killed as a whole.
       const child = spawn(program, args, { cwd, env: { ...this.env, ...env }, detached: true });
       this.running.add(child);
       const abort = (why: string): void => {
-        end(child);
+        killGroup(child);
         reject(new Error(`${program} ${why}`));
       };
       const timer = setTimeout(
@@ -92,7 +94,9 @@ export class Tools {
           resolve(streams);
         } else {
           reject(
-            new ToolFailure(`${program} failed: ${reasonIn(streams.stderr) || `it ended with ${code ?? signal}`}`),
+            new ToolFailure(
+              `${program} failed: ${errorMessageIn(streams.stderr) || `it ended with ${code ?? signal}`}`,
+            ),
           );
         }
       });
@@ -101,7 +105,7 @@ export class Tools {
 
   /** Ends every tool that is still running. */
   public stop(): void {
-    this.running.forEach(end);
+    this.running.forEach(killGroup);
   }
 }
 
@@ -112,14 +116,14 @@ export function withLoginHint(error: Error, hint: string): Error {
     : error;
 }
 
-function reasonIn(stderr: string): string {
+function errorMessageIn(stderr: string): string {
   return stderr
     .replace(/^Use --debug flag.*$/m, '')
     .trim()
     .slice(-MAX_REASON);
 }
 
-function end(child: ChildProcess): void {
+function killGroup(child: ChildProcess): void {
   try {
     process.kill(-child.pid!, 'SIGKILL');
   } catch {

@@ -21,19 +21,19 @@ export class Checkout {
     this.root = fs.realpathSync.native(root);
   }
 
-  /** The place that `name` stands for in `folder`. An absolute name starts at the root. The place need not exist. */
+  /** The path that `name` stands for in `folder`. An absolute name starts at the root. The file need not exist. */
   public resolve(folder: string, name: string): string {
-    return this.checked(path.join(name.startsWith('/') ? this.root : folder, name, '.'), name);
+    return this.checkInside(path.join(name.startsWith('/') ? this.root : folder, name, '.'), name);
   }
 
-  /** A path as the repository names it. */
+  /** A path relative to the root, with forward slashes. */
   public nameOf(file: string): string {
     return path.relative(this.root, file).replaceAll(path.sep, '/') || '.';
   }
 
   /** The text of a file. */
   public read(file: string): string {
-    const { size } = fs.statSync(this.checked(file));
+    const { size } = fs.statSync(this.checkInside(file));
     if (size > MAX_FILE_MB * 2 ** 20) {
       throw new Error(`${this.nameOf(file)} is larger than the limit of ${MAX_FILE_MB} MB`);
     }
@@ -53,7 +53,7 @@ export class Checkout {
       if (++visited > MAX_FILES) {
         throw new Error(`${this.nameOf(start)} has more than the limit of ${MAX_FILES.toLocaleString('en')} files`);
       }
-      const stats = fs.statSync(this.checked(file), { throwIfNoEntry: false });
+      const stats = fs.statSync(this.checkInside(file), { throwIfNoEntry: false });
       if (stats?.isDirectory()) entriesOf(file).forEach(({ name }) => visit(path.join(file, name)));
       else if (stats?.isFile()) files.push(file);
     };
@@ -70,32 +70,32 @@ export class Checkout {
     }
   }
 
-  private checked(file: string, name?: string): string {
-    if (!this.holds(file)) {
+  private checkInside(file: string, name?: string): string {
+    if (!this.isInside(file)) {
       throw new Error(`${JSON.stringify(name ?? this.nameOf(file))} is outside the repository's files`);
     }
     const real = fs.existsSync(file) ? fs.realpathSync.native(file) : file;
-    if (real !== file && !this.holds(real)) {
+    if (real !== file && !this.isInside(real)) {
       throw new Error(`${this.nameOf(file)} is a link that leads out of the repository`);
     }
     return file;
   }
 
-  private holds(file: string): boolean {
+  private isInside(file: string): boolean {
     const [root, inner] = [this.root, file].map((place) => path.join(place, path.sep));
     return inner.startsWith(root) && !inner.slice(root.length).toLowerCase().split(path.sep).includes('.git');
   }
 }
 
 /**
- * The files and links in a folder, sorted, and those in each folder below it that `enters` accepts. No link is
+ * The files and links in a folder, sorted, and those in each folder below it that `shouldEnter` accepts. No link is
  * followed.
  */
-export function listFiles(folder: string, enters: (folder: string) => boolean): string[] {
+export function listFiles(folder: string, shouldEnter: (folder: string) => boolean): string[] {
   return entriesOf(folder).flatMap((entry) => {
     const file = path.join(folder, entry.name);
     if (!entry.isDirectory()) return [file];
-    return enters(file) ? listFiles(file, enters) : [];
+    return shouldEnter(file) ? listFiles(file, shouldEnter) : [];
   });
 }
 

@@ -41,7 +41,7 @@ export class BitbucketAuth {
   }
 
   /**
-   * The provider's fields for what should be a way to sign in.
+   * The provider's fields for this login. Any other argument gives an error at synth.
    * @internal
    */
   public static _render(auth: BitbucketAuth): object {

@@ -92,7 +92,8 @@ export class Generator {
   }
 
   /**
-   * The manifest form of what should be a generator. `adjust` gives what to write for its template, if it has one.
+   * The manifest form of a generator. Any other argument gives an error at synth. `adjust` is applied to the
+   * generator's template, if it has one.
    * @internal
    */
   public static _render(generator: Generator, adjust: (template: Value) => Value): unknown {
@@ -119,7 +120,7 @@ export class Generator {
   private readonly fields: Value;
   private readonly postSelector?: Value;
 
-  // Options that the types do not have stay in the manifest, where the checks name them.
+  // Unknown options, as from JavaScript, are kept so that the checks can report them.
   private constructor(
     private readonly kind: string,
     { postSelector, template, ...same }: GeneratorOptions,

@@ -222,7 +222,7 @@ export class PullRequestProvider {
   }
 
   /**
-   * The generator's fields for what should be a provider.
+   * The generator's fields for this provider. Any other argument gives an error at synth.
    * @internal
    */
   public static _render(provider: PullRequestProvider): object {

@@ -251,7 +251,7 @@ export class ScmProvider {
   }
 
   /**
-   * The generator's fields for what should be a provider.
+   * The generator's fields for this provider. Any other argument gives an error at synth.
    * @internal
    */
   public static _render(provider: ScmProvider): object {

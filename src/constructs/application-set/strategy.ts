@@ -63,7 +63,7 @@ export class ApplicationSetStrategy {
   }
 
   /**
-   * The manifest form of what should be a strategy.
+   * The manifest form of a strategy. Any other argument gives an error at synth.
    * @internal
    */
   public static _render(strategy: ApplicationSetStrategy): Value {

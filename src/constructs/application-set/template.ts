@@ -23,16 +23,16 @@ export interface ApplicationTemplate extends MetadataOptions, ApplicationOptions
 }
 
 /**
- * A template without the defaults of an application. The CRD needs `project` and `destination` even so, and Argo CD
- * fills in empty ones from the set's template.
+ * A generator's template, which gets none of an application's defaults. The CRD still requires `project` and
+ * `destination`, and Argo CD fills in empty ones from the set's template.
  */
 export function renderPartialTemplate(template: ApplicationTemplate): Value {
   return render(template, { project: template.project ?? '', destination: template.destination ?? {} });
 }
 
-/** The set's own template. `mayBeLocal` lets a destination without a cluster be the local one. */
-export function renderTemplate(template: ApplicationTemplate, mayBeLocal: boolean): Value {
-  return render(template, mayBeLocal ? {} : { destination: template.destination ?? {} });
+/** The set's own template. With `defaultsToLocalCluster`, a destination without a cluster is the local one. */
+export function renderTemplate(template: ApplicationTemplate, defaultsToLocalCluster: boolean): Value {
+  return render(template, defaultsToLocalCluster ? {} : { destination: template.destination ?? {} });
 }
 
 /** Which of `server` and `name` the destination of a generator's template has. */
@@ -42,7 +42,7 @@ export function clusterFieldsIn(template: Value | undefined): string[] {
 
 function render(template: ApplicationTemplate, fields: object): Value {
   const { name, argocdNamespace, labels, annotations, deletionPolicy, ...options } = template;
-  // Options that the types do not have stay in the manifest, where the checks name them.
+  // Unknown options, as from JavaScript, are kept so that the checks can report them.
   const spec = renderSpec(options);
   const unknown = Object.fromEntries(Object.entries(options).filter(([key]) => !(key in spec)));
   // Where the template has no finalizer, Argo CD adds that of CASCADE unless the set preserves resources.
@@ -55,8 +55,8 @@ function render(template: ApplicationTemplate, fields: object): Value {
 }
 
 /**
- * A generator's template, with a fault for each `false` and `0` that Argo CD would take for a gap and fill from the
- * set's.
+ * Reports each `false` and `0` in a generator's template that is meant to override the set's template. Argo CD treats
+ * them as unset, and keeps the set's value.
  */
 export function refuseLostZeros(override: Value, main: Value | undefined): Value {
   if ((override === false || override === 0) && main) {
@@ -69,20 +69,23 @@ export function refuseLostZeros(override: Value, main: Value | undefined): Value
   return result;
 }
 
-/** Argo CD has one switch for the whole set, which any finalizer in a template defeats. This gives it, if all agree. */
+/**
+ * The value of `preserveResourcesOnDeletion`. It applies to the whole set, and a finalizer in any template overrides
+ * it, so the deletion policies of all templates must agree with it.
+ */
 export function preservesResources(
   preserve: boolean | undefined,
   main: DeletionPolicy | undefined,
   overrides: (DeletionPolicy | undefined)[],
 ): unknown {
   const preserves = preserve ?? main === DeletionPolicy.ORPHAN;
-  const dissent = [main, ...overrides].find(
+  const conflicting = [main, ...overrides].find(
     (policy) => policy != null && (policy === DeletionPolicy.ORPHAN) !== preserves,
   );
-  if (dissent === undefined) return preserves;
-  const owner = dissent === main ? 'the template' : "a generator's template";
+  if (conflicting === undefined) return preserves;
+  const owner = conflicting === main ? 'the template' : "a generator's template";
   return new Fault(
-    `${preserves ? 'keeps the workloads' : 'is off'} for the whole set, but ${owner} has the deletionPolicy ${dissent}`,
+    `${preserves ? 'keeps the workloads' : 'is off'} for the whole set, but ${owner} has the deletionPolicy ${conflicting}`,
     "say it once, as the deletionPolicy of the set's template, and use two sets if only some workloads are to be kept",
   );
 }

@@ -134,7 +134,7 @@ export class ClusterAuth {
   }
 
   /**
-   * The fields of a cluster's config for what should be a way to log in.
+   * The fields of a cluster's config for this login. Any other argument gives an error at synth.
    * @internal
    */
   public static _render(auth: ClusterAuth | undefined): Value {
@@ -148,7 +148,7 @@ export class ClusterAuth {
 
   private readonly fields: Value;
 
-  // Options that the types do not have stay in the config, where the checks name them.
+  // Unknown options, as from JavaScript, are kept so that the checks can report them.
   private constructor(fields: Keys) {
     this.fields = capture(fields);
   }

@@ -37,7 +37,7 @@ export interface ClusterTlsOptions {
  * The props of `ArgoCluster`. Its labels and annotations are what the `clusters` generator of an application set reads.
  */
 export interface ArgoClusterProps extends ArgoObjectProps {
-  /** The URL of the cluster's API server. For Amazon's Argo CD capability, the ARN of the EKS cluster. */
+  /** The Argo CD that Amazon EKS manages reaches a cluster by its ARN alone. */
   readonly server: string;
 
   /**

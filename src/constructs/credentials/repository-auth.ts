@@ -187,7 +187,7 @@ export class RepositoryAuth {
   }
 
   /**
-   * The keys of a repository's Secret for what should be a way to log in.
+   * The keys of a repository's Secret for this login. Any other argument gives an error at synth.
    * @internal
    */
   public static _render(auth: RepositoryAuth): Keys {
@@ -197,7 +197,7 @@ export class RepositoryAuth {
     };
   }
 
-  // Options that the types do not have stay among the keys, where the checks name them.
+  // Unknown options, as from JavaScript, are kept so that the checks can report them.
   private constructor(private readonly keys: Keys) {}
 }
 

@@ -176,7 +176,7 @@ export class ArgoRepository extends ArgoObject {
       content: () =>
         secretContent(props.write ? 'repository-write' : 'repository', {
           ...commonKeys(props),
-          // Argo CD does not offer a Helm repository without a name to a chart's dependencies.
+          // Argo CD uses a Helm repository for a chart's dependencies only if it has a name.
           name:
             props.repositoryName ??
             (props.type === RepositoryType.HELM ? (props.name ?? defaultName(this.node.id)) : undefined),
@@ -227,7 +227,7 @@ export class ArgoRepositoryCredentials extends ArgoObject {
         );
         return secretContent(props.write ? 'repo-write-creds' : 'repo-creds', {
           ...commonKeys(props),
-          // Argo CD spells these two differently in a template.
+          // Argo CD spells these two keys differently in a credentials template.
           azureServicePrincipalClientID: azureServicePrincipalClientId,
           azureServicePrincipalTenantID: azureServicePrincipalTenantId,
           ...same,

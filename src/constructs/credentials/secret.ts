@@ -16,7 +16,7 @@ export function secretContent(type: string, keys: Keys): Content {
   };
 }
 
-/** A value that must be there. An unset environment variable is the usual way to lose one. */
+/** Reports a missing value, which usually comes from an unset environment variable. */
 export function required(value: unknown, option: string): unknown {
   if (value != null && value !== '') return value;
   return new Fault(

@@ -53,7 +53,7 @@ const PROPS: PropNames<ArgoIncludeProps> = { ...DEPLOYMENT_PROPS, path: true, ya
 export class ArgoInclude extends Construct implements ITerraformDependable {
   private readonly objects = new Map<Kind, Map<string, ArgoObject>>();
   private readonly errors: string[];
-  private gate?: DataResource;
+  private allDeployed?: DataResource;
 
   constructor(scope: Construct, id: string, props: ArgoIncludeProps) {
     super(scope, id);
@@ -66,9 +66,9 @@ export class ArgoInclude extends Construct implements ITerraformDependable {
     const kinds = [...new Set(objects.map(({ kind }) => kind))];
     for (const document of objects) {
       const { kind, name } = document;
-      // A pointer that fits no kind goes to all of them, for their checks to report.
+      // An ignoreChanges pointer that is valid for no kind is passed to every object, so that the checks report it.
       const ignoreChanges = shared.ignoreChanges?.filter(
-        (pointer) => fits(kind, pointer) || !kinds.some((other) => fits(other, pointer)),
+        (pointer) => hasField(kind, pointer) || !kinds.some((other) => hasField(other, pointer)),
       );
       // The document takes the place of the props that a kind requires.
       const object = new CONSTRUCTS[kind](
@@ -87,10 +87,10 @@ export class ArgoInclude extends Construct implements ITerraformDependable {
    * objects.
    */
   public get fqn(): string {
-    this.gate ??= new DataResource(this, 'Deployed', {
+    this.allDeployed ??= new DataResource(this, 'Deployed', {
       dependsOn: [...this.objects.values()].flatMap((byName) => [...byName.values()]),
     });
-    return this.gate.fqn;
+    return this.allDeployed.fqn;
   }
 
   /** The included applications, in the order of their documents. */
@@ -113,7 +113,7 @@ export class ArgoInclude extends Construct implements ITerraformDependable {
    * @param name - its `metadata.name`
    */
   public application(name: string): ArgoApplication {
-    return this.one('Application', name);
+    return this.find('Application', name);
   }
 
   /**
@@ -121,7 +121,7 @@ export class ArgoInclude extends Construct implements ITerraformDependable {
    * @param name - its `metadata.name`
    */
   public project(name: string): ArgoProject {
-    return this.one('AppProject', name);
+    return this.find('AppProject', name);
   }
 
   /**
@@ -129,14 +129,14 @@ export class ArgoInclude extends Construct implements ITerraformDependable {
    * @param name - its `metadata.name`
    */
   public applicationSet(name: string): ArgoApplicationSet {
-    return this.one('ApplicationSet', name);
+    return this.find('ApplicationSet', name);
   }
 
   private all<T extends ArgoObject>(kind: Kind): T[] {
     return [...(this.objects.get(kind)?.values() ?? [])] as T[];
   }
 
-  private one<T extends ArgoObject>(kind: Kind, name: string): T {
+  private find<T extends ArgoObject>(kind: Kind, name: string): T {
     const found = this.objects.get(kind)?.get(name);
     if (found) return found as T;
     const names = this.all(kind).map((object) => object.name);
@@ -179,7 +179,7 @@ function load({ path, yaml, recurse }: ArgoIncludeProps): Loaded {
 }
 
 /** Whether objects of this kind can have the field. */
-function fits(kind: Kind, pointer: string): boolean {
+function hasField(kind: Kind, pointer: string): boolean {
   const [root, ...keys] = parsePointer(pointer) ?? [];
   let type = specType(kind);
   for (const key of root === 'spec' ? keys : []) {

@@ -1,7 +1,7 @@
 import { Tokenization } from 'cdktf';
 import { Fault } from '../../values/value';
 
-/** A list of structs whose form in the props is not that in the manifest, so that a token cannot stand for one. */
+/** Renders each item of a list. A token cannot stand for an item, since the props differ from the manifest's fields. */
 export function renderEach<T>(list: T[] | undefined, render: (item: T) => unknown): unknown {
   if (list == null) return undefined;
   const refuse = (what: string): Fault =>

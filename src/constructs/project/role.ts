@@ -57,7 +57,7 @@ export class RolePolicy {
   }
 
   /**
-   * The line for what should be a policy.
+   * The line for this policy. Any other argument gives an error at synth.
    * @internal
    */
   public static _render(policy: RolePolicy, project: string, role: string): unknown {
@@ -68,7 +68,7 @@ export class RolePolicy {
 
   private static withEffect(options: RolePolicyOptions, effect: string): RolePolicy {
     const { resource, action, object } = options;
-    const fault = faultIn(options);
+    const fault = checkOptions(options);
     return new RolePolicy((project, role) => {
       const objectParts = object == null ? [project, '/*'] : [object];
       return (
@@ -82,7 +82,7 @@ export class RolePolicy {
 
 markClass(RolePolicy, 'RolePolicy');
 
-function faultIn({ resource, action, object, ...others }: RolePolicyOptions): Fault | undefined {
+function checkOptions({ resource, action, object, ...others }: RolePolicyOptions): Fault | undefined {
   // A misspelled `object` would otherwise widen the policy to the whole project.
   const [unknown] = Object.keys(others);
   if (unknown) {

@@ -74,7 +74,7 @@ export class SyncWindow {
   }
 
   /**
-   * The manifest form of what should be a window.
+   * The manifest form of a window. Any other argument gives an error at synth.
    * @internal
    */
   public static _render(window: SyncWindow): Value {

@@ -1,11 +1,11 @@
-// The folders of fetched commits and charts, which last, and scratch folders, which go when the program ends.
+// The cache of fetched commits and charts, and scratch folders that are removed when the program ends.
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
 
 export class Cache {
-  private readonly drafts = new Set<string>();
+  private readonly scratchFolders = new Set<string>();
 
   private readonly root = path.resolve(
     process.env.CDKTF_ARGOCD_CACHE ||
@@ -19,10 +19,10 @@ export class Cache {
   }
 
   /** Moves a finished scratch folder into the cache in one step, so that another run finds all of it or nothing. */
-  public store(key: string[], draft: string): string {
+  public store(key: string[], scratch: string): string {
     const folder = this.folderFor(key);
     try {
-      fs.renameSync(draft, folder);
+      fs.renameSync(scratch, folder);
     } catch (error) {
       // Another run has stored the same content.
       if (!fs.existsSync(folder)) throw error;
@@ -34,7 +34,7 @@ export class Cache {
   public async withScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
     fs.mkdirSync(this.root, { recursive: true, mode: 0o700 });
     const folder = fs.realpathSync(fs.mkdtempSync(path.join(this.root, 'scratch-')));
-    this.drafts.add(folder);
+    this.scratchFolders.add(folder);
     try {
       return await use(folder);
     } finally {
@@ -44,12 +44,12 @@ export class Cache {
 
   /** Removes the scratch folders that are still in use. */
   public clean(): void {
-    for (const folder of this.drafts) this.remove(folder);
+    for (const folder of this.scratchFolders) this.remove(folder);
   }
 
   private remove(folder: string): void {
     fs.rmSync(folder, { recursive: true, force: true });
-    this.drafts.delete(folder);
+    this.scratchFolders.delete(folder);
   }
 
   /** The key is hashed because a URL may hold a password. */

@@ -24,7 +24,7 @@ export interface ChartVersion {
 
 export class Charts {
   private readonly pulls = new Memo<Promise<Checkout>>();
-  private known?: Promise<{ name: string; url: string }[]>;
+  private helmRepos?: Promise<{ name: string; url: string }[]>;
 
   constructor(
     private readonly tools: Tools,
@@ -53,13 +53,13 @@ export class Charts {
     return this.cache.withScratch(async (scratch) => {
       const [pulled, entry] = ['pulled', 'entry'].map((name) => path.join(scratch, name));
       [pulled, entry].forEach((folder) => fs.mkdirSync(folder));
-      // The user's own copies of the indexes stay as they are.
+      // A separate cache leaves the user's own repository indexes unchanged.
       const options = { cwd: scratch, env: { HELM_REPOSITORY_CACHE: path.join(scratch, 'indexes') } };
-      const name = await this.knownAs(url);
+      const name = await this.helmRepoName(url);
       if (name) await this.tools.run('helm', ['repo', 'update', '--', name], options);
       const { stdout, stderr } = await this.tools.runForBoth(
         'helm',
-        ['pull', '--untar', `--untardir=${pulled}`, ...locate(wanted, name)],
+        ['pull', '--untar', `--untardir=${pulled}`, ...chartArguments(wanted, name)],
         options,
       );
 
@@ -80,14 +80,14 @@ export class Charts {
   /**
    * The name under which the user has added a repository. Helm sends a repository's credentials only if it is named so.
    */
-  private async knownAs(url: string): Promise<string | undefined> {
+  private async helmRepoName(url: string): Promise<string | undefined> {
     if (!/^https?:/.test(url)) return ALIAS.exec(url)?.[1];
-    // Helm 3 fails where there are none.
-    this.known ??= this.tools
+    // Helm 3 fails if no repository has been added.
+    this.helmRepos ??= this.tools
       .run('helm', ['repo', 'list', '--output=json'])
       .then(JSON.parse)
       .catch(() => []);
-    return (await this.known).find((known) => known.url.replace(/\/$/, '') === url.replace(/\/$/, ''))?.name;
+    return (await this.helmRepos).find((known) => known.url.replace(/\/$/, '') === url.replace(/\/$/, ''))?.name;
   }
 }
 
@@ -96,7 +96,7 @@ function keyOf({ url, chart, version }: ChartVersion): string[] {
 }
 
 /** The arguments of `helm pull` that say where a chart is. */
-function locate({ url, chart, version }: ChartVersion, knownName: string | undefined): string[] {
+function chartArguments({ url, chart, version }: ChartVersion, knownName: string | undefined): string[] {
   if (chart && !/^\w[\w./-]*$/.test(chart)) throw new Error(`${JSON.stringify(chart)} is not the name of a chart`);
   if (knownName) return [`--version=${version}`, '--', `${knownName}/${chart}`];
   if (/^https?:\/\//.test(url)) return [`--repo=${url}`, `--version=${version}`, '--', chart];

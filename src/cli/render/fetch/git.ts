@@ -71,7 +71,7 @@ export class Git {
   private listRefs(url: string, clone?: string): Promise<Refs> {
     return this.refs.get([url, clone], async () => {
       if (clone) {
-        return asOnServer(parseRefs(await this.run(clone, ['show-ref', '--head', '--dereference'])), isBare(clone));
+        return toServerRefs(parseRefs(await this.run(clone, ['show-ref', '--head', '--dereference'])), isBare(clone));
       }
       this.checkOnline(url);
       return parseRefs(await this.cache.withScratch((folder) => this.run(folder, ['ls-remote', '--', url])));
@@ -124,10 +124,10 @@ function parseRefs(text: string): Refs {
 }
 
 /**
- * A clone's refs under the names that the server has for them. Its own HEAD is whatever is checked out, which says
- * nothing.
+ * A clone's refs under the names that the server has for them. The clone's own HEAD is ignored, since it is only what
+ * happens to be checked out.
  */
-function asOnServer(local: Refs, bare: boolean): Refs {
+function toServerRefs(local: Refs, bare: boolean): Refs {
   if (bare) return local;
   const refs = new Map(local);
   for (const [name, commit] of local) {
