@@ -103,7 +103,7 @@ const EVALUATE: Record<Operation, (args: readonly Value[]) => Value | undefined>
     return result;
   },
   merge: (maps) =>
-    withArgumentsOfType('a map', maps, isTree, () => (maps as Tree[]).reduce((all, map) => ({ ...all, ...map }), {})),
+    withArgumentsOfType('a map', maps, isTree, () => Object.fromEntries((maps as Tree[]).flatMap(Object.entries))),
   layers: mergeLayers,
   concat: (lists) => withArgumentsOfType('a list', lists, Array.isArray, () => (lists as Value[][]).flat()),
   entries: ([map, valueKey, extra]) =>
