@@ -1,17 +1,22 @@
 import { ControlPlane, PlaneOptions } from './control-plane';
 import { Controller } from './controller';
 import { obstacle } from './programs';
+import { SharedPlane } from './shared-plane';
 
 /**
- * A suite with a control plane and a stand-in controller of its own. It is skipped where the programs cannot be had.
+ * `shared` saves the start of a control plane. It is for a suite that writes only Argo CD's CRDs, their objects and
+ * Secrets, and that is not inside another shared suite.
  */
+type ClusterOptions = PlaneOptions & ({ shared?: false } | { shared: true; rbac?: false });
+
+/** A suite with an empty control plane and a stand-in controller. It is skipped where the programs cannot be had. */
 export function describeCluster(
   name: string,
-  options: PlaneOptions,
+  options: ClusterOptions,
   body: (plane: ControlPlane, controller: Controller) => void,
 ) {
   (obstacle() ? describe.skip : describe)(name, () => {
-    const plane = new ControlPlane();
+    const plane = options.shared ? new SharedPlane() : new ControlPlane();
     const controller = new Controller(plane, options.version);
     beforeAll(async () => {
       await plane.start(options);

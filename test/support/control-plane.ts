@@ -65,6 +65,8 @@ export async function freePorts(count: number) {
   return ports;
 }
 
+export const CRDS = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
+
 const GROUPS: Record<string, string> = {
   Secret: '/api/v1',
   ConfigMap: '/api/v1',
@@ -82,74 +84,75 @@ export function urlOf(kind: string, name = '', namespace = 'argocd') {
 }
 
 export class ControlPlane {
-  readonly token = randomUUID();
+  token: string = randomUUID();
   readonly guestToken = randomUUID();
   folder!: string;
   env!: NodeJS.ProcessEnv;
   server!: string;
-  private keeper?: ChildProcess;
+  caFile!: string;
+  protected keeper?: ChildProcess;
   private agent?: https.Agent;
 
   get kubeconfig() {
     return this.env.KUBECONFIG!;
   }
 
-  get caFile() {
-    return path.join(this.folder, 'certs/apiserver.crt');
+  async start({ kinds = ['Application'], version, trimmed, rbac }: PlaneOptions = {}) {
+    await this.startServers(rbac);
+    await this.addNamespace('argocd');
+    for (const kind of kinds) await this.installCrd(trimmed ? trim(crd(kind, version)) : crd(kind, version));
+    return this;
   }
 
-  async start({ kinds = ['Application'], version, trimmed, rbac }: PlaneOptions = {}) {
-    this.folder = fs.mkdtempSync(path.join(os.tmpdir(), 'cdktf-argocd-'));
-    this.env = isolatedEnv(this.folder);
+  protected async startServers(rbac?: boolean) {
+    const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'cdktf-argocd-'));
     const [client, peer, secure] = await freePorts(3);
     this.server = `https://127.0.0.1:${secure}`;
+    this.caFile = path.join(folder, 'certs/apiserver.crt');
+    this.useFolder(folder);
 
-    const write = (name: string, content: string) =>
-      fs.writeFileSync(path.join(this.folder, name), content, { mode: 0o600 });
-    write(
-      'key.pem',
-      generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'sec1', format: 'pem' }) as string,
-    );
-    write('tokens.csv', `${this.token},test,test,system:masters\n${this.guestToken},guest,guest\n`);
-    write(
-      'kubeconfig',
-      JSON.stringify({
-        apiVersion: 'v1',
-        kind: 'Config',
-        clusters: [{ name: 'test', cluster: { server: this.server, 'certificate-authority': this.caFile } }],
-        users: [{ name: 'test', user: { token: this.token } }],
-        contexts: [{ name: 'test', context: { cluster: 'test', user: 'test' } }],
-        'current-context': 'test',
-      }),
-    );
-    const args = [
-      '-c',
-      KEEPER,
-      'keeper',
-      this.folder,
-      `http://127.0.0.1:${client}`,
-      `http://127.0.0.1:${peer}`,
-      String(secure),
-    ];
-    this.keeper = spawn('sh', [...args, rbac ? 'RBAC' : 'AlwaysAllow'], {
+    const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
+    this.write('key.pem', privateKey.export({ type: 'sec1', format: 'pem' }) as string);
+    this.write('tokens.csv', `${this.token},test,test,system:masters\n${this.guestToken},guest,guest\n`);
+    const args = [folder, `http://127.0.0.1:${client}`, `http://127.0.0.1:${peer}`, String(secure)];
+    this.keeper = spawn('sh', ['-c', KEEPER, 'keeper', ...args, rbac ? 'RBAC' : 'AlwaysAllow'], {
       env: this.env,
       detached: true,
       stdio: ['pipe', 'ignore', 'ignore'],
     });
 
-    await until('the API server', () => {
+    await this.connect().catch((error) => {
+      throw new Error(`${error.message}:\n${fs.readFileSync(path.join(folder, 'apiserver.log'), 'utf8').slice(-3000)}`);
+    });
+  }
+
+  /** Makes a folder the home of the programs that a test runs, with a kubeconfig for the API server. */
+  protected useFolder(folder: string) {
+    this.folder = folder;
+    this.env = isolatedEnv(folder);
+    const kubeconfig = {
+      apiVersion: 'v1',
+      kind: 'Config',
+      clusters: [{ name: 'test', cluster: { server: this.server, 'certificate-authority': this.caFile } }],
+      users: [{ name: 'test', user: { token: this.token } }],
+      contexts: [{ name: 'test', context: { cluster: 'test', user: 'test' } }],
+      'current-context': 'test',
+    };
+    this.write('kubeconfig', JSON.stringify(kubeconfig));
+  }
+
+  private write(name: string, content: string) {
+    fs.writeFileSync(path.join(this.folder, name), content, { mode: 0o600 });
+  }
+
+  /** Waits until the API server has written its certificate and is ready. */
+  protected connect() {
+    return until('the API server', () => {
       this.agent = fs.existsSync(this.caFile)
         ? new https.Agent({ ca: fs.readFileSync(this.caFile), keepAlive: true })
         : undefined;
       return this.agent && this.request('GET', '/readyz').catch(() => undefined);
-    }).catch((error) => {
-      throw new Error(
-        `${error.message}:\n${fs.readFileSync(path.join(this.folder, 'apiserver.log'), 'utf8').slice(-3000)}`,
-      );
     });
-    await this.addNamespace('argocd');
-    for (const kind of kinds) await this.installCrd(trimmed ? trim(crd(kind, version)) : crd(kind, version));
-    return this;
   }
 
   async stop() {
@@ -161,7 +164,7 @@ export class ControlPlane {
 
   async installCrd(definition: any) {
     const { kind } = definition.spec.names;
-    const url = `/apis/apiextensions.k8s.io/v1/customresourcedefinitions/${definition.metadata.name}`;
+    const url = `${CRDS}/${definition.metadata.name}`;
     await this.request('PATCH', `${url}?fieldManager=test&force=true`, definition, 'application/apply-patch+yaml');
     const served = async () => (await this.find('/apis/argoproj.io/v1alpha1'))?.resources ?? [];
     await until(`the ${kind} CRD`, async () => (await served()).some((entry: any) => entry.kind === kind));
@@ -191,7 +194,7 @@ export class ControlPlane {
     return response.headers['content-type']?.includes('json') ? JSON.parse(answer) : answer;
   }
 
-  private find(url: string) {
+  protected find(url: string) {
     return this.request('GET', url).catch((error) => (error.status === 404 ? undefined : Promise.reject(error)));
   }
 

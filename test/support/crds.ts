@@ -3,6 +3,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { parse } from 'yaml';
+import { workerCache } from './worker-cache';
 import { specType, Type } from '../../src/argocd/field-table';
 import { atLeast, NEWEST } from '../../src/argocd/version';
 
@@ -12,9 +13,11 @@ const OPEN = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
 
 export function crd(kind: Kind, version = NEWEST) {
   const folder = realFolder(version);
-  return folder
-    ? parse(fs.readFileSync(path.join(folder, `${kind.toLowerCase()}-crd.yaml`), 'utf8'))
-    : standInCrd(kind, version);
+  if (!folder) return standInCrd(kind, version);
+  // Parsing one takes up to two seconds.
+  const file = path.join(folder, `${kind.toLowerCase()}-crd.yaml`);
+  if (!workerCache.has(file)) workerCache.set(file, parse(fs.readFileSync(file, 'utf8')));
+  return workerCache.get(file);
 }
 
 /** A CRD that takes all that a real Argo CD writes. */
