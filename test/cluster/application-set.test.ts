@@ -13,7 +13,7 @@ import { BACKENDS, Workspace } from '../support/workspace';
 
 type Props = Partial<ArgoApplicationSetProps>;
 
-describeCluster('an application set', { kinds: ['ApplicationSet'], trimmed: true }, (plane) => {
+describeCluster('an application set', { shared: true, kinds: ['ApplicationSet'], trimmed: true }, (plane) => {
   const live = (name: string) => plane.get(name, 'ApplicationSet');
 
   test.each(BACKENDS)(
@@ -143,7 +143,7 @@ describeCluster('an application set', { kinds: ['ApplicationSet'], trimmed: true
   });
 });
 
-describeCluster('an application set with every prop', { kinds: ['ApplicationSet'] }, (plane) => {
+describeCluster('an application set with every prop', { shared: true, kinds: ['ApplicationSet'] }, (plane) => {
   test('on kubectl: every prop arrives, and each applicationsSync in turn', async () => {
     const workspace = new Workspace(plane, { backend: 'kubectl' });
     for (const applicationsSync of Object.values(ApplicationsSync)) {

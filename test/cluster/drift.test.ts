@@ -49,7 +49,7 @@ const SPECS = {
 const OCI = { oci: { source: Source.oci({ repoUrl: 'oci://registry.example.com/web', targetRevision: '1.0.0' }) } };
 
 for (const version of ['2.14', '3.0', '3.5']) {
-  describeCluster(`with the CRD and the writes of Argo CD ${version}`, { version }, (plane, controller) => {
+  describeCluster(`with Argo CD ${version}'s CRD and writes`, { shared: true, version }, (plane, controller) => {
     test.each(BACKENDS)('every kind of source settles on %s', async (backend) => {
       const specs = Object.entries({ ...SPECS, ...(version === '3.5' && OCI) });
       const workspace = new Workspace(plane, { backend });
@@ -84,7 +84,7 @@ for (const version of ['2.14', '3.0', '3.5']) {
   });
 }
 
-describeCluster('edits by others', { trimmed: true }, (plane, controller) => {
+describeCluster('edits by others', { shared: true, trimmed: true }, (plane, controller) => {
   test.each(BACKENDS)(
     'on %s, an edit in the UI is shown and reverted, and a plan shows only what changes',
     async (backend) => {

@@ -78,7 +78,7 @@ const withParsedValues = (spec: object) =>
   JSON.parse(JSON.stringify(spec), (key, value) => (key === 'values' ? parse(value) : value));
 
 describe.each(CASES)('the example $example with $how', ({ example, how, name, edit, spec }) => {
-  describeCluster('through the cdktf CLI', { trimmed: how !== 'Terraform' }, (plane, controller) => {
+  describeCluster('through the cdktf CLI', { shared: true, trimmed: how !== 'Terraform' }, (plane, controller) => {
     test('synth, deploy, diff, edit in place, destroy', async () => {
       const hcl = how === 'HCL output';
       const project = new Example(example, plane.folder, {

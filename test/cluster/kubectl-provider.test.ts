@@ -16,7 +16,7 @@ const LOGIN = `
   console.log(JSON.stringify({ apiVersion: '${API_VERSION}', kind: 'ExecCredential', status: { token } }));
 `;
 
-describeCluster('KubectlProvider', { kinds: ['AppProject'] }, (plane) => {
+describeCluster('KubectlProvider', { shared: true, kinds: ['AppProject'] }, (plane) => {
   describe.each([
     ['json', false],
     ['hcl', true],

@@ -33,7 +33,7 @@ const MODES: { backend: BackendName; hcl: boolean }[] = [
   { backend: 'kubectl', hcl: true },
 ];
 
-describeCluster('text and tokens', { trimmed: true }, (plane, controller) => {
+describeCluster('text and tokens', { shared: true, trimmed: true }, (plane, controller) => {
   describe.each(MODES)('on $backend, with HCL output $hcl', ({ backend, hcl }) => {
     const name = `${backend}-${hcl}`;
     // The kubectl provider writes the manifest as YAML again: it cannot carry the key `<<`, and sorts odd keys with

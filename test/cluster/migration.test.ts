@@ -38,7 +38,7 @@ const MODULE_MANIFEST = liveApp(
   { labels: {}, annotations: {}, finalizers: [CASCADE] },
 );
 
-describeCluster('examples/from-module', { trimmed: true }, (plane, controller) => {
+describeCluster('examples/from-module', { shared: true, trimmed: true }, (plane, controller) => {
   test('takes the application over from a kubectl_manifest inside a module, and changes nothing that has an effect', async () => {
     const source = fs.mkdtempSync(path.join(plane.folder, 'module-'));
     fs.writeFileSync(

@@ -39,7 +39,7 @@ const secretIn = (stack: TerraformStack, id: string) =>
 
 describeCluster(
   'projects, repositories and clusters',
-  { kinds: ['Application', 'AppProject', 'ApplicationSet'], trimmed: true },
+  { shared: true, kinds: ['Application', 'AppProject', 'ApplicationSet'], trimmed: true },
   (plane) => {
     const projects = new ProjectController(plane);
     beforeAll(() => void projects.start());

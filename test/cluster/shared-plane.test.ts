@@ -10,13 +10,13 @@ describeCluster(
   (plane, controller) => {
     test('leaves objects behind, some with finalizers', async () => {
       servers.push(plane.server);
-      await plane.addNamespace('other');
+      await plane.addNamespace('left-behind');
       await plane.create(liveApp('web', {}, { finalizers: [CASCADE] }));
-      await plane.create(liveApp('web', {}, { namespace: 'other', finalizers: ['example.com/never'] }));
-      await plane.delete('web', 'Application', 'other');
+      await plane.create(liveApp('web', {}, { namespace: 'left-behind', finalizers: ['example.com/never'] }));
+      await plane.delete('web', 'Application', 'left-behind');
       await plane.create({ apiVersion: 'v1', kind: 'Secret', metadata: { name: 'web', namespace: 'argocd' } });
       await controller.idle();
-      expect(await plane.get('web', 'Application', 'other')).toBeDefined();
+      expect(await plane.get('web', 'Application', 'left-behind')).toBeDefined();
     });
   },
 );

@@ -74,7 +74,7 @@ const EDITS: [string, ArgoApplicationProps][] = [
   ['cascade again', { deletionPolicy: DeletionPolicy.CASCADE }],
 ];
 
-describeCluster('updates', { trimmed: true }, (plane, controller) => {
+describeCluster('updates', { shared: true, trimmed: true }, (plane, controller) => {
   describe.each(BACKENDS)('on %s', (backend) => {
     const name = backend;
     let workspace: Workspace;
