@@ -2,7 +2,7 @@
 // if its name suggests so, if it is a Secret's data or the credentials in a URL, or if its object is sensitive. Masking
 // hides too much rather than too little; `carriesCredentials`, which a rule reports, is stricter.
 import { isWhollyUnknown } from '../values/unknown';
-import { Call, contains, isTree, mapChildren, mayContain, Opaque, Path, Tree, Value, valueAt } from '../values/value';
+import { Call, contains, isTree, mapChildren, Opaque, Path, Tree, Value, valueAt } from '../values/value';
 
 /** Stands for a secret inside a text. */
 export const MASK = '***';
@@ -236,17 +236,10 @@ export function carriesCredentials(text: string): boolean {
  * value.
  */
 export function hasCredentials(root: Value): boolean {
-  return (
-    mayContain(root, /[@?]/) &&
-    contains(root, (value) => {
-      if (typeof value === 'string') return carriesCredentials(value);
-      const isText = value instanceof Call && value.operation === 'text';
-      return (
-        isText &&
-        carriesCredentials(
-          value.args.map((part, index) => (typeof part === 'string' ? part : `token${index}`)).join(''),
-        )
-      );
-    })
-  );
+  return contains(root, (value) => {
+    if (typeof value === 'string') return carriesCredentials(value);
+    if (!(value instanceof Call) || value.operation !== 'text') return false;
+    const parts = value.args.map((part, index) => (typeof part === 'string' ? part : `token${index}`));
+    return carriesCredentials(parts.join(''));
+  });
 }

@@ -11,7 +11,14 @@ import { hcl } from '../terraform/expression';
 import { addressOf, GeneratedResource } from '../terraform/generated-resource';
 import { AddressChanges } from '../terraform/stack-blocks';
 import { resolveTokens } from '../terraform/tokens';
-import { digestOf, MANIFESTS_FILE, MANIFESTS_FORMAT, ManifestsFile, RecordedObject } from '../values/manifests-file';
+import {
+  digestOf,
+  isJsonSyntax,
+  MANIFESTS_FILE,
+  MANIFESTS_FORMAT,
+  ManifestsFile,
+  RecordedObject,
+} from '../values/manifests-file';
 import { evaluate } from '../values/operations';
 import { unknown } from '../values/unknown';
 import { Call, isTree, mapChildren, Opaque, Tree, Value, valueAt } from '../values/value';
@@ -32,7 +39,7 @@ export function writeManifestsFile(stack: TerraformStack, folder: string, conten
   // A synthesizer of the user's own may write the stack elsewhere.
   if (!fs.existsSync(path.join(folder, file))) return;
   const terraform = fs.readFileSync(path.join(folder, file), 'utf8');
-  const config: Value | undefined = file.endsWith('.json') ? JSON.parse(terraform) : undefined;
+  const config: Value | undefined = isJsonSyntax(terraform) ? JSON.parse(terraform) : undefined;
   const providers = new Set(contents.objects.map(({ spec }) => spec.provider));
   const clusters = new Map([...providers].map((provider) => [provider, provider ? clusterOf(provider) : {}]));
 

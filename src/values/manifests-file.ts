@@ -41,8 +41,13 @@ export interface RecordedObject {
   readonly manifest: Tree;
 }
 
-/** It leaves out the white space outside quotes, so that `terraform fmt` and other line endings make no file stale. */
+/** The name does not tell: with `SYNTH_HCL_OUTPUT=1`, cdktf writes HCL to cdk.tf.json. */
+export function isJsonSyntax(terraform: string): boolean {
+  return /^\s*\{/.test(terraform);
+}
+
+/** It leaves out line endings, and in HCL what `terraform fmt` changes: white space, and `"${...}"` around a value. */
 export function digestOf(terraform: string): string {
-  const compact = terraform.replace(/("[^"\\\n]*(?:\\.[^"\\\n]*)*")|\s+/g, '$1');
-  return createHash('sha256').update(compact).digest('hex');
+  const kept = terraform.replace(isJsonSyntax(terraform) ? /[\r\n]+/g : /[\s"${}()]+/g, '');
+  return createHash('sha256').update(kept).digest('hex');
 }

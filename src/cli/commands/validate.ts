@@ -7,9 +7,10 @@ import { Tree } from '../../values/value';
 import { Cluster } from '../cluster/cluster';
 import { ClusterError } from '../cluster/errors';
 import { millisecondsOf, readRequest } from '../cluster/request';
+import { applicationSpecOf } from '../input/spec';
 import { ToolFailure } from '../io/tools';
 import { prepareApplication } from '../render/application';
-import { listAt, textAt, treeAt } from '../render/data';
+import { textAt } from '../render/data';
 import { NotRendered, problemOf } from '../render/errors';
 import { concealIn } from '../render/secrets';
 import { Settings, withSession } from '../render/session';
@@ -19,6 +20,11 @@ export const DESCRIPTION = `Terraform runs this before it writes an application 
 that the project exists, and that the sources render. To do the same by hand, run "cdktf-argocd render".
 
 The exit code is 0 for a valid application, 1 for one that is not, and 2 for other trouble.`;
+
+/** The fields that are read here. */
+interface CustomResourceDefinition {
+  readonly spec: { group: string; names: { kind: string }; versions: { name: string; served: boolean }[] };
+}
 
 export async function run(): Promise<CommandResult> {
   const request = readRequest<GateRequest>();
@@ -92,7 +98,7 @@ async function renderFor(manifest: Tree, settings: Settings, { provider }: GateR
       });
     }
     // A chart may refuse to render without an API that the cluster has.
-    const { server, name } = treeAt(manifest, 'spec', 'destination');
+    const { server, name } = applicationSpecOf(manifest).destination ?? {};
     const isLocal = server === LOCAL_CLUSTER.server || name === LOCAL_CLUSTER.name;
     if (!isLocal || !error.message.includes('execution error')) throw error;
     return render({ apiVersions: await Cluster.use(provider, customApisOf) });
@@ -109,13 +115,12 @@ async function buildOptionsOf(cluster: Cluster, namespace: string): Promise<stri
 
 /** None, for a user who may not list them. */
 async function customApisOf(cluster: Cluster): Promise<string[]> {
-  const definitions = await cluster.list('customresourcedefinitions', 'default').catch(() => []);
-  return definitions.flatMap(({ spec }) =>
-    listAt(spec, 'versions')
-      .filter((version) => treeAt(version).served)
-      .flatMap((version) => {
-        const api = `${textAt(spec, 'group')}/${textAt(version, 'name')}`;
-        return [api, `${api}/${textAt(spec, 'names', 'kind')}`];
-      }),
+  const definitions = await cluster
+    .list<CustomResourceDefinition>('customresourcedefinitions', 'default')
+    .catch(() => []);
+  return definitions.flatMap(({ spec: { group, names, versions } }) =>
+    versions
+      .filter(({ served }) => served)
+      .flatMap(({ name }) => [`${group}/${name}`, `${group}/${name}/${names.kind}`]),
   );
 }

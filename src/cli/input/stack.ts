@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { readJsonConfiguration, scanHclConfiguration } from './configuration';
 import { asAuthored, Declared, Input, originOf } from './declared';
-import { digestOf, MANIFESTS_FILE, MANIFESTS_FORMAT, ManifestsFile } from '../../values/manifests-file';
+import { digestOf, isJsonSyntax, MANIFESTS_FILE, MANIFESTS_FORMAT, ManifestsFile } from '../../values/manifests-file';
 import { Value } from '../../values/value';
 import { treeAt } from '../render/data';
 import { isFile, isFolder } from '../render/files';
@@ -35,9 +35,7 @@ export function findStacks(start: string): string[] {
 
 export function loadStack(folder: string): Input {
   const { file, text, recorded } = readFolder(folder);
-  const configuration = file.endsWith('.json')
-    ? readJsonConfiguration(parseJson(text, file))
-    : scanHclConfiguration(text);
+  const configuration = isJsonSyntax(text) ? readJsonConfiguration(parseJson(text, file)) : scanHclConfiguration(text);
   const stack = recorded?.stack ?? path.basename(path.resolve(folder));
   const ours = new Map(recorded?.objects.map((object) => [object.address, object]));
 
@@ -82,6 +80,10 @@ function readFolder(folder: string): { file: string; text: string; recorded?: Ma
   if (names.length === 0) throw refuse('has no cdk.tf.json or cdk.tf');
   const file = path.join(folder, names.find((name) => name === recorded?.terraform.file) ?? names[0]);
   const text = readText(file);
+  // An empty or damaged file would look like HCL with no resources, and every object like one that is removed.
+  if (!isJsonSyntax(text) && !/^(terraform|provider|resource|module)\b.*\{/m.test(text)) {
+    throw refuse(`has a ${path.basename(file)} that is neither JSON nor HCL`);
+  }
   if (recorded?.terraform.digest === digestOf(text)) return { file, text, recorded };
 
   // If the app no longer uses the library, its old file stays behind, and no synth would mend that.

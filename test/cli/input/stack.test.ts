@@ -1,12 +1,24 @@
-// What the program reads from a stack's folder. It runs no tool.
+// What the program reads from a stack's folder.
 import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
-import { Fn, TerraformHclModule, TerraformResource, TerraformStack, TerraformVariable } from 'cdktf';
+import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
+import {
+  App,
+  Fn,
+  TerraformHclModule,
+  TerraformOutput,
+  TerraformResource,
+  TerraformStack,
+  TerraformVariable,
+  Token,
+} from 'cdktf';
 import { parse } from 'yaml';
 import { ArgoApplication, ArgoApplicationProps, ArgoRepository, RepositoryAuth, Source } from '../../../src';
 import { InputLoader } from '../../../src/cli/input/load';
 import { application, configMap, documents, LOCAL_URL } from '../../support/preview';
+import { isolatedEnv, which } from '../../support/programs';
+import { run } from '../../support/run';
 import { DeclareStack, FORMS, synthStacks } from '../support';
 
 const [JSON_FORM, HCL_FORM, KUBECTL_FORM] = FORMS;
@@ -49,19 +61,68 @@ describe.each(FORMS)('for %s in %s', (...form) => {
     expect(load(folder)).toMatchObject([{ manifest: { spec: { source: { chart: 'web' } } } }]);
   });
 
+  test('the admission policies of deletionProtection are no objects', () => {
+    const folder = synth((stack, provider) => web(stack, { provider, deletionProtection: true }), form);
+    expect(fs.readFileSync(terraformIn(folder, form), 'utf8')).toContain('ValidatingAdmissionPolicy');
+    expect(load(folder).map(({ manifest }) => Object.keys(manifest.metadata.labels))).toEqual([
+      ['cdktf-argocd/deletion-protection'],
+    ]);
+  });
+
+  test('a Secret whose labels are a token is still one that Argo CD reads', () => {
+    const folder = synth((stack, provider) => {
+      const labels = Token.asStringMap(variable(stack, 'labels').value);
+      new ArgoRepository(stack, 'public', { provider, url: 'https://git.example.com/a.git', labels });
+    }, form);
+    expect(JSON.parse(recordIn(folder)).objects).toMatchObject([{ overridden: false }]);
+    expect(load(folder)[0].manifest.metadata.labels).toEqual({
+      'argocd.argoproj.io/secret-type': 'repository',
+      '(known after apply from var.labels)': '(known after apply)',
+    });
+  });
+
   test('a folder from an older release is refused', () => {
     const folder = synth(withWeb, form);
     fs.rmSync(path.join(folder, 'cdktf-argocd.json'));
     expect(() => load(folder)).toThrow(/was synthesized by an older release; synthesize it again/);
   });
 
-  test('a change to the Terraform file makes the folder stale, unless it is to the layout', () => {
+  test('a change to the Terraform file makes the folder stale, unless it is to the line endings', () => {
     const folder = synth(withWeb, form);
-    edit(terraformIn(folder, form), (text) => `\ufeff${text.replaceAll('\n', '\r\n  ')}`);
+    edit(terraformIn(folder, form), (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`);
     expect(load(folder)).toHaveLength(1);
-    edit(terraformIn(folder, form), (text) => text.replace('a: 1', 'a:  1'));
+    edit(terraformIn(folder, form), (text) => text.replace('a: 1', 'a: 2'));
     expect(() => load(folder)).toThrow(/has changed since cdktf-argocd.json was written; synthesize it again/);
   });
+});
+
+(which('terraform') ? test : test.skip)('"terraform fmt" makes no folder stale', async () => {
+  const folder = synth((stack) => {
+    web(stack);
+    new TerraformOutput(stack, 'output', { value: variable(stack, 'tag').stringValue });
+  }, HCL_FORM);
+  const env = isolatedEnv(fs.mkdtempSync(path.join(parent, 'home-')));
+  expect((await run('terraform', ['fmt'], { cwd: folder, env })).stdout).toContain('cdk.tf');
+  expect(load(folder)).toHaveLength(1);
+});
+
+test('HCL is read also if cdktf has named the file cdk.tf.json', () => {
+  process.env.SYNTH_HCL_OUTPUT = '1';
+  try {
+    const app = new App({ outdir: fs.mkdtempSync(path.join(parent, 'out-')) });
+    const stack = new TerraformStack(app, 'test');
+    withWeb(stack, new KubernetesProvider(stack, 'p'));
+    app.synth();
+    expect(load(app.outdir)).toMatchObject([{ manifest: { spec: { source: { chart: 'web' } } } }]);
+  } finally {
+    delete process.env.SYNTH_HCL_OUTPUT;
+  }
+});
+
+test('an emptied Terraform file is refused, and not taken for a stack without objects', () => {
+  const folder = synth(withWeb);
+  edit(terraformIn(folder, JSON_FORM), () => '');
+  expect(() => load(folder)).toThrow(/neither JSON nor HCL; synthesize it again/);
 });
 
 test('a file in another format is refused', () => {
