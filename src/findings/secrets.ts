@@ -94,7 +94,7 @@ export function isHarmless(value: Value): boolean {
   return !value || value === true || isSmallNumber || isWhollyUnknown(value);
 }
 
-/** Whether a path leads into what an object holds, as opposed to what names it. A sensitive object's findings hide these. */
+/** Whether a path leads into an object's content, and not its name. A sensitive object's findings hide that. */
 export function isContentField([root, field]: Path): boolean {
   return root === 'spec' || root === 'stringData' || root === 'data' || field === 'annotations' || field === 'labels';
 }

@@ -93,7 +93,7 @@ function clusterOf(provider: TerraformProvider): Tree {
   return Object.fromEntries(Object.entries(settings).filter(([name]) => CLUSTER_ARGUMENTS.includes(name)));
 }
 
-/** Plain data, with a text in the place of each part that Terraform computes, so that the rest can still be compared. */
+/** Plain data, with a text for each part that Terraform computes, so that the rest can still be compared. */
 function withUnknowns(value: Value): Value {
   if (!(value instanceof Opaque)) return mapChildren(value, withUnknowns);
   const known = value instanceof Call ? withUnknownArguments(value) : undefined;

@@ -6,7 +6,7 @@ const START = '(known after apply';
 const PLAIN_REFERENCE = /^[A-Za-z_][\w.[\]-]*$/;
 const WITH_DIGEST = /\(known after apply from #([\da-f]{16})\)/g;
 
-/** Equal only for equal expressions. Only a plain reference is quoted, since a literal in a longer one may be a secret. */
+/** Equal only for equal expressions. Only a plain reference is quoted, since a longer one may hold a secret. */
 export function unknown(expression?: string): string {
   if (expression === undefined) return `${START})`;
   if (PLAIN_REFERENCE.test(expression)) return `${START} from ${expression})`;
@@ -23,7 +23,7 @@ export function isWhollyUnknown(value: Value | undefined): boolean {
   return isUnknown(value) && /^\([^()]*\)$/.test(value as string);
 }
 
-/** The text with a number for each digest, from which a weak password could be guessed. New ones are added to `numbers`. */
+/** Replaces each digest, from which a weak password could be guessed, with a number. It adds new ones to `numbers`. */
 export function numberExpressions(text: string, numbers: Map<string, number>): string {
   return text.replace(WITH_DIGEST, (_, digest: string) => {
     if (!numbers.has(digest)) numbers.set(digest, numbers.size + 1);

@@ -1,5 +1,5 @@
-// Helm's random and time-dependent values. They are found by rendering twice, so no real change is hidden for the name
-// of its field.
+// Marks Helm's random and time-dependent values. They are found by rendering twice and not by their fields' names,
+// so that no real change is taken for one.
 import { mapChildren, Tree, Value, valueAt } from '../../values/value';
 import { mapLeaves } from '../render/data';
 

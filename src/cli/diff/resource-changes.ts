@@ -45,7 +45,7 @@ export function describeResource(pair: Pair<Tree>, applications: Pair<RenderedOb
   return { ...idOf(resource), change, ...difference, versionLabelsOnly: versionLabelsOnly || undefined };
 }
 
-/** Those of a pod template count as a real change, since they restart the pods. */
+/** The labels of a pod template stay, since a change to them restarts the pods. */
 function withoutVersionLabels(resource: Tree): Tree {
   const labels = Object.entries(treeAt(resource, 'metadata', 'labels')).filter(
     ([key]) => !VERSION_LABELS.includes(key),

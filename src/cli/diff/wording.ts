@@ -28,7 +28,7 @@ export function countLines({ summary, objects }: Report): string[] {
   ];
 }
 
-/** What deletes workloads, or may. */
+/** The lines with a `!`: one for each change that deletes workloads, or may. */
 export function warnings({ objects }: Report, quote: Quote): string[] {
   return objects.flatMap((object) => {
     const subject = `${object.kind} ${quote(object.name)}`;

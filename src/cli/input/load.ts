@@ -59,10 +59,10 @@ export class InputLoader {
     const isClean = ({ findings, objects }: Loaded): boolean =>
       ![...findings, ...objects.flatMap((object) => object.findings)].some(isFatal);
     const loaded = this.files.get(text) ?? loadText(text, file);
-    // Findings name their file, so only a text without any stands for another.
+    // A finding names its file, so only a result without one can be reused for another file with the same text.
     if (isClean(loaded)) this.files.set(text, loaded);
 
-    // To go on without a document would show its object as removed.
+    // A document that cannot be read stops the command, since its object would otherwise look removed.
     const fatal = loaded.findings.filter(
       (finding) => isFatal(finding) && !(isKustomized && finding.rule === INCLUDE_RULES.fragment),
     );

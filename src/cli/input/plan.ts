@@ -13,7 +13,7 @@ import { Session } from '../render/session';
 
 const MAX_PLAN_MB = 400;
 
-/** Marks on these say that the whole object is sensitive, and not that all of it is secret. */
+/** A sensitive mark on one of these fields means `sensitive: true`, and not that each text below it is a secret. */
 const WHOLE_PARTS = /^manifest(\.spec|\.metadata\.(labels|annotations))?$/;
 
 /** `source` is a stack's folder, a `cdktf.out`, a file with the plan as JSON, or `-` for standard input. */

@@ -8,7 +8,7 @@ import { isTree, Path, Tree, Value } from '../../values/value';
 import { mapLeaves, textAt } from '../render/data';
 import { NotRendered } from '../render/errors';
 
-/** Throws if any of these fields, which have their places in the manifest, is unknown. */
+/** Throws if any of these fields is unknown. Nest them as the manifest does, since the message gives the path. */
 export function checkKnown(fields: Record<string, Value | undefined>): void {
   mapLeaves(fields as Tree, (leaf, path) => {
     if (isUnknown(leaf) || path.some(isUnknown)) {

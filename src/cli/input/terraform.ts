@@ -30,7 +30,9 @@ export function objectOf(type: string, address: string, values: Tree, code?: str
   const secretType = kind === 'Secret' ? [metadata, textAt(metadata, 'labels')] : [];
   if (isTree(manifest) && ![apiVersion, kind, ...secretType].some(isUnknown)) return undefined;
   const text = code ?? stringsIn(values.yaml_body).join();
-  return mayHoldArgoObject(type, text) ? unreadable(address, text, 'its manifest is not known until apply') : undefined;
+  return mayHoldArgoObject(type, text)
+    ? unreadable(address, code ?? '', 'its manifest is not known until apply')
+    : undefined;
 }
 
 /** Whether a resource that cannot be read may be one of Argo CD's objects, going by its text. */

@@ -1,4 +1,4 @@
-// What an application's files say about it before a tool has run.
+// Hashes and searches an application's files, to tell without running a tool whether it needs to be rendered.
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { PreparedApplication } from './application';

@@ -17,7 +17,7 @@ export interface Entry extends Declared {
   readonly namespace: string;
   /** Such as `web`, `team/web` outside Argo CD's namespace, or `web (prod)` beside another of its name. */
   readonly label: string;
-  /** What tells it from another object of its name, if there is one. */
+  /** Its stack, file or parent if another object has the same name, and else empty. */
   readonly qualifier: string;
   /** The set or the application that gives it. */
   readonly parent?: Entry;
@@ -61,8 +61,8 @@ export class Inventory {
   }
 
   /**
-   * Adds the Applications and sets among what `parent` gives. One that is there already, as a root that manages itself
-   * is, ends the descent.
+   * Adds the Applications and sets among the resources of `parent`. One that is known is skipped, which ends the
+   * cycle of a root application that manages itself.
    */
   public addChildren(parent: Entry, resources: Tree[]): void {
     for (const resource of resources.filter(isFollowed)) {

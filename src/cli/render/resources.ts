@@ -2,7 +2,7 @@
 import { listAt, textAt, treeAt } from './data';
 import { Tree, Value } from '../../values/value';
 
-/** Without a cluster to ask, a kind has no namespace if it is one of Kubernetes' own, or named as such kinds are. */
+/** With no cluster to ask, these are taken to have no namespace: Kubernetes' own, and any named `Cluster...`. */
 const CLUSTER_KINDS = new RegExp(
   `^(${[
     'Cluster[A-Z].*',
@@ -66,9 +66,13 @@ export function toResources(documents: Value[], namespace: string): Tree[] {
         const { group, kind, name, namespace: own } = idOf(resource);
         if (!kind) throw new Error(`rendered document ${index + 1} has no kind`);
         const { namespace: _own, ...metadata } = treeAt(resource, 'metadata');
-        const home = CLUSTER_KINDS.test(kind) || declaredKinds.includes(`${group}/${kind}`) ? '' : own || namespace;
-        const key = JSON.stringify([group, kind, home, metadata.name ? name : index]);
-        return [key, { ...treeAt(resource), metadata: home ? { ...metadata, namespace: home } : metadata }];
+        const finalNamespace =
+          CLUSTER_KINDS.test(kind) || declaredKinds.includes(`${group}/${kind}`) ? '' : own || namespace;
+        const key = JSON.stringify([group, kind, finalNamespace, metadata.name ? name : index]);
+        return [
+          key,
+          { ...treeAt(resource), metadata: finalNamespace ? { ...metadata, namespace: finalNamespace } : metadata },
+        ];
       }),
     ).values(),
   ];

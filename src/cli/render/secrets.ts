@@ -39,7 +39,7 @@ export function secretData(secret: Tree): Tree {
 }
 
 /**
- * A chart can put a value anywhere and in any encoding. So a sensitive application is rendered once more with its values
+ * A chart can put a value anywhere and in any encoding. So a sensitive application is rendered again with its values
  * scrambled, and only what comes out the same may be shown.
  */
 export async function findPublicValues(manifest: Tree, context: Context): Promise<PublicValues> {
