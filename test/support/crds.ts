@@ -40,14 +40,21 @@ const SELDOM_USED: Record<Kind, string[]> = {
   ApplicationSet: ['sourceHydrator', 'kustomize', 'directory', 'scmProvider', 'pullRequest', 'clusterDecisionResource'],
 };
 
+/** A copy of a schema without the fields of these names, at any depth. */
+const without = (schema: object, names: string[]) =>
+  JSON.parse(JSON.stringify(schema), (key, value) => (names.includes(key) ? undefined : value));
+
 /**
  * The Kubernetes provider walks the whole schema for each call. This leaves `status` open, and drops large parts that
  * few tests use.
  */
 export function trim(definition: any) {
-  const dropped = SELDOM_USED[definition.spec.names.kind as Kind];
-  const result = JSON.parse(JSON.stringify(definition), (key, value) => (dropped.includes(key) ? undefined : value));
-  result.spec.versions[0].schema.openAPIV3Schema.properties.status = OPEN;
+  const result = without(definition, SELDOM_USED[definition.spec.names.kind as Kind]);
+  const { properties } = result.spec.versions[0].schema.openAPIV3Schema;
+  properties.status = OPEN;
+  // Each generator has a template of its own, and the sources in those are most of what is left of a set.
+  const spec = properties.spec.properties;
+  spec.generators &&= without(spec.generators, ['source', 'sources']);
   return result;
 }
 
