@@ -2,7 +2,7 @@
 import { finding } from './helpers';
 import { Finding, Rule, Subject } from './rule';
 import { carriesCredentials } from '../findings/secrets';
-import { Call, isTree, mayContain, Path, Value } from '../values/value';
+import { Call, isTree, Path, Value } from '../values/value';
 
 export const TEXT_RULES = {
   notComposed: {
@@ -40,7 +40,6 @@ interface FoundText {
 }
 
 export function checkText({ manifest }: Subject): Finding[] {
-  if (!mayContain(manifest, NEEDS_A_LOOK)) return [];
   return textsToCheck(manifest).flatMap(({ text, path, escaped }) => [
     // A Secret's data travels as base64, and is the right place for credentials.
     ...(escaped || path[0] === 'stringData' ? [] : checkControlCharacters(text, path)),

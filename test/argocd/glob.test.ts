@@ -21,11 +21,13 @@ test('without a separator a star crosses slashes', () => {
   expect(['h*', 'h*b', 'h?a/b'].map((glob) => compileGlob(glob)!('h/a/b'))).toEqual([true, true, true]);
 });
 
-test.each(['[', '[a', '[]', '[!]', '[a-', '[c-a]', '[a-z0-9]'])('%s is malformed', (glob) =>
+test.each(['[', '[a', '[]', '[!]', '[a-', '[c-a]', '[a-z0-9]', '[!a-]'])('%s is malformed', (glob) =>
   expect(compileGlob(glob)).toBeUndefined(),
 );
 
-test('neither many stars nor deep braces stop a match', () => {
+test('many stars and deep braces match quickly, and braces past the limit of RE2 are malformed', () => {
   expect(compileGlob(`${'*a'.repeat(200)}b`)!('a'.repeat(400))).toBe(false);
-  expect(compileGlob(`${'{'.repeat(50_000)}a${'}'.repeat(50_000)}`)!('a')).toBe(true);
+  const nested = (depth: number) => compileGlob(`${'{'.repeat(depth)}a${'}'.repeat(depth)}`);
+  expect(nested(900)!('a')).toBe(true);
+  expect(nested(50_000)).toBeUndefined();
 });

@@ -70,8 +70,6 @@ export function isNonEmpty(value: Value | undefined): boolean {
   return contains(value, (inner) => (isTree(inner) ? 'automated' in inner : !Array.isArray(inner) && Boolean(inner)));
 }
 
-export const saysSomething = isNonEmpty;
-
 export interface EffectiveTemplate {
   /** The set's template with a generator's own laid over it. */
   readonly template: Value | undefined;

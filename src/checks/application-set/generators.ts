@@ -1,4 +1,5 @@
 // What each generator needs, apart from those that combine others.
+import { RE2JS, RE2JSSyntaxException } from 're2js';
 import { checkGitPaths } from './git-paths';
 import { ignored, SET_RULES } from './rules';
 import { checkSelector } from './selectors';
@@ -151,17 +152,15 @@ function checkFilter(filter: Tree): Finding[] {
   });
 }
 
-/** The habits from globs and from other dialects that Go's regular expressions refuse. */
 function patternMistake(pattern: string): Mistake | undefined {
-  if (pattern.includes('\\Q')) return undefined;
-  const bare = pattern.replace(/\\[^]/g, 'x').replace(/\[\^?\]?(?:\[:\^?[a-z]{1,6}:\]|[^\]])*\]?/g, 'x');
-  if (/\(\?<?[=!]/.test(bare)) {
+  try {
+    RE2JS.compile(pattern);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof RE2JSSyntaxException)) throw error;
     return [
-      "looks ahead or behind, which Go's regular expressions cannot",
-      'say what must match, or filter with a selector on the parameters',
+      `is not one of Go's regular expressions (${error.getDescription()})`,
+      'write .* for any text, put a backslash before a literal bracket, and do not look ahead or behind',
     ];
   }
-  if (/(?:^|[(|])[*+]/.test(bare)) return ['is a regular expression, and repeats nothing', 'write .* for any text'];
-  if (bare.split('(').length === bare.split(')').length) return undefined;
-  return ['has an unmatched parenthesis', 'close it, or escape it with a backslash'];
 }

@@ -1,5 +1,4 @@
 // Entries of `ignoreDifferences`. One that matches nothing is skipped without a word.
-import { jqMistake } from './jq';
 import { parsePointer } from '../../values/pointer';
 import { isTree, Tree } from '../../values/value';
 import { below, checkEachText, checkEachTree, finding, findingIf, Mistake } from '../helpers';
@@ -18,7 +17,11 @@ export const IGNORE_RULES = {
     level: 'warning',
     summary: 'A JSON pointer is malformed, has a wildcard, or has an unescaped `/` in a key.',
   },
-  jq: { id: 'invalid-jq-path', level: 'error', summary: 'A jq path cannot compile.' },
+  jq: {
+    id: 'invalid-jq-path',
+    level: 'error',
+    summary: 'A jq path is written as a JSON pointer, in JSONPath, or with a key that lacks its quotes.',
+  },
 } satisfies Record<string, Rule>;
 
 const KINDS_BY_GROUP = {
@@ -58,6 +61,25 @@ const GROUP_OF = new Map(
 );
 const GLOB = /[*?[{]/;
 
+/** What people write for a jq path that jq cannot compile. Each pattern stops at a string or a comment. */
+const JQ_MISTAKES: [RegExp, Mistake][] = [
+  [/^\s*(?:$|\/|\$[.[])/, ['is not a jq path', 'write it as .spec.replicas; a JSON pointer goes in jsonPointers']],
+  [/^\s*(?:spec|metadata|status|data|webhooks)[.[]/, ['is not a jq path', 'start a path with "."']],
+  [/^[^"#]*'/, ['has single quotes, which jq lacks', 'use double quotes']],
+  [
+    /^[^"#]*\[[*?]/,
+    ['has a wildcard or a filter of JSONPath', 'write [] for all items, and "| select(...)" to filter them'],
+  ],
+  [/^[^"#]*\.[A-Za-z_]\w*\.\d/, ['has a number as a key', 'write an index as [0]']],
+  [
+    /^[\w.]*[-/][A-Za-z][\w./-]*$/,
+    [
+      'has a key that jq takes for a calculation',
+      'quote a key with "-", "." or "/", as in .metadata.labels["example.com/team"]',
+    ],
+  ],
+];
+
 export function checkIgnoreDifferences({ manifest: { spec } }: Subject): Finding[] {
   if (!isTree(spec)) return [];
   return checkEachTree(spec.ignoreDifferences, (entry, index) =>
@@ -85,7 +107,12 @@ function checkEntry(entry: Tree): Finding[] {
       findingIf(IGNORE_RULES.pointer, ['jsonPointers', index], pointer, pointerMistake(pointer)),
     ),
     ...checkEachText(jqPathExpressions, (jq, index) =>
-      findingIf(IGNORE_RULES.jq, ['jqPathExpressions', index], jq, jqMistake(jq)),
+      findingIf(
+        IGNORE_RULES.jq,
+        ['jqPathExpressions', index],
+        jq,
+        JQ_MISTAKES.find(([pattern]) => pattern.test(jq))?.[1],
+      ),
     ),
   ];
 }

@@ -1,5 +1,6 @@
 // What a project permits, decided as Argo CD decides it. Tokens leave some matches open, so only a denial is ever
 // certain.
+import { RE2JS } from 're2js';
 import { compileGlob } from '../../argocd/glob';
 import { identity, Manifest, Opaque, Value, valueAt } from '../../values/value';
 import { Catalog } from '../catalog';
@@ -153,25 +154,12 @@ function globOf(text: string, separator?: string): Pattern {
   return matcher ? { denies: false, matches: (other) => (other === undefined ? undefined : matcher(other)) } : NOTHING;
 }
 
-/**
- * Only expressions that mean the same in JavaScript as in Argo CD's .NET dialect, and cannot backtrack far, are judged.
- */
+/** Argo CD reads these in .NET's dialect. Only what means the same in RE2 is judged. */
 function regexOf(source: string): Pattern {
-  const count = (pattern: RegExp): number => source.match(pattern)?.length ?? 0;
-  if (
-    source.length > 200 ||
-    /\(\?|\)[*+{]|\\[^-.dw]|\[[^\]]*\[|\[\^?\]/.test(source) ||
-    count(/[*+{]/g) > 3 ||
-    count(/[?|]/g) > 6
-  ) {
-    return UNKNOWN;
-  }
+  if (/\(\?|\\[^-.dw]|\[[^\]]*\[|\[\^?\]/.test(source)) return UNKNOWN;
   try {
-    const regex = new RegExp(source);
-    return {
-      denies: false,
-      matches: (text) => (text === undefined || text.length > 63 ? undefined : regex.test(text)),
-    };
+    const regex = RE2JS.compile(source);
+    return { denies: false, matches: (text) => (text === undefined ? undefined : regex.test(text)) };
   } catch {
     return UNKNOWN;
   }

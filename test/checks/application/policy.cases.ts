@@ -263,8 +263,8 @@ export const POLICY_CASES: Case[] = [
   ['invalid-jq-path', 'quote a key', jq('.metadata.labels.cost-center'), jq('.metadata.labels."cost-center"')],
   ['invalid-jq-path', 'single quotes', jq(".data['a']"), jq('.data["it\'s \\" (["]')],
   ['invalid-jq-path', 'JSONPath', jq('.webhooks[*].clientConfig'), jq('.webhooks[]?.clientConfig')],
-  ['invalid-jq-path', 'do not match', jq('.a[] | select(.b == 1'), jq('.a[] | select(. == {b: 1})')],
-  ['invalid-jq-path', 'not closed', jq('.data["a]'), jq('def f: .a; f')],
+  ['invalid-jq-path', 'JSONPath', jq('.a[?(@.b == 1)]'), jq('.a[] | select(. == {b: 1})')],
+  ['invalid-jq-path', 'not a jq path', jq('$.data'), jq('def f: .a; f')],
   ['invalid-jq-path', 'write an index as [0]', jq('.webhooks.0.clientConfig'), jq('.a as $b | .c[$b]')],
 
   [

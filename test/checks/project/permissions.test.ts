@@ -254,7 +254,7 @@ test.each<[any, any, string, string?]>([
   [['/shop/'], 'my-shop-1', 'refuses', '2.11'],
   [['/^shop-\\d+$/'], 'my-shop-1', 'refuses'],
   [['/(?i)SHOP/'], 'shop-1', 'permits'],
-  [['/^(a*)*b$/'], 'a'.repeat(63), 'permits'],
+  [['/^(a*)*b$/'], 'a'.repeat(63), 'refuses'],
   [[token()], 'shop-1', 'permits'],
 ])('sourceNamespaces %j for an application in %j: %s', (sourceNamespaces, namespace, expected, version = undefined) => {
   expect(verdict(judge({ sourceNamespaces }, {}, { namespace, version }), 'source-namespace-not-permitted')).toBe(

@@ -64,16 +64,17 @@ export async function runGoTemplates(
 /** Helm's error, in terms of the set's template. */
 function explained(error: Error, templates: string[]): Error {
   const template = templates[Number(/templates\/_(\d+)/.exec(error.message)?.[1])];
-  if (template === undefined) return error;
+  const isMissingKey = /map has no entry for key|can't evaluate field/.test(error.message);
+  if (template === undefined && !isMissingKey) return error;
   const reason = error.message
     .trim()
     .split(/\n\s*|error calling \w+: |\): /)
     .at(-1);
-  const message = `the template ${JSON.stringify(template.slice(0, 200))} cannot be filled: ${reason}`;
+  // Helm does not say in which template a `fail` was called.
+  const subject = template === undefined ? 'a template' : `the template ${JSON.stringify(template.slice(0, 200))}`;
+  const message = `${subject} cannot be filled: ${reason}`;
   if (/wrong number of args for include/.test(error.message)) return new NotRendered(message);
-  return /map has no entry for key|can't evaluate field/.test(error.message)
-    ? new MissingKey(message)
-    : new Error(message);
+  return isMissingKey ? new MissingKey(message) : new Error(message);
 }
 
 /** The template with Argo CD's own functions and its rule for missing keys written in Helm's terms. */
