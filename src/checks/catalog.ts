@@ -1,4 +1,4 @@
-import { hasOwnLogin, keyOf, normalServer, secretTypeOf } from './secrets/values';
+import { hasOwnLogin, keyOf, normalServer, secretTypeOf } from '../argocd/secret-values';
 import { normaliseGitUrl } from '../argocd/git-url';
 import { Call, identity, Manifest, Opaque, Value, valueAt } from '../values/value';
 

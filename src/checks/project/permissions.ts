@@ -1,7 +1,7 @@
 // An application against its project. Each denial is a warning: a global project, or a scoped repository or cluster
 // that the stack does not show, may grant more.
 import { Mistake } from './dead-patterns';
-import { Denial, Grants, Target, Text, textAt } from './grants';
+import { Denial, Grants, Target, Text, textAt } from '../../argocd/project-permissions';
 import { matchesField } from './resource-lists';
 import { WindowCoverage } from './window-coverage';
 import { LOCAL_CLUSTER, sourcesOf } from '../../argocd/application';
@@ -10,7 +10,7 @@ import { identity, isTree, itemsOf, Manifest, Opaque, Path, Tree, Value, valueAt
 import { Catalog } from '../catalog';
 import { Subject, Suite } from '../rule';
 import { checkClusterNamespace, checkCredentials, USE_RULES } from '../secrets/uses';
-import { isEksArn, keyOf, normalServer } from '../secrets/values';
+import { isEksArn, keyOf, normalServer } from '../../argocd/secret-values';
 import { hasVersion } from '../versions';
 
 const PERMISSION_RULES = {
@@ -81,7 +81,7 @@ function compileProjects(catalog: Catalog): Map<Manifest, Project> {
         manifest,
         {
           manifest,
-          grants: new Grants(manifest, catalog),
+          grants: new Grants(manifest, catalog.scopedTo(manifest.metadata.name)),
           windows: new WindowCoverage(valueAt(manifest.spec, ['syncWindows'])),
           isOnEks:
             hasEksCluster ||

@@ -1,6 +1,6 @@
 // Argo CD compares a window's `clusters` with the destination as the application writes it, and never looks the cluster
 // up.
-import { Target, Text } from './grants';
+import { Target, Text } from '../../argocd/project-permissions';
 import { compileGlob, Matcher } from '../../argocd/glob';
 import { identity, isTree, itemsOf, Tree, Value } from '../../values/value';
 

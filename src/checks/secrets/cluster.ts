@@ -1,7 +1,7 @@
 // The Secret of a cluster, and the JSON in its key `config`.
 import { checkKeys, Form, isLiteral, keyFinding, Keys, literalSecret } from './keys';
 import { SECRET_RULES } from './rules';
-import { namespacesOf, normalServer } from './values';
+import { namespacesOf, normalServer } from '../../argocd/secret-values';
 import { LOCAL_CLUSTER } from '../../argocd/application';
 import { Finding, Rule } from '../../findings/finding';
 import { Call, isTree, Opaque, Path, Tree, Value, valueAt } from '../../values/value';

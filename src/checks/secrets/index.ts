@@ -3,7 +3,7 @@ import { checkCluster } from './cluster';
 import { keyFinding } from './keys';
 import { checkRepository } from './repository';
 import { SECRET_RULES } from './rules';
-import { secretName, secretTypeOf, TYPE_LABEL } from './values';
+import { secretName, secretTypeOf, TYPE_LABEL } from '../../argocd/secret-values';
 import { OLDEST, Version } from '../../argocd/version';
 import { Finding } from '../../findings/finding';
 import { isTree, Opaque } from '../../values/value';

@@ -1,6 +1,6 @@
 // The keys that Argo CD reads from each of its Secrets, and the fields that it reads from a cluster's config.
 import { SECRET_RULES } from './rules';
-import { outline } from './values';
+import { outline } from '../../argocd/secret-values';
 import { Version } from '../../argocd/version';
 import { Finding, Rule } from '../../findings/finding';
 import { Expression, Fault, isTree, Opaque, Path, Tree, Value } from '../../values/value';

@@ -1,7 +1,7 @@
 // The Secrets of repositories and of credential templates.
 import { checkKeys, keyFinding, Keys, textForm } from './keys';
 import { SECRET_RULES } from './rules';
-import { outline } from './values';
+import { outline } from '../../argocd/secret-values';
 import { isSshUrl } from '../../argocd/git-url';
 import { Finding } from '../../findings/finding';
 import { Tree } from '../../values/value';

@@ -1,5 +1,5 @@
 // An application against the Secrets of its repositories and of its cluster.
-import { hasOwnLogin, keyOf, namespacesOf, secretName, secretTypeOf } from './values';
+import { hasOwnLogin, keyOf, namespacesOf, secretName, secretTypeOf } from '../../argocd/secret-values';
 import { sourcesOf } from '../../argocd/application';
 import { Finding, Rule } from '../../findings/finding';
 import { isKnown, Manifest, Value, valueAt } from '../../values/value';

@@ -1,5 +1,5 @@
 // Which of Argo CD's Secrets a manifest is, and what it holds.
-import { Call, Manifest, Value, valueAt } from '../../values/value';
+import { Call, Manifest, Value, valueAt } from '../values/value';
 
 export const TYPE_LABEL = 'argocd.argoproj.io/secret-type';
 

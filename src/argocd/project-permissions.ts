@@ -1,10 +1,10 @@
 // What a project permits, decided as Argo CD decides it. Tokens leave some matches open, so only a denial is ever
 // certain.
 import { RE2JS } from 're2js';
-import { compileGlob } from '../../argocd/glob';
-import { identity, Manifest, Opaque, Value, valueAt } from '../../values/value';
-import { Catalog } from '../catalog';
-import { keyOf, namespacesOf, normalServer, secretTypeOf } from '../secrets/values';
+import { compileGlob } from './glob';
+import { identity, Manifest, Opaque, Value, valueAt } from '../values/value';
+import { normaliseGitUrl } from './git-url';
+import { keyOf, namespacesOf, normalServer, secretTypeOf } from './secret-values';
 
 /** Whether something matches, or `undefined` if that is not known at synth. */
 type Verdict = boolean | undefined;
@@ -39,11 +39,8 @@ export class Grants {
   private readonly namespaces: { readonly glob: Pattern; readonly regex?: Pattern }[];
   private readonly denials = new Map<string, Denial | undefined>();
 
-  constructor(
-    { metadata, spec }: Manifest,
-    private readonly catalog: Catalog,
-  ) {
-    const scoped = catalog.scopedTo(metadata.name);
+  /** `scoped` has the Secrets of the repositories and clusters that are scoped to the project. */
+  constructor({ spec }: Manifest, scoped: readonly Manifest[]) {
     this.scopedClusters = scoped.filter((secret) => secretTypeOf(secret) === 'cluster');
     const scopedUrls = scoped
       .filter((secret) => secretTypeOf(secret) === 'repository')
@@ -51,7 +48,7 @@ export class Grants {
 
     this.repositories = [...entriesOf(spec, 'sourceRepos'), ...scopedUrls].map((entry) => {
       if (typeof entry !== 'string') return UNKNOWN;
-      return patternOf(entry.startsWith('!') ? `!${catalog.normalUrl(entry.slice(1))}` : catalog.normalUrl(entry), '/');
+      return patternOf(entry.startsWith('!') ? `!${normaliseGitUrl(entry.slice(1))}` : normaliseGitUrl(entry), '/');
     });
     this.destinations = [...entriesOf(spec, 'destinations'), ...this.scopedClusters.flatMap(destinationsOf)].map(
       (entry) => {
@@ -73,7 +70,7 @@ export class Grants {
   /** Why the project certainly refuses a repository, if it does. */
   public repositoryDenial(url: Text): Denial | undefined {
     return this.cached(identity(url), () => {
-      const normal = url === undefined ? undefined : this.catalog.normalUrl(url);
+      const normal = url === undefined ? undefined : normaliseGitUrl(url);
       let allowed = false;
       for (const [index, pattern] of this.repositories.entries()) {
         if (pattern.matches(normal) !== false) allowed = true;
