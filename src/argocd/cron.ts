@@ -16,7 +16,7 @@ interface Range {
 }
 
 /** A schedule that can be read, or what is wrong with it as the rest of a sentence. */
-export type Schedule = { readonly problem: string } | { readonly timeZone?: string; readonly everComes: boolean };
+export type Schedule = { readonly problem: string } | { readonly timeZone?: string; readonly everOccurs: boolean };
 
 const FIELDS: Field[] = [
   { title: 'minute', min: 0, max: 59 },
@@ -46,7 +46,7 @@ export function parseSchedule(schedule: string): Schedule {
       .map((text) => parseRange(text, field)),
   );
   const problem = fields.flat().find((range) => typeof range === 'string');
-  return problem === undefined ? { timeZone, everComes: everComes(fields as Range[][]) } : { problem };
+  return problem === undefined ? { timeZone, everOccurs: everOccurs(fields as Range[][]) } : { problem };
 }
 
 /** The range, or what is wrong with it. */
@@ -68,7 +68,7 @@ function parseRange(text: string, { title, min, max, names = [] }: Field): Range
 }
 
 /** A day counts if either of the two fields for days has it. Where one of them is a star, the other alone decides. */
-function everComes([minutes, hours, days, months, weekdays]: Range[][]): boolean {
+function everOccurs([minutes, hours, days, months, weekdays]: Range[][]): boolean {
   if (minutes.length === 0 || hours.length === 0) return false;
   const dayExists = months.some(({ values }) =>
     values.some((month) => days.some((range) => range.values[0] <= DAYS_IN_MONTH[month - 1])),

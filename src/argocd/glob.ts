@@ -55,7 +55,7 @@ function matcherOf(expression: string): Matcher | undefined {
     const compiled = RE2JS.compile(expression, RE2JS.DOTALL);
     return (text) => compiled.testExact(text);
   } catch {
-    // A range runs backwards, as `[c-a]` does, or braces are nested a thousand deep.
+    // A range runs backwards, as `[c-a]` does, or braces are nested hundreds deep.
     return undefined;
   }
 }

@@ -7,22 +7,22 @@ import { normaliseGitUrl } from './git-url';
 import { keyOf, namespacesOf, normalServer, secretTypeOf } from './secret-values';
 
 /** Whether something matches, or `undefined` if that is not known at synth. */
-type Verdict = boolean | undefined;
+type MatchResult = boolean | undefined;
 
 /** Text, or `undefined` if it is not known at synth. */
-export type Text = string | undefined;
+export type TextIfKnown = string | undefined;
 
 interface Pattern {
   /** Whether it starts with `!`. Its verdict is then inverted. */
   readonly denies: boolean;
-  matches(text: Text): Verdict;
+  matches(text: TextIfKnown): MatchResult;
 }
 
 /** An application's destination, after Argo CD has looked its cluster up. */
-export interface Target {
-  readonly server: Text;
-  readonly name: Text;
-  readonly namespace: Text;
+export interface ResolvedDestination {
+  readonly server: TextIfKnown;
+  readonly name: TextIfKnown;
+  readonly namespace: TextIfKnown;
 }
 
 /** Why a project refuses: no entry allows it, or the entry at this index denies it. */
@@ -32,10 +32,10 @@ const UNKNOWN: Pattern = { denies: false, matches: () => undefined };
 const NOTHING: Pattern = { denies: false, matches: () => false };
 
 /** A project's patterns, compiled once for all of its applications. */
-export class Grants {
+export class ProjectPermissions {
   public readonly scopedClusters: Manifest[];
   private readonly repositories: Pattern[];
-  private readonly destinations: Record<keyof Target, Pattern>[];
+  private readonly destinations: Record<keyof ResolvedDestination, Pattern>[];
   private readonly namespaces: { readonly glob: Pattern; readonly regex?: Pattern }[];
   private readonly denials = new Map<string, Denial | undefined>();
 
@@ -68,7 +68,7 @@ export class Grants {
   }
 
   /** Why the project certainly refuses a repository, if it does. */
-  public repositoryDenial(url: Text): Denial | undefined {
+  public repositoryDenial(url: TextIfKnown): Denial | undefined {
     return this.cached(identity(url), () => {
       const normal = url === undefined ? undefined : normaliseGitUrl(url);
       let allowed = false;
@@ -81,7 +81,7 @@ export class Grants {
   }
 
   /** Why the project certainly refuses a destination, if it does. Up to Argo CD 2.13, any `!` that matches denies. */
-  public destinationDenial(target: Target, anyDenialCounts: boolean): Denial | undefined {
+  public destinationDenial(target: ResolvedDestination, anyDenialCounts: boolean): Denial | undefined {
     return this.cached(JSON.stringify([target.server, target.name, target.namespace, anyDenialCounts]), () => {
       let allowed = false;
       for (const [index, entry] of this.destinations.entries()) {
@@ -98,7 +98,7 @@ export class Grants {
   }
 
   /** Whether the project certainly refuses applications that live in this namespace. */
-  public refusesNamespace(namespace: Text, readsRegex: boolean): boolean {
+  public refusesNamespace(namespace: TextIfKnown, readsRegex: boolean): boolean {
     return (
       undefined !==
       this.cached(`${readsRegex} ${identity(namespace)}`, () => {
@@ -119,7 +119,7 @@ export class Grants {
 }
 
 /** The text at a key. A missing one is empty, as in Go. */
-export function textAt(holder: Value | undefined, key: string): Text {
+export function textAt(holder: Value | undefined, key: string): TextIfKnown {
   const value = holder instanceof Opaque || holder === null ? holder : (valueAt(holder, [key]) ?? '');
   return typeof value === 'string' ? value : undefined;
 }
@@ -137,7 +137,7 @@ function destinationsOf(cluster: Manifest): Value[] {
   return (namespaces.length ? namespaces : ['*']).map((namespace) => ({ server, namespace }));
 }
 
-function patternOf(text: Text, separator?: string): Pattern {
+function patternOf(text: TextIfKnown, separator?: string): Pattern {
   if (text === undefined) return UNKNOWN;
   if (text === '*') return { denies: false, matches: () => true };
   if (!text.startsWith('!')) return globOf(text, separator);

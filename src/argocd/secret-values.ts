@@ -57,12 +57,12 @@ export function normalServer(server: Value): Value {
 
 /** Whether a cluster's `server` is an ARN, as in Amazon's Argo CD for EKS. */
 export function isEksArn(server: Value | undefined): boolean {
-  return outline(server).startsWith('arn:');
+  return textWithTokenMarks(server).startsWith('arn:');
 }
 
 /** Text with a NUL for each token. */
-export function outline(value: Value | undefined): string {
-  if (value instanceof Call && value.operation === 'text') return value.args.map(outline).join('');
+export function textWithTokenMarks(value: Value | undefined): string {
+  if (value instanceof Call && value.operation === 'text') return value.args.map(textWithTokenMarks).join('');
   return typeof value === 'string' ? value : value === undefined ? '' : '\0';
 }
 

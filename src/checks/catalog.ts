@@ -2,7 +2,7 @@ import { hasOwnLogin, keyOf, normalServer, secretTypeOf } from '../argocd/secret
 import { normaliseGitUrl } from '../argocd/git-url';
 import { Call, identity, Manifest, Opaque, Value, valueAt } from '../values/value';
 
-/** The types of a repository's Secret and of a template's, for reading and for the hydrator's writing. */
+/** The Secret types of a repository and of a credential template: first for reading, then for the hydrator's pushes. */
 const CREDENTIAL_TYPES = [
   ['repository', 'repo-creds'],
   ['repository-write', 'repo-write-creds'],
@@ -57,9 +57,7 @@ export class Catalog {
     )[0];
   }
 
-  /**
-   * The repositories and clusters that are scoped to a project, and those that may be, since a token has a part in it.
-   */
+  /** The repositories and clusters that are scoped to a project, and those that may be because a name is a token. */
   public scopedTo(project: Value): readonly Manifest[] {
     return project instanceof Opaque
       ? this.at('scoped')
@@ -114,7 +112,7 @@ export class Catalog {
     return this.credentials.get(key)!;
   }
 
-  /** The template whose URL is the longest start of this one, as far as that is known. */
+  /** The credential template whose URL is the longest prefix of this one, as far as that is known. */
   private template(type: string, url: Value): Manifest | undefined {
     if (typeof url === 'string') {
       const normal = this.normalUrl(url);

@@ -28,7 +28,7 @@ const SYNC_OPTIONS = [
   'PrunePropagationPolicy',
 ];
 
-/** How far down a misplaced field's home is looked for. */
+/** How many levels down to look for the right place of a misplaced field. */
 const MAX_STEPS = 4;
 
 export const TYPE_NAMES: Record<Type['kind'], string> = {
@@ -68,18 +68,18 @@ function isInt64(value: Value): boolean {
   return Number.isInteger(value) && Math.abs(value as number) < 2 ** 63;
 }
 
-/** A field's name, with its prop's where the two differ. */
-export function spoken(field: string): string {
+/** A manifest field's name, followed by the construct's prop if that is spelled differently. */
+export function fieldWithPropName(field: string): string {
   return field === 'repoURL' ? '"repoURL" (repoUrl in props)' : `"${field}"`;
 }
 
-export interface Typed {
+export interface TypedValue {
   readonly value: Value | undefined;
   readonly type: Type;
 }
 
 /** The fix for an unknown key. `path` leads to the key, and its first `depth` steps to `root`. */
-export function unknownFieldFix(root: Typed, depth: number, path: Path, value: Value): string {
+export function unknownFieldFix(root: TypedValue, depth: number, path: Path, value: Value): string {
   const key = String(path.at(-1));
   const ancestors = [root];
   for (const step of path.slice(depth, -1)) {
@@ -90,24 +90,24 @@ export function unknownFieldFix(root: Typed, depth: number, path: Path, value: V
   const siblings = parent.kind === 'struct' ? [...parent.fields.keys()] : [];
 
   const same = siblings.find((name) => name.toLowerCase() === key.toLowerCase() || name === SYNONYMS.get(key));
-  if (same) return `did you mean ${spoken(same)}?`;
+  if (same) return `did you mean ${fieldWithPropName(same)}?`;
   const option =
     siblings.includes('syncOptions') && SYNC_OPTIONS.find((name) => name.toLowerCase() === key.toLowerCase());
   if (option) return `give it in syncOptions, as the option ${option}`;
-  const home = nearestHome(ancestors, path.slice(0, -1), key, value);
+  const home = nearestLocation(ancestors, path.slice(0, -1), key, value);
   if (home) return `move it to ${home}`;
   const near = closest(key, siblings);
-  return near ? `did you mean ${spoken(near)}?` : `remove it; the fields here are ${siblings.join(', ')}`;
+  return near ? `did you mean ${fieldWithPropName(near)}?` : `remove it; the fields here are ${siblings.join(', ')}`;
 }
 
-/** The place of this name and type that is the fewest steps up and down from `path`. */
-function nearestHome(ancestors: Typed[], path: Path, key: string, value: Value): string | undefined {
+/** The valid field of this name and type that is the fewest levels away from `path`. */
+function nearestLocation(ancestors: TypedValue[], path: Path, key: string, value: Value): string | undefined {
   let best: Path | undefined;
   let fewest = Infinity;
   for (let up = 0; up < ancestors.length; up++) {
     const ancestor = ancestors[ancestors.length - 1 - up];
-    for (const { steps, type } of placesOf(key, ancestor.type)) {
-      // A block that is there already is the likelier home. One that is neither there nor close by is far-fetched.
+    for (const { steps, type } of locationsOf(key, ancestor.type)) {
+      // Prefer a block that the manifest already has. Do not suggest one that is both absent and far away.
       const present = steps.length === 1 || valueAt(ancestor.value, steps.slice(0, 1)) !== undefined;
       const distance = up + steps.length + (present ? 0 : 2);
       if (distance < fewest && (present || up === 0 || ancestor === ancestors[0]) && fits(value, type)) {
@@ -119,14 +119,14 @@ function nearestHome(ancestors: Typed[], path: Path, key: string, value: Value):
   return best && formatPath(best);
 }
 
-interface Place {
+interface FieldLocation {
   readonly steps: Path;
   readonly type: Type;
 }
 
 /** Every field of this name below a struct, nearest first. */
-function placesOf(key: string, root: Type): Place[] {
-  const queue: Place[] = root.kind === 'struct' ? [{ steps: [], type: root }] : [];
+function locationsOf(key: string, root: Type): FieldLocation[] {
+  const queue: FieldLocation[] = root.kind === 'struct' ? [{ steps: [], type: root }] : [];
   for (const { steps, type } of queue) {
     if (steps.length >= MAX_STEPS) break;
     if (type.kind === 'list') queue.push({ steps: [...steps, 0], type: type.item });
@@ -141,7 +141,7 @@ function placesOf(key: string, root: Type): Place[] {
 export function wrongTypeFix(value: Value, type: Type, key: string | number | undefined): string {
   if (value === null) return 'remove the empty item';
   if (type.kind === 'string') {
-    // The number has lost what the author wrote, so it must not be offered back as text.
+    // Parsing turns 1.10 into 1.1, so the fix must not suggest the parsed number in quotes.
     if (typeof value === 'number') {
       return 'quote it, with every digit as you wrote it: a number loses the zeros at its ends';
     }

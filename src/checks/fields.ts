@@ -1,5 +1,5 @@
 // What the API server checks against the CRD: that each field exists, has its type, and is there if it is required.
-import { fits, spoken, TYPE_NAMES, Typed, unknownFieldFix, wrongTypeFix } from './field-hints';
+import { fits, fieldWithPropName, TYPE_NAMES, TypedValue, unknownFieldFix, wrongTypeFix } from './field-hints';
 import { below, finding } from './helpers';
 import { objectType, SERVER_FIELDS } from './object-type';
 import { Finding, Rule, Subject } from './rule';
@@ -70,11 +70,11 @@ export function checkFields(root: Value, rootType: Type, rootPath: Path, subject
 }
 
 interface Walk {
-  readonly root: Typed;
+  readonly root: TypedValue;
   /** The length of the root's own path. */
   readonly depth: number;
   readonly subject: Subject;
-  /** Grows and shrinks with the walk, so a finding gets a copy. */
+  /** The path of the value being visited. It changes during the walk, so a finding gets a copy. */
   readonly path: (string | number)[];
   readonly findings: Finding[];
 }
@@ -126,7 +126,7 @@ function checkLimits(value: Value, { since, oneOf, maxLength }: Field, subject: 
   return findings;
 }
 
-function unknownField(root: Typed, depth: number, path: Path, value: Value): Finding {
+function unknownField(root: TypedValue, depth: number, path: Path, value: Value): Finding {
   return finding(
     FIELD_RULES.unknown,
     path,
@@ -157,5 +157,11 @@ function missingField(parent: Path, key: string): Finding {
     project: 'name a project, such as "default"',
     destination: 'give one, with a server or a name, and a namespace',
   };
-  return finding(FIELD_RULES.missing, [...parent, key], undefined, 'is required', fixes[key] ?? `add ${spoken(key)}`);
+  return finding(
+    FIELD_RULES.missing,
+    [...parent, key],
+    undefined,
+    'is required',
+    fixes[key] ?? `add ${fieldWithPropName(key)}`,
+  );
 }

@@ -14,7 +14,7 @@ export function findingIf(rule: Rule, path: Path, value: Value | undefined, mist
   return mistake ? [finding(rule, path, value, ...mistake)] : [];
 }
 
-/** The findings of a check that was given only the field at `base`, with their paths completed. */
+/** The findings with `base` put before each path, for a check that was given only that field. */
 export function below(base: Path, findings: Finding[]): Finding[] {
   return findings.map((found) => ({ ...found, path: [...base, ...found.path] }));
 }

@@ -58,7 +58,7 @@ function checkSubscription(key: string, recipients: Value): Finding[] {
   }
 
   const findings: Finding[] = [];
-  // With one part only, that is the service, and its default triggers apply.
+  // `subscribe.slack` names a service and no trigger, so the default triggers apply.
   const [first, service] = key.slice(PREFIX.length + 1).split('.');
   if (service === undefined && TRIGGERS.includes(first)) {
     findings.push(
@@ -76,7 +76,7 @@ function checkSubscription(key: string, recipients: Value): Finding[] {
   return findings;
 }
 
-/** People define their own triggers, often as a catalog's with a suffix, so only a near miss counts. */
+/** Teams define their own triggers, often a built-in name with a suffix, so only a near miss is reported. */
 function likelyTrigger(trigger: string): string | undefined {
   if (TRIGGERS.some((known) => trigger === known || trigger.startsWith(`${known}-`))) return undefined;
   return REWORDED.get(trigger) ?? closest(trigger, TRIGGERS, 2);

@@ -7,13 +7,13 @@ export type { Finding, Level, Rule };
 
 /** What is checked. */
 export interface Subject {
-  /** Pruned, with overrides applied. Tokens are `Opaque` nodes, so a test for a type skips them. */
+  /** Without zero values, and with overrides applied. Tokens are `Opaque` nodes, so a test for a type skips them. */
   readonly manifest: Manifest;
   /** The Argo CD version, if the user has named one. */
   readonly version?: Version;
   /** The namespace that Argo CD runs in, if an `ArgoCd` says so. */
   readonly controlPlaneNamespace?: string;
-  /** The fields that others own, if the object gets a resource. */
+  /** The `ignoreChanges` of the object's Terraform resource. Undefined if the object has no resource. */
   readonly ignoreChanges?: readonly Path[];
   /**
    * The texts in `helm.values` that the library wrote, each with the object that it was written from. They need no
@@ -24,7 +24,7 @@ export interface Subject {
   readonly catalog: Catalog;
 }
 
-/** Checks one subject of concern, and returns all that it finds. */
+/** Checks one aspect of an object, and returns all that it finds. */
 export type Check = (subject: Subject) => Finding[];
 
 /** Checks that belong together, and every rule that they can report. */

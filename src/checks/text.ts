@@ -24,10 +24,10 @@ export const TEXT_RULES = {
 } satisfies Record<string, Rule>;
 
 /**
- * Text without any of these trips no rule: nothing below the combining marks changes under composition, and credentials
- * need an "@" or a "?".
+ * Only text with one of these can break a rule: Unicode normalization changes nothing below U+0300, and credentials in
+ * a URL need an "@" or a "?".
  */
-const NEEDS_A_LOOK = /[@?\x7f-\x9f\u0300-\uffff]/;
+const SUSPECT_CHARACTER = /[@?\x7f-\x9f\u0300-\uffff]/;
 
 /** The API server reads an apply as YAML, which has no place for these, and the providers do not escape them. */
 const CONTROL = /[\x7f-\x9f\ufffe\uffff]/;
@@ -35,7 +35,7 @@ const CONTROL = /[\x7f-\x9f\ufffe\uffff]/;
 interface FoundText {
   readonly text: string;
   readonly path: Path;
-  /** Whether it travels escaped, as YAML that Terraform writes. */
+  /** Whether Terraform's `yamlencode` will escape it. */
   readonly escaped: boolean;
 }
 
@@ -49,15 +49,15 @@ export function checkText({ manifest }: Subject): Finding[] {
 }
 
 /**
- * The keys and strings that need a look. The shape of a call's result is not known, so all that it holds has the path
- * of the call.
+ * The keys and strings with a suspect character. The shape of a Terraform call's result is unknown, so its arguments
+ * get the path of the call.
  */
 function textsToCheck(root: Value): FoundText[] {
   const found: FoundText[] = [];
   const path: (string | number)[] = [];
   function visit(value: Value, inCall: boolean, escaped: boolean): void {
     if (typeof value === 'string') {
-      if (NEEDS_A_LOOK.test(value)) found.push({ text: value, path: [...path], escaped });
+      if (SUSPECT_CHARACTER.test(value)) found.push({ text: value, path: [...path], escaped });
     } else if (value instanceof Call) {
       for (const arg of value.args) visit(arg, true, escaped || value.operation === 'yaml');
     } else if (Array.isArray(value) || isTree(value)) {

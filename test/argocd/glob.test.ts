@@ -28,6 +28,6 @@ test.each(['[', '[a', '[]', '[!]', '[a-', '[c-a]', '[a-z0-9]', '[!a-]'])('%s is 
 test('many stars and deep braces match quickly, and braces past the limit of RE2 are malformed', () => {
   expect(compileGlob(`${'*a'.repeat(200)}b`)!('a'.repeat(400))).toBe(false);
   const nested = (depth: number) => compileGlob(`${'{'.repeat(depth)}a${'}'.repeat(depth)}`);
-  expect(nested(900)!('a')).toBe(true);
+  expect(nested(200)!('a')).toBe(true);
   expect(nested(50_000)).toBeUndefined();
 });

@@ -1,6 +1,6 @@
 // The names of a set's applications, as far as they are known without Git, a cluster or a service.
 import { TemplateFiller, Piece } from './fill';
-import { reachOfPatch } from './patch';
+import { fieldsPatchMaySet } from './patch';
 import { templatesWithRows } from './known-rows';
 import { isTree, Manifest, Opaque, valueAt } from '../../values/value';
 
@@ -12,7 +12,7 @@ export interface KnownApplications {
 }
 
 export function knownApplications({ spec }: Manifest): KnownApplications {
-  if (!isTree(spec) || spec.goTemplate instanceof Opaque || reachOfPatch(spec)('metadata', 'name')) {
+  if (!isTree(spec) || spec.goTemplate instanceof Opaque || fieldsPatchMaySet(spec)('metadata', 'name')) {
     return { names: [], patterns: [/^.*$/] };
   }
   const filler = new TemplateFiller(spec);

@@ -10,7 +10,7 @@ const WRITES_KEYS =
   /^ {0,2}\{\{(?![-\s]{0,9}(?:(?:if|else|end|range|with)\b|\/\*|\$\w+ ?:?=))|^(?:spec|metadata): *\{\{|\bnindent [02]\b/m;
 
 /** Whether the patch may set a field of an application's `metadata` or `spec`. */
-export function reachOfPatch(spec: Value | undefined): (part: 'metadata' | 'spec', field: string) => boolean {
+export function fieldsPatchMaySet(spec: Value | undefined): (part: 'metadata' | 'spec', field: string) => boolean {
   const patch = valueAt(spec, ['templatePatch']);
   if (typeof patch !== 'string') return () => patch instanceof Opaque;
   const keys = new Set(patch.match(/\b\w+(?=["']?:)/g));

@@ -1,4 +1,5 @@
-// Synth cannot await, and the preview must. Code that serves both is a generator function, with `yield* resultOf(x)` where it would have `await x`.
+// Synth cannot await, and the preview must. Code that serves both is a generator function, with `yield* resultOf(x)`
+// where it would have `await x`.
 
 export type Steps<T> = Generator<unknown, T, unknown>;
 

@@ -36,7 +36,7 @@ const PULL_REQUEST = [
   'head_short_sha_7',
 ];
 
-/** The row that stands for all that such a generator gives. */
+/** One row that stands for all the rows of such a generator: its parameters have names and types, but no values. */
 export function typicalRow(kind: string, fields: Tree, goTemplate: boolean): Row {
   const row = ownParameters(kind, fields, goTemplate);
   if (fields.values === undefined || fields.flatList) return row;

@@ -15,7 +15,7 @@ import {
   mayBeSecret,
   originInSet,
   originOf,
-  patchedFieldHider,
+  maskPatchedFields,
   Template,
 } from './template';
 import { prune } from '../../argocd/zero-values';
@@ -50,7 +50,7 @@ export function checkGeneratedApplications(subject: Subject, reported: Finding[]
   const { spec } = subject.manifest;
   if (valueAt(spec, ['goTemplate']) instanceof Opaque) return [];
   const filler = new TemplateFiller(spec);
-  const hidePatched = patchedFieldHider(spec);
+  const maskPatched = maskPatchedFields(spec);
   const known = new Set(reported.map(fieldKey));
 
   const all = templatesWithRows(spec).flatMap((template) => {
@@ -61,7 +61,7 @@ export function checkGeneratedApplications(subject: Subject, reported: Finding[]
         const inText = filled.texts.flatMap((text) => checkRowText(text, filler.goTemplate));
         // Text that the row has broken would only be reported twice.
         const broken = new Set(inText.map(({ path }) => formatPath(path)));
-        const inApplication = checkApplication(filled, template, subject, hidePatched).filter(
+        const inApplication = checkApplication(filled, template, subject, maskPatched).filter(
           ({ path }) => !broken.has(formatPath(path)),
         );
         return [...inText, ...inApplication].map((found) => ({ row: filled.row, found }));
@@ -111,13 +111,13 @@ function checkApplication(
   { template, patch }: FilledRow,
   { template: written, generator }: TemplateWithRows,
   subject: Subject,
-  hidePatched: (template: Template) => Template,
+  maskPatched: (template: Template) => Template,
 ): Finding[] {
   if (!isTemplate(template)) return [];
   const read = typeof patch === 'string' && patch !== '' ? readPatch(patch) : {};
   const patchFindings = checkFilledPatch(read, subject);
   const changes = patchFindings.length || contains(read.map, hasDirective) ? undefined : read.map;
-  const patched = changes ? applyTemplatePatch(template, changes) : hidePatched(template);
+  const patched = changes ? applyTemplatePatch(template, changes) : maskPatched(template);
   if (!isTemplate(patched)) return patchFindings;
 
   const application = prune(applicationOf(patched, subject.manifest));
@@ -149,8 +149,8 @@ function setsField(changes: Tree | undefined, path: Path): boolean {
 }
 
 /**
- * Says each thing once, with the first row that it is true of, and as a warning: the rows are worked out here, and not
- * by Argo CD.
+ * Reports each problem once, with the first row that has it. It is a warning, since we work the rows out and Argo CD
+ * may differ.
  */
 function summarize(all: RowFinding[]): Finding[] {
   const byField = new Map<string, Map<string, RowFinding[]>>();

@@ -1,6 +1,6 @@
 // The names of a set's applications: each must be valid, and belong to one row of one set and to nothing else.
 import { TemplateFiller } from '../../argocd/application-set/fill';
-import { reachOfPatch } from '../../argocd/application-set/patch';
+import { fieldsPatchMaySet } from '../../argocd/application-set/patch';
 import { Row } from '../../argocd/application-set/row';
 import { templatesWithRows } from '../../argocd/application-set/known-rows';
 import { forRow } from './for-row';
@@ -29,7 +29,7 @@ interface GeneratedName {
   readonly literal: boolean;
 }
 
-/** Who has a name in the stack. */
+/** The applications and the sets of the stack that own each name. */
 interface Owners {
   readonly applications: Set<string>;
   /** The first set that generates it. */
@@ -38,7 +38,7 @@ interface Owners {
 }
 
 export function checkNames({ manifest, catalog }: Subject): Finding[] {
-  if (reachOfPatch(manifest.spec)('metadata', 'name')) return [];
+  if (fieldsPatchMaySet(manifest.spec)('metadata', 'name')) return [];
   const owners = catalog.derived(ownersOfNames);
   const names = owners.namesBySet.get(manifest) ?? generatedNames(manifest.spec);
   return [
@@ -46,7 +46,7 @@ export function checkNames({ manifest, catalog }: Subject): Finding[] {
     ...checkDistinct(names),
     ...names.flatMap(checkValid),
     ...[...new Map(names.map((generated) => [generated.name, generated])).values()].flatMap((generated) =>
-      checkFree(generated, manifest, owners),
+      checkNameIsUnused(generated, manifest, owners),
     ),
   ];
 }
@@ -123,7 +123,7 @@ function checkValid({ name, shown, row, path, literal }: GeneratedName): Finding
   ];
 }
 
-function checkFree(
+function checkNameIsUnused(
   { name, shown, row, path }: GeneratedName,
   set: Manifest,
   { applications, sets }: Owners,
@@ -162,7 +162,7 @@ function keyOf({ metadata }: Manifest, name: Value): string {
 
 /** The names that are known at synth. */
 function generatedNames(spec: Value | undefined): GeneratedName[] {
-  if (reachOfPatch(spec)('metadata', 'name') || valueAt(spec, ['goTemplate']) instanceof Opaque) return [];
+  if (fieldsPatchMaySet(spec)('metadata', 'name') || valueAt(spec, ['goTemplate']) instanceof Opaque) return [];
   const filler = new TemplateFiller(spec);
   return templatesWithRows(spec).flatMap(({ template, generator, rows }) => {
     const text = valueAt(template, NAME);

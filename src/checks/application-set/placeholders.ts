@@ -1,4 +1,4 @@
-// The syntax of the `{{ }}` in a set, which one of two engines fills in.
+// The syntax of the `{{ }}` in a set, with and without `goTemplate`.
 import { goSyntaxMistake } from './go-syntax';
 import { PATCH_PATH } from './patch';
 import { ignored, SET_RULES } from './rules';
@@ -104,7 +104,7 @@ function checkGoText(text: string, path: Path): Finding[] {
   return error ? [finding(SET_RULES.syntax, path, error.action, ...error.mistake)] : [];
 }
 
-/** The plain engine leaves whatever it does not know as it is. */
+/** Without `goTemplate`, Argo CD leaves a placeholder that it does not know as it is. */
 function checkPlainText(text: string, path: Path): Finding[] {
   const free = isFreeText(path);
   for (let start = text.indexOf('{{'), end = -1; start >= 0; start = text.indexOf('{{', end + 2)) {

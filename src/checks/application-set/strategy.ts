@@ -1,5 +1,5 @@
 // Argo CD takes any strategy, and does without whatever part of it makes no sense.
-import { reachOfPatch } from '../../argocd/application-set/patch';
+import { fieldsPatchMaySet } from '../../argocd/application-set/patch';
 import { SET_RULES } from './rules';
 import { isTemplated, templatesOf } from '../../argocd/application-set/generators';
 import { isTree, Opaque, Tree, Value, valueAt } from '../../values/value';
@@ -89,7 +89,7 @@ function checkExpression({ key, operator }: Tree, labels: Set<string> | undefine
 
 /** The key of every label that an application of the set may have, if all are known. */
 function labelKeys(spec: Value): Set<string> | undefined {
-  if (reachOfPatch(spec)('metadata', 'labels') || valueAt(spec, ['preservedFields', 'labels'])) return undefined;
+  if (fieldsPatchMaySet(spec)('metadata', 'labels') || valueAt(spec, ['preservedFields', 'labels'])) return undefined;
   const maps = templatesOf(spec).map(({ template }) =>
     isTree(template) && isTree(template.metadata) ? (template.metadata.labels ?? {}) : null,
   );

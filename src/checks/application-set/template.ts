@@ -1,6 +1,6 @@
 // A set's templates, checked as the applications that they become, whatever the rows are.
 import { PATCH_PATH } from './patch';
-import { reachOfPatch } from '../../argocd/application-set/patch';
+import { fieldsPatchMaySet } from '../../argocd/application-set/patch';
 import { ignored, SET_RULES } from './rules';
 import { Unknown, withoutPlaceholders } from '../../argocd/application-set/unknown';
 import { CASCADE_FINALIZERS, RESOURCES_FINALIZER } from '../../argocd/application';
@@ -68,7 +68,7 @@ export function mayBeSecret(written: Value | undefined): boolean {
 export function checkTemplates(subject: Subject): Finding[] {
   const { manifest } = subject;
   const preserves = valueAt(manifest.spec, ['syncPolicy', 'preserveResourcesOnDeletion']) === true;
-  const hidePatched = patchedFieldHider(manifest.spec);
+  const maskPatched = maskPatchedFields(manifest.spec);
   const findings = templatesOf(manifest.spec).flatMap(({ template, generator }) => {
     if (!isTemplate(template)) return [];
     const [metadata, spec] = [template.metadata, template.spec].map(
@@ -79,7 +79,7 @@ export function checkTemplates(subject: Subject): Finding[] {
         ...found,
         path: originOf(found.path, generator),
       })),
-      ...checkAsApplication(applicationOf(hidePatched({ metadata, spec }), manifest), subject).map((found) => ({
+      ...checkAsApplication(applicationOf(maskPatched({ metadata, spec }), manifest), subject).map((found) => ({
         ...found,
         path: originInSet(found.path, generator),
       })),
@@ -87,7 +87,7 @@ export function checkTemplates(subject: Subject): Finding[] {
   });
   const patch = valueAt(manifest, PATCH_PATH);
   return preserves && typeof patch === 'string' && patch.includes(RESOURCES_FINALIZER)
-    ? [...findings, preserveDefeated(PATCH_PATH)]
+    ? [...findings, finalizerDespitePreserve(PATCH_PATH)]
     : findings;
 }
 
@@ -97,7 +97,7 @@ function checkTemplateFields(
   preserves: boolean,
 ): Finding[] {
   const findings = checkEachText(preserves ? finalizers : [], (name, index) =>
-    CASCADE_FINALIZERS.includes(name) ? [preserveDefeated(['metadata', 'finalizers', index])] : [],
+    CASCADE_FINALIZERS.includes(name) ? [finalizerDespitePreserve(['metadata', 'finalizers', index])] : [],
   );
   if (spec.project === '') findings.push(emptyProject(['spec', 'project']));
   if (
@@ -118,7 +118,7 @@ export function emptyProject(path: Path): Finding {
   return finding(SET_RULES.template, path, undefined, 'is empty', 'name a project, such as "default"');
 }
 
-function preserveDefeated(path: Path): Finding {
+function finalizerDespitePreserve(path: Path): Finding {
   const problem =
     'gives applications the finalizer that deletes their workloads, although preserveResourcesOnDeletion is set';
   return finding(
@@ -131,8 +131,8 @@ function preserveDefeated(path: Path): Finding {
 }
 
 /** A function that makes each field of a template unknown that the set's `templatePatch` may set. */
-export function patchedFieldHider(spec: Value | undefined): (template: Template) => Template {
-  const patches = reachOfPatch(spec);
+export function maskPatchedFields(spec: Value | undefined): (template: Template) => Template {
+  const patches = fieldsPatchMaySet(spec);
   const [inMetadata, inSpec] = (['metadata', 'spec'] as const).map((part) =>
     Object.fromEntries(PATCHABLE[part].filter((field) => patches(part, field)).map((field) => [field, new Unknown()])),
   );

@@ -159,7 +159,7 @@ function checkAnnotation(key: string, value: Value, subject: Subject): Finding[]
   }
   if (key === `${IMAGE_UPDATER}image-list`) {
     const problem = 'makes Image Updater rewrite a field that each deploy puts back';
-    return contestedFields(subject).map((field) =>
+    return fieldsSharedWithImageUpdater(subject).map((field) =>
       finding(ANNOTATION_RULES.imageUpdater, path, value, problem, `add "${formatPointer(field)}" to ignoreChanges`),
     );
   }
@@ -211,7 +211,7 @@ function firstWithWave({ manifests }: Catalog): Manifest | undefined {
 }
 
 /** The fields that both Image Updater and each deploy write. */
-function contestedFields({ manifest, ignoreChanges }: Subject): Path[] {
+function fieldsSharedWithImageUpdater({ manifest, ignoreChanges }: Subject): Path[] {
   const method = valueAt(manifest, ['metadata', 'annotations', `${IMAGE_UPDATER}write-back-method`]) ?? 'argocd';
   // Only an object with a resource has `ignoreChanges`. Terraform reverts nothing in a rendered manifest, or in what a
   // set generates.

@@ -87,7 +87,7 @@ function checkNamespace({ namespace }: Tree, creates: boolean): Finding[] {
     return [finding(DESTINATION_RULES.noNamespace, ['namespace'], undefined, problem, 'give it, or drop the option')];
   }
   if (typeof namespace !== 'string' || isValidNamespace(namespace)) return [];
-  // It does no harm while it is not created and every resource names its own.
+  // An invalid namespace only fails if Argo CD creates it, or if a resource has none of its own.
   const rule = creates ? METADATA_RULES.namespace : DESTINATION_RULES.doubtful;
   return [finding(rule, ['namespace'], namespace, NAMESPACE_PROBLEM, 'give a namespace such as "team-a"')];
 }

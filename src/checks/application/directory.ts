@@ -1,5 +1,5 @@
 // A source's options for a plain folder and for Jsonnet.
-import { checkRepeatedNames, climbsOut, SHARED_RULES } from './shared';
+import { checkRepeatedNames, leavesRepository, SHARED_RULES } from './shared';
 import { checkNamedValues } from './variables';
 import { isTree, Tree } from '../../values/value';
 import { below, checkEachText, finding, findingIf, Mistake } from '../helpers';
@@ -61,7 +61,9 @@ function checkJsonnet(jsonnet: Tree, subject: Subject): Finding[] {
   const fix = "give it from the repository's root, and not from the source's path";
   return [
     ...checkEachText(jsonnet.libs, (lib, index) =>
-      climbsOut('', lib) ? [finding(SHARED_RULES.outside, ['libs', index], lib, 'leaves the repository', fix)] : [],
+      leavesRepository('', lib)
+        ? [finding(SHARED_RULES.outside, ['libs', index], lib, 'leaves the repository', fix)]
+        : [],
     ),
     ...['extVars', 'tlas'].flatMap((field) => [
       ...checkRepeatedNames(jsonnet[field], [field]),

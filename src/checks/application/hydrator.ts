@@ -1,6 +1,6 @@
 // Where the source hydrator writes. Its dry source is checked as any source is.
 import { posix } from 'node:path';
-import { checkWhitespace, climbsOut, SHARED_RULES } from './shared';
+import { checkWhitespace, leavesRepository, SHARED_RULES } from './shared';
 import { repositoryKey } from '../../argocd/git-url';
 import { isTree, Manifest, Value, valueAt } from '../../values/value';
 import { Catalog } from '../catalog';
@@ -22,7 +22,7 @@ export const HYDRATOR_RULES = {
 } satisfies Record<string, Rule>;
 
 /** The first version that refuses the root and a shared path. */
-const GUARDS_SINCE = '3.2';
+const CHECKS_PATHS_SINCE = '3.2';
 
 const SYNC_PATH = ['syncSource', 'path'];
 
@@ -49,7 +49,7 @@ function checkTarget(target: Value | undefined): Finding[] {
 
 function checkPath(path: string, subject: Subject): Finding[] {
   if (/^\.?\/?$/.test(posix.normalize(path))) {
-    if (!hasVersion(subject, GUARDS_SINCE)) return [];
+    if (!hasVersion(subject, CHECKS_PATHS_SINCE)) return [];
     return [
       finding(
         HYDRATOR_RULES.target,
@@ -60,7 +60,7 @@ function checkPath(path: string, subject: Subject): Finding[] {
       ),
     ];
   }
-  if (!path.startsWith('/') && !climbsOut('', path)) return [];
+  if (!path.startsWith('/') && !leavesRepository('', path)) return [];
   return [
     finding(
       SHARED_RULES.outside,
@@ -75,7 +75,7 @@ function checkPath(path: string, subject: Subject): Finding[] {
 function checkSharedPath(path: string, subject: Subject): Finding[] {
   const target = targetOf(subject.manifest);
   const first = target === undefined ? undefined : subject.catalog.derived(firstWriters).get(target);
-  if (!first || first === subject.manifest || !hasVersion(subject, GUARDS_SINCE)) return [];
+  if (!first || first === subject.manifest || !hasVersion(subject, CHECKS_PATHS_SINCE)) return [];
   const other =
     typeof first.metadata.name === 'string' ? `the application "${first.metadata.name}"` : 'another application';
   return [

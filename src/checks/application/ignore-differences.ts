@@ -1,4 +1,4 @@
-// Entries of `ignoreDifferences`. One that matches nothing is skipped without a word.
+// Entries of `ignoreDifferences`. Argo CD silently skips one that matches nothing.
 import { parsePointer } from '../../values/pointer';
 import { isTree, Tree } from '../../values/value';
 import { below, checkEachText, checkEachTree, finding, findingIf, Mistake } from '../helpers';

@@ -1,5 +1,5 @@
 // Where a source is: its repository, its revision, and its path or chart.
-import { checkWhitespace, climbsOut, isOci, SHARED_RULES, SourceContext } from './shared';
+import { checkWhitespace, leavesRepository, isOci, SHARED_RULES, SourceContext } from './shared';
 import { Tree, Value } from '../../values/value';
 import { Catalog } from '../catalog';
 import { finding, findingIf, Mistake } from '../helpers';
@@ -127,7 +127,9 @@ function checkPath({ source, siblings }: SourceContext): Finding[] {
 
 function pathMistake(path: string): Mistake | undefined {
   if (path.startsWith('/')) return ['must not start with "/"', 'drop the slash; the root is "."'];
-  return climbsOut('', path) ? ['leaves the repository', 'give a path from the root of the repository'] : undefined;
+  return leavesRepository('', path)
+    ? ['leaves the repository', 'give a path from the root of the repository']
+    : undefined;
 }
 
 function checkRevision(source: Tree): Finding[] {

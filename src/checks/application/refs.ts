@@ -1,4 +1,4 @@
-// Sources that lend their files to the others through a `ref`.
+// Sources with a `ref`, whose files other sources name as `$ref/path`.
 import { isOci, Siblings, SourceContext } from './shared';
 import { repositoryKey } from '../../argocd/git-url';
 import { isTree, Opaque, Path, Tree, Value } from '../../values/value';
@@ -40,7 +40,7 @@ export const REF_RULES = {
 
 /** A file of a Helm source that starts with what should be a ref. */
 export interface RefUse {
-  /** With its `$`. */
+  /** The ref's name, with its leading `$`. */
   readonly ref: string;
   readonly file: string;
   readonly path: Path;

@@ -45,7 +45,7 @@ export interface SourceContext {
 export interface Siblings {
   /** The sources that have a `ref`, by that name after a `$`. */
   readonly byRef: ReadonlyMap<string, Tree>;
-  /** Whether a token may stand for more refs. */
+  /** Whether a token may hold refs that `byRef` lacks. */
   readonly mayHaveMore: boolean;
   /** Whether this version of Argo CD reads the refs at all. */
   readonly refsWork: boolean;
@@ -56,7 +56,7 @@ export function isOci(source: Tree): boolean {
 }
 
 /** Whether `path`, from the folder `base` or with a leading slash from the root, ends outside the root. */
-export function climbsOut(base: string, path: string): boolean {
+export function leavesRepository(base: string, path: string): boolean {
   if (!path.includes('..')) return false;
   const resolved = posix.join('.', path.startsWith('/') ? '' : base, path);
   return resolved === '..' || resolved.startsWith('../');

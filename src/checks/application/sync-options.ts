@@ -1,4 +1,4 @@
-// Sync options. Argo CD compares them as exact strings, and ignores the rest without a word.
+// Sync options. Argo CD compares them as exact strings, and silently ignores any other.
 import { SHARED_RULES } from './shared';
 import { Version } from '../../argocd/version';
 import { isKnown, isTree, itemsOf, Tree, Value } from '../../values/value';
@@ -24,14 +24,14 @@ export const SYNC_OPTION_RULES = {
 interface Option {
   /** The values that do something. */
   readonly values: string[];
-  /** The value that says what Argo CD does anyway. */
-  readonly idle?: string;
+  /** The value that only restates Argo CD's default. */
+  readonly defaultValue?: string;
   readonly since?: Version;
 }
 
-const ON: Option = { values: ['true'], idle: 'false' };
-const OFF: Option = { values: ['false'], idle: 'true' };
-const GUARD: Option = { values: ['false', 'confirm'], idle: 'true', since: '3.4' };
+const ON: Option = { values: ['true'], defaultValue: 'false' };
+const OFF: Option = { values: ['false'], defaultValue: 'true' };
+const GUARD: Option = { values: ['false', 'confirm'], defaultValue: 'true', since: '3.4' };
 
 const OPTIONS = new Map<string, Option>(
   Object.entries({
@@ -48,14 +48,14 @@ const OPTIONS = new Map<string, Option>(
     SkipDryRunOnMissingResource: { ...ON, since: '3.1' },
     Prune: GUARD,
     Delete: GUARD,
-    Force: { values: [], idle: 'false' },
+    Force: { values: [], defaultValue: 'false' },
   }),
 );
 
 const IN_COMPARE_OPTIONS = 'put it in the annotation argocd.argoproj.io/compare-options';
 
-/** The fixes for what belongs somewhere else. */
-const ELSEWHERE = new Map(
+/** The fix for each setting that people write as a sync option, but that belongs in another field. */
+const MISPLACED_OPTIONS = new Map(
   Object.entries({
     Force: 'put it in the annotation argocd.argoproj.io/sync-options of a resource',
     ServerSideDiff: IN_COMPARE_OPTIONS,
@@ -92,11 +92,12 @@ export function checkSyncOptions(subject: Subject): Finding[] {
       const equals = text.indexOf('=');
       const [name, value] = [text.slice(0, Math.max(equals, 0)), text.slice(equals + 1)];
       const option = OPTIONS.get(name);
-      if (!option || !(option.values.includes(value) || option.idle === value)) {
+      if (!option || !(option.values.includes(value) || option.defaultValue === value)) {
         const problem = "is not one of an application's sync options, so Argo CD ignores it";
         return [finding(SYNC_OPTION_RULES.unknown, [index], text, problem, fixFor(text))];
       }
-      const findings = option.since && value !== option.idle ? checkVersion(subject, option.since, [index], text) : [];
+      const findings =
+        option.since && value !== option.defaultValue ? checkVersion(subject, option.since, [index], text) : [];
       if (seen.has(text)) return findings;
       seen.add(text);
       const first = firstByName.get(name);
@@ -131,13 +132,15 @@ function checkAgainstPolicy(text: string, index: number, spec: Tree): Finding[] 
 function fixFor(text: string): string {
   if (text.split('=', 3).length > 2) return 'give each option as an item of its own';
   const [written, writtenValue = ''] = text.split(/[=:]/, 2).map((part) => part.trim());
-  const name = closest(written, [...ELSEWHERE.keys(), ...OPTIONS.keys()]);
+  const name = closest(written, [...MISPLACED_OPTIONS.keys(), ...OPTIONS.keys()]);
   if (name === undefined) {
-    return `remove it; the options are ${[...OPTIONS.keys()].filter((known) => !ELSEWHERE.has(known)).join(', ')}`;
+    return `remove it; the options are ${[...OPTIONS.keys()].filter((known) => !MISPLACED_OPTIONS.has(known)).join(', ')}`;
   }
-  if (ELSEWHERE.has(name)) return ELSEWHERE.get(name)!;
-  const { values, idle } = OPTIONS.get(name)!;
+  if (MISPLACED_OPTIONS.has(name)) return MISPLACED_OPTIONS.get(name)!;
+  const { values, defaultValue } = OPTIONS.get(name)!;
   const value =
-    writtenValue === '' && values.length === 1 ? values[0] : closest(writtenValue, idle ? [...values, idle] : values);
+    writtenValue === '' && values.length === 1
+      ? values[0]
+      : closest(writtenValue, defaultValue ? [...values, defaultValue] : values);
   return didYouMean(value && `${name}=${value}`, `write ${values.map((known) => `"${name}=${known}"`).join(' or ')}`);
 }

@@ -57,7 +57,7 @@ function checkAutomated(automated: Value | undefined): Finding[] {
 
 function checkRetry({ limit, backoff, refresh }: Tree): Finding[] {
   const findings: Finding[] = [];
-  // A limit of 0 has been pruned, and alone it is the way to turn retries off.
+  // A limit of 0 was removed as a zero value. With no backoff beside it, that is how to turn retries off.
   if (limit === undefined && (isTree(backoff) || refresh === true)) {
     const problem = 'is missing or 0, so a failed sync is never tried again';
     findings.push(finding(SYNC_POLICY_RULES.noLimit, ['limit'], undefined, problem, 'give a limit, such as 5'));

@@ -1,6 +1,6 @@
 // The files that a Helm source names: `valueFiles` and `fileParameters`.
 import { checkRefUses } from './refs';
-import { checkWhitespace, climbsOut, isOci, SHARED_RULES, SourceContext } from './shared';
+import { checkWhitespace, leavesRepository, isOci, SHARED_RULES, SourceContext } from './shared';
 import { checkVariables } from './variables';
 import { itemsOf, Path, Tree, valueAt } from '../../values/value';
 import { below, finding } from '../helpers';
@@ -22,7 +22,7 @@ const LIKE_REF = /^\$[a-z][\w-]*\//;
 interface NamedFile {
   readonly file: string;
   readonly path: Path;
-  /** What it starts with that Argo CD or its author takes for a ref, with the `$`, or else the empty string. */
+  /** The `$ref` that the path starts with, or the empty string. */
   readonly ref: string;
 }
 
@@ -79,7 +79,7 @@ function checkFile({ file, path, ref }: NamedFile, { subject, source }: SourceCo
   // A chart from a Helm repository is its own root. A variable may stand for several folders.
   const isChart = typeof source.chart === 'string' && typeof source.repoURL === 'string' && !isOci(source);
   const base = local.startsWith('/') || isChart ? '' : source.path;
-  if (typeof base !== 'string' || local.includes('$') || !climbsOut(base, local)) return findings;
+  if (typeof base !== 'string' || local.includes('$') || !leavesRepository(base, local)) return findings;
   const [root, fix] =
     isChart && ref === ''
       ? ['chart', 'add a Git source with a ref, and write "$<ref>/<path>"']

@@ -60,7 +60,7 @@ export function checkNamedValues(list: Value | undefined, path: Path, subject: S
   );
 }
 
-/** An unknown name is not repeated, since it may be the rest of a password. */
+/** The fix does not quote an unknown name, since it may be the rest of a password. */
 function fixFor(name: string): string {
   if (VARIABLES.has(name)) return `use Argo CD ${VARIABLES.get(name)} or later, which sets ${name}`;
   const guess = closest(name, VARIABLES.keys());

@@ -18,7 +18,7 @@ export function malformedGlob(glob: string): Mistake | undefined {
 }
 
 /** Why a glob cannot match the name of a Kubernetes object, if it cannot. */
-export function deadNameGlob(glob: string): Mistake | undefined {
+export function unmatchableNameGlob(glob: string): Mistake | undefined {
   const malformed = malformedGlob(glob);
   if (malformed) return malformed;
   const literals = glob.replace(/\[[^\]]*\]/g, '').replace(glob.includes('{') ? /[*?\\{},]/g : /[*?\\]/g, '');

@@ -77,7 +77,7 @@ function checkKey(id: Value | undefined, path: Path): Finding[] {
     {
       rule: INTEGRITY_RULES.key,
       path,
-      // A whole key is a likely mistake here, and it may be the private one.
+      // People paste a whole key in place of its id, perhaps the private one, so a long value is not shown.
       value: id.length > 60 ? undefined : id,
       problem: 'is not the id of a GnuPG key',
       fix: 'give its 16 or 40 hexadecimal digits, without "0x" or spaces',

@@ -1,4 +1,4 @@
-/** A problem for which Argo CD's API server refuses the whole project, with that consequence added. */
+/** Adds to a problem that Argo CD's API server will refuse any edit of the project. */
 export function notEditable(problem: string): string {
   return `${problem}, and Argo CD's UI and CLI cannot then edit the project`;
 }

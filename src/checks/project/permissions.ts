@@ -1,7 +1,7 @@
 // An application against its project. Each denial is a warning: a global project, or a scoped repository or cluster
 // that the stack does not show, may grant more.
 import { Mistake } from './dead-patterns';
-import { Denial, Grants, Target, Text, textAt } from '../../argocd/project-permissions';
+import { Denial, ProjectPermissions, ResolvedDestination, TextIfKnown, textAt } from '../../argocd/project-permissions';
 import { matchesField } from './resource-lists';
 import { WindowCoverage } from './window-coverage';
 import { LOCAL_CLUSTER, sourcesOf } from '../../argocd/application';
@@ -51,7 +51,7 @@ export const PERMISSIONS: Suite = {
 /** A project with what is compiled from it. */
 interface Project {
   readonly manifest: Manifest;
-  readonly grants: Grants;
+  readonly permissions: ProjectPermissions;
   readonly windows: WindowCoverage;
   /** Whether it belongs to Amazon's Argo CD, where `in-cluster` is a name like any other. */
   readonly isOnEks: boolean;
@@ -81,7 +81,7 @@ function compileProjects(catalog: Catalog): Map<Manifest, Project> {
         manifest,
         {
           manifest,
-          grants: new Grants(manifest, catalog.scopedTo(manifest.metadata.name)),
+          permissions: new ProjectPermissions(manifest, catalog.scopedTo(manifest.metadata.name)),
           windows: new WindowCoverage(valueAt(manifest.spec, ['syncWindows'])),
           isOnEks:
             hasEksCluster ||
@@ -95,7 +95,7 @@ function checkRepositories({ manifest: { spec } }: Subject, project: Project): F
   const paths: Path[] = [...sourcesOf(spec).map(({ path }) => [...path, 'repoURL']), SYNC_SOURCE_URL];
   return paths.flatMap((path) => {
     const url = valueAt(spec, path);
-    const denial = url ? project.grants.repositoryDenial(known(url)) : undefined;
+    const denial = url ? project.permissions.repositoryDenial(textIfKnown(url)) : undefined;
     if (denial === undefined) return [];
     const fix = 'add it there, where "*" stops at a "/" and "**" does not, or scope a repository to the project';
     return {
@@ -117,7 +117,7 @@ function checkDestination(subject: Subject, project: Project): Finding[] {
 
   // Up to 2.12 Argo CD does not look up the name of a cluster that is given by its URL.
   const nameless = destination.server && !hasVersion(subject, '2.13');
-  const denial = project.grants.destinationDenial(
+  const denial = project.permissions.destinationDenial(
     nameless ? { ...target, name: '' } : target,
     !hasVersion(subject, '2.14'),
   );
@@ -135,11 +135,16 @@ function checkDestination(subject: Subject, project: Project): Finding[] {
   return checkWindows(subject, project, destination, target);
 }
 
-function checkWindows({ manifest }: Subject, project: Project, destination: Tree, target: Target): Finding[] {
+function checkWindows(
+  { manifest }: Subject,
+  project: Project,
+  destination: Tree,
+  target: ResolvedDestination,
+): Finding[] {
   const key = destination.server ? 'server' : 'name';
   const [given, other] = key === 'server' ? ['URL', 'name'] : ['name', 'URL'];
   return project.windows
-    .missing(known(manifest.metadata.name), { ...target, [key]: known(destination[key]) }, key)
+    .missing(textIfKnown(manifest.metadata.name), { ...target, [key]: textIfKnown(destination[key]) }, key)
     .map((index) => ({
       rule: PERMISSION_RULES.window,
       path: ['spec', 'destination', key],
@@ -161,7 +166,7 @@ function checkSourceNamespace(subject: Subject, project: Project): Finding[] {
   ) {
     return [];
   }
-  if (!project.grants.refusesNamespace(namespace, hasVersion(subject, '2.12'))) return [];
+  if (!project.permissions.refusesNamespace(namespace, hasVersion(subject, '2.12'))) return [];
   return [
     {
       rule: PERMISSION_RULES.namespace,
@@ -216,10 +221,10 @@ function checkCreateNamespace({ manifest: { spec } }: Subject, project: Project)
 }
 
 /** The cluster by both its URL and its name, as far as the stack knows them. */
-function targetOf(destination: Value, secret: Manifest | undefined, { isOnEks }: Project): Target {
+function targetOf(destination: Value, secret: Manifest | undefined, { isOnEks }: Project): ResolvedDestination {
   const namespace = textAt(destination, 'namespace');
   const holder = secret ? secret.stringData : destination;
-  const [server, name] = [known(normalServer(valueAt(holder, ['server']) ?? '')), textAt(holder, 'name')];
+  const [server, name] = [textIfKnown(normalServer(valueAt(holder, ['server']) ?? '')), textAt(holder, 'name')];
   if (secret) return { server, name, namespace };
   if (server === LOCAL_CLUSTER.server || (name === LOCAL_CLUSTER.name && !isOnEks)) {
     return { ...LOCAL_CLUSTER, namespace };
@@ -231,10 +236,10 @@ function targetOf(destination: Value, secret: Manifest | undefined, { isOnEks }:
  * A remote cluster that the stack does not have may be scoped to the project elsewhere, which is what the option is
  * for.
  */
-function isUnscoped({ server, name }: Target, secret: Manifest | undefined, project: Project): boolean {
-  const { scopedClusters } = project.grants;
+function isUnscoped({ server, name }: ResolvedDestination, secret: Manifest | undefined, project: Project): boolean {
+  const { scopedClusters } = project.permissions;
   if (secret && scopedClusters.includes(secret)) return false;
-  const differs = (a: Text, b: Text): boolean => a !== undefined && b !== undefined && a !== b;
+  const differs = (a: TextIfKnown, b: TextIfKnown): boolean => a !== undefined && b !== undefined && a !== b;
   return (
     (secret !== undefined || server === LOCAL_CLUSTER.server) &&
     scopedClusters.every((cluster) => {
@@ -261,6 +266,6 @@ function nameOf({
   return typeof name === 'string' ? `the project ${identity(name)}` : 'its project';
 }
 
-function known(value: Value): Text {
+function textIfKnown(value: Value): TextIfKnown {
   return typeof value === 'string' ? value : undefined;
 }

@@ -65,7 +65,7 @@ function policyMistakes(parts: (string | undefined)[], role: Value | undefined, 
     holder !== undefined &&
       typeof project === 'string' &&
       typeof role === 'string' &&
-      holderMistake(holder, `proj:${project}:${role}`),
+      subjectMistake(holder, `proj:${project}:${role}`),
     resource !== undefined && resourceMistake(resource, subject),
     action !== undefined && actionMistake(action, subject),
     object !== undefined && typeof project === 'string' && objectMistake(object, resource, project, subject),
@@ -75,7 +75,7 @@ function policyMistakes(parts: (string | undefined)[], role: Value | undefined, 
   ];
 }
 
-function holderMistake(holder: string, expected: string): Mistake | false {
+function subjectMistake(holder: string, expected: string): Mistake | false {
   return (
     holder !== expected && {
       problem: 'is for another role than the one that has it',
@@ -85,18 +85,20 @@ function holderMistake(holder: string, expected: string): Mistake | false {
 }
 
 function resourceMistake(resource: string, subject: Subject): Mistake | false {
-  if (resource === 'applicationsets') return needs('2.14', subject, 'remove the policy');
-  return !RESOURCES.includes(resource) && { problem: 'has an unknown resource', fix: choose(resource, RESOURCES) };
+  if (resource === 'applicationsets') return tooNewPolicy('2.14', subject, 'remove the policy');
+  return (
+    !RESOURCES.includes(resource) && { problem: 'has an unknown resource', fix: suggestOneOf(resource, RESOURCES) }
+  );
 }
 
 function actionMistake(action: string, subject: Subject): Mistake | false {
   // No release up to 3.5 has this action.
-  if (action === 'rollback') return needs('3.6', subject, 'use the action sync');
+  if (action === 'rollback') return tooNewPolicy('3.6', subject, 'use the action sync');
   if (ACTIONS.includes(action) || action.includes('action/')) return false;
-  if (/(update|delete)\//.test(action)) return needs('2.12', subject, 'use the plain action');
+  if (/(update|delete)\//.test(action)) return tooNewPolicy('2.12', subject, 'use the plain action');
   return {
     problem: 'has an unknown action',
-    fix: choose(action, [...ACTIONS, 'action/...', 'update/...', 'delete/...']),
+    fix: suggestOneOf(action, [...ACTIONS, 'action/...', 'update/...', 'delete/...']),
   };
 }
 
@@ -115,7 +117,7 @@ function objectMistake(
     return false;
   }
   if (/^[-*\w.]+(\/[-*\w.]+)?$/.test(inProject)) {
-    return inProject.includes('/') && needs('2.12', subject, "leave the object's namespace out");
+    return inProject.includes('/') && tooNewPolicy('2.12', subject, "leave the object's namespace out");
   }
   return {
     problem: 'has an object that is not one of this project',
@@ -124,7 +126,7 @@ function objectMistake(
 }
 
 /** Unlike a field that is too new, a policy that is too new stops no sync. */
-function needs(first: Version, subject: Subject, instead: string): Mistake | false {
+function tooNewPolicy(first: Version, subject: Subject, instead: string): Mistake | false {
   return (
     !hasVersion(subject, first) && {
       problem: `is too new for Argo CD ${subject.version}`,
@@ -133,6 +135,6 @@ function needs(first: Version, subject: Subject, instead: string): Mistake | fal
   );
 }
 
-function choose(word: string, choices: string[]): string {
+function suggestOneOf(word: string, choices: string[]): string {
   return didYouMean(closest(word, choices), `give one of ${choices.join(', ')}`);
 }

@@ -1,5 +1,5 @@
 // Where a project lives, and its lists of repositories, destinations and namespaces.
-import { DEAD_PATTERN, deadNameGlob, malformedGlob, Mistake } from './dead-patterns';
+import { DEAD_PATTERN, unmatchableNameGlob, malformedGlob, Mistake } from './dead-patterns';
 import { duplicatesIn } from './duplicates';
 import { notEditable } from './not-editable';
 import { normaliseGitUrl } from '../../argocd/git-url';
@@ -58,7 +58,8 @@ function checkNamespace({ manifest: { metadata }, controlPlaneNamespace }: Subje
 function checkRepositories({ sourceRepos }: Tree): Finding[] {
   const findings = itemsOf(sourceRepos).flatMap((value, index) => {
     const path = ['spec', 'sourceRepos', index];
-    if (value !== '!*') return typeof value === 'string' ? dead(path, value, deadRepositoryGlob(value)) : [];
+    if (value !== '!*')
+      return typeof value === 'string' ? unmatchablePattern(path, value, unmatchableRepositoryGlob(value)) : [];
     // After a "!", the star stops at a slash like any other.
     const problem = notEditable('allows every URL with a "/" in it, instead of denying all');
     return { rule: RESTRICTION_RULES.denyAll, path, value, problem, fix: DENY_ALL_FIX };
@@ -66,7 +67,7 @@ function checkRepositories({ sourceRepos }: Tree): Finding[] {
   return [...duplicatesIn(sourceRepos, ['spec', 'sourceRepos']), ...findings];
 }
 
-function deadRepositoryGlob(glob: string): Mistake | undefined {
+function unmatchableRepositoryGlob(glob: string): Mistake | undefined {
   if (/[{}]/.test(glob)) {
     return {
       problem: 'has braces, which Argo CD escapes before it reads the glob',
@@ -98,7 +99,8 @@ function checkDestination(entry: Tree, entries: Value[], path: Path, subject: Su
   const findings = ['server', 'name', 'namespace'].flatMap((key) => {
     const value = entry[key];
     if (typeof value !== 'string') return [];
-    if (value !== '!*') return dead([...path, key], value, deadDestinationGlob(key, value.replace(/^!/, '')));
+    if (value !== '!*')
+      return unmatchablePattern([...path, key], value, unmatchableDestinationGlob(key, value.replace(/^!/, '')));
     return {
       rule: RESTRICTION_RULES.denyAll,
       path: [...path, key],
@@ -116,15 +118,15 @@ function checkDestination(entry: Tree, entries: Value[], path: Path, subject: Su
       problem: 'has neither server nor name, so it matches no cluster',
       fix: 'give one, or "*" for any cluster',
     };
-    return [...findings, ...dead(path, entry, mistake)];
+    return [...findings, ...unmatchablePattern(path, entry, mistake)];
   }
   return deniesNamespace
-    ? [...findings, ...dead([...path, 'namespace'], namespace, overruledDenial(name, namespace, entries))]
+    ? [...findings, ...unmatchablePattern([...path, 'namespace'], namespace, overruledDenial(name, namespace, entries))]
     : findings;
 }
 
-function deadDestinationGlob(key: string, glob: string): Mistake | undefined {
-  if (key === 'namespace') return deadNameGlob(glob);
+function unmatchableDestinationGlob(key: string, glob: string): Mistake | undefined {
+  if (key === 'namespace') return unmatchableNameGlob(glob);
   if (key === 'name' || !glob.endsWith('/')) return malformedGlob(glob);
   return { problem: 'ends in "/", which Argo CD cuts off the URL of every cluster', fix: 'remove the "/"' };
 }
@@ -135,7 +137,7 @@ function overruledDenial(name: Value, denial: string, entries: Value[]): Mistake
     if (typeof glob !== 'string' || typeof text !== 'string') return false;
     return glob.startsWith('!') ? compileGlob(glob.slice(1))?.(text) === false : compileGlob(glob)?.(text) === true;
   };
-  // The denial stands in for a namespace that it denies, which only a name or a glob with stars can do.
+  // The denied pattern is tried below as if it were a namespace, which works only for a name or a glob with stars.
   if (/[{[\\]/.test(denial) || entries.some((other) => isTree(other) && other.server && other.namespace === denial)) {
     return undefined;
   }
@@ -155,12 +157,12 @@ function checkSourceNamespaces({ sourceNamespaces }: Tree, subject: Subject): Fi
     const path = ['spec', 'sourceNamespaces', index];
     if (typeof value !== 'string') return [];
     const isRegex = value.startsWith('/') && value.endsWith('/');
-    if (!isRegex) return dead(path, value, deadNameGlob(value));
+    if (!isRegex) return unmatchablePattern(path, value, unmatchableNameGlob(value));
     return hasVersion(subject, '2.12') ? [] : tooOld(subject, '2.12', path, value, 'write a glob');
   });
   return [...duplicatesIn(sourceNamespaces, ['spec', 'sourceNamespaces']), ...findings];
 }
 
-function dead(path: Path, value: Value, mistake: Mistake | undefined): Finding[] {
+function unmatchablePattern(path: Path, value: Value, mistake: Mistake | undefined): Finding[] {
   return mistake ? [{ rule: DEAD_PATTERN, path, value, ...mistake }] : [];
 }

@@ -1,14 +1,14 @@
 // Argo CD compares a window's `clusters` with the destination as the application writes it, and never looks the cluster
 // up.
-import { Target, Text } from '../../argocd/project-permissions';
+import { ResolvedDestination, TextIfKnown } from '../../argocd/project-permissions';
 import { compileGlob, Matcher } from '../../argocd/glob';
 import { identity, isTree, itemsOf, Tree, Value } from '../../values/value';
 
 /** An application as a window sees it. */
 interface Candidate {
-  readonly applications: Text;
-  readonly namespaces: Text;
-  readonly clusters: Text;
+  readonly applications: TextIfKnown;
+  readonly namespaces: TextIfKnown;
+  readonly clusters: TextIfKnown;
 }
 
 interface Window {
@@ -30,7 +30,7 @@ export class WindowCoverage {
   }
 
   /** The indexes of the windows that do not cover an application, but would if it gave its cluster the other way. */
-  public missing(name: Text, target: Target, givenBy: 'server' | 'name'): number[] {
+  public missing(name: TextIfKnown, target: ResolvedDestination, givenBy: 'server' | 'name'): number[] {
     const written = { applications: name, namespaces: target.namespace, clusters: target[givenBy] };
     const other = { ...written, clusters: target[givenBy === 'server' ? 'name' : 'server'] };
     const covering = new Set(
@@ -56,7 +56,7 @@ function compileWindow(window: Tree): Window {
   };
 }
 
-/** `ifUnknown` is what a match counts as where a token has a part in it. */
+/** `ifUnknown` is the result of a match whose glob or text is a token. */
 function covers({ needsAll, selectors }: Window, candidate: Candidate, ifUnknown: boolean): boolean {
   const matches = selectors.map(({ key, matchers }) => {
     const text = candidate[key];

@@ -1,5 +1,5 @@
 // A project's sync windows.
-import { deadNameGlob, malformedGlob, Mistake } from './dead-patterns';
+import { unmatchableNameGlob, malformedGlob, Mistake } from './dead-patterns';
 import { duplicatesIn } from './duplicates';
 import { notEditable } from './not-editable';
 import { parseSchedule } from '../../argocd/cron';
@@ -73,8 +73,8 @@ function checkWindow(window: Tree): Finding[] {
   if (parsed && 'problem' in parsed) {
     const fix = 'write when the window opens, such as "0 22 * * mon-fri", and let duration say how long it lasts';
     add(WINDOW_RULES.invalid, 'schedule', parsed.problem, fix);
-  } else if (parsed && !parsed.everComes) {
-    // The cron library gives the year 1 for a time that it cannot find, which Argo CD takes for a window that has
+  } else if (parsed && !parsed.everOccurs) {
+    // For a schedule that never occurs the cron library returns the year 1, so Argo CD thinks that the window has
     // opened.
     add(
       WINDOW_RULES.doubtful,
@@ -131,18 +131,18 @@ function checkSelectors(window: Tree): Finding[] {
   }
   return SELECTORS.flatMap((key) =>
     itemsOf(window[key]).flatMap((value, index) => {
-      const mistake = typeof value === 'string' && deadSelector(key, value);
+      const mistake = typeof value === 'string' && unmatchableSelector(key, value);
       return mistake ? { rule, path: [key, index], value, ...mistake } : [];
     }),
   );
 }
 
-function deadSelector(key: string, glob: string): Mistake | undefined {
+function unmatchableSelector(key: string, glob: string): Mistake | undefined {
   // The empty namespace is that of an application whose destination has none.
   if (glob === '' && key !== 'namespaces') {
     return { problem: 'is empty, so it matches nothing', fix: 'give a name, or "*" for all' };
   }
-  if (key !== 'clusters') return deadNameGlob(glob);
+  if (key !== 'clusters') return unmatchableNameGlob(glob);
   return glob.startsWith('!')
     ? { problem: 'starts with a "!", which inverts nothing here', fix: 'list the clusters to cover' }
     : malformedGlob(glob);

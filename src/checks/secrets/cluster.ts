@@ -1,5 +1,5 @@
 // The Secret of a cluster, and the JSON in its key `config`.
-import { checkKeys, Form, isLiteral, keyFinding, Keys, literalSecret } from './keys';
+import { checkKeys, ValueFormat, isLiteral, keyFinding, Keys, literalSecret } from './keys';
 import { SECRET_RULES } from './rules';
 import { namespacesOf, normalServer } from '../../argocd/secret-values';
 import { LOCAL_CLUSTER } from '../../argocd/application';
@@ -8,19 +8,19 @@ import { Call, isTree, Opaque, Path, Tree, Value, valueAt } from '../../values/v
 import { isValidNamespace, NAMESPACE_PROBLEM } from '../metadata';
 import { Subject } from '../rule';
 
-const form = (what: string, fits: (value: Value) => boolean, fix = 'give one'): Form => ({
+const format = (what: string, fits: (value: Value) => boolean, fix = 'give one'): ValueFormat => ({
   problem: `must be ${what}`,
   fix,
   fits,
 });
 const isText = (value: Value): boolean => typeof value === 'string' || value instanceof Opaque;
 
-const TEXT = form('a string', isText);
-const BOOLEAN = form('a boolean', (value) => typeof value === 'boolean');
-const STRUCT = form('an object', isTree);
-const BASE64 = form('PEM in base64', isBase64, 'encode PEM text with Fn.base64encode');
-const PROXY_URL = form('an http, https or socks5 URL', (value) => /^((https?|socks5):\/\/|$)/i.test(String(value)));
-const EXEC_VERSION = form(
+const TEXT = format('a string', isText);
+const BOOLEAN = format('a boolean', (value) => typeof value === 'boolean');
+const STRUCT = format('an object', isTree);
+const BASE64 = format('PEM in base64', isBase64, 'encode PEM text with Fn.base64encode');
+const PROXY_URL = format('an http, https or socks5 URL', (value) => /^((https?|socks5):\/\/|$)/i.test(String(value)));
+const EXEC_VERSION = format(
   'a version of client.authentication.k8s.io',
   (value) => /^client\.authentication\.k8s\.io\/v1(beta1)?$/.test(String(value)),
   'give "client.authentication.k8s.io/v1beta1" or "client.authentication.k8s.io/v1"',
@@ -37,37 +37,37 @@ export const CLUSTER_KEYS: Keys = {
 };
 
 export const CONFIG_KEYS: Keys = {
-  username: { form: TEXT },
-  password: { form: TEXT, secret: true },
-  bearerToken: { form: TEXT, secret: true },
+  username: { format: TEXT },
+  password: { format: TEXT, secret: true },
+  bearerToken: { format: TEXT, secret: true },
   tlsClientConfig: {
-    form: STRUCT,
+    format: STRUCT,
     fields: {
-      insecure: { form: BOOLEAN },
-      serverName: { form: TEXT },
-      certData: { form: BASE64 },
-      keyData: { form: BASE64, secret: true },
-      caData: { form: BASE64 },
+      insecure: { format: BOOLEAN },
+      serverName: { format: TEXT },
+      certData: { format: BASE64 },
+      keyData: { format: BASE64, secret: true },
+      caData: { format: BASE64 },
     },
   },
   awsAuthConfig: {
-    form: STRUCT,
-    fields: { clusterName: { form: TEXT }, roleARN: { form: TEXT }, profile: { form: TEXT, since: '2.11' } },
+    format: STRUCT,
+    fields: { clusterName: { format: TEXT }, roleARN: { format: TEXT }, profile: { format: TEXT, since: '2.11' } },
   },
   execProviderConfig: {
-    form: STRUCT,
+    format: STRUCT,
     fields: {
-      command: { form: TEXT },
-      args: { form: form('a list of strings', (value) => Array.isArray(value) && value.every(isText)) },
-      env: { form: form('a map of strings', (value) => isTree(value) && Object.values(value).every(isText)) },
-      apiVersion: { form: EXEC_VERSION },
-      installHint: { form: TEXT },
-      provideClusterInfo: { form: BOOLEAN, since: '3.5' },
+      command: { format: TEXT },
+      args: { format: format('a list of strings', (value) => Array.isArray(value) && value.every(isText)) },
+      env: { format: format('a map of strings', (value) => isTree(value) && Object.values(value).every(isText)) },
+      apiVersion: { format: EXEC_VERSION },
+      installHint: { format: TEXT },
+      provideClusterInfo: { format: BOOLEAN, since: '3.5' },
       config: { since: '3.5' },
     },
   },
-  disableCompression: { form: BOOLEAN, since: '2.14' },
-  proxyUrl: { url: true, since: '2.14', form: PROXY_URL },
+  disableCompression: { format: BOOLEAN, since: '2.14' },
+  proxyUrl: { url: true, since: '2.14', format: PROXY_URL },
 };
 
 const CONFIG: Path = ['stringData', 'config'];

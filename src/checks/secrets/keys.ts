@@ -1,6 +1,6 @@
 // The keys that Argo CD reads from each of its Secrets, and the fields that it reads from a cluster's config.
 import { SECRET_RULES } from './rules';
-import { outline } from '../../argocd/secret-values';
+import { textWithTokenMarks } from '../../argocd/secret-values';
 import { Version } from '../../argocd/version';
 import { Finding, Rule } from '../../findings/finding';
 import { Expression, Fault, isTree, Opaque, Path, Tree, Value } from '../../values/value';
@@ -8,8 +8,8 @@ import { Subject } from '../rule';
 import { closest, didYouMean } from '../suggest';
 import { hasVersion, tooOld } from '../versions';
 
-/** What a value must be, as the rest of a sentence, and how to get there. */
-export interface Form {
+/** What a value must look like, with the problem and the fix to report if it does not. */
+export interface ValueFormat {
   /** The rule for a value that does not fit, if Argo CD carries on despite it. */
   readonly rule?: Rule;
   readonly problem: string;
@@ -22,7 +22,7 @@ export interface Key {
   readonly secret?: boolean;
   /** A URL, which may have a password in it. */
   readonly url?: boolean;
-  readonly form?: Form;
+  readonly format?: ValueFormat;
   readonly fields?: Keys;
 }
 
@@ -42,13 +42,13 @@ export function checkKeys(tree: Tree, keys: Keys, path: Path, subject: Subject):
   });
 }
 
-function checkKey(value: Value, { since, secret, url, form, fields }: Key, path: Path, subject: Subject): Finding[] {
+function checkKey(value: Value, { since, secret, url, format, fields }: Key, path: Path, subject: Subject): Finding[] {
   const findings: Finding[] = [];
   if (since && !hasVersion(subject, since)) findings.push(tooOld(subject, since, path));
   if (secret && isLiteral(value)) findings.push(literalSecret(path, 'is a secret'));
-  if (url && PASSWORD_IN_URL.test(outline(value))) findings.push(literalSecret(path, 'has a password'));
-  if (form && !(value instanceof Opaque) && !form.fits(value)) {
-    findings.push({ rule: form.rule ?? SECRET_RULES.invalid, path, problem: form.problem, fix: form.fix });
+  if (url && PASSWORD_IN_URL.test(textWithTokenMarks(value))) findings.push(literalSecret(path, 'has a password'));
+  if (format && !(value instanceof Opaque) && !format.fits(value)) {
+    findings.push({ rule: format.rule ?? SECRET_RULES.invalid, path, problem: format.problem, fix: format.fix });
   }
   return fields && isTree(value) ? [...findings, ...checkKeys(value, fields, path, subject)] : findings;
 }
@@ -71,7 +71,7 @@ export function keyFinding(rule: Rule, key: string, problem: string, fix: string
   return { rule, path: ['stringData', ...key.split('.')], problem, fix };
 }
 
-/** A form for the text of a Secret's key. Another type is reported with the Secret's fields. */
-export function textForm(pattern: RegExp, problem: string, fix: string): Form {
+/** The format of a Secret's key that holds text. A value of another type is reported by the check of fields. */
+export function textFormat(pattern: RegExp, problem: string, fix: string): ValueFormat {
   return { problem, fix, fits: (value) => typeof value !== 'string' || pattern.test(value) };
 }

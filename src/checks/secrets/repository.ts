@@ -1,21 +1,25 @@
 // The Secrets of repositories and of credential templates.
-import { checkKeys, keyFinding, Keys, textForm } from './keys';
+import { checkKeys, keyFinding, Keys, textFormat } from './keys';
 import { SECRET_RULES } from './rules';
-import { outline } from '../../argocd/secret-values';
+import { textWithTokenMarks } from '../../argocd/secret-values';
 import { isSshUrl } from '../../argocd/git-url';
 import { Finding } from '../../findings/finding';
 import { Tree } from '../../values/value';
 import { Subject } from '../rule';
 import { hasVersion, tooOld } from '../versions';
 
-const BOOLEAN = textForm(/^(1|t|T|true|TRUE|True|0|f|F|false|FALSE|False)$/, 'must be a boolean', 'give true or false');
-const INTEGER = textForm(/^[-+]?\d{1,18}$/, 'must be a whole number', 'give one');
+const BOOLEAN = textFormat(
+  /^(1|t|T|true|TRUE|True|0|f|F|false|FALSE|False)$/,
+  'must be a boolean',
+  'give true or false',
+);
+const INTEGER = textFormat(/^[-+]?\d{1,18}$/, 'must be a whole number', 'give one');
 const TYPE = {
-  ...textForm(/^(git|helm|oci|)$/, 'must be "git", "helm" or "oci"', 'use a member of RepositoryType'),
+  ...textFormat(/^(git|helm|oci|)$/, 'must be "git", "helm" or "oci"', 'use a member of RepositoryType'),
   rule: SECRET_RULES.ignored,
 };
 const SECRET_ARN = {
-  ...textForm(
+  ...textFormat(
     /^arn:[\w-]+:secretsmanager:/,
     'is not the ARN of a secret in AWS Secrets Manager',
     'give the ARN, and never the secret itself',
@@ -25,39 +29,39 @@ const SECRET_ARN = {
 
 const SHARED: Keys = {
   url: { url: true },
-  type: { form: TYPE },
+  type: { format: TYPE },
   username: {},
   password: { secret: true },
   bearerToken: { secret: true, since: '3.0' },
   sshPrivateKey: { secret: true },
   tlsClientCertData: {},
   tlsClientCertKey: { secret: true },
-  githubAppID: { form: INTEGER },
-  githubAppInstallationID: { form: INTEGER },
+  githubAppID: { format: INTEGER },
+  githubAppInstallationID: { format: INTEGER },
   githubAppPrivateKey: { secret: true },
   githubAppEnterpriseBaseUrl: {},
   gcpServiceAccountKey: { secret: true },
   proxy: { url: true },
   noProxy: { since: '2.13' },
-  enableOCI: { form: BOOLEAN },
-  forceHttpBasicAuth: { form: BOOLEAN },
-  useAzureWorkloadIdentity: { form: BOOLEAN, since: '3.0' },
-  insecureOCIForceHttp: { form: BOOLEAN, since: '3.1' },
+  enableOCI: { format: BOOLEAN },
+  forceHttpBasicAuth: { format: BOOLEAN },
+  useAzureWorkloadIdentity: { format: BOOLEAN, since: '3.0' },
+  insecureOCIForceHttp: { format: BOOLEAN, since: '3.1' },
   azureServicePrincipalClientSecret: { secret: true, since: '3.5' },
   azureActiveDirectoryEndpoint: { since: '3.5' },
   // Only Amazon's Argo CD for EKS reads this one.
-  secretArn: { form: SECRET_ARN },
+  secretArn: { format: SECRET_ARN },
 };
 
 export const REPOSITORY_KEYS: Keys = {
   ...SHARED,
   name: {},
   project: {},
-  insecure: { form: BOOLEAN },
-  insecureIgnoreHostKey: { form: BOOLEAN },
-  enableLfs: { form: BOOLEAN },
-  depth: { form: INTEGER, since: '3.3' },
-  webhookManifestCacheWarmDisabled: { form: BOOLEAN, since: '3.5' },
+  insecure: { format: BOOLEAN },
+  insecureIgnoreHostKey: { format: BOOLEAN },
+  enableLfs: { format: BOOLEAN },
+  depth: { format: INTEGER, since: '3.3' },
+  webhookManifestCacheWarmDisabled: { format: BOOLEAN, since: '3.5' },
   azureServicePrincipalClientId: { since: '3.5' },
   azureServicePrincipalTenantId: { since: '3.5' },
 };
@@ -88,7 +92,7 @@ export function checkRepository(data: Tree, isTemplate: boolean, subject: Subjec
   if (data.type === 'oci' && !hasVersion(subject, '3.1')) {
     findings.push(tooOld(subject, '3.1', ['stringData', 'type'], undefined, 'use a Helm repository with enableOci'));
   }
-  if (isTemplate && outline(data.url).includes('*')) {
+  if (isTemplate && textWithTokenMarks(data.url).includes('*')) {
     const problem = 'has a "*", but a template matches by how a URL starts and takes no glob';
     findings.push(keyFinding(SECRET_RULES.glob, 'url', problem, 'end it before the "*"'));
   }
@@ -120,7 +124,7 @@ function checkLogins(data: Tree, isTemplate: boolean): Finding[] {
   }
   if (data.type && data.type !== 'git') return [];
 
-  const url = outline(data.url).toLowerCase();
+  const url = textWithTokenMarks(data.url).toLowerCase();
   const overSsh = url.startsWith('ssh://') || (!url.includes('\0') && isSshUrl(url));
   const httpOnly = logins.filter((key) => key !== 'sshPrivateKey');
   if (overSsh && httpOnly.length) {

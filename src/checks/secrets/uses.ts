@@ -89,8 +89,8 @@ function isLogin(secret: Manifest): boolean {
 }
 
 /**
- * A normalised URL without what people take to make no difference, and Argo CD does not: scheme, user, default port and
- * last slash.
+ * A URL without its scheme, user, default port and trailing slash. People expect these not to matter, but to Argo CD
+ * they do.
  */
 function looseUrl(url: string): string {
   return url
