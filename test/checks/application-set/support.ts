@@ -60,3 +60,16 @@ export const found = (...args: Parameters<typeof findings>) =>
   findings(...args).map(({ rule, path }) => `${rule.id} ${formatPath(path.slice(1))}`);
 
 export const messages = (...args: Parameters<typeof findings>) => findings(...args).map(describeFinding);
+
+export const only = (generator: object) => ({ ...gen(generator), ...template({ name: '{{ uuidv4 }}' }) });
+export const folders = (...directories: object[]) => only(git({ directories }));
+export const files = (...paths: object[]) => only(git({ files: paths }));
+export const FOLDERS = git({ directories: [{ path: 'apps/*' }] });
+export const withSource = (fields: object) => template({}, { source: { ...APP.source, ...fields } });
+export const plainMatrix = (first: object, second: object, name = '{{path.basename}}') => ({
+  ...plain({ name }),
+  ...gen(matrix(first, second)),
+});
+
+/** What is found and where, a spec that has it, and one that is nearly the same and has nothing. */
+export type SetCase = [found: string, trips: object, passes: object];

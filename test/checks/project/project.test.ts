@@ -1,4 +1,5 @@
-import { account, CASES, destinations, gpg, KEY, NIGHT, policy, role, window } from './project.cases';
+import { gpg, KEY, NIGHT, policy, role, window } from './access.cases';
+import { account, CASES, destinations } from './project.cases';
 import { damaged, messagesOf, objectOf } from './support';
 import { PROJECT } from '../../../src/checks/project';
 
