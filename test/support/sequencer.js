@@ -4,7 +4,8 @@ const { default: Sequencer } = require('@jest/test-sequencer');
 
 const LONGEST_FIRST = [
   /test\/(cluster\/(examples|drift)|corpus\/(sets|adoption)|packages\/(go|git))\.test/,
-  /test\/(cluster|packages\/(python|npm)|cli\/convert\/round-trip)/,
+  /test\/(cluster\/|packages\/(python|npm)\.test)/,
+  /\/(round-trip|include|stacks|docs)\.test/,
   /./,
 ];
 const rank = ({ path }) => LONGEST_FIRST.findIndex((pattern) => pattern.test(path));
