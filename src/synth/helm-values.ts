@@ -2,6 +2,7 @@
 import { Draft } from './draft';
 import { sourcesOf } from '../argocd/application';
 import { isTemplated } from '../argocd/application-set/generators';
+import { quoteGoTemplate } from '../argocd/application-set/quote-go-template';
 import { factsOf } from '../argocd/kinds';
 import { readYamlMap } from '../checks/yaml-text';
 import { CONSTRUCT_RULES } from '../findings/construct-rules';
@@ -22,7 +23,6 @@ import {
   Value,
   valueAt,
 } from '../values/value';
-import { quoteGoTemplate } from '../yaml/go-template';
 import { writeYaml } from '../yaml/writer';
 
 interface HelmBlock {
