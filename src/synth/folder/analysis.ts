@@ -9,6 +9,7 @@ import { groupByInstallation } from '../installations';
 import { FILE_OBJECT } from '../managed-object';
 import { OutputFolder } from '../scope';
 import { filesFor } from './files';
+import { headerFor, ownerOf } from './owner';
 import { checkFolder, writeFolder } from './write';
 import { CONSTRUCT_RULES } from '../../findings/construct-rules';
 import { Finding } from '../../findings/finding';
@@ -24,12 +25,12 @@ export function analyseFolder(folder: OutputFolder): Analysis[] {
   const builds = objects.map(build);
   const installations = groupByInstallation(builds, app);
   const files = filesFor(builds.map(({ manifest }) => manifest));
-  const owners = new Map<string, IConstruct>();
+  const declaredBy = new Map<string, IConstruct>();
 
   const results = builds.map((built, index) => {
     const { name, findings } = files[index];
-    const rival = owners.get(name);
-    owners.set(name, built.object.construct);
+    const rival = declaredBy.get(name);
+    declaredBy.set(name, built.object.construct);
     const clash: Finding[] = !rival
       ? []
       : [
@@ -46,10 +47,11 @@ export function analyseFolder(folder: OutputFolder): Analysis[] {
   });
 
   if (outdir === undefined) return results;
-  const findings = [...checkShared(folder, app), ...checkFolder(outdir, [...owners.keys()], allowEmpty)];
+  const owner = ownerOf(construct);
+  const findings = [...checkShared(folder, app), ...checkFolder(outdir, owner, new Set(declaredBy.keys()), allowEmpty)];
   const writeFiles = (): void => {
     try {
-      writeFolder(outdir, new Map(files.map(({ name, text }) => [name, text()])));
+      writeFolder(outdir, owner, new Map(files.map(({ name, text }) => [name, headerFor(owner) + text()])));
     } catch (error) {
       throw new Error(
         `[${construct.node.path}] cannot write to ${outdir}, which stays as it was: ${(error as Error).message}`,
@@ -62,7 +64,7 @@ export function analyseFolder(folder: OutputFolder): Analysis[] {
 function checkShared(folder: OutputFolder, app: AppIndex): Finding[] {
   const rival = app.folders.find((other) => other !== folder && other.outdir === folder.outdir);
   if (!rival) return [];
-  const problem = `is also that of ${rival.construct.node.path}, and each would remove the other's files`;
+  const problem = `is also that of ${rival.construct.node.path}, and neither would see the other's projects and files`;
   return [
     {
       rule: CONSTRUCT_RULES.outdir,

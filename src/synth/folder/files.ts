@@ -8,16 +8,13 @@ import { Finding } from '../../findings/finding';
 import { isKnown, Manifest, Tree, Value, valueAt } from '../../values/value';
 import { writeYaml } from '../../yaml/writer';
 
-/** Files that start with this line are ours to change and to remove. Users have it in Git, so it must never change. */
-export const HEADER = '# Written by cdktf-argocd. Change the code, not this file.';
-
 const WAVE_PATH = ['metadata', 'annotations', SYNC_WAVE];
 const MAX_FILE_NAME = 255;
 
 export interface ManifestFile {
   readonly name: string;
   readonly findings: Finding[];
-  /** It may only be called if no finding is fatal. */
+  /** The YAML, without the header. It may only be called if no finding is an error. */
   text(): string;
 }
 
@@ -31,7 +28,7 @@ export function filesFor(manifests: Manifest[]): ManifestFile[] {
     return {
       name,
       findings: [...checkWritable(manifest, name), ...findings],
-      text: () => `${HEADER}\n${writeYaml(manifest)}`,
+      text: () => writeYaml(manifest),
     };
   });
 }

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
@@ -18,7 +17,6 @@ import {
   Generator,
   Source,
 } from '../../../src';
-import { ROOT } from '../../support/programs';
 import { bareStack, CHART, errorsOf, newStack, REPO, synth, warningsOf, WEB } from '../../support/synth';
 
 const WAVE = 'argocd.argoproj.io/sync-wave';
@@ -283,7 +281,7 @@ describe('files that are there', () => {
     ],
     ["an aspect's error", (gitops) => Annotations.of(gitops).addError('not today'), /not today/],
   ])('stay as they were after %s', (_, add, message) => {
-    const { stack, gitops } = folderWith(['new']);
+    const { stack, gitops } = folderWith(['kept', 'new']);
     add(gitops, new TerraformVariable(stack, 'v', {}).stringValue);
     const before = contents();
     expect(() => synth(stack)).toThrow(message);
@@ -303,15 +301,105 @@ describe('files that are there', () => {
     expect(contents()).toEqual(before);
   });
 
-  test('are never left half written by Ctrl-C', () => {
-    const program = `
-      const fs = require('node:fs');
-      const { renameSync } = fs;
-      fs.renameSync = (...args) => (process.kill(process.pid, 'SIGINT'), renameSync(...args));
-      require('./lib/synth/folder/write').writeFolder(process.argv[1], new Map([['a.yaml', 'a'], ['b.yaml', 'b']]));
-      setTimeout(() => {}, 60_000);`;
-    expect(spawnSync(process.execPath, ['-e', program, outdir], { cwd: ROOT }).signal).toBe('SIGINT');
-    expect(contents()).toEqual({ 'a.yaml': 'a', 'b.yaml': 'b' });
+  test.each([1, 2, 3, 4])('are whole if the process is killed at move %i, and the next synth finishes', (fatal) => {
+    const write = (namespace: string) => {
+      const { stack, gitops } = folderWith(['new', 'newer']);
+      new ArgoApplication(gitops, 'kept', { ...WEB, destination: { namespace } });
+      synth(stack);
+    };
+    const [before, atKill] = [contents(), `${outdir}-killed`];
+    const real = jest.requireActual('node:fs');
+    const { renameSync } = real;
+    let count = 0;
+    jest.spyOn(real, 'renameSync').mockImplementation((...args) => {
+      if (++count === fatal) fs.cpSync(outdir, atKill, { recursive: true });
+      renameSync(...args);
+    });
+    write('changed');
+    const after = contents();
+
+    const left = fs.readdirSync(atKill, { recursive: true, encoding: 'utf8' });
+    const readByArgoCd = left.filter((name) => /\.(ya?ml|json|jsonnet)$/.test(name));
+    expect(readByArgoCd).toEqual(expect.arrayContaining(Object.keys(before)));
+    for (const name of readByArgoCd) {
+      expect([before[name], after[name]]).toContain(fs.readFileSync(path.join(atKill, name), 'utf8'));
+    }
+    fs.rmSync(outdir, { recursive: true });
+    renameSync(atKill, outdir);
+    write('changed');
+    expect(contents()).toEqual(after);
+  });
+});
+
+describe('two programs with one folder', () => {
+  interface Program {
+    id?: string;
+    /** The files in its working directory. */
+    files?: Record<string, string>;
+  }
+  const named = (name: string): Program => ({ files: { 'package.json': `\ufeff${JSON.stringify({ name })}` } });
+
+  /** Runs a program from a working directory that is new each time, as on another machine. */
+  function write(names: string[], { id = 'gitops', files = {} }: Program = {}) {
+    const [home, directory] = [process.cwd(), fs.mkdtempSync(`${outdir}-program-`)];
+    for (const [name, text] of Object.entries(files)) fs.writeFileSync(path.join(directory, name), text);
+    process.chdir(directory);
+    try {
+      const gitops = new ArgoManifests(new App({ outdir: directory }), id, { outdir });
+      for (const name of names) new ArgoApplication(gitops, name, WEB);
+      gitops.write();
+    } finally {
+      process.chdir(home);
+    }
+    return Object.keys(contents()).map((name) => read(name).metadata.name);
+  }
+
+  test.each<[string, Program, Program]>([
+    ['ids', { id: 'shop' }, { id: 'bank\n\u2028a: [' }],
+    ['packages', named('shop'), named('bank')],
+    [
+      'cdktf projects',
+      { files: { 'cdktf.json': '{"projectId":"1"}' } },
+      { files: { 'cdktf.json': '{"projectId":"2"}' } },
+    ],
+  ])('each remove only their own files, if their %s differ', (_, shop, bank) => {
+    write(['cart', 'web'], shop);
+    expect(write(['ledger', 'vault'], bank)).toEqual(['cart', 'ledger', 'vault', 'web']);
+    const before = contents();
+    write(['cart', 'web'], shop);
+    expect(contents()).toEqual(before);
+    expect(write(['web'], shop)).toEqual(['ledger', 'vault', 'web']);
+    expect(write(['vault'], bank)).toEqual(['vault', 'web']);
+  });
+
+  test('stop the second, if nothing tells them apart', () => {
+    write(['cart', 'web']);
+    expect(() => write(['ledger'])).toThrow(/would lose all its manifests \(2\).*an id of its own/);
+  });
+
+  test('cannot both declare one object', () => {
+    write(['cart', 'web'], named('shop'));
+    expect(() => write(['ledger', 'web'], named('bank'))).toThrow(
+      /application-web.yaml whose owner is "gitops in shop", and this is "gitops in bank".*: application-cart.yaml/,
+    );
+  });
+
+  test('keep their files through a rename', () => {
+    write(['ledger'], named('bank'));
+    write(['cart', 'web'], named('shop'));
+    const renamed = { ...named('store'), id: 'apps' };
+    expect(write(['cart', 'search', 'web'], renamed)).toEqual(['cart', 'ledger', 'search', 'web']);
+    expect(write(['web'], renamed)).toEqual(['ledger', 'web']);
+  });
+
+  test('take over the files of a release that wrote no owner, unless they declare none of them', () => {
+    write(['cart', 'web']);
+    for (const [name, text] of Object.entries(contents())) {
+      fs.writeFileSync(inFolder(name), text.replace('# Owner: gitops\n', ''));
+    }
+    expect(() => write(['ledger'], named('bank'))).toThrow('upgrade and synthesize that first');
+    expect(write(['web'], named('shop'))).toEqual(['web']);
+    expect(write(['ledger'], named('bank'))).toEqual(['ledger', 'web']);
   });
 });
 
