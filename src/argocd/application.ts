@@ -88,6 +88,7 @@ const MEANINGFUL_IF_EMPTY = [
   ['spec', 'syncPolicy', 'retry'],
   ['spec', 'syncPolicy', 'managedNamespaceMetadata'],
   ['spec', 'source', 'plugin'],
+  ['spec', 'source', 'helm', 'valuesObject'],
 ];
 
 const DEFAULT_BACKOFF = { duration: '5s', factor: 2, maxDuration: '3m' };

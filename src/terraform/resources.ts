@@ -97,7 +97,6 @@ export class TerraformResources {
       settings: this.boundSettings(),
       behavior: behavior?.(built) ?? {},
       imported,
-      stackHasKubectl: false,
       ...facts,
     };
     return {

@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { ArgoInclude, DeletionPolicy, Source } from '../../src';
+import { TerraformResource } from 'cdktf';
+import { ArgoApplicationSet, ArgoInclude, DeletionPolicy, Generator, Source } from '../../src';
 import { AUTOMATED, CASCADE, chart, GIT, liveApp, oneApp } from '../support/apps';
 import { describeCluster } from '../support/cluster';
 import { ControlPlane } from '../support/control-plane';
@@ -18,7 +19,7 @@ async function planAndFix(plane: ControlPlane, workspace: Workspace) {
   return flat(output.slice(output.indexOf('Error: ')));
 }
 
-describeCluster('importExisting', { trimmed: true }, (plane, controller) => {
+describeCluster('importExisting', { trimmed: true, kinds: ['Application', 'ApplicationSet'] }, (plane, controller) => {
   const makers = {
     kubectl: (object: object) => plane.kubectl(['apply', '-f', '-'], JSON.stringify(object)),
     ui: (object: object) => plane.create(object),
@@ -151,6 +152,75 @@ describeCluster('importExisting', { trimmed: true }, (plane, controller) => {
     await planAndFix(plane, workspace.synth(oneApp('typed', { source, importExisting: true })));
     await workspace.deploy(oneApp('typed', { source }));
     expect((await plane.get('typed')).spec.source.helm).toEqual({ values: 'replicas: 2\n' });
+  });
+
+  const withValues = (valuesObject: object) => ({ source: { ...liveApp('').spec.source, helm: { valuesObject } } });
+  const helmOf = async (name: string) => (await plane.get(name)).spec.source.helm;
+
+  test.each(['terraform', 'tofu'] as const)('the plan of %s stops, whatever is computed or unknown', async (binary) => {
+    const name = `unknown-${binary}`;
+    const syncPolicy = { ...AUTOMATED, retry: { limit: 1, backoff: { duration: '9s' } } };
+    await plane.create(liveApp(name, { ...withValues({ replicas: 1 }), syncPolicy, revisionHistoryLimit: 3 }));
+    const workspace = new Workspace(plane, { binary }).synth((stack, provider) => {
+      const later = new TerraformResource(stack, 'later', { terraformResourceType: 'terraform_data' });
+      oneApp(name, {
+        importExisting: true,
+        source: chart('1.0.0', { values: { id: later.getStringAttribute('id') } }),
+        syncPolicy: { automated: { prune: false } },
+        ignoreChanges: ['/spec/syncPolicy/retry/limit'],
+      })(stack, provider);
+    });
+    const named = /without showing them: (.*?)\. Add/.exec(await workspace.fail('plan'))![1].split(', ');
+    expect(named.sort()).toEqual([
+      '/spec/revisionHistoryLimit',
+      '/spec/source/helm/valuesObject',
+      '/spec/syncPolicy/retry/backoff/duration',
+    ]);
+  });
+
+  test('an empty block of the code is adopted, and a field that others then set in it is named', async () => {
+    await plane.create(liveApp('filled', { syncPolicy: AUTOMATED }));
+    const syncPolicy = { automated: {}, managedNamespaceMetadata: {} };
+    const workspace = new Workspace(plane);
+    await workspace.deploy(oneApp('filled', { importExisting: true, syncPolicy }));
+    expect((await plane.get('filled')).spec.syncPolicy.automated.prune).not.toBe(true);
+    await plane.patch('filled', { spec: { syncPolicy: { automated: { prune: true } } } });
+    expect(await workspace.fail('plan')).toContain('without showing them: /spec/syncPolicy/automated/prune.');
+  });
+
+  test('names the keys of a live valuesObject that the code lacks, and then edits arrive', async () => {
+    await plane.create(liveApp('keys', withValues({ gone: null, image: { tag: 'a', "it's/~": 1 }, empty: {} })));
+    const declare = (tag: string) =>
+      oneApp('keys', { importExisting: true, source: chart('1.0.0', { valuesObject: { image: { tag }, empty: {} } }) });
+    const workspace = new Workspace(plane, { hcl: true }).synth(declare('a'));
+    expect(await planAndFix(plane, workspace)).toContain(
+      "them: /spec/source/helm/valuesObject/gone, /spec/source/helm/valuesObject/image/it's~1~0.",
+    );
+    await workspace.deploy(declare('b'));
+    expect(await helmOf('keys')).toEqual({ valuesObject: { image: { tag: 'b' }, empty: {} } });
+
+    // Without a stop, the keys that the UI co-owns would stay as a valuesObject that overrides the text.
+    workspace.synth(oneApp('keys', { importExisting: true, source: chart('1.0.0', { valuesObject: { a: null } }) }));
+    expect(await workspace.fail('plan')).toContain('without showing them: /spec/source/helm/valuesObject.');
+  });
+
+  test.each(['Application', 'ApplicationSet'])('the plan stops before an %s empties a map of values', async (kind) => {
+    const name = `emptied-${kind.toLowerCase()}`;
+    const workspace = new Workspace(plane);
+    const synth = (limits: object) =>
+      workspace.synth((stack, provider) => {
+        const source = chart('1.0.0', { valuesObject: { limits, other: {} } });
+        if (kind === 'Application') return oneApp(name, { source })(stack, provider);
+        new ArgoApplicationSet(stack, name, {
+          generators: [Generator.list({ elements: [{ env: 'a' }, { env: 'b' }] })],
+          template: { name: 'web-{{env}}', source, destination: { namespace: 'web' } },
+        });
+      });
+    await synth({ cpu: 1 }).run('apply');
+    expect(await planAndFix(plane, synth({}))).toMatch(/or remove \S+\/valuesObject\/limits\/cpu with this command/);
+    await workspace.run('apply');
+    const { spec } = await plane.get(name, kind);
+    expect((spec.template?.spec ?? spec).source.helm).toEqual({ valuesObject: { limits: {}, other: {} } });
   });
 
   test('a field that the UI co-owns is named when it leaves the code, and leaves the cluster after the command in the docs', async () => {

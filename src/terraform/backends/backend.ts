@@ -62,8 +62,6 @@ export interface ResourceSpec {
   /** For each value that the manifest takes from another stack, whether it is sensitive there. */
   readonly remoteSensitivity?: Value[];
   readonly dependsOn: string[];
-  /** Whether the object may have been on the other back end. */
-  readonly stackHasKubectl: boolean;
 }
 
 /** One Terraform resource type that can hold a Kubernetes object. */

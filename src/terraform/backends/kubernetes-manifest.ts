@@ -2,7 +2,8 @@
 import { Manifest as ManifestResource } from '@cdktf/provider-kubernetes/lib/manifest';
 import { Backend, DEFAULT_TIMEOUT, ResourceSpec, Settings, unsupported } from './backend';
 import { generatedResource } from '../generated-resource';
-import { checkBlindSpot, leftoverConditions, ownersSource } from './leftovers';
+import { ownersSource } from './field-owners';
+import { checkBlindSpot, leftoverConditions } from './leftovers';
 import { nullThatHides, withSensitiveMarks } from './sensitivity';
 import { childType, specType } from '../../argocd/field-table';
 import { Finding } from '../../findings/finding';

@@ -1,6 +1,7 @@
 // `kubernetes_manifest` keeps whatever the live object has and the configuration lacks, and shows none of it in the
 // plan. These postconditions stop the plan instead, and give the command that removes it.
 import { ResourceSpec } from './backend';
+import { leftoverBlocks, leftoverValues } from './field-owners';
 import { specType, Type } from '../../argocd/field-table';
 import { ImportFacts } from '../../argocd/kind-facts';
 import { keepsZero } from '../../argocd/zero-values';
@@ -9,10 +10,10 @@ import { Finding } from '../../findings/finding';
 import { evaluate, json, text } from '../../values/operations';
 import { formatPath, formatPointer, startsWith } from '../../values/pointer';
 import { Expression, isTree, itemsOf, Manifest, Path, Tree, Value, valueAt } from '../../values/value';
-import { Body, providerArgument } from '../block';
+import { Body } from '../block';
 import { expression } from '../expression';
-import { ResourceBlocks } from '../generated-resource';
-import { canLookUp, LOOK_UP_TYPE, lookUpArguments } from '../look-up';
+import { canLookUp } from '../look-up';
+import { droppableFillers, emptyBlockFillers } from '../workarounds/empty-blocks';
 
 /** Only names are taken from the live object, so they may be shown even if its values may not. */
 const LIVE = 'nonsensitive(sensitive(self.object))';
@@ -22,12 +23,13 @@ const ONLY_ZEROS = String.raw`/"\w+":|null|false|""|[][{},]|\b0\b/`;
 const ONLY_NULLS = String.raw`/"\w+":|null|[{},]/`;
 
 export function leftoverConditions(spec: ResourceSpec, logicalId: string): Body[] {
-  return [importCondition(spec, logicalId), fieldCondition(spec), finalizerCondition(spec)].filter(
-    (condition) => condition !== undefined,
-  );
+  const ofSpec = spec.imported
+    ? importConditions(spec, spec.imported, logicalId)
+    : [fieldCondition(spec), emptiedMapCondition(spec, logicalId)];
+  return [...ofSpec, finalizerCondition(spec)].filter((condition) => condition !== undefined);
 }
 
-/** The one leftover that matters and that no condition can see. */
+/** Warns that the plan cannot detect a live `automated: {}` on an imported application with several sources. */
 export function checkBlindSpot({ manifest, imported }: ResourceSpec): Finding[] {
   if (!imported?.meaningfulIfEmpty?.some((path) => path.at(-1) === 'automated') || canLookUp(manifest)) return [];
   return [
@@ -41,28 +43,48 @@ export function checkBlindSpot({ manifest, imported }: ResourceSpec): Finding[] 
   ];
 }
 
-/** For an imported object: no spec field is set that the code does not set. */
-function importCondition(spec: ResourceSpec, logicalId: string): Body | undefined {
-  const { manifest, behavior, imported, settings } = spec;
+/**
+ * For an imported object: no spec field is set that the code does not set. Terraform puts off a condition until after
+ * the write if any of its inputs is unknown at plan, as a computed field is. So the first condition reads none, and the
+ * computed fillers of empty blocks, which the write sets anyway, get a second.
+ */
+function importConditions(spec: ResourceSpec, imported: ImportFacts, logicalId: string): Body[] {
+  const { manifest, behavior, settings } = spec;
   const type = specType(manifest.kind);
-  if (!imported || !type) return undefined;
+  if (!type) return [];
   const shared = [...(behavior.writtenByOthers ?? []), ...settings.ignoreChanges];
-  const places = placesIn(manifest.spec, type, ['spec'], shared).map((place) => ({
+  const filled = emptyBlockFillers.apply(manifest, settings.ignoreChanges);
+  const places = placesIn(filled.spec, type, ['spec'], shared).map((place) => ({
     ...place,
     defaults: defaultsAt(place.at, imported),
   }));
 
-  const filled = (pattern: string): Value => expression`replace(jsonencode(place.live[key]), ${pattern}, "") != ""`;
-  const isFilled = expression`contains(place.exact, key) ? ${filled(ONLY_NULLS)} : ${filled(ONLY_ZEROS)}`;
-  const isDefault = expression`jsonencode(place.live[key]) == lookup(place.defaults, key, "")`;
-  const isSet = expression`(contains(place.free, key) ? place.live[key] != null : ${isFilled}) && !(${isDefault})`;
+  const hasMoreThan = (pattern: string, live: Value): Value =>
+    expression`replace(jsonencode(${live}), ${pattern}, "") != ""`;
+  const live = expression`place.live[key]`;
+  const isFilled = expression`contains(place.exact, key) ? ${hasMoreThan(ONLY_NULLS, live)} : ${hasMoreThan(ONLY_ZEROS, live)}`;
+  const isDefault = expression`jsonencode(${live}) == lookup(place.defaults, key, "")`;
+  const isSet = expression`(contains(place.free, key) ? ${live} != null : ${isFilled}) && !(${isDefault})`;
   const inPlace = expression`[for key in setsubtract(keys(place.live), place.set) : format("%s/%s", place.at, key) if ${isSet}]`;
-  const leftovers = expression`distinct(flatten([[for place in ${places} : ${inPlace}], ${emptyLeftovers(spec, logicalId)}]))`;
+  const knownAtPlan = [
+    expression`[for place in ${places} : ${inPlace}]`,
+    leftoverBlocks(spec, logicalId),
+    leftoverValues(spec, logicalId) ?? [],
+  ];
+  const computed = droppableFillers(manifest, settings.ignoreChanges).map((path) => {
+    const field = new Expression(`try(${LIVE}.${formatPath(path)}, null)`);
+    return expression`${hasMoreThan(ONLY_ZEROS, field)} ? [${formatPointer(path)}] : []`;
+  });
+  return [knownAtPlan, computed]
+    .filter((lists) => lists.length > 0)
+    .map((lists) => noLeftovers(manifest, imported, expression`distinct(flatten(${lists}))`));
+}
 
+function noLeftovers(manifest: Manifest, imported: ImportFacts, leftovers: Value): Body {
   // The pause removes these, and a JSON patch fails on a path that is gone.
   const paused = imported.pause ? nullPaths(imported.pause).map(formatPointer) : [];
   const gone = expression`anytrue([for prefix in ${paused} : startswith(at, prefix)])`;
-  const removals = expression`jsonencode([for at in ${leftovers} : {op = "remove", path = at} if !${gone}])`;
+  const removals = removalOf(expression`[for at in ${leftovers} : at if !${gone}]`);
   const remove = message(imported.pause ? ' &&\n  ' : '', ...patch(manifest, 'json', removals));
   return {
     condition: expression`length(${leftovers}) == 0`,
@@ -81,41 +103,30 @@ function importCondition(spec: ResourceSpec, logicalId: string): Body | undefine
   };
 }
 
-/**
- * To the resource, an empty block and a missing one look the same. This reads who owns which field, which tells them
- * apart.
- */
-export function ownersSource(spec: ResourceSpec, logicalId: string): ResourceBlocks['data'] {
-  if (emptyBlocks(spec).length === 0) return undefined;
-  const body = { ...lookUpArguments(spec.manifest), provider: providerArgument(spec.settings.provider) };
-  return { type: LOOK_UP_TYPE, name: `live_${logicalId}`, body };
-}
-
-function emptyBlocks({ manifest, imported, settings }: ResourceSpec): Path[] {
-  const paths = imported && canLookUp(manifest) ? (imported.meaningfulIfEmpty ?? []) : [];
-  return paths.filter(
-    (path) => !settings.ignoreChanges.some((ignored) => startsWith(path, ignored) || startsWith(ignored, path)),
+/** For any other object: no map in a `valuesObject` is about to lose its last key. */
+function emptiedMapCondition(spec: ResourceSpec, logicalId: string): Body | undefined {
+  const leftovers = leftoverValues(spec, logicalId);
+  return (
+    leftovers && {
+      condition: expression`length(${leftovers}) == 0`,
+      error_message: message(
+        'The code empties a map in the valuesObject of ',
+        spec.manifest.metadata.name,
+        ", and Kubernetes would store a null for it, which deletes the chart's default. Remove the whole map from the code, or remove ",
+        expression`join(", ", ${leftovers})`,
+        ' with this command and deploy again:\n\n  ',
+        ...patch(spec.manifest, 'json', removalOf(leftovers)),
+      ),
+    }
   );
 }
 
-function emptyLeftovers(spec: ResourceSpec, logicalId: string): Value {
-  const objects = new Expression(`data.${LOOK_UP_TYPE}.live_${logicalId}.objects`);
-  const owners = expression`flatten([for live in ${objects} : try(concat(live.metadata.managedFields), [])])`;
-  return emptyBlocks(spec).map((path) => {
-    const field = new Expression(`owner.fieldsV1${path.map((key) => `["f:${key}"]`).join('')}`);
-    return expression`distinct([for owner in ${owners} : ${formatPointer(path)} if owner.manager != "Terraform" && can(${field})])`;
-  });
-}
-
-/**
- * For any other object: it has none of the fields that its kind forbids. Most applications get this one, so it is kept
- * short.
- */
+/** The object has none of the fields that its kind forbids. Most applications get this one, so it is kept short. */
 function fieldCondition({ behavior: { forbiddenFields }, settings }: ResourceSpec): Body | undefined {
   const paths = forbiddenFields?.paths.filter(
     (path) => !settings.ignoreChanges.some((ignored) => startsWith(path, ignored)),
   );
-  if (settings.importExisting || !paths?.length) return undefined;
+  if (!paths?.length) return undefined;
   return {
     condition: new Expression(paths.map((path) => `try(self.object.${formatPath(path)}, null) == null`).join(' && ')),
     error_message: `${forbiddenFields!.reason} Set importExisting, and the plan gives the command that removes it.`,
@@ -146,7 +157,7 @@ function finalizerCondition({ manifest, behavior, settings }: ResourceSpec): Bod
 
 /**
  * Each struct to look into: the keys that need no look, those whose zero value counts, and those that are free-form. A
- * struct that the code lacks is entered only if it can hold a zero value that counts.
+ * struct that the code lacks is entered only if it can hold a zero value that counts, or a field that is left to others.
  */
 function placesIn(value: Value | undefined, type: Type, path: Path, shared: Path[]): Tree[] {
   if (shared.some((prefix) => startsWith(path, prefix))) return [];
@@ -158,15 +169,17 @@ function placesIn(value: Value | undefined, type: Type, path: Path, shared: Path
   const name = String(path[typeof path[path.length - 1] === 'number' ? path.length - 2 : path.length - 1]);
   const fields = [...type.fields].map(([key, field]) => ({ key, type: field.type, child: valueAt(value, [key]) }));
   const entered = fields.filter(
-    ({ key, type: inner, child }) => child !== undefined || (!keepsZero(name, key) && holdsExact(inner, key)),
+    ({ key, type: inner, child }) =>
+      child !== undefined ||
+      (!keepsZero(name, key) && holdsExact(inner, key)) ||
+      shared.some((other) => startsWith(other, [...path, key])),
   );
-  const sharedHere = shared
-    .filter((other) => other.length === path.length + 1 && startsWith(other, path))
-    .map((other) => other[path.length]);
+  const live = new Expression(`${LIVE}.${formatPath(path)}`);
   const place = {
     at: formatPointer(path),
-    live: new Expression(`try(merge(${LIVE}.${formatPath(path)}), {})`),
-    set: [...new Set([...Object.keys(value ?? {}), ...entered.map(({ key }) => key), ...sharedHere])],
+    // `try` gives an unknown for a value with an unknown anywhere inside it, so it gets only the keys.
+    live: expression`{for key in try(keys(${live}), []) : key => ${live}[key]}`,
+    set: [...new Set([...Object.keys(value ?? {}), ...entered.map(({ key }) => key)])],
     exact: fields.filter(({ key }) => keepsZero(name, key)).map(({ key }) => key),
     free: fields.filter((field) => field.type.kind === 'object').map(({ key }) => key),
   };
@@ -191,6 +204,11 @@ function holdsExact(type: Type, name: string): boolean {
 function nullPaths(tree: Value, path: Path = []): Path[] {
   if (tree === null) return [path];
   return isTree(tree) ? Object.entries(tree).flatMap(([key, child]) => nullPaths(child, [...path, key])) : [];
+}
+
+/** The JSON patch that removes these pointers, for a place between a shell's single quotes. */
+function removalOf(pointers: Value): Value {
+  return expression`replace(jsonencode([for at in ${pointers} : {op = "remove", path = at}]), "'", ${String.raw`\u0027`})`;
 }
 
 function patch({ kind, metadata }: Manifest, type: string, body: Value): Value[] {

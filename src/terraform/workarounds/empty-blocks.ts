@@ -1,9 +1,9 @@
 // Server-side apply turns a block that loses its last field into a null, which the API server refuses. So
 // `automated: { prune: true }` could never become `automated: {}`. Both back ends therefore put into each empty block a
 // field that means the same as none.
-import { isSameData, Workaround } from './workaround';
+import { isPartlyIgnored, isSameData, Workaround } from './workaround';
 import { childType, specType, Type } from '../../argocd/field-table';
-import { startsWith, withValue } from '../../values/pointer';
+import { withValue } from '../../values/pointer';
 import { isTree, Manifest, Path, Tree, Value, valueAt } from '../../values/value';
 
 /**
@@ -49,7 +49,7 @@ export function droppableFillers(manifest: Manifest, ignoreChanges: Path[]): Pat
 function blocksToFill(manifest: Manifest, ignoreChanges: Path[]): Path[] {
   return fillableBlocks(manifest)
     .filter((path) => Object.keys(valueAt(manifest, path) as Tree).length === 0)
-    .filter((path) => !ignoreChanges.some((ignored) => startsWith(path, ignored) || startsWith(ignored, path)));
+    .filter((path) => !isPartlyIgnored(path, ignoreChanges));
 }
 
 function fillableBlocks({ kind, spec }: Manifest): Path[] {

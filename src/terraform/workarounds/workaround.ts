@@ -1,6 +1,6 @@
 import { evaluate, json, merge } from '../../values/operations';
-import { withValue } from '../../values/pointer';
-import { isTree, Manifest, Value } from '../../values/value';
+import { startsWith, withValue } from '../../values/pointer';
+import { isTree, Manifest, Path, Value } from '../../values/value';
 
 /** A change to a manifest that only a Terraform provider needs. It never changes what Argo CD does with the object. */
 export interface Workaround<Options extends unknown[] = []> {
@@ -28,4 +28,9 @@ export function withoutAnnotations(manifest: Manifest, key: RegExp): Manifest {
 /** Whether a value is this data, whatever the order of its keys. */
 export function isSameData(value: Value | undefined, data: Value): boolean {
   return value !== undefined && evaluate(json(value)) === evaluate(json(data));
+}
+
+/** Whether `ignoreChanges` leaves the field at a path, or a part of it, to others. */
+export function isPartlyIgnored(path: Path, ignoreChanges: Path[]): boolean {
+  return ignoreChanges.some((ignored) => startsWith(path, ignored) || startsWith(ignored, path));
 }
