@@ -20,7 +20,8 @@ import { folderOf, scopeOf } from './scope';
 import { enclosingStack } from './stack';
 import { analyseReaders, READER } from './status-reader';
 import { hasCredentials } from '../findings/secrets';
-import { constructsOf, StackIndex } from '../terraform/stack-index';
+import { publishSensitivity, remoteSensitivity } from '../terraform/cross-stack';
+import { codeIn, constructsOf, StackIndex } from '../terraform/stack-index';
 import { bindTokens } from '../terraform/tokens';
 import { writeValidatedResource } from '../terraform/validated';
 import { isKnown, Value } from '../values/value';
@@ -49,7 +50,12 @@ export function analyseStack(stack: TerraformStack): StackAnalysis {
     const { construct, resources } = built.object;
     const provider = resources.settings.provider ?? index.defaultProvider;
     const hidden = isHidden(built, index);
-    const { spec, findings } = resources.specFor(built.manifest, { provider, hidden, dependsOn: order.get(built)! });
+    const { spec, findings } = resources.specFor(built.manifest, {
+      provider,
+      hidden,
+      remoteSensitivity: remoteSensitivity(index, built.code),
+      dependsOn: order.get(built)!,
+    });
     const all = [
       ...built.findings,
       ...misplaced.get(built)!,
@@ -99,15 +105,17 @@ export function analyseNow(scope: IConstruct): Analysis[] {
 
 /** Makes a stack depend on the stacks that its objects name in `dependsOn` or take tokens from. */
 export function referToOtherStacks(stack: TerraformStack): void {
+  const bound: Value[] = [];
   for (const construct of constructsOf(stack)) {
     const [object, reader] = [OBJECT.get(construct), READER.get(construct)];
     if (!object && !reader) continue;
     const values = object ? [...tokenHolders(object.draft), ...object.resources.settingsWithTokens] : [reader!.target];
     // Binding a token from another stack adds the output and the dependency that it needs.
-    for (const value of values) if (!isKnown(value)) bindTokens(stack, value);
+    for (const value of values) if (!isKnown(value)) bound.push(bindTokens(stack, value));
     const dependent = object ? { dependsOn: object.dependsOn, element: object.resources.main } : reader!;
     for (const other of otherStacksOf(dependent, stack)) stack.addDependency(other);
   }
+  if (bound.length) publishSensitivity(new StackIndex(stack), codeIn(bound));
 }
 
 function tokenHolders(draft: Draft): Value[] {

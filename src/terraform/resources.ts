@@ -25,7 +25,7 @@ export function backendFor(kind: Kind, provider: TerraformProvider | undefined):
 }
 
 /** What the stack's analysis has found out about an object. */
-export type StackFacts = Pick<ResourceSpec, 'provider' | 'hidden' | 'dependsOn'>;
+export type StackFacts = Pick<ResourceSpec, 'provider' | 'hidden' | 'remoteSensitivity' | 'dependsOn'>;
 
 export class TerraformResources {
   private readonly backend: Backend;

@@ -217,7 +217,10 @@ describe('dependencies', () => {
       return resourceOf(withApp({ source: Source.helm({ ...CHART, values: { login: local.asString } }) }, stack).stack)
         .object;
     };
-    expect([objectWith(true), objectWith(false)]).toEqual(['${sensitive(null)}', undefined]);
+    expect([objectWith(true), objectWith(false)]).toEqual([
+      '${sensitive(null)}',
+      expect.stringContaining('cross-stack-output-locallogin-is-sensitive'),
+    ]);
   });
 
   test('the tokens of toManifest work in another stack', () => {
@@ -239,9 +242,10 @@ describe('dependencies', () => {
     const password = new TerraformVariable(other, 'password', { sensitive: true }).stringValue;
     withApp({ source: Source.helm({ ...CHART, values: { password } }) }, stack);
     const { manifest, object } = resourceOf(stack);
-    expect(manifest.spec.source.helm.values).toBe(
-      '${yamlencode({"password" = data.terraform_remote_state.cross-stack-reference-input-other.outputs.cross-stack-output-varpassword})}',
-    );
+    const remote =
+      'data.terraform_remote_state.cross-stack-reference-input-other.outputs.cross-stack-output-varpassword';
+    const marked = `[${remote}, sensitive(${remote})][anytrue([try(${remote}-is-sensitive, true)]) ? 1 : 0]`;
+    expect(manifest.spec.source.helm.values).toBe(`\${yamlencode({"password" = ${marked}})}`);
     expect(object).toBe('${sensitive(null)}');
     expect(synth(other).output['cross-stack-output-varpassword'].value).toBe('${var.password}');
   });
