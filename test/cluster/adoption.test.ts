@@ -209,7 +209,7 @@ describeCluster('importExisting', { trimmed: true, kinds: ['Application', 'Appli
     const workspace = new Workspace(plane);
     const synth = (limits: object) =>
       workspace.synth((stack, provider) => {
-        const source = chart('1.0.0', { valuesObject: { limits, other: {} } });
+        const source = chart('1.0.0', { valuesObject: { limits, other: {}, replicas: 1 } });
         if (kind === 'Application') return oneApp(name, { source })(stack, provider);
         new ArgoApplicationSet(stack, name, {
           generators: [Generator.list({ elements: [{ env: 'a' }, { env: 'b' }] })],
@@ -220,7 +220,7 @@ describeCluster('importExisting', { trimmed: true, kinds: ['Application', 'Appli
     expect(await planAndFix(plane, synth({}))).toMatch(/or remove \S+\/valuesObject\/limits\/cpu with this command/);
     await workspace.run('apply');
     const { spec } = await plane.get(name, kind);
-    expect((spec.template?.spec ?? spec).source.helm).toEqual({ valuesObject: { limits: {}, other: {} } });
+    expect((spec.template?.spec ?? spec).source.helm).toEqual({ valuesObject: { limits: {}, other: {}, replicas: 1 } });
   });
 
   test('a field that the UI co-owns is named when it leaves the code, and leaves the cluster after the command in the docs', async () => {

@@ -19,10 +19,22 @@ export function ownersSource(spec: ResourceSpec, logicalId: string): ResourceBlo
 
 /** Lists of the pointers of blocks that another manager has written and that the code lacks. */
 export function leftoverBlocks(spec: ResourceSpec, logicalId: string): Value[] {
-  return missingBlocks(spec).map(
-    (path) =>
-      expression`distinct([for owner in ${owners(logicalId)} : ${formatPointer(path)} if owner.manager != "Terraform" && can(${ownedAt(path)})])`,
-  );
+  return missingBlocks(spec)
+    .filter((path) => path.at(-1) !== 'valuesObject')
+    .map((path) => expression`${hasOwner(path, '!=', logicalId)} ? [${formatPointer(path)}] : []`);
+}
+
+/**
+ * Lists of the pointer of a `valuesObject` that the code drops and that another manager co-owns. Its co-owned keys would
+ * stay, and override all of `values`.
+ */
+export function droppedValuesObject(spec: ResourceSpec, logicalId: string): Value[] {
+  return missingBlocks(spec)
+    .filter((path) => path.at(-1) === 'valuesObject')
+    .map(
+      (path) =>
+        expression`${hasOwner(path, '!=', logicalId)} && ${hasOwner(path, '==', logicalId)} ? [${formatPointer(path)}] : []`,
+    );
 }
 
 /**
@@ -56,6 +68,12 @@ function watchedMaps({ manifest, imported, settings }: ResourceSpec): { path: Pa
 function owners(logicalId: string): Expression {
   const objects = new Expression(`data.${LOOK_UP_TYPE}.live_${logicalId}.objects`);
   return expression`flatten([for live in ${objects} : try(concat(live.metadata.managedFields), [])])`;
+}
+
+/** Whether Terraform (`==`) or another manager (`!=`) owns the field at a path. */
+function hasOwner(path: Path, comparison: '==' | '!=', logicalId: string): Expression {
+  const isManager = new Expression(`owner.manager ${comparison} "Terraform"`);
+  return expression`anytrue([for owner in ${owners(logicalId)} : ${isManager} && can(${ownedAt(path)})])`;
 }
 
 function ownedAt(path: Path): Expression {

@@ -1,7 +1,7 @@
 // `kubernetes_manifest` keeps whatever the live object has and the configuration lacks, and shows none of it in the
 // plan. These postconditions stop the plan instead, and give the command that removes it.
 import { ResourceSpec } from './backend';
-import { leftoverBlocks, leftoverValues } from './field-owners';
+import { droppedValuesObject, leftoverBlocks, leftoverValues } from './field-owners';
 import { specType, Type } from '../../argocd/field-table';
 import { ImportFacts } from '../../argocd/kind-facts';
 import { keepsZero } from '../../argocd/zero-values';
@@ -45,8 +45,9 @@ export function checkBlindSpot({ manifest, imported }: ResourceSpec): Finding[] 
 
 /**
  * For an imported object: no spec field is set that the code does not set. Terraform puts off a condition until after
- * the write if any of its inputs is unknown at plan, as a computed field is. So the first condition reads none, and the
- * computed fillers of empty blocks, which the write sets anyway, get a second.
+ * the write if any of its inputs is unknown at plan. So there are three. The first reads no token and no computed field.
+ * The second, for Helm values, reads only the data source, since a field that has just left the code is unknown too. The
+ * third has the computed fillers of empty blocks, which the write sets anyway.
  */
 function importConditions(spec: ResourceSpec, imported: ImportFacts, logicalId: string): Body[] {
   const { manifest, behavior, settings } = spec;
@@ -66,16 +67,13 @@ function importConditions(spec: ResourceSpec, imported: ImportFacts, logicalId: 
   const isDefault = expression`jsonencode(${live}) == lookup(place.defaults, key, "")`;
   const isSet = expression`(contains(place.free, key) ? ${live} != null : ${isFilled}) && !(${isDefault})`;
   const inPlace = expression`[for key in setsubtract(keys(place.live), place.set) : format("%s/%s", place.at, key) if ${isSet}]`;
-  const knownAtPlan = [
-    expression`[for place in ${places} : ${inPlace}]`,
-    leftoverBlocks(spec, logicalId),
-    leftoverValues(spec, logicalId) ?? [],
-  ];
+  const ofSpec = [expression`[for place in ${places} : ${inPlace}]`, ...leftoverBlocks(spec, logicalId)];
+  const ofValues = [...droppedValuesObject(spec, logicalId), leftoverValues(spec, logicalId) ?? []].flat();
   const computed = droppableFillers(manifest, settings.ignoreChanges).map((path) => {
     const field = new Expression(`try(${LIVE}.${formatPath(path)}, null)`);
     return expression`${hasMoreThan(ONLY_ZEROS, field)} ? [${formatPointer(path)}] : []`;
   });
-  return [knownAtPlan, computed]
+  return [ofSpec, ofValues, computed]
     .filter((lists) => lists.length > 0)
     .map((lists) => noLeftovers(manifest, imported, expression`distinct(flatten(${lists}))`));
 }
