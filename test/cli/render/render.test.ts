@@ -129,7 +129,9 @@ describePreview('render', (preview, server) => {
       ...chart('web/charts/echo', ECHO, { a: 'b' }),
     });
     const input = preview.objects(application('web', { path: 'web' }));
-    expect((await preview.render(input, local(repository))).apps.web.reason).toContain('--enable-helm');
+    expect((await preview.render(input, local(repository))).apps.web.reason).toContain(
+      'pass --kustomize-options=--enable-helm',
+    );
     expect(
       (await preview.render(input, [...local(repository), '--kustomize-options=--enable-helm'])).apps.web.resources[0]
         .data,

@@ -8,6 +8,7 @@ import { repositoryKey } from '../../../argocd/git-url';
 import { Memo } from '../../io/memo';
 import { textAt } from '../data';
 import { Checkout, InputPath, isFile, listFiles } from '../files';
+import { checkSchemas } from '../sources/helm-schemas';
 
 /** A folder that stands for a repository. */
 export interface LocalFolder {
@@ -31,6 +32,7 @@ export class Repositories {
   private readonly workingFiles = new Memo<Promise<{ checkout: Checkout; branches: string[] }>>();
   private readonly localCharts = new Memo<Checkout>();
   private readonly inspected = new Memo<string[]>();
+  private readonly schemaUrls = new Memo<string[]>();
   private readonly listings = new Memo<Promise<string[]>>();
 
   /** `branch` is the one that a clone's working files stand for, if it is not the default one. */
@@ -79,6 +81,11 @@ export class Repositories {
   /** Lists a file or a folder, which fails if a link in it leads out of the repository. */
   public inspect({ checkout, path: start }: InputPath): string[] {
     return this.inspected.get([checkout.root, start], () => checkout.filesAt(start));
+  }
+
+  /** The URLs that the schemas of the charts in a folder refer to. Throws if one refers to a file. */
+  public checkSchemas(input: InputPath): string[] {
+    return this.schemaUrls.get([input.path], () => checkSchemas(input.checkout, this.inspect(input)));
   }
 
   private async openClone(folder: string): Promise<{ checkout: Checkout; branches: string[] }> {

@@ -16,14 +16,17 @@ type ValuesFile = InputPath | string;
 
 export async function helmBuild(fetched: FetchedSource): Promise<Build> {
   const {
-    context: { tools, cache },
+    context: { tools, cache, repositories, settings },
     checkout,
     folder,
   } = fetched;
   const helm = fetched.source.helm ?? {};
   const chart = { checkout, path: folder };
-  const dependencies = await missingDependencies(chart, fetched.context.repositories);
-  if (!helm.skipSchemaValidation) [chart, ...dependencies].forEach((input) => checkSchemas(input, fetched));
+  const dependencies = await missingDependencies(chart, repositories);
+  const [remoteSchema] = helm.skipSchemaValidation
+    ? []
+    : [chart, ...dependencies].flatMap((input) => repositories.checkSchemas(input));
+  if (remoteSchema && settings.offline) throw new NotRendered(`--offline forbids fetching ${remoteSchema}`);
   const valueFiles = await findValueFiles(fetched, helm);
   const fileParameters = await Promise.all(
     (helm.fileParameters ?? []).map(async ({ name = '', path: file = '' }) => ({
@@ -58,15 +61,6 @@ export async function helmBuild(fetched: FetchedSource): Promise<Build> {
       return documentsIn(text, 'the output of helm');
     },
   };
-}
-
-/** Helm reads whatever file a schema refers to. */
-function checkSchemas(chart: InputPath, { context }: FetchedSource): void {
-  const schemas = context.repositories.inspect(chart).filter((file) => path.basename(file) === 'values.schema.json');
-  const bad = schemas.find((file) =>
-    /"\$(ref|schema|id)"\s*:\s*"(file:|\\?\/|[^"#]*\.\.)/i.test(chart.checkout.read(file)),
-  );
-  if (bad) throw new Error(`${chart.checkout.nameOf(bad)} refers to a file outside its chart`);
 }
 
 function releaseArguments(
