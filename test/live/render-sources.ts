@@ -16,6 +16,18 @@ data:
   {{- end }}
 `;
 
+/** Shows the built-in kinds that a chart is told of. */
+const KINDS = `apiVersion: v1
+kind: ConfigMap
+metadata: { name: kinds }
+data:
+  {{- range .Capabilities.APIVersions }}
+  {{- if and (regexMatch "/[A-Z]" .) (not (contains "argoproj.io" .)) }}
+  {{ replace "/" "_" . }}: served
+  {{- end }}
+  {{- end }}
+`;
+
 const DEFAULTS = { a: 'chart', b: 'chart', c: 'chart', d: 'chart', nested: { x: 1, y: 2 } };
 
 const CRD = {
@@ -35,6 +47,19 @@ const kustomization = (fields: object) => ({
   kind: 'Kustomization',
   ...fields,
 });
+
+/** Files that make Argo CD refuse their folder. */
+const BAD_FILES: Record<string, [file: string, text: string]> = {
+  'json-empty': ['a.json', ''],
+  'json-array': ['a.json', JSON.stringify([configMap('a')])],
+  'json-without-kind': ['a.json', '{"name": "a"}'],
+  'json-two-objects': ['a.json', JSON.stringify(configMap('a')).repeat(2)],
+  'json-as-yaml': ['a.json', documents(configMap('a'))],
+  'source-file-empty': ['.argocd-source.yaml', '# Nothing yet.\n'],
+  'source-file-list': ['.argocd-source.yaml', '- helm\n'],
+  'source-file-text': ['.argocd-source.yaml', 'helm\n'],
+  'source-file-wrong-type': ['.argocd-source.yaml', 'directory: { recurse: "true" }\n'],
+};
 
 /** What the sources below need to know of the repositories. */
 export interface Places {
@@ -62,6 +87,15 @@ export async function fillRepositories(server: RepositoryServer, registry: OciRe
     commit = await server.commit({ 'tagged/map.yaml': configMap('tagged', { tag }) });
     await server.git(['tag', ...(tag === 'v1.1.0' ? ['--annotate', '--message', tag] : []), tag]);
     if (tag === 'v1.0.0') await server.git(['branch', 'release']);
+  }
+  for (const [repository, tags] of Object.entries({
+    dated: ['2025.9.30', '2025.10.01', '2025.11.0-rc.1'],
+    malformed: ['1.0.0', '1.1.0-rc.01'],
+  })) {
+    for (const tag of tags) {
+      await server.commit({ 'tagged/map.yaml': configMap('tagged', { tag }) }, repository);
+      await server.git(['tag', tag], repository);
+    }
   }
   const dependency = { name: 'echo', repository: server.helmUrl() };
   await server.commit(
@@ -96,6 +130,27 @@ export async function fillRepositories(server: RepositoryServer, registry: OciRe
       },
     ),
     ...chart('sibling', ECHO, {}, { dependencies: [{ name: 'echo', version: '1.0.0', repository: 'file://../echo' }] }),
+    ...chart('kinds', KINDS),
+    ...chart(
+      'ignoring',
+      ECHO,
+      {},
+      { dependencies: [{ name: 'ignored', version: '1.x', repository: 'file://../ignored' }] },
+    ),
+    'ignoring/.helmignore': 'kept.yaml\n',
+    ...chart('ignored', ECHO),
+    'ignored/.helmignore': 'dropped.yaml\n',
+    'ignored/templates/kept.yaml': configMap('kept'),
+    'ignored/templates/dropped.yaml': configMap('dropped'),
+    ...chart('mismatch', ECHO, {}, { dependencies: [{ name: 'echo', version: '2.x', repository: 'file://../echo' }] }),
+    ...chart('stale', ECHO, {}, { dependencies: [{ ...dependency, version: '1.x' }] }),
+    'stale/Chart.lock': { dependencies: [{ ...dependency, version: '1.0.0' }], digest: `sha256:${'0'.repeat(64)}` },
+    ...Object.fromEntries(
+      Object.entries(BAD_FILES).flatMap(([name, [file, text]]) => [
+        [`${name}/${file}`, text],
+        [`${name}/good.yaml`, configMap('good')],
+      ]),
+    ),
     ...chart('vendored', ECHO, {}, { dependencies: [{ ...dependency, version: '1.0.0' }] }),
     ...chart('vendored/charts/echo', ECHO, { vendored: true }),
     ...chart('overridden', ECHO, DEFAULTS),
@@ -107,7 +162,7 @@ export async function fillRepositories(server: RepositoryServer, registry: OciRe
 
     'base/kustomization.yaml': kustomization({
       resources: ['web.yaml'],
-      configMapGenerator: [{ name: 'settings', literals: ['a=b'] }],
+      configMapGenerator: [{ name: 'settings', literals: ['a=b', 'ROOT=../..'] }],
     }),
     'base/web.yaml': documents(deployment('web', 'registry.example.com:5000/web:1'), deployment('worker', 'worker:1')),
     'overlay/kustomization.yaml': kustomization({
@@ -168,6 +223,9 @@ type Shapes = Record<string, (places: Places) => object | object[]>;
 const inGit =
   (path: string, fields: object = {}) =>
   ({ git }: Places) => ({ repoURL: git, path, ...fields });
+const tagged =
+  (repository: string, targetRevision: string) =>
+  ({ git }: Places) => ({ repoURL: git.replace('/apps.git', `/${repository}.git`), path: 'tagged', targetRevision });
 const helm = (options: object, path = 'echo') => inGit(path, { helm: options });
 const kustomize = (options: object, path = 'overlay') => inGit(path, { kustomize: options });
 const packaged =
@@ -254,6 +312,9 @@ export const RENDERED: Shapes = {
     apiVersions: ['example.com/v1'],
     values: 'showVersion: true',
   }),
+  'helm-version-suffix': helm({ kubeVersion: 'v1.30.2-eks-1552ad0', values: 'showVersion: true' }),
+  'helm-built-in-kinds': inGit('kinds'),
+  'helm-ignored-files': inGit('ignoring'),
   'helm-crds': inGit('with-crd'),
   'helm-skip-crds': helm({ skipCrds: true, skipTests: true, passCredentials: true, version: 'v3' }, 'with-crd'),
   'helm-skip-schema': helm({ skipSchemaValidation: true, values: 'replicas: many' }, 'with-schema'),
@@ -334,6 +395,8 @@ export const RENDERED: Shapes = {
   'git-full-ref': inGit('tagged', { targetRevision: 'refs/tags/web/v1.0.5' }),
   'git-range': inGit('tagged', { targetRevision: '1.*' }),
   'git-excluding-range': inGit('tagged', { targetRevision: '<2.0.0, !=1.1.0' }),
+  'git-leading-zeros': tagged('dated', '=>2025.1'),
+  'git-prerelease-range': tagged('dated', '>=2025.1.0-0'),
   'git-tag-prefix': inGit('tagged', { targetRevision: '1.x', tagPrefix: 'web/' }),
   'git-commit': (places) => inGit('tagged', { targetRevision: places.commit })(places),
   'git-short-commit': (places) => inGit('tagged', { targetRevision: places.commit.slice(0, 8) })(places),
@@ -359,5 +422,13 @@ export const REFUSED: Record<string, [Shapes[string], RegExp]> = {
   'templates-alone': [kustomize({ commonLabels: { a: 'b' }, labelIncludeTemplates: true }), /labelWithoutSelector/],
   'no-component': [kustomize({ components: ['../none'] }), /none/],
   'two-tools': [inGit('both', { helm: { releaseName: 'a' }, kustomize: { namePrefix: 'a' } }), /helm and kustomize/],
+  'malformed-tag': [tagged('malformed', '1.x'), /"1.1.0-rc.01"/],
+  'helm-2': [helm({ version: 'v2' }), /no Helm "v2"/],
+  'bad-kube-version': [helm({ kubeVersion: 'v1' }), /no version of Kubernetes/],
+  'stale-lock': [inGit('stale'), /Chart.lock is out of sync/],
+  'dependency-version': [inGit('mismatch'), /can't get a valid version/],
+  ...Object.fromEntries(
+    Object.entries(BAD_FILES).map(([name, [file]]) => [name, [inGit(name), new RegExp(`^${name}/${file}`)]]),
+  ),
   'bad-yaml': [inGit('broken'), /broken\/a\.yaml:3/],
 };

@@ -189,9 +189,20 @@ function withOverrides(
   const files = ['.argocd-source.yaml', `.argocd-source-${instance}.yaml`]
     .map((name) => checkout.resolve(folder, name))
     .filter(isFile);
-  const merged = files.reduce((result, file) => mergePatch(result, treeAt(checkout.readYaml(file))) as Tree, source);
+  const merged = files.reduce((result, file) => mergePatch(result, readOverride(checkout, file)) as Tree, source);
   const { repoURL, chart = '', path: sourcePath = '', targetRevision = '' } = written;
   return toTypedSource({ ...merged, repoURL, chart, path: sourcePath, targetRevision });
+}
+
+function readOverride(checkout: Checkout, file: string): Tree {
+  const override = checkout.readYaml(file);
+  if (!isTree(override)) throw new Error(`${checkout.nameOf(file)} must hold a map with the fields of a source`);
+  try {
+    toTypedSource(override);
+  } catch (error) {
+    throw new Error(`${checkout.nameOf(file)}: ${(error as Error).message}`);
+  }
+  return override;
 }
 
 function buildOf(fetched: FetchedSource): Build | Promise<Build> {

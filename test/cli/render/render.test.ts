@@ -13,6 +13,7 @@ import {
   LOCAL_URL,
 } from '../../support/preview';
 import { which } from '../../support/programs';
+import { run } from '../../support/run';
 
 const ECHO = 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: echo }\ndata: {{ toJson .Values }}\n';
 const SECRET =
@@ -178,6 +179,21 @@ describePreview('render', (preview, server) => {
       expect([calls(/^helm pull/).length, calls(/^git .* fetch/).length]).toEqual([1, 1]);
     });
 
+    test('is fetched again where it has lost a file, or the end of one', async () => {
+      const variables = { CDKTF_ARGOCD_CACHE: preview.path('damaged-cache') };
+      const first = await preview.render(input, [], variables);
+      for (const name of fs.readdirSync(variables.CDKTF_ARGOCD_CACHE, { recursive: true }) as string[]) {
+        if (name.endsWith('map.yaml')) fs.rmSync(path.join(variables.CDKTF_ARGOCD_CACHE, name));
+        if (name.endsWith('all.yaml')) fs.truncateSync(path.join(variables.CDKTF_ARGOCD_CACHE, name));
+      }
+      const statuses = Object.values((await preview.render(input, ['--offline'], variables)).apps).map(
+        ({ status }) => status,
+      );
+      expect(statuses).toEqual(Array(6).fill('not-rendered'));
+      expect((await preview.render(input, [], variables)).apps).toEqual(first.apps);
+      expect((await preview.render(input, ['--offline'], variables)).apps).toEqual(first.apps);
+    });
+
     test('is safe for runs at the same time', async () => {
       const runs = await Promise.all(
         [1, 2, 3].map(() => preview.render(input, [], { CDKTF_ARGOCD_CACHE: preview.path('shared-cache') })),
@@ -264,28 +280,60 @@ describePreview('render', (preview, server) => {
       ...['1.0.0', '*', '3.0.0'].map((targetRevision, index) =>
         application(`a${index}`, { chart: 'echo', targetRevision }),
       ),
+      application('nested', { chart: 'team/echo', targetRevision: '1.0.0' }),
     );
     const { apps } = await preview.render(input, local(repository));
     expect([apps.a0.resources[0].data, apps.a1.resources[0].data]).toEqual([{ v: '1' }, { v: '2' }]);
+    expect(apps.nested.resources).toEqual(apps.a0.resources);
     expect(apps.a2.reason).toContain('holds the chart "echo" at version "3.0.0"');
   });
 
-  test('takes the dependency that Chart.lock names', async () => {
-    for (const version of ['1.0.0', '1.1.0']) {
-      await server.publish('inner', version, { 'templates/all.yaml': ECHO, 'values.yaml': { version } });
-    }
-    const dependency = { name: 'inner', repository: server.helmUrl() };
-    const locked = (folder: string, version: string) => ({
-      ...chart(folder, '', {}, { dependencies: [{ ...dependency, version }] }),
-      [`${folder}/Chart.lock`]: { dependencies: [{ ...dependency, version: '1.0.0' }] },
-    });
-    const input = preview.objects(application('web', { path: 'web' }), application('stale', { path: 'stale' }));
-    const { apps } = await preview.render(
-      input,
-      local(preview.write({ ...locked('web', '1.x'), ...locked('stale', '1.1.0') })),
+  test('takes the dependency that Chart.lock names, and refuses a lock that Helm would', async () => {
+    const publish = (version: string) =>
+      server.publish('inner', version, { 'templates/all.yaml': ECHO, 'values.yaml': { version } });
+    const dependency = {
+      name: 'inner',
+      repository: server.helmUrl(),
+      version: '>=1.0.0 <2',
+      alias: 'other',
+      tags: ['a'],
+      enabled: true,
+      'import-values': [{ parent: 'a', child: 'b' }],
+    };
+    const edits = { web: {}, range: { version: '1.x' }, condition: { condition: 'other.enabled' } };
+    const repository = preview.write(
+      Object.assign(
+        {},
+        ...Object.entries(edits).map(([name, edit]) =>
+          chart(name, '', {}, { dependencies: [{ ...dependency, ...edit }] }),
+        ),
+      ),
     );
+    await publish('1.0.0');
+    await run('helm', ['dependency', 'update'], { cwd: path.join(repository, 'web'), env: preview.env });
+    fs.rmSync(path.join(repository, 'web/charts'), { recursive: true });
+    for (const name of ['range', 'condition']) {
+      fs.cpSync(path.join(repository, 'web/Chart.lock'), path.join(repository, name, 'Chart.lock'));
+    }
+    await publish('1.1.0');
+
+    const input = preview.objects(...Object.keys(edits).map((name) => application(name, { path: name })));
+    const { apps } = await preview.render(input, local(repository));
     expect(apps.web.resources[0].data.version).toBe('1.0.0');
-    expect(apps.stale.reason).toContain('Chart.lock is out of sync');
+    expect(apps.range.reason).toContain('Chart.lock is out of sync');
+    expect(apps.condition.reason).toContain('Chart.lock is out of sync');
+  });
+
+  test('tells a chart the built-in APIs of --kube-version, and that version without its suffix', async () => {
+    const has = (api: string) => `"{{ .Capabilities.APIVersions.Has "${api}" }}"`;
+    const data = `{ version: {{ .Capabilities.KubeVersion }}, old: ${has('policy/v1/PodDisruptionBudget')},
+      new: ${has('networking.k8s.io/v1/ServiceCIDR')}, given: ${has('example.com/v1')} }`;
+    const { apps } = await preview.render(preview.objects(application('web', { path: 'web' })), [
+      ...local(preview.write(chart('web', ECHO.replace('{{ toJson .Values }}', data)))),
+      '--kube-version=v1.30.2-eks-1552ad0',
+      '--api-versions=example.com/v1',
+    ]);
+    expect(apps.web.resources[0].data).toEqual({ version: 'v1.30.2', old: 'true', new: 'false', given: 'true' });
   });
 
   test('names an OCI artifact that is no chart', async () => {

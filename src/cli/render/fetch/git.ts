@@ -2,7 +2,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { Cache } from './cache';
-import { highestIn, isVersion } from './versions';
+import { highestIn, isMalformedVersion, isVersion } from './versions';
 import { repositoryKey } from '../../../argocd/git-url';
 import { Memo } from '../../io/memo';
 import { ToolFailure, Tools, withLoginHint } from '../../io/tools';
@@ -102,7 +102,7 @@ export class Git {
         await this.run(folder, ['submodule', '--quiet', 'update', '--init', '--recursive']);
       }
       fs.rmSync(path.join(folder, '.git'), { recursive: true });
-      return new Checkout(this.cache.store(keyOf(hash), folder), hash);
+      return new Checkout(await this.cache.store(keyOf(hash), folder), hash);
     });
   }
 
@@ -143,6 +143,12 @@ function resolve({ revision, tagPrefix }: GitRevision, refs: Refs): string | und
   const start = `refs/tags/${tagPrefix}`;
   const tags = [...refs.keys()].filter((ref) => ref.startsWith(start)).map((ref) => ref.slice(start.length));
   const version = isVersion(revision) ? revision : highestIn(revision, tags);
+  const malformed = version !== undefined && !isVersion(revision) && tags.find(isMalformedVersion);
+  if (malformed) {
+    throw new Error(
+      `Argo CD resolves no range beside the tag ${JSON.stringify(tagPrefix + malformed)}, whose pre-release has a leading zero; name one tag`,
+    );
+  }
   const name = version === undefined ? revision : tagPrefix + version;
   return (
     refs.get(name) ??

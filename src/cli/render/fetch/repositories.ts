@@ -112,7 +112,10 @@ function findChart(folder: string, { chart, version }: ChartVersion): Checkout {
   const versions = new Map(
     files.flatMap((file) => {
       const metadata = repository.readYaml(file);
-      return textAt(metadata, 'name') === chart ? [[textAt(metadata, 'version'), path.dirname(file)]] : [];
+      // In a registry, a chart's name may have a path before it.
+      return textAt(metadata, 'name') === path.posix.basename(chart)
+        ? [[textAt(metadata, 'version'), path.dirname(file)]]
+        : [];
     }),
   );
   const found = highestIn(version, [...versions.keys()]);

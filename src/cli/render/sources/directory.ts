@@ -5,7 +5,7 @@ import { Build, FetchedSource } from './source';
 import { compileGlob } from '../../../argocd/glob';
 import { Value } from '../../../values/value';
 import { parseYaml } from '../../../yaml/values';
-import { textAt } from '../data';
+import { documentsIn, textAt } from '../data';
 import { isFile, listFiles } from '../files';
 
 const SKIP_MARKER = '+argocd:skip-file-rendering';
@@ -42,15 +42,29 @@ export function directoryBuild(fetched: FetchedSource): Build {
 /** Argo CD ignores a file that does not look like manifests, such as Helm values, and fails on one that partly does. */
 function manifestsIn(text: string, name: string): Value[] {
   if (text.includes(SKIP_MARKER)) return [];
+  if (name.endsWith('.json')) return [manifestInJson(text, name)];
   const { documents, error } = parseYaml(text, name);
   const firstOther = documents.findIndex((document) => !textAt(document, 'kind'));
   if (!error && firstOther < 0) return documents;
 
   const startsWithManifest = documents.length > 0 && firstOther !== 0;
   const looksLikeManifest = ['apiVersion:', 'kind:', 'metadata:'].every((word) => text.includes(word));
-  const isFatal = name.endsWith('.json') ? error : startsWithManifest || looksLikeManifest;
-  if (isFatal) {
+  if (startsWithManifest || looksLikeManifest) {
     throw new Error(error ? `${error.location}: ${error.problem}` : `${name}: document ${firstOther + 1} has no kind`);
   }
   return [];
+}
+
+/** Argo CD takes every JSON file for one manifest. */
+function manifestInJson(text: string, name: string): Value {
+  const fix = 'mend it, or leave it out with directory.exclude';
+  try {
+    JSON.parse(text);
+  } catch {
+    // The parser's own message quotes the text.
+    throw new Error(`${name} is not one JSON object; ${fix}`);
+  }
+  const [manifest] = documentsIn(text, name);
+  if (!textAt(manifest, 'kind')) throw new Error(`${name} is no object with a kind; ${fix}`);
+  return manifest;
 }

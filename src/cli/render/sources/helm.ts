@@ -2,6 +2,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { minimatch } from 'minimatch';
+import { capabilitiesOf } from './capabilities';
 import { copyChart, missingDependencies } from './helm-dependencies';
 import { Build, FetchedSource } from './source';
 import { ApplicationSourceHelm } from '../../../argocd/types.generated';
@@ -21,6 +22,9 @@ export async function helmBuild(fetched: FetchedSource): Promise<Build> {
     folder,
   } = fetched;
   const helm = fetched.source.helm ?? {};
+  if (helm.version && !['v3', 'v4'].includes(helm.version)) {
+    throw new Error(`Argo CD has no Helm ${JSON.stringify(helm.version)}; remove helm.version`);
+  }
   const chart = { checkout, path: folder };
   const dependencies = await missingDependencies(chart, repositories);
   const [remoteSchema] = helm.skipSchemaValidation
@@ -56,7 +60,7 @@ export async function helmBuild(fetched: FetchedSource): Promise<Build> {
       // Templates can read every file of their chart, so a chart that holds .git is copied without it.
       const needsCopy = dependencies.length > 0 || fs.existsSync(path.join(folder, '.git'));
       const text = await (needsCopy
-        ? cache.withScratch((scratch) => template(copyChart(chart, dependencies, scratch)))
+        ? cache.withScratch(async (scratch) => template(await copyChart(chart, dependencies, scratch, tools)))
         : template(folder));
       return documentsIn(text, 'the output of helm');
     },
@@ -70,8 +74,7 @@ function releaseArguments(
   const release = helm.releaseName || name;
   // Helm would run it as a template that can read the environment.
   if (release.includes('{{')) throw new Error(`${JSON.stringify(release)} is not the name of a Helm release`);
-  const kubeVersion = helm.kubeVersion || settings.kubeVersion;
-  const apiVersions = helm.apiVersions?.length ? helm.apiVersions : (settings.apiVersions ?? []);
+  const { kubeVersion, apiVersions = [] } = capabilitiesOf(helm, settings);
   return [
     `--name-template=${release}`,
     `--namespace=${helm.namespace || namespace || 'default'}`,

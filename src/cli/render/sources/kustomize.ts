@@ -1,6 +1,7 @@
 // `kustomize build`, on a copy if the source has edits.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { capabilitiesOf } from './capabilities';
 import { checkSchemas } from './helm-schemas';
 import { editKustomization } from './kustomize-edits';
 import { findInputs, kustomizationIn } from './kustomize-inputs';
@@ -43,13 +44,10 @@ export function kustomizeBuild(fetched: FetchedSource): Build {
     throw new NotRendered(`what the plugins from ${uncheckedPlugins} read and fetch cannot be checked before they run`);
   }
 
+  const { kubeVersion, apiVersions = [] } = capabilitiesOf(source.kustomize, settings);
   if (usesHelm) {
-    const kubeVersion = source.kustomize?.kubeVersion || settings.kubeVersion;
-    const own = source.kustomize?.apiVersions ?? [];
     if (kubeVersion) options.push(`--helm-kube-version=${kubeVersion}`);
-    options.push(
-      ...(own.length ? own : (settings.apiVersions ?? [])).map((version) => `--helm-api-versions=${version}`),
-    );
+    options.push(...apiVersions.map((version) => `--helm-api-versions=${version}`));
   }
 
   // With Helm, Kustomize writes the charts that it pulls beside the kustomization.
