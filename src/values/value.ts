@@ -126,14 +126,6 @@ export function isKnown(value: Value | undefined): boolean {
 }
 
 /**
- * Whether a value has a token, or one of these characters in a key or a text. They must be characters that JSON does
- * not escape.
- */
-export function mayContain(value: Value, characters: RegExp): boolean {
-  return !isKnown(value) || characters.test(JSON.stringify(value));
-}
-
-/**
  * Whether a value is a token that may stand for a list or a map. One that was given as a string or a number is taken to
  * be one.
  */
