@@ -1,9 +1,10 @@
-// One measured process: node contender.js <raw|library|platform|include|import-cdktf|import-library> <count> <output
-// folder> It is plain JavaScript so that no compiler is measured with it.
+// One measured process: node contender.js <raw|library|platform|stacks|include> <count> <output folder>
+// It is plain JavaScript so that no compiler is measured with it.
 const [contender, count, outdir] = process.argv.slice(2);
 const { App, TerraformStack } = require('cdktf');
 
 const TEAMS = 100;
+const STACKS = 20;
 const repoOf = (index) => `https://git.example.com/team-${index % TEAMS}/apps.git`;
 const valuesOf = (index) => ({
   replicaCount: 1 + (index % 3),
@@ -76,19 +77,23 @@ function teams(stack) {
 function synthesize() {
   const { KubernetesProvider } = require('@cdktf/provider-kubernetes/lib/provider');
   const app = new App({ outdir });
-  const stack = new TerraformStack(app, 'bench');
-  new KubernetesProvider(stack, 'kubernetes');
-  if (contender === 'platform') teams(stack);
-  if (contender === 'include') new (require('../..').ArgoInclude)(stack, 'files', { path: `${outdir}.yaml` });
-  else for (let index = 0; index < Number(count); index++) (contender === 'raw' ? raw : typed)(stack, index);
+  const stacks = Array.from(
+    { length: contender === 'stacks' ? STACKS : 1 },
+    (_, index) => new TerraformStack(app, `bench${index || ''}`),
+  );
+  for (const stack of stacks) new KubernetesProvider(stack, 'kubernetes');
+  if (contender === 'platform') teams(stacks[0]);
+  if (contender === 'include') new (require('../..').ArgoInclude)(stacks[0], 'files', { path: `${outdir}.yaml` });
+  else
+    for (let index = 0; index < Number(count); index++)
+      (contender === 'raw' ? raw : typed)(stacks[index % stacks.length], index);
   app.synth();
 }
 
 module.exports = { manifestOf, typed };
 
 if (require.main === module) {
-  if (contender === 'import-library') require('../..');
-  else if (contender !== 'import-cdktf') synthesize();
+  synthesize();
   const { userCPUTime, systemCPUTime, maxRSS } = process.resourceUsage();
   console.log(JSON.stringify({ seconds: (userCPUTime + systemCPUTime) / 1e6, megabytes: maxRSS / 1024 }));
 }

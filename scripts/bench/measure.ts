@@ -16,14 +16,14 @@ export async function interleave(
   const costs = new Map(names.map((name) => [name, [] as Cost[]]));
   for (let round = 0; round < rounds; round++) for (const name of names) costs.get(name)!.push(await measure(name));
   return Object.fromEntries(
-    [...costs].map(([name, all]): [string, Cost & { rounds: Cost[] }] => {
+    [...costs].map(([name, all]): [string, Cost] => {
       const cost = {
         seconds: median(all.map(({ seconds }) => seconds)),
         megabytes: median(all.map(({ megabytes }) => megabytes)),
       };
       const memory = cost.megabytes ? `${cost.megabytes.toFixed(0).padStart(7)} MB` : '';
       console.log(`${name.padEnd(22)}${cost.seconds.toFixed(2).padStart(8)} ${unit}${memory}`);
-      return [name, { ...cost, rounds: all }];
+      return [name, cost];
     }),
   );
 }
