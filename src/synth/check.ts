@@ -6,6 +6,7 @@ import { runTeamRules } from './team-rules';
 import { check } from '../checks';
 import { Catalog } from '../checks/catalog';
 import { CONSTRUCT_RULES } from '../findings/construct-rules';
+import { isContentField } from '../findings/secrets';
 import { Finding, Level } from '../findings/finding';
 
 /** The objects of the same installation of Argo CD. */
@@ -64,10 +65,7 @@ export function forUser(
   hidden = false,
 ): Finding[] {
   return applySkipsAndLevels(findings, scope, skipChecks).map((finding) => {
-    const [root, field] = finding.path;
-    const isSecret =
-      hidden &&
-      (root === 'spec' || root === 'stringData' || root === 'data' || field === 'annotations' || field === 'labels');
+    const isSecret = hidden && isContentField(finding.path);
     return {
       ...finding,
       value: isSecret ? undefined : finding.value,

@@ -11,7 +11,8 @@ import { gatePrefixes, objectPrefixes, withoutInstanceKeys } from '../terraform/
 import { addressOf } from '../terraform/generated-resource';
 import { protectionAddresses } from '../terraform/protection';
 import { TerraformResources } from '../terraform/resources';
-import { AddressChanges, Move } from '../terraform/stack-blocks';
+import { AddressChanges } from '../terraform/stack-blocks';
+import { Move } from '../values/manifests-file';
 import { StackIndex } from '../terraform/stack-index';
 import { Marker } from '../values/marker';
 

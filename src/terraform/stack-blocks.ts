@@ -2,11 +2,7 @@
 import { TerraformProvider } from 'cdktf';
 import { Bare, hclBody } from './block';
 import { aliasedCopy, needsCopy } from './provider-alias';
-
-export interface Move {
-  readonly from: string;
-  readonly to: string;
-}
+import { Move } from '../values/manifests-file';
 
 /** How the addresses in a stack's state relate to those in its code. */
 export interface AddressChanges {
