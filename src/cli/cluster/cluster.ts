@@ -32,8 +32,8 @@ const NO_KUBECTL =
  */
 export class Cluster {
   /**
-   * Runs `use` with the provider's cluster. No kubectl is left running afterwards, or after Ctrl-C, which ends the
-   * process.
+   * Runs `use` with the provider's cluster. The current folder must be the stack's, as it is in a gate. No kubectl is
+   * left running afterwards, or after Ctrl-C, which ends the process.
    */
   public static async use<T>(provider: ProviderSettings, use: (cluster: Cluster) => Promise<T>): Promise<T> {
     const cluster = new Cluster(provider);
@@ -55,7 +55,7 @@ export class Cluster {
   private readonly running = new Set<ExecaChildProcess>();
 
   private constructor(provider: ProviderSettings) {
-    const access = accessOf(connectionOf(provider, process.env), process.env);
+    const access = accessOf(connectionOf(provider, process.env, process.cwd()), process.env);
     // Credentials travel in a file, since every user of the machine can read a program's arguments.
     this.flags = access.flags ?? [`--kubeconfig=${writePrivateFile('kubeconfig', formatKubeconfig(access))}`];
     this.secrets = [access.user.token, access.user.password].filter(Boolean).map((secret) => String(secret).trim());
@@ -118,20 +118,24 @@ export class Cluster {
 
   /** Gives kubectl's output, unless `onLine` takes it as it comes. */
   private async kubectl([verb, ...args]: string[], seconds: number, onLine?: (line: string) => void): Promise<string> {
-    const child = execa('kubectl', [verb, ...this.flags, `--request-timeout=${seconds}s`, '--output=json', ...args], {
-      env: {
-        ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('CDKTF_ARGOCD_'))),
-        // A kuberc file could add flags of the user's own, such as another server.
-        KUBERC: 'off',
+    const child = execa(
+      'kubectl',
+      [verb, ...this.flags, `--request-timeout=${seconds}s`, '--output=json', '--show-managed-fields', ...args],
+      {
+        env: {
+          ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('CDKTF_ARGOCD_'))),
+          // A kuberc file could add flags of the user's own, such as another server.
+          KUBERC: 'off',
+        },
+        extendEnv: false,
+        stdin: 'ignore',
+        buffer: !onLine,
+        maxBuffer: MAX_OUTPUT_BYTES,
+        // kubectl's own limit does not cover a credential plugin that hangs.
+        timeout: 2 * seconds * 1000,
+        killSignal: 'SIGKILL',
       },
-      extendEnv: false,
-      stdin: 'ignore',
-      buffer: !onLine,
-      maxBuffer: MAX_OUTPUT_BYTES,
-      // kubectl's own limit does not cover a credential plugin that hangs.
-      timeout: 2 * seconds * 1000,
-      killSignal: 'SIGKILL',
-    });
+    );
     this.running.add(child);
     let stderr = '';
     child.stderr?.on('data', (chunk) => (stderr += chunk));

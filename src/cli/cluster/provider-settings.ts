@@ -2,6 +2,7 @@
 // those wins.
 import * as os from 'node:os';
 import * as path from 'node:path';
+import { kubernetesProviderMajor } from './provider-version';
 import { ProviderSettings } from '../../values/gate-request';
 
 /** A cluster, a user or a context, with the keys that it has in a kubeconfig. */
@@ -46,14 +47,21 @@ function fromEnvironment(variables: Record<string, string>, env: NodeJS.ProcessE
 }
 
 /**
- * `kubernetes_manifest` has its own code for this, unlike that of the provider's other resources: a variable beats the
- * block, and the block's `config_context_auth_info` is never read. KUBECONFIG and ~/.kube/config play no part.
+ * `kubernetes_manifest` has its own code for this, unlike that of the provider's other resources. Up to version 2 a
+ * variable beats the block, and from version 3 the block beats a variable. The block's `config_context_auth_info` is
+ * never read. KUBECONFIG and ~/.kube/config play no part.
  */
-function kubernetesAttributes(config: Entry, env: NodeJS.ProcessEnv): Entry {
-  const variables = { ...SHARED_VARIABLES, username: 'KUBE_USERNAME', config_path: 'KUBE_CONFIG_PATH' };
-  const attributes: Entry = { ...config, config_context_auth_info: undefined, ...fromEnvironment(variables, env) };
-  const listed = env.KUBE_CONFIG_PATHS ? env.KUBE_CONFIG_PATHS.split(path.delimiter) : (config.config_paths ?? []);
-  return { ...attributes, files: attributes.config_path ? [attributes.config_path] : listed };
+function kubernetesAttributes(
+  { config_context_auth_info: _, ...config }: Entry,
+  env: NodeJS.ProcessEnv,
+  major: number,
+): Entry {
+  const variables = {
+    ...fromEnvironment({ ...SHARED_VARIABLES, username: 'KUBE_USERNAME', config_path: 'KUBE_CONFIG_PATH' }, env),
+    ...(env.KUBE_CONFIG_PATHS && { config_paths: env.KUBE_CONFIG_PATHS.split(path.delimiter) }),
+  };
+  const attributes: Entry = major >= 3 ? { ...variables, ...config } : { ...config, ...variables };
+  return { ...attributes, files: attributes.config_path ? [attributes.config_path] : (attributes.config_paths ?? []) };
 }
 
 /**
@@ -92,11 +100,13 @@ function execEntry({ api_version: apiVersion, command, args, env }: Entry): Entr
   };
 }
 
-/** Follows hashicorp/kubernetes 2.38 and alekc/kubectl 2.1 and later. */
-export function connectionOf(provider: ProviderSettings, env: NodeJS.ProcessEnv): Connection {
+/** Follows hashicorp/kubernetes 2.38 to 3.2, and alekc/kubectl 2.1 and later. */
+export function connectionOf(provider: ProviderSettings, env: NodeJS.ProcessEnv, stackFolder: string): Connection {
   const config = Object.fromEntries(Object.entries(provider.config).filter(([, value]) => value !== null));
   const attributes =
-    provider.type === 'kubernetes' ? kubernetesAttributes(config, env) : kubectlAttributes(config, env);
+    provider.type === 'kubernetes'
+      ? kubernetesAttributes(config, env, kubernetesProviderMajor(stackFolder))
+      : kubectlAttributes(config, env);
   const { host, cluster_ca_certificate: authority, client_certificate: certificate } = attributes;
   const insecure = isTrue(attributes.insecure);
   const scheme = authority || certificate || insecure ? 'https' : 'http';
