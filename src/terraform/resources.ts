@@ -8,6 +8,7 @@ import { kubernetesSecret } from './backends/kubernetes-secret';
 import { Block, providerArgument } from './block';
 import { stackOverridesAt } from './direct-settings';
 import { ProgramGate } from './gates/gate';
+import { promotionConditions } from './gates/promotion';
 import { Wait } from './gates/wait';
 import { addressOf, GeneratedResource } from './generated-resource';
 import { Protection } from './protection';
@@ -106,7 +107,7 @@ export class TerraformResources {
   }
 
   /** Gives each resource its blocks, for cdktf to write. `code` is the HCL that the manifest's tokens stand for. */
-  public write(spec: ResourceSpec, built: Manifest, _code: string): void {
+  public write(spec: ResourceSpec, built: Manifest, code: string): void {
     const { preventDestroy, importExisting, provider } = spec.settings;
     const { body, data, lifecycle } = this.backend.blocks(spec, this.main.friendlyUniqueId);
     // A name or a namespace that is unknown at plan replaces the object. Creating first makes that stop at "already
@@ -130,6 +131,7 @@ export class TerraformResources {
       lifecycle: {
         ...lifecycle,
         postcondition: conditions.length > 0 ? new Block(...conditions) : undefined,
+        precondition: promotionConditions(code),
         prevent_destroy: preventDestroy || undefined,
         // With this, Terraform also updates the users of a resource before it destroys the resource.
         create_before_destroy:

@@ -51,6 +51,8 @@ export class ArgoApplicationStatus extends Construct {
 
   /**
    * A token for the commit or chart version that was last compared. It is empty while the application has no status.
+   *
+   * An Argo CD object that uses it stops the deploy unless the application is Synced and Healthy.
    */
   public readonly revision: string;
 

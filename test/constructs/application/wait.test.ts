@@ -1,4 +1,5 @@
-import { TerraformVariable } from 'cdktf';
+import { App, Fn, TerraformLocal, TerraformOutput, TerraformStack, TerraformVariable } from 'cdktf';
+import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
 import {
   ArgoApplication,
   ArgoApplicationProps,
@@ -135,6 +136,42 @@ describe('ArgoApplicationStatus', () => {
     expect(errorsOf(stack)).toEqual([
       expect.stringMatching(/^\[stack\/status\] 'name' names an application with several sources.*data sources crash/),
     ]);
+  });
+
+  describe('guards a promotion', () => {
+    const conditions = (stack: TerraformStack, targetRevision: string) => {
+      withApp({ source: Source.helm({ ...CHART, targetRevision }) }, stack);
+      return [resourceOf(stack).lifecycle?.precondition ?? []].flat().map(({ condition }) => condition);
+    };
+
+    test.each<[string, (stack: TerraformStack, revision: string) => string]>([
+      ['directly', (_, revision) => revision],
+      ['twice, in a function', (_, revision) => Fn.coalesce([revision, Fn.lower(revision)])],
+      ['through a local', (stack, revision) => new TerraformLocal(stack, 'tested', revision).asString],
+    ])('that takes the revision %s', (_, pass) => {
+      const stack = newStack();
+      const { revision } = new ArgoApplicationStatus(stack, 'status', { name: 'dev' });
+      expect(conditions(stack, pass(stack, revision))).toEqual([
+        expect.stringMatching(/data\.kubernetes_resources\..*== "Synced" && .*== "Healthy"/),
+      ]);
+    });
+
+    test('that takes it from another stack', () => {
+      const stack = newStack();
+      const dev = new TerraformStack(App.of(stack), 'dev');
+      new KubernetesProvider(dev, 'kubernetes');
+      const { revision } = new ArgoApplicationStatus(dev, 'status', { name: 'dev' });
+      expect(conditions(stack, revision)).toEqual([
+        expect.stringMatching(/terraform_remote_state\.[\w.-]*\[0\]\.status\.health/),
+      ]);
+    });
+
+    test('and nothing else', () => {
+      const stack = newStack();
+      const { revision, health } = new ArgoApplicationStatus(stack, 'status', { name: 'dev' });
+      new TerraformOutput(stack, 'revision', { value: revision });
+      expect(conditions(stack, health)).toEqual([]);
+    });
   });
 
   test('needs a Kubernetes provider', () => {
