@@ -5,8 +5,8 @@
 export const REQUEST_VARIABLE = 'CDKTF_ARGOCD_REQUEST';
 
 /**
- * `validate` gets its manifest in the variables `<prefix>0`, `<prefix>1` and so on, since Linux limits each to 128 KB.
- * Joined, they are Terraform's `base64gzip` of the JSON.
+ * The manifest is in the variables `<prefix>0`, `<prefix>1` and so on, since Linux limits each to 128 KB. Joined, they
+ * are Terraform's `base64gzip` of its text: JSON, or for the wait of a `kubectl_manifest` its YAML.
  */
 export const MANIFEST_VARIABLE_PREFIX = 'CDKTF_ARGOCD_MANIFEST_';
 
@@ -41,4 +41,6 @@ export interface WaitRequest extends GateRequest {
   readonly sync: boolean;
   readonly children: boolean;
   readonly requireOperation?: boolean | null;
+  /** The fields that others may change, each as a list of keys. */
+  readonly ignoreChanges: (string | number)[][];
 }

@@ -2,12 +2,12 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
-import { TerraformVariable } from 'cdktf';
+import { TerraformOutput, TerraformVariable } from 'cdktf';
 import { ArgoApplication, ArgoApplicationProps, ArgoApplicationStatus, Source } from '../../src';
 import { Example } from '../support/example';
 import { describeLive } from '../support/live';
-import { publishWebChart } from '../support/web-chart';
-import { BACKENDS, Declare, flat, Workspace } from '../support/workspace';
+import { publishWebChart, webApplication } from '../support/web-chart';
+import { addProvider, BACKENDS, Declare, flat, Workspace } from '../support/workspace';
 
 const FAIL_FAST = { wait: true, waitOptions: { grace: '0s' } };
 const PROVIDER_WAIT = { wait: true, waitOptions: { failFast: false } };
@@ -115,6 +115,38 @@ describeLive(
       await workspace.assertEmptyPlan();
     });
 
+    test("a Degraded application's revision can be printed, and is promoted only once it is Healthy", async () => {
+      await plane.create(webApplication(argo, 'staging', { version: '2.0.0', values: { replicas: 1 } }));
+      await argo.until('staging', ({ status }) => status?.health?.status === 'Degraded');
+      const workspace = new Workspace(plane, { backend: 'kubectl', hcl: true });
+      const declare =
+        (promotes: boolean): Declare =>
+        (stack, provider) => {
+          addProvider(stack, plane, 'kubernetes');
+          const { revision } = new ArgoApplicationStatus(stack, 'tested', { name: 'staging' });
+          new TerraformOutput(stack, 'revision', { value: revision });
+          web('live', { source: chart(promotes ? revision : '1.0.0') })(stack, provider);
+        };
+      const promoted = async () => (await plane.get('live'))?.spec.source.targetRevision;
+      await workspace.deploy(declare(false));
+      expect(workspace.outputs().revision).toBe('2.0.0');
+      expect(await workspace.synth(declare(true)).fail('apply')).toContain(
+        'The revision of the application staging is not promoted, since it is Synced and Degraded.',
+      );
+      expect(await promoted()).toBe('1.0.0');
+
+      const scale = async (replicas: number, health: string) => {
+        await plane.patch('staging', { spec: { source: { helm: { valuesObject: { replicas } } } } });
+        await argo.until('staging', ({ status }) => status.sync.status === 'Synced' && status.health.status === health);
+      };
+      await scale(0, 'Healthy');
+      await workspace.run('apply');
+      expect(await promoted()).toBe('2.0.0');
+      await scale(2, 'Degraded');
+      await workspace.run('destroy');
+      expect(await promoted()).toBeUndefined();
+    });
+
     test('a change to an application that someone is deleting fails, and the deploy after its end creates it anew', async () => {
       const workspace = new Workspace(plane, { backend: 'kubectl' });
       await workspace.deploy(web('doomed', FAIL_FAST));
@@ -141,8 +173,31 @@ describeLive(
           const output = await workspace.deploy(web(name, props));
           expect(output.includes(`${name}: Synced and Healthy`)).toBe(props === FAIL_FAST);
           expect(await uids()).toEqual(before);
+          const { metadata, spec } = await plane.get(name);
+          const hashes = JSON.stringify([spec.source.name, Object.keys(metadata.annotations ?? {})]);
+          expect(/"tf-|awaited"|hash"/.test(hashes)).toBe(props === PROVIDER_WAIT);
           await workspace.assertEmptyPlan();
         }
+      });
+
+      test('a parameter that someone has set over the values fails it, until ignoreChanges has it', async () => {
+        const name = `hotfix-${backend}`;
+        const workspace = new Workspace(plane, { backend, hcl: backend === 'kubectl' });
+        const release = (message: string, ignoreChanges?: string[]) =>
+          web(name, { ...FAIL_FAST, source: chart('1.0.0', { message }), ignoreChanges });
+        await workspace.deploy(release('first'));
+        expect(await argo.cli(['app', 'set', name, '-p', 'message=by-hand', '-p', 'port=81'])).toMatchObject({
+          code: 0,
+        });
+
+        const output = await workspace.synth(release('second')).fail('apply');
+        expect(output).toMatch(
+          /Error: spec\.source\.helm\.parameters\[0\] \("message", set by argocd[\w-]*\) overrides a value that the code sets/,
+        );
+        expect(output).toMatch(/parameters\[1\] \("port", .*\) is in the cluster, and not in the code/);
+
+        await workspace.deploy(release('second', ['/spec/source/helm/parameters']));
+        expect((await workload(name)).data.message).toBe('by-hand');
       });
 
       test('the provider’s wait fails on a project that does not exist', async () => {

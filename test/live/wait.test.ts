@@ -48,12 +48,13 @@ describeLive(
         }
         const written = await write(webApplication(argo, name, deploy));
         const save = process.env.RECORD ? await record(written) : undefined;
-        const result = await runWatcher(plane, name, options);
+        const result = await runWatcher(plane, name, { ...options, manifest: webApplication(argo, name, deploy) });
         save?.();
 
         expect(result).toMatchObject(
           error ? { code: 1, error: expect.stringMatching(liveError ?? error) } : { code: 0 },
         );
+        expect(result.output).not.toContain('not in the code');
         if (line) expect(result.output).toMatch(line);
         expect(Object.keys(NOTICES).filter((change) => result.output.includes(NOTICES[change]))).toEqual(changes);
         if (error) return;
@@ -112,6 +113,45 @@ describeLive(
       expect((await plane.get('multi', 'ConfigMap', 'default')).data.message).toBe('mended');
     });
 
+    test.concurrent('a revision that someone else writes meanwhile fails it, unless ignoreChanges has it', async () => {
+      const manifest = webApplication(argo, 'overtaken', { spec: { syncPolicy: undefined } });
+      await plane.create(manifest);
+      const ignoreChanges = [['spec', 'source', 'targetRevision']];
+      const watchers = [{ manifest }, { manifest, ignoreChanges }].map((options) =>
+        startWatcher(plane, 'overtaken', options),
+      );
+      for (const watcher of watchers) await watcher.printed('waiting for someone to sync it');
+      const spec = { source: { targetRevision: '2.0.0' }, syncPolicy: { automated: {} } };
+      await plane.patch('overtaken', { spec }, 'Application', 'parent');
+      expect(await Promise.all(watchers.map(({ result }) => result))).toMatchObject([
+        {
+          code: 1,
+          error: expect.stringContaining('spec.source.targetRevision (set by parent) is not what this deploy wrote'),
+        },
+        { code: 0 },
+      ]);
+    });
+
+    test.concurrent('a commit that mends a sync does not wait for its retries', async () => {
+      const service = (port: number) => ({
+        'web/service.yaml': {
+          apiVersion: 'v1',
+          kind: 'Service',
+          metadata: { name: 'branch' },
+          spec: { clusterIP: 'None', ports: [{ port }] },
+        },
+      });
+      await argo.repositories.commit(service(99999), 'branch');
+      const source = { repoURL: argo.repositories.gitUrl('branch'), path: 'web' };
+      const syncPolicy = { automated: {}, retry: { limit: 5, backoff: { duration: '30m', maxDuration: '1h' } } };
+      await plane.create(webApplication(argo, 'branch', { spec: { source, syncPolicy } }));
+      const watcher = startWatcher(plane, 'branch', { timeout: '90s' });
+      await watcher.printed('attempt 1 failed; retrying');
+      await argo.repositories.commit(service(80), 'branch');
+      expect(await watcher.result).toMatchObject({ code: 0, output: expect.stringContaining(NOTICES.terminate) });
+      expect((await plane.get('branch', 'Service', 'default')).spec.ports[0].port).toBe(80);
+    });
+
     test.concurrent('with children, it waits for their children too', async () => {
       // Argo CD drops `retry: { limit: 0 }` from a child, and its parent is then out of sync.
       const syncPolicy = { automated: {} };
@@ -135,19 +175,15 @@ describeLive(
     describe('for a set', () => {
       const kind = 'ApplicationSet' as const;
       const rows = (...elements: object[]) => ({ list: { elements } });
-      function applySet(name: string, generator: object, spec = {}) {
+      function setOf(name: string, generator: object, spec = {}) {
         const template = {
           metadata: { name: '{{name}}' },
           spec: webApplication(argo, '', { version: '{{version}}', spec }).spec,
         };
         const metadata = { name, namespace: 'argocd' };
-        return plane.apply({
-          apiVersion: 'argoproj.io/v1alpha1',
-          kind,
-          metadata,
-          spec: { generators: [generator], template },
-        });
+        return { apiVersion: 'argoproj.io/v1alpha1', kind, metadata, spec: { generators: [generator], template } };
       }
+      const applySet = (...args: Parameters<typeof setOf>) => plane.apply(setOf(...args));
       const versionOf = async (name: string) => (await plane.get(name, 'ConfigMap', 'default'))?.data.version;
 
       test.concurrent('it waits for each application of the new spec, and names the one that fails', async () => {
@@ -181,6 +217,39 @@ describeLive(
         await applySet('broken', rows({ name: 'four', version: '1.0.0' }), { syncPolicy: undefined });
         expect((await runWatcher(plane, 'broken', { kind, grace: '1m', sync: true })).code).toBe(0);
         expect(await versionOf('four')).toBe('1.0.0');
+      });
+
+      test.concurrent('it says that applications under create-only were not updated', async () => {
+        const frozen = (message: string) => {
+          const set = setOf(
+            'frozen',
+            rows({ name: 'five', version: '1.0.0' }),
+            webApplication(argo, '', { values: { message } }).spec,
+          );
+          return { ...set, spec: { ...set.spec, syncPolicy: { applicationsSync: 'create-only' } } };
+        };
+        const deploy = async (manifest: object) =>
+          plane.apply(manifest).then(() => runWatcher(plane, 'frozen', { kind, manifest }));
+        expect((await deploy(frozen('old'))).code).toBe(0);
+        expect((await deploy(frozen('new'))).error).toMatch(
+          /^it was not updated: .* spec\.source\.helm\.valuesObject\.message\nApplication argocd\/five failed\. Under create-only/,
+        );
+      });
+
+      test.concurrent('with children, it waits for the applications of a set that an application deploys', async () => {
+        const commit = (version: string) =>
+          argo.repositories.commit({ 'sets/set.yaml': setOf('child', rows({ name: 'six', version })) }, 'sets');
+        await commit('9.9.9');
+        const source = { repoURL: argo.repositories.gitUrl('sets'), path: 'sets' };
+        await plane.create(webApplication(argo, 'parent', { spec: { source, syncPolicy: { automated: {} } } }));
+        expect((await runWatcher(plane, 'parent', { children: true })).error).toMatch(
+          /"9.9.9" not found.*\nApplication argocd\/six failed/,
+        );
+
+        await commit('2.0.0');
+        expect((await runWatcher(plane, 'parent', { children: true })).code).toBe(0);
+        expect(await versionOf('six')).toBe('2.0.0');
+        expect((await argo.refresh('parent')).status.sync.status).toBe('Synced');
       });
 
       test.concurrent('one with no applications passes', async () => {

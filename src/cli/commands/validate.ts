@@ -1,12 +1,11 @@
 // `cdktf-argocd validate`, which Terraform runs before it writes an application with `validate: true`.
-import { gunzipSync } from 'node:zlib';
 import { CommandResult } from './result';
 import { LOCAL_CLUSTER } from '../../argocd/application';
-import { GateRequest, MANIFEST_VARIABLE_PREFIX } from '../../values/gate-request';
+import { GateRequest } from '../../values/gate-request';
 import { Tree } from '../../values/value';
 import { Cluster } from '../cluster/cluster';
 import { ClusterError } from '../cluster/errors';
-import { millisecondsOf, readRequest } from '../cluster/request';
+import { millisecondsOf, readManifestText, readRequest } from '../cluster/request';
 import { applicationSpecOf } from '../input/spec';
 import { ToolFailure } from '../io/tools';
 import { prepareApplication } from '../render/application';
@@ -28,7 +27,7 @@ interface CustomResourceDefinition {
 
 export async function run(): Promise<CommandResult> {
   const request = readRequest<GateRequest>();
-  const manifest = readManifest();
+  const manifest: Tree = JSON.parse(readManifestText());
   const argoNamespace = request.controlPlaneNamespace;
   const settings = { timeout: millisecondsOf('timeout', request.timeout), argoNamespace };
   const subject = `${request.kind} ${request.namespace}/${request.name}`;
@@ -57,15 +56,6 @@ export async function run(): Promise<CommandResult> {
     if (status === 'failed') return reject(shown);
     return { outcome: 'passed', notes: [...notes, `only the project of ${subject} was checked: ${shown}`] };
   }
-}
-
-function readManifest(): Tree {
-  let packed = '';
-  for (let index = 0; process.env[MANIFEST_VARIABLE_PREFIX + index]; index++) {
-    packed += process.env[MANIFEST_VARIABLE_PREFIX + index];
-  }
-  if (!packed) throw new Error(`${MANIFEST_VARIABLE_PREFIX}0 holds no manifest; Terraform sets it during a deploy`);
-  return JSON.parse(gunzipSync(Buffer.from(packed, 'base64')).toString());
 }
 
 async function findProject(

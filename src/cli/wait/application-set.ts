@@ -1,7 +1,7 @@
 // Judges one reading of an ApplicationSet.
 import { shortMessage } from './messages';
-import { Target, Verdict, WaitSettings } from './verdict';
-import { ApplicationSet, ApplicationSetCondition } from '../../argocd/types.generated';
+import { Verdict, WaitSettings } from './verdict';
+import { Application, ApplicationSet, ApplicationSetCondition } from '../../argocd/types.generated';
 
 const conditionOf = ({ status }: ApplicationSet, type: string): ApplicationSetCondition | undefined =>
   status?.conditions?.find((condition) => condition.type === type && condition.status === 'True');
@@ -20,23 +20,29 @@ export function judgeSet(set: ApplicationSet, { sensitive }: WaitSettings, isFre
     };
   }
   const count = applicationsOf(set).length;
-  if ((set.status?.resourcesCount ?? 0) > count) {
-    return {
-      state: 'failed',
-      reason: `its status lists only ${count} of ${set.status!.resourcesCount} applications`,
-      advice: 'Turn wait off.',
-    };
-  }
   return { state: 'done', reason: `has ${count} application${count === 1 ? '' : 's'}` };
 }
 
-/** The applications that a set has generated. */
-export function applicationsOf({ metadata, status }: ApplicationSet): Target[] {
-  return (status?.resources ?? []).map(({ name }) => ({
-    kind: 'Application',
-    namespace: metadata.namespace!,
-    name: name!,
-  }));
+/** The names of the applications that a set has generated. */
+export function applicationsOf({ status }: ApplicationSet): string[] {
+  return (status?.resources ?? []).map(({ name }) => name!);
+}
+
+/** Before 2.12, Argo CD lists no applications in a set's status, and later versions cut a long list short. */
+export function mayLackApplications({ status }: ApplicationSet): boolean {
+  return !status?.resources?.length || (status.resourcesCount ?? 0) > status.resources.length;
+}
+
+/** The set with a status that lists those of these applications that it owns. */
+export function withOwnedApplications(set: ApplicationSet, applications: Application[]): ApplicationSet {
+  const resources = applications
+    .map(({ metadata }) => metadata)
+    .filter(
+      ({ ownerReferences, deletionTimestamp }) =>
+        !deletionTimestamp && ownerReferences?.some(({ uid }) => uid === set.metadata.uid),
+    )
+    .map(({ name }) => ({ name }));
+  return { ...set, status: { ...set.status, resources } };
 }
 
 /** Whether the set's controller syncs its applications, in an order of its own. */

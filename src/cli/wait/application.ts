@@ -5,6 +5,7 @@ import {
   isAttempted,
   isCompared,
   isHydrating,
+  syncsOlderRevision,
   syncsSameSources,
   syncsWithSameOptions,
 } from './same-spec';
@@ -25,15 +26,15 @@ export const isLocal = ({ spec: { destination } }: Application): boolean =>
 export const isStartedByWatcher = ({ operation }: Application): boolean =>
   operation?.initiatedBy?.username === USERNAME;
 
-/** The Applications among an application's resources, but for those that its source no longer has. */
+/** The Applications and ApplicationSets among an application's resources, but for those that its source no longer has. */
 export function childrenOf({ metadata, status }: Application): Target[] {
   return (status?.resources ?? [])
-    .filter(
-      ({ group, kind, requiresPruning, hook }) =>
-        group === 'argoproj.io' && kind === 'Application' && !requiresPruning && !hook,
-    )
-    .filter(({ namespace, name }) => namespace !== metadata.namespace || name !== metadata.name)
-    .map(({ namespace, name }) => ({ kind: 'Application', namespace: namespace!, name: name! }));
+    .filter(({ group, requiresPruning, hook }) => group === 'argoproj.io' && !requiresPruning && !hook)
+    .flatMap(({ kind, namespace, name }): Target[] => {
+      const isItself = kind === 'Application' && namespace === metadata.namespace && name === metadata.name;
+      const isAwaited = (kind === 'Application' || kind === 'ApplicationSet') && !isItself;
+      return isAwaited ? [{ kind, namespace: namespace!, name: name! }] : [];
+    });
 }
 
 /** What holds up the source hydrator, whose commit must be there before a comparison means anything. */
@@ -83,6 +84,12 @@ const conditionsOf = ({ status }: Application): ApplicationCondition[] => status
 const hasFailed = (application: ComparedApplication): boolean =>
   isAttempted(application) && application.status.operationState!.phase !== 'Succeeded';
 
+const hasFailedPostSyncHook = ({ status: { operationState } }: ComparedApplication): boolean =>
+  operationState?.phase !== 'Succeeded' &&
+  (operationState?.syncResult?.resources ?? []).some(
+    ({ hookType, hookPhase }) => hookType === 'PostSync' && (hookPhase === 'Failed' || hookPhase === 'Error'),
+  );
+
 /**
  * A SyncError mostly repeats the last operation, so it is not among these. An invalid spec is not compared, so any
  * other error is then old.
@@ -110,7 +117,10 @@ function judgeOperation(application: ComparedApplication, settings: WaitSettings
 
   // After a change of sync options alone, Argo CD would start no new sync, so the old one is ended only if the watcher
   // will.
-  const isOlder = !syncsSameSources(application) || (settings.sync && !syncsWithSameOptions(application));
+  const isOlder =
+    !syncsSameSources(application) ||
+    syncsOlderRevision(application) ||
+    (settings.sync && !syncsWithSameOptions(application));
   if (isOlder && retryCount > 0 && operation?.initiatedBy?.automated) {
     return { state: 'waiting', reason: 'waiting for the last sync to be terminated', change: terminate(application) };
   }
@@ -120,7 +130,7 @@ function judgeOperation(application: ComparedApplication, settings: WaitSettings
   if (isOlder) {
     return {
       state: 'waiting',
-      reason: 'waiting for the sync of an older spec to end',
+      reason: 'waiting for the sync of an older spec or revision to end',
       advice: 'argocd app terminate-op ends it.',
     };
   }
@@ -128,6 +138,7 @@ function judgeOperation(application: ComparedApplication, settings: WaitSettings
     return {
       state: 'waiting',
       reason: `${failureOf(operationState!, settings.sensitive)} (attempt ${retryCount} failed; retrying)`,
+      needsRefreshes: true,
     };
   }
   const isInformative = /^(waiting for|Sync operation blocked)/i.test(message) && !settings.sensitive;
@@ -139,6 +150,10 @@ function judgeSynced(application: ComparedApplication, settings: WaitSettings): 
   const phase = application.status.operationState?.phase;
   // Hooks are never out of sync, so only the operation shows that one failed.
   if (requireOperation !== false && hasFailed(application)) return syncFailure(application, settings);
+  if (requireOperation !== false && hasFailedPostSyncHook(application)) {
+    const advice = `A change to a hook alone starts no sync, so what runs has never passed it. ${SYNC_BY_HAND}`;
+    return { ...syncFailure(application, settings), advice };
+  }
   if (requireOperation && phase !== 'Succeeded') {
     return {
       state: isAutomated(application.spec) ? 'failing' : 'waiting',
@@ -205,7 +220,7 @@ function terminate({ metadata: { resourceVersion } }: ComparedApplication): Chan
   return {
     purpose: 'terminate',
     patch: { metadata: { resourceVersion }, status: { operationState: { phase: 'Terminating' } } },
-    notice: 'terminating the automated sync that is still retrying an older spec',
+    notice: 'terminating the automated sync that is still retrying an older spec or revision',
   };
 }
 

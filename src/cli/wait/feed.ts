@@ -1,7 +1,9 @@
 // Keeps watches running, and hands out what they saw in the order in which it happened.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { mayLackApplications, withOwnedApplications } from './application-set';
 import { Reading } from './rollout';
 import { keyOf, Target, typeOf, WatchedObject } from './verdict';
+import { Application, ApplicationSet } from '../../argocd/types.generated';
 import { Cluster } from '../cluster/cluster';
 import { ClusterError } from '../cluster/errors';
 
@@ -44,6 +46,7 @@ export class Feed {
       await this.readNew(group);
       if (!group.isWatched) void this.watch(group);
     }
+    await this.findOwnedApplications();
     return this.readings.splice(0);
   }
 
@@ -53,6 +56,17 @@ export class Feed {
     if (version < (this.versions.get(keyOf(target)) ?? 0n)) return;
     this.versions.set(keyOf(target), version);
     this.readings.push({ target, object: isDeleted ? undefined : object });
+  }
+
+  /** Only a set's last reading is judged, so only that one needs its applications. */
+  private async findOwnedApplications(): Promise<void> {
+    // The loop also reaches the readings that arrive while it waits.
+    for (const [index, { target, object }] of this.readings.entries()) {
+      if (target.kind !== 'ApplicationSet' || !object || !mayLackApplications(object as ApplicationSet)) continue;
+      if (this.readings.slice(index + 1).some((later) => keyOf(later.target) === keyOf(target))) continue;
+      const all = await this.cluster.list<Application>(typeOf({ ...target, kind: 'Application' }), target.namespace);
+      this.readings[index] = { target, object: withOwnedApplications(object as ApplicationSet, all) };
+    }
   }
 
   /** A watch does not say what is missing, or what was deleted before it began. */

@@ -2,6 +2,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { OperationState } from '../../argocd/types.generated';
 import { maskCredentials } from '../../findings/secrets';
+import { formatPath } from '../../values/pointer';
+import { Path } from '../../values/value';
 
 type ResourceName = { kind?: string; namespace?: string; name?: string; hookType?: string };
 
@@ -48,6 +50,12 @@ export function shortMessage(message: string | undefined, sensitive: boolean): s
 export function nameOf({ kind = '', namespace, name, hookType }: ResourceName, sensitive: boolean): string {
   const what = hookType ? `${hookType} hook ${kind}` : kind;
   return sensitive ? what : `${what} ${namespace ? `${namespace}/` : ''}${name}`;
+}
+
+/** Names a field. The keys in Helm values and in a generator's rows are the user's, so a sensitive object hides them. */
+export function fieldName(path: Path, sensitive: boolean): string {
+  const freeForm = sensitive ? path.findIndex((key) => key === 'valuesObject' || key === 'elements') : -1;
+  return formatPath(freeForm < 0 ? path : path.slice(0, freeForm + 1));
 }
 
 /** The first few of a list, and a count of the rest. */

@@ -11,12 +11,13 @@ const REFRESH = {
   ApplicationSet: 'argocd.argoproj.io/application-set-refresh',
 };
 
+/** The provider's wait on the kubectl back end writes this annotation, and cannot remove it when it is turned off. */
+const AWAITED = 'cdktf-argocd/awaited';
+
 /** By itself, Argo CD looks at an error again only after minutes, which is too late for the grace period. */
 const RECHECK_MILLISECONDS = 10_000;
 
-/**
- * An error of a set cannot be told from that of its last spec, so its controller gets at least this long to clear it.
- */
+/** A set's status does not say which spec it is about, so its controller gets at least this long to catch up. */
 const SET_GRACE_MILLISECONDS = 5000;
 
 /** The rollout of one Application or ApplicationSet. */
@@ -28,6 +29,8 @@ export class Progress {
   /** When the last finished refresh was asked for. */
   private freshAt = -Infinity;
   private failingSince?: number;
+  /** When a set's present spec was first judged. */
+  private specSeenAt?: number;
   private hasSynced = false;
 
   /** `isRoot` is set for the object that the deploy wrote. The others are made by Argo CD, and may come and go. */
@@ -42,6 +45,7 @@ export class Progress {
       this.refresh = undefined;
       this.refreshCount = 0;
     }
+    if (object?.metadata.generation !== this.object?.metadata.generation) this.specSeenAt = undefined;
     this.object = object;
     if (object && this.refreshCount > 0 && isStartedByWatcher(object as Application)) this.hasSynced = true;
     if (!object || !this.refresh) return;
@@ -54,12 +58,13 @@ export class Progress {
     }
   }
 
-  /** What the readings so far mean at this time. */
-  public judge(settings: WaitSettings, now: number): Verdict {
-    const verdict = this.judgeReading(settings, now);
+  /** What the readings so far mean at this time. `outdated` is the verdict on an application that lags behind its set. */
+  public judge(settings: WaitSettings, now: number, outdated?: Verdict): Verdict {
+    const verdict = outdated ?? this.judgeReading(settings, now);
+    const isRefreshDue = now - this.freshAt >= RECHECK_MILLISECONDS;
     if (verdict.state !== 'failing') {
       this.failingSince = undefined;
-      return verdict;
+      return verdict.needsRefreshes && isRefreshDue ? { ...verdict, change: this.askForRefresh(now) } : verdict;
     }
     this.failingSince ??= now;
     // The status lags behind the cluster, so a failure counts only once a refresh has confirmed it.
@@ -70,7 +75,7 @@ export class Progress {
     if (!isConfirmed) {
       return { ...verdict, reason: verdict.unconfirmedReason ?? verdict.reason, change: this.askForRefresh(now) };
     }
-    return now - this.freshAt >= RECHECK_MILLISECONDS ? { ...verdict, change: this.askForRefresh(now) } : verdict;
+    return isRefreshDue ? { ...verdict, change: this.askForRefresh(now) } : verdict;
   }
 
   private judgeReading(settings: WaitSettings, now: number): Verdict {
@@ -82,8 +87,9 @@ export class Progress {
         : { state: 'waiting', reason };
     }
     if (this.target.kind === 'ApplicationSet') {
+      this.specSeenAt ??= now;
       // A pass of the controller that began before the deploy can finish the first refresh, but not the second.
-      const isFresh = this.refreshCount >= 2;
+      const isFresh = this.isRoot ? this.refreshCount >= 2 : now - this.specSeenAt >= SET_GRACE_MILLISECONDS;
       const verdict = judgeSet(object as ApplicationSet, settings, isFresh);
       return verdict.state === 'waiting' && !isFresh ? { ...verdict, change: this.askForRefresh(now) } : verdict;
     }
@@ -108,6 +114,8 @@ export class Progress {
 
   private askForRefresh(now: number): Change | undefined {
     const { kind } = this.target;
+    // A refresh makes Argo CD rewrite a set, which leaves the application that deploys it OutOfSync.
+    if (kind === 'ApplicationSet' && !this.isRoot) return undefined;
     // Someone else's refresh may have begun before the deploy, so it must finish first. A set keeps the annotation
     // while it has an error.
     const isDue =
@@ -120,6 +128,7 @@ export class Progress {
     // set's controller.
     const isHard = this.object?.status?.conditions?.some(({ type }) => type === 'ComparisonError');
     const value = kind === 'ApplicationSet' ? String(now) : isHard ? 'hard' : 'normal';
-    return { purpose: 'refresh', patch: { metadata: { annotations: { [REFRESH[kind]]: value } } } };
+    const leftover = this.isRoot && this.object?.metadata.annotations?.[AWAITED] ? { [AWAITED]: null } : {};
+    return { purpose: 'refresh', patch: { metadata: { annotations: { [REFRESH[kind]]: value, ...leftover } } } };
   }
 }

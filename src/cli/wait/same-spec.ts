@@ -69,6 +69,13 @@ export function syncsSameSources({ spec, status: { operationState } }: ComparedA
   return normalize(sources) === undefined || isSame(syncedSources(spec), sources);
 }
 
+/** Whether a branch or a version range has moved on since Argo CD started its last automated sync. */
+export function syncsOlderRevision({ status: { operationState, sync } }: ComparedApplication): boolean {
+  const { initiatedBy, sync: started = {} } = operationState?.operation ?? {};
+  const [before, now] = [revisionsOf(started), revisionsOf(sync)];
+  return Boolean(initiatedBy?.automated) && [...before, ...now].every(Boolean) && !isSame(before, now);
+}
+
 /** Whether the last operation has the present sync options. */
 export function syncsWithSameOptions({ spec, status: { operationState } }: ComparedApplication): boolean {
   return isSame(spec.syncPolicy?.syncOptions, operationState?.operation?.sync?.syncOptions);

@@ -31,6 +31,8 @@ export interface Verdict {
   readonly advice?: string;
   /** Whether the application's resources can say more about the cause. */
   readonly unhealthy?: boolean;
+  /** Whether a new commit could end this state. By itself, Argo CD looks for one only every few minutes. */
+  readonly needsRefreshes?: boolean;
   readonly change?: Change;
 }
 

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Feed } from './feed';
 import { MAX_LISTED, shortMessage, summarize } from './messages';
+import { Declared } from './other-writers';
 import { Report, Rollout } from './rollout';
 import { explainHealth } from './unhealthy';
 import { keyOf, Target, typeOf, WaitSettings, WatchedObject } from './verdict';
@@ -23,6 +24,7 @@ export class Watcher {
   private readonly rollout: Rollout;
   private readonly feed: Feed;
   private readonly printed = new Map<string, string>();
+  private readonly printedNotes = new Set<string>();
   private reports: Report[] = [];
   private denials: number[] = [];
   private outage?: string;
@@ -31,12 +33,10 @@ export class Watcher {
     private readonly cluster: Cluster,
     private readonly root: Target,
     private readonly settings: WaitSettings,
+    declared: Declared,
   ) {
-    this.rollout = new Rollout(root, settings);
-    this.feed = new Feed(
-      cluster,
-      ({ kind }) => kind === root.kind && (kind === 'ApplicationSet' || !settings.children),
-    );
+    this.rollout = new Rollout(root, settings, declared);
+    this.feed = new Feed(cluster, ({ kind }) => kind === root.kind && !settings.children);
   }
 
   /** Gives why the rollout failed, or nothing if it succeeded. It throws if the cluster will not let it watch. */
@@ -51,7 +51,7 @@ export class Watcher {
 
     const failed = this.reports.filter(({ state }) => state === 'failed');
     if (failed.length > 0) return this.explain(failed, 'failed');
-    if (this.isDone()) return this.checkEmptySet();
+    if (this.isDone()) return undefined;
     const unfinished = this.reports.filter(({ state }) => state !== 'done');
     const outage = this.outage ? [`${this.outage} (the cluster was out of reach at the timeout of ${timeout})`] : [];
     return [...outage, await this.explain(unfinished, `timed out after ${timeout}`)].join('\n').trim();
@@ -84,20 +84,10 @@ export class Watcher {
     // An object that has only just come to matter is read in the next step.
     for (const report of this.reports.filter(({ target }) => known.has(keyOf(target)))) {
       if (performance.now() > deadline) return;
+      this.printNotes(report);
       await this.makeChange(report);
       if (report.state !== 'failed') await this.printState(report);
     }
-  }
-
-  /** An old Argo CD lists no applications in a set's status, which must not pass for a set that has none. */
-  private async checkEmptySet(): Promise<string | undefined> {
-    const [{ target, object }, ...applications] = this.reports;
-    if (target.kind !== 'ApplicationSet' || applications.length > 0) return undefined;
-    const all = await this.cluster.list<Application>(typeOf({ ...target, kind: 'Application' }), target.namespace);
-    const isOwned = ({ metadata }: Application): boolean | undefined =>
-      metadata.ownerReferences?.some(({ uid }) => uid === object!.metadata.uid);
-    if (!all.some((application) => isOwned(application) && !application.metadata.deletionTimestamp)) return undefined;
-    return `this Argo CD does not list the applications of ${target.name} in its status. Upgrade Argo CD, or turn wait off for the set.`;
   }
 
   private async makeChange({ target, change }: Report): Promise<void> {
@@ -111,6 +101,13 @@ export class Watcher {
     } catch (error) {
       // The object has changed or gone since it was read. The next reading shows how.
       if (!(error instanceof ClusterError && ['conflict', 'not-found'].includes(error.failure))) throw error;
+    }
+  }
+
+  private printNotes({ target, notes = [] }: Report): void {
+    for (const note of notes) {
+      if (!this.printedNotes.has(note)) console.log(`${target.name}: ${note}`);
+      this.printedNotes.add(note);
     }
   }
 

@@ -49,7 +49,7 @@ export interface WaitOptions {
   readonly sync?: boolean;
 
   /**
-   * Also wait for the Applications among its resources, and for theirs. Needs `failFast`.
+   * Also wait for the Applications and ApplicationSets among its resources, and for theirs. Needs `failFast`.
    * @default false
    */
   readonly children?: boolean;

@@ -6,11 +6,12 @@ import { Construct } from 'constructs';
 import { parseDuration } from '../../values/duration';
 import { GateRequest, MANIFEST_VARIABLE_PREFIX, REQUEST_VARIABLE, WaitRequest } from '../../values/gate-request';
 import { evaluate, hash, json, merge } from '../../values/operations';
-import { Manifest, Tree, Value, valueAt } from '../../values/value';
+import { Expression, Manifest, Tree, Value, valueAt } from '../../values/value';
 import { DEFAULT_TIMEOUT, ResourceSpec } from '../backends/backend';
+import { isHiddenAtPlan } from '../backends/sensitivity';
 import { Body } from '../block';
 import { expression } from '../expression';
-import { generatedResource } from '../generated-resource';
+import { addressOf, generatedResource } from '../generated-resource';
 import { fromTerraform } from '../tokens';
 
 const PROGRAM = path.join(__dirname, '../../../lib/bin/cdktf-argocd.cjs');
@@ -26,7 +27,7 @@ export class Gate extends generatedResource(TerraformResource) {
   constructor(
     scope: Construct,
     id: string,
-    private readonly object: TerraformResource,
+    protected readonly object: TerraformResource,
     type: string,
     provider?: TerraformProvider,
   ) {
@@ -56,7 +57,7 @@ export class ProgramGate extends Gate {
   }
 
   /** Runs `wait` after each change to the object, or to what counts as rolled out. */
-  public waitFor(spec: ResourceSpec): { body: Body; localExec: Body } {
+  public waitFor(spec: ResourceSpec): { body: Body; localExec: Body[] } {
     const { health, grace = '30s', sync = false, children = false, requireOperation = null } = spec.settings.wait!;
     const options: Record<Exclude<keyof WaitRequest, keyof GateRequest>, Value> = {
       health,
@@ -64,18 +65,28 @@ export class ProgramGate extends Gate {
       sync,
       children,
       requireOperation,
+      ignoreChanges: spec.settings.ignoreChanges.map((keys) => [...keys]),
     };
+    // The resource's own attribute also has what was overridden on the resource or the stack.
+    const resource = new Expression(addressOf(this.object));
+    const onKubectl = spec.provider?.terraformResourceType === 'kubectl';
+    const written = onKubectl ? expression`${resource}.yaml_body` : expression`jsonencode(${resource}.manifest)`;
+    const withoutNode = spec.manifest.kind === 'Application' ? 'set failFast: false in waitOptions' : 'turn it off';
     return {
       body: { triggers_replace: evaluate(hash([spec.manifest, health, sync, children, requireOperation])) },
-      localExec: this.run('wait', this.request(spec, options)),
+      localExec: [
+        // Without Node.js nothing of ours can print a message, but Terraform's error quotes this script.
+        {
+          interpreter: ['node', '-e'],
+          command: `// The wait needs Node.js and kubectl. Without them, ${withoutNode}.`,
+        },
+        this.run('wait', this.request(spec, options), written),
+      ],
     };
   }
 
   /** Runs `validate` before each change to what the application renders to. */
   public validate(spec: ResourceSpec, manifest: Manifest): { body: Body; localExec: Body } {
-    const packed = unmarked(expression`base64gzip(${evaluate(json(manifest))})`);
-    const pieces = expression`[for all in [${packed}] : [for at in range(0, length(all), ${VARIABLE_SIZE}) : substr(all, at, ${VARIABLE_SIZE})]][0]`;
-    const variables = expression`{for index, piece in ${pieces} : format("%s%d", ${MANIFEST_VARIABLE_PREFIX}, index) => piece}`;
     const validated = [
       manifest.metadata.name,
       manifest.metadata.namespace,
@@ -83,16 +94,22 @@ export class ProgramGate extends Gate {
     ];
     return {
       body: { triggers_replace: evaluate(hash(validated)) },
-      localExec: this.run('validate', evaluate(merge(this.request(spec, {}), variables))),
+      localExec: this.run('validate', this.request(spec, {}), evaluate(json(manifest))),
     };
   }
 
   /** With an interpreter of its own, `local-exec` uses no shell. */
-  private run(command: string, environment: Value): Body {
+  private run(command: string, request: Tree, manifestText: Value): Body {
+    const packed = unmarked(expression`base64gzip(${manifestText})`);
+    const pieces = expression`[for all in [${packed}] : [for at in range(0, length(all), ${VARIABLE_SIZE}) : substr(all, at, ${VARIABLE_SIZE})]][0]`;
+    const variables = expression`{for index, piece in ${pieces} : format("%s%d", ${MANIFEST_VARIABLE_PREFIX}, index) => piece}`;
+    const environment = evaluate(merge(request, variables));
     return { interpreter: ['node', this.program.path], command, environment };
   }
 
-  private request({ manifest: { kind, metadata }, settings, hidden, provider }: ResourceSpec, options: Tree): Tree {
+  private request(spec: ResourceSpec, options: Tree): Tree {
+    const { manifest, settings, provider } = spec;
+    const { kind, metadata } = manifest;
     const type = provider?.terraformResourceType ?? 'kubernetes';
     const request: Record<keyof GateRequest, Value> = {
       kind,
@@ -100,7 +117,7 @@ export class ProgramGate extends Gate {
       namespace: metadata.namespace,
       controlPlaneNamespace: settings.controlPlaneNamespace ?? metadata.namespace,
       provider: { type, config: provider ? fromTerraform(this, provider.toTerraform().provider[type][0]) : {} },
-      sensitive: hidden,
+      sensitive: isHiddenAtPlan(spec),
       timeout: longer(settings.timeouts.create, settings.timeouts.update) ?? DEFAULT_TIMEOUT,
     };
     return { [REQUEST_VARIABLE]: unmarked(evaluate(json({ ...request, ...options }))) };

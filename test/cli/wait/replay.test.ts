@@ -12,9 +12,13 @@ const STEP = 200;
  * Judges after each reading and, as the watcher does, in between. It stops at a final verdict, or a minute after the
  * last reading.
  */
-function replay(readings: Recorded[], settings: Partial<WaitSettings> = {}) {
+function replay(readings: Recorded[], settings: Partial<WaitSettings> = {}, manifest = readings[0].object) {
   const target: Target = { kind: 'Application', ...readings[0].object.metadata };
-  const rollout = new Rollout(target, { ...DEFAULTS, ...settings });
+  const rollout = new Rollout(
+    target,
+    { ...DEFAULTS, ...settings },
+    { manifest, ignoreChanges: [] },
+  );
   const reports: (Report & { at: number })[] = [];
   for (const [index, { at, object }] of readings.entries()) {
     rollout.observe({ target, object });
@@ -85,7 +89,7 @@ describe('grace', () => {
     const broken = loadRecording('missing-version');
     const { object } = loadRecording('upgrade').at(-1)!;
     const mended = { at: broken.at(-1)!.at + 20_000, object: { ...object, metadata: broken[0].object.metadata } };
-    const reports = replay([...broken, mended], { graceMilliseconds: 30_000 });
+    const reports = replay([...broken, mended], { graceMilliseconds: 30_000 }, {});
     expect(reports.at(-1)!.state).toBe('done');
     // Argo CD would not look again by itself, nor leave its cache of errors.
     const asked = reports

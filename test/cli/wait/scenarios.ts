@@ -87,6 +87,11 @@ export const SCENARIOS: Record<string, Scenario> = {
     deploy: {},
     line: /Synced and Healthy, with no new sync since the one that failed/,
   },
+  'changed-only-the-failed-hook': {
+    before: [[{ values: { failingHook: 'PostSync' } }, failed]],
+    deploy: {},
+    error: /^PostSync hook Job .*\(the sync failed\)/,
+  },
   degraded: {
     before: [GOOD],
     deploy: { values: { replicas: 1 } },

@@ -35,14 +35,12 @@ const BACKENDS = {
   'a nested CloudBackend': (scope: Construct): unknown => BACKENDS.CloudBackend(new Construct(scope, 'state')),
 };
 const gateOf = (stack: TerraformStack, id = 'wait_application_web') => synth(stack).resource.terraform_data[id];
-const commandOf = (gate: any) => gate.provisioner[0]['local-exec'];
+const commandOf = (gate: any) => gate.provisioner.at(-1)['local-exec'];
 
 /** The request of a gate that holds no token. */
 const requestOf = (gate: any) =>
   JSON.parse(
-    JSON.parse(
-      /^\$\{nonsensitive\(sensitive\((".*")\)\)\}$/.exec(commandOf(gate).environment.CDKTF_ARGOCD_REQUEST)![1],
-    ),
+    JSON.parse(/"CDKTF_ARGOCD_REQUEST" = nonsensitive\(sensitive\((".*?")\)\)\}/.exec(commandOf(gate).environment)![1]),
   );
 
 describe('wait', () => {
@@ -96,6 +94,7 @@ describe('wait', () => {
       ...FAIL_FAST,
       waitOptions,
       argocdNamespace: 'team',
+      ignoreChanges: ['/spec/project'],
       timeouts: { create: '5m', update: '1h' },
     });
     expect(requestOf(gateOf(stack))).toEqual({
@@ -114,6 +113,7 @@ describe('wait', () => {
       sync: false,
       children: true,
       requireOperation: null,
+      ignoreChanges: [['spec', 'project']],
     });
   });
 
