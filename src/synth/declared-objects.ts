@@ -28,6 +28,13 @@ export interface Declaration {
   readonly defaultIds: string[];
 }
 
+export function isManagedIn(
+  object: Declaration,
+  stack: TerraformStack,
+): object is Declaration & { resources: TerraformResources } {
+  return object.stack === stack && object.resources !== undefined;
+}
+
 export function declarationsIn(constructs: IConstruct[]): Declaration[] {
   return constructs
     .flatMap((construct) => OBJECT.get(construct) ?? FILE_OBJECT.get(construct) ?? [])

@@ -6,7 +6,7 @@ import { Analysis } from './findings';
 import { clusterOf } from './installations';
 import { ManagedObject } from './managed-object';
 import { defaultName } from './names';
-import { FORGOTTEN } from './refactoring';
+import { FORGOTTEN } from './earlier-ids';
 import { CONSTRUCT_RULES } from '../findings/construct-rules';
 import { Finding } from '../findings/finding';
 import { invalid } from '../findings/invalid-prop';
@@ -66,10 +66,10 @@ export function checkForgotten(constructs: IConstruct[], builds: Built<ManagedOb
   );
   return constructs.flatMap((construct) => {
     const forgotten = FORGOTTEN.get(construct);
-    const twin = forgotten && declared.get(addressKey(forgotten.kind, forgotten.logicalId));
+    const twin = forgotten && declared.get(addressKey(forgotten.kind, forgotten.id));
     if (!twin) return [];
     const problem = `is still the address of ${twin.node.path}`;
-    return { construct, findings: invalid(['forget'], forgotten.logicalId, problem, 'remove that from this stack') };
+    return { construct, findings: invalid(['forget'], forgotten.id, problem, 'remove that from this stack') };
   });
 }
 

@@ -1,99 +1,72 @@
-// Tells Terraform that an object has moved rather than gone. Synth cannot see the state, so it covers each address that
-// an object of the program may have had in a stack. A block for an address that is not in the state has no effect.
+// Tells Terraform that an object has moved rather than gone: `moved` from an earlier address that only this object can
+// have had, and `removed` for any other. A block for an address that is not in the state has no effect.
 import { TerraformProvider } from 'cdktf';
 import { IConstruct } from 'constructs';
 import { AppIndex } from './app-index';
-import { Declaration } from './declared-objects';
-import { defaultLogicalId } from './names';
-import { scopeOf, SCOPE } from './scope';
-import { Kind } from '../argocd/kinds';
+import { Declaration, isManagedIn } from './declared-objects';
+import { EarlierId, earlierIds } from './earlier-ids';
 import { gatePrefixes, objectPrefixes, withoutInstanceKeys } from '../terraform/addresses';
 import { addressOf } from '../terraform/generated-resource';
 import { protectionAddresses } from '../terraform/protection';
 import { TerraformResources } from '../terraform/resources';
 import { AddressChanges } from '../terraform/stack-blocks';
-import { Move } from '../values/manifests-file';
 import { StackIndex } from '../terraform/stack-index';
-import { Marker } from '../values/marker';
-
-/** Marks the construct that a call to `forget` adds. */
-export const FORGOTTEN = new Marker<{ readonly kind: Kind; readonly logicalId: string }>('Forgotten');
-
-/** A logical id that an object may have had. */
-interface Claim {
-  readonly kind: Kind;
-  readonly id: string;
-  readonly by?: Declaration;
-}
+import { Move } from '../values/manifests-file';
 
 export function addressChanges(constructs: IConstruct[], index: StackIndex, app: AppIndex): AddressChanges {
   const hasKubectl = index.providers.some((provider) => provider.terraformResourceType === 'kubectl');
-  const isOwn = ({ stack, resources }: Declaration): boolean => stack === index.stack && resources !== undefined;
-  const own = app.declarations.filter(isOwn);
-  const resources = own.flatMap(({ resources: { main, gates } = {} as TerraformResources }) => [main, ...gates]);
-  const usersChanges = index.ownAddressChanges(resources);
-
-  const claims: Claim[] = [
-    ...constructs
-      .flatMap((construct) => FORGOTTEN.get(construct) ?? [])
-      .map(({ kind, logicalId }) => ({ kind, id: logicalId })),
-    ...own.flatMap((by) => logicalIdsOf(by).map((id) => ({ kind: by.kind, id, by }))),
-    ...claimsFromElsewhere(
-      app.declarations.filter((other) => !isOwn(other)),
-      own,
-      constructs,
-      index,
-      app,
-    ),
-  ];
-  const claimants = new Map<string, Set<Declaration | undefined>>();
-  for (const { id, by } of claims) claimants.set(id, (claimants.get(id) ?? new Set()).add(by));
+  const own = app.declarations.filter((object) => isManagedIn(object, index.stack));
+  const resources = own.flatMap((object) => [object.resources.main, ...object.resources.gates]);
+  const presentIds = new Set(own.map((object) => object.resources.main.friendlyUniqueId));
+  const earlier = earlierIds(constructs, index, app);
+  const candidates = new Map<string, Set<Declaration | undefined>>();
+  for (const { id, object } of earlier) candidates.set(id, (candidates.get(id) ?? new Set()).add(object));
 
   // An address that is in use, or that the user has said something about, gets no block of ours.
+  const usersChanges = index.usersAddressChanges(resources);
+  const usersTargets = new Set(usersChanges.flatMap(({ to }) => (to ? withoutInstanceKeys(to) : [])));
   const taken = new Set([
     ...resources.map(addressOf),
-    ...own.flatMap((object) => object.resources!.settings.movedFrom ?? []).map(withoutInstanceKeys),
-    ...usersChanges.flatMap(({ from, to }) => [from, to ?? from]).map(withoutInstanceKeys),
+    ...own.flatMap((object) => object.resources.settings.movedFrom ?? []).map(withoutInstanceKeys),
+    ...usersChanges.map(({ from }) => withoutInstanceKeys(from)),
+    ...usersTargets,
   ]);
   const isFree = (address: string): boolean => !taken.has(address) && !index.resourceAt(address);
-  const heldIds = new Set(own.map((object) => object.resources!.main.friendlyUniqueId));
-  const usersTargets = new Set(usersChanges.flatMap(({ to }) => (to ? withoutInstanceKeys(to) : [])));
 
   const moved = own.flatMap((object) => {
-    const earlier = object.defaultIds.filter((id) => !heldIds.has(id) && claimants.get(id)!.size === 1);
+    const ids = object.defaultIds.filter((id) => !presentIds.has(id) && candidates.get(id)!.size === 1);
     // Terraform takes only one move to an address.
-    return movesOf(object.resources!, earlier, isFree).filter(({ to }) => !usersTargets.has(to));
+    return movesOf(object.resources, ids, isFree).filter(({ to }) => !usersTargets.has(to));
   });
   for (const { from } of moved) taken.add(from);
 
-  const forgotten = claims.flatMap(({ kind, id, by }) => {
-    const gates = heldIds.has(id) ? [] : by?.resources ? gatePrefixesOf(by.resources) : gatePrefixes(kind, hasKubectl);
-    const usable = gates.filter((prefix) => hasKubectl || !prefix.startsWith('kubectl'));
-    return [...objectPrefixes(kind, hasKubectl), ...usable].map((prefix) => prefix + id).filter(isFree);
-  });
-  const ofOtherTypes = own
-    .filter((object) => object.resources!.movesBetweenTypes)
-    .map((object) => withoutInstanceKeys(object.resources!.settings.movedFrom!));
-  const policies = policiesToKeep(
-    claims.filter(({ by }) => !by || !isOwn(by)),
-    own,
-    index,
-  );
-  return { moved, forgotten: [...new Set([...ofOtherTypes, ...forgotten, ...policies])] };
+  const forgotten = [
+    ...own.flatMap(({ resources: { movesBetweenTypes, settings } }) =>
+      movesBetweenTypes ? withoutInstanceKeys(settings.movedFrom!) : [],
+    ),
+    ...earlier.flatMap((each) => addressesOf(each, hasKubectl, !presentIds.has(each.id))).filter(isFree),
+    ...policiesToKeep(earlier, own, index),
+  ];
+  return { moved, forgotten: [...new Set(forgotten)] };
+}
+
+/** An object that Terraform manages is taken to have had the gates that it has now. */
+function addressesOf({ kind, id, object }: EarlierId, hasKubectl: boolean, withGates: boolean): string[] {
+  const gates = object?.resources ? gatePrefixesOf(object.resources) : gatePrefixes(kind);
+  const prefixes = [...objectPrefixes(kind), ...(withGates ? gates : [])];
+  return prefixes.filter((prefix) => hasKubectl || !prefix.startsWith('kubectl')).map((prefix) => prefix + id);
 }
 
 /** An object that may have left with its protection needs the stack's policy until its new stack has been deployed. */
-function policiesToKeep(departed: Claim[], own: Declaration[], index: StackIndex): string[] {
-  if (!departed.some(({ kind, by }) => by?.isProtected ?? kind.startsWith('Application'))) return [];
-  const providersInUse = new Set(own.filter(({ isProtected }) => isProtected).map(({ provider }) => provider));
+function policiesToKeep(earlier: EarlierId[], own: Declaration[], index: StackIndex): string[] {
+  const mayHaveLeft = ({ kind, object }: EarlierId): boolean =>
+    object ? object.isProtected && !isManagedIn(object, index.stack) : kind.startsWith('Application');
+  if (!earlier.some(mayHaveLeft)) return [];
   const addressesFor = (provider: TerraformProvider | undefined): string[] =>
     Object.values(protectionAddresses(provider));
+  const providersInUse = new Set(own.filter(({ isProtected }) => isProtected).map(({ provider }) => provider));
   const inUse = [...providersInUse].flatMap(addressesFor);
   return [undefined, ...index.clusterProviders].flatMap(addressesFor).filter((address) => !inUse.includes(address));
-}
-
-function logicalIdsOf({ defaultIds, resources }: Declaration): string[] {
-  return resources ? [...defaultIds, resources.main.friendlyUniqueId] : defaultIds;
 }
 
 function gatePrefixesOf({ main, gates }: TerraformResources): string[] {
@@ -101,12 +74,12 @@ function gatePrefixesOf({ main, gates }: TerraformResources): string[] {
 }
 
 /** One chain of moves for the object and one for each gate, from the oldest address to the present one. */
-function movesOf(resources: TerraformResources, earlierIds: string[], isFree: (address: string) => boolean): Move[] {
+function movesOf(resources: TerraformResources, ids: string[], isFree: (address: string) => boolean): Move[] {
   const { main, settings, movesBetweenTypes } = resources;
   const chain = (prefix: string, named: string[]): Move[] => {
     const present = prefix + main.friendlyUniqueId;
     const addresses = [
-      ...earlierIds.map((id) => prefix + id).filter(isFree),
+      ...ids.map((id) => prefix + id).filter(isFree),
       ...named.filter((address) => address !== present),
       present,
     ];
@@ -118,31 +91,4 @@ function movesOf(resources: TerraformResources, earlierIds: string[], isFree: (a
     ...chain(`${main.terraformResourceType}.`, named),
     ...gatePrefixesOf(resources).flatMap((prefix) => chain(prefix, [])),
   ];
-}
-
-/** The ids in this stack of objects that it does not manage now. In doubt about the cluster, an object has a claim. */
-function claimsFromElsewhere(
-  others: Declaration[],
-  own: Declaration[],
-  constructs: IConstruct[],
-  index: StackIndex,
-  app: AppIndex,
-): Claim[] {
-  const keyOf = ({ kind, namespace, name }: Declaration, provider: TerraformProvider | undefined): string =>
-    JSON.stringify([kind, namespace, name, provider?.alias]);
-  const managed = new Set(own.map((object) => keyOf(object, object.provider)));
-  const scopes = [scopeOf(index.stack), ...constructs.flatMap((construct) => SCOPE.get(construct) ?? [])];
-  const prefixed = scopes.filter(({ logicalIdPrefix }) => logicalIdPrefix);
-  // A stack may have lost its provider together with its last object.
-  const providers = index.clusterProviders.length > 0 ? index.clusterProviders : [undefined];
-
-  return others.flatMap((by) => {
-    const reaching = providers.filter((provider) => app.mayReach(provider, by) && !managed.has(keyOf(by, provider)));
-    if (reaching.length === 0) return [];
-    const isFromHere = by.stack === index.stack;
-    const belowPrefixes = (isFromHere || by.defaultIds.length === 0 ? [] : prefixed)
-      .filter(({ provider }) => !provider || reaching.includes(provider))
-      .map(({ logicalIdPrefix }) => defaultLogicalId(logicalIdPrefix, by.kind, by.name));
-    return [...logicalIdsOf(by), ...belowPrefixes].map((id) => ({ kind: by.kind, id, by }));
-  });
 }

@@ -14,17 +14,13 @@ export function resourceTypeIn(address: string): string | undefined {
   return RESOURCE_ADDRESS.exec(withoutInstanceKeys(address))?.[1];
 }
 
-/** What comes before an object's logical id in its address, on each back end that a stack has. */
-export function objectPrefixes(kind: Kind, hasKubectl: boolean): string[] {
-  return [
-    kind === 'Secret' ? 'kubernetes_secret_v1.' : 'kubernetes_manifest.',
-    ...(hasKubectl ? ['kubectl_manifest.'] : []),
-  ];
+/** What comes before an object's logical id in its address, on each back end. */
+export function objectPrefixes(kind: Kind): string[] {
+  return [kind === 'Secret' ? 'kubernetes_secret_v1.' : 'kubernetes_manifest.', 'kubectl_manifest.'];
 }
 
 /** The same for each gate that an object may have. */
-export function gatePrefixes(kind: Kind, hasKubectl: boolean): string[] {
+export function gatePrefixes(kind: Kind): string[] {
   if (kind === 'ApplicationSet') return ['terraform_data.wait_'];
-  if (kind !== 'Application') return [];
-  return ['terraform_data.validate_', 'terraform_data.wait_', ...(hasKubectl ? ['kubectl_manifest.wait_'] : [])];
+  return kind === 'Application' ? ['terraform_data.validate_', 'terraform_data.wait_', 'kubectl_manifest.wait_'] : [];
 }

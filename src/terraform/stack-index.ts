@@ -187,7 +187,7 @@ export class StackIndex {
   }
 
   /** The `moved` and `removed` blocks that the user has written, with cdktf's methods or as overrides. */
-  public ownAddressChanges(resources: TerraformResource[]): { from: string; to?: string }[] {
+  public usersAddressChanges(resources: TerraformResource[]): { from: string; to?: string }[] {
     const moving = [...resources, ...this.others.filter(TerraformResource.isTerraformResource)].filter((resource) =>
       resource.hasResourceMove(),
     );

@@ -7,7 +7,7 @@ import { checkLogicalId } from './settings';
 import { Kind } from '../../argocd/kinds';
 import { invalid } from '../../findings/invalid-prop';
 import { defaultLogicalId, defaultName } from '../../synth/names';
-import { FORGOTTEN } from '../../synth/refactoring';
+import { FORGOTTEN } from '../../synth/earlier-ids';
 import { scopeOf } from '../../synth/scope';
 import { stackOf } from '../../synth/stack';
 import { addFindings, Synthesis } from '../../synth/synthesis';
@@ -22,7 +22,7 @@ export function forgetObject(scope: Construct, kind: Kind, name: string, given: 
   const logicalId =
     options.logicalId ?? defaultLogicalId(scopeOf(scope).logicalIdPrefix, kind, defaultName(String(name)));
   const removal = new Construct(scope, `forget-${logicalId}`);
-  FORGOTTEN.set(removal, { kind, logicalId });
+  FORGOTTEN.set(removal, { kind, id: logicalId });
   Synthesis.include(removal, stackOf(scope));
   addFindings(removal, [
     ...unknownProps(options, [PROPS]),
