@@ -201,8 +201,9 @@ function withOriginal(value: Value, original: unknown): Value {
 }
 
 function listToken(item: unknown): IResolvable | undefined {
-  if (typeof item === 'string' && item.startsWith('#{TfToken['))
+  if (typeof item === 'string' && item.startsWith('#{TfToken[')) {
     return findToken(() => Tokenization.reverseList([item]));
+  }
   return typeof item === 'number' && item < -1e280
     ? findToken(() => Tokenization.reverseNumberList([item]))
     : undefined;

@@ -130,8 +130,9 @@ function checkType(node: Node, kind: string | undefined, apiVersion: string | un
   if (!kind) return wrong('kind', undefined, `${kinds}, or remove a "---" that cuts a document in two`);
   if (!apiVersion) return wrong('apiVersion', undefined, isKind(kind) ? `write ${API_VERSION}` : 'add it');
   const hasTypicalSpec = TYPICAL_SPEC_FIELDS.some((keys) => keys.every((key) => nodeAt(node, 'spec', key)));
-  if ([GROUP_LOOKALIKE.test(apiVersion), KIND_LOOKALIKE.test(kind.trim()), hasTypicalSpec].filter(Boolean).length < 2)
+  if ([GROUP_LOOKALIKE.test(apiVersion), KIND_LOOKALIKE.test(kind.trim()), hasTypicalSpec].filter(Boolean).length < 2) {
     return undefined;
+  }
   if (!isKind(kind)) return wrong('kind', kind, kinds);
   return apiVersion === API_VERSION ? undefined : wrong('apiVersion', apiVersion, `write ${API_VERSION}`);
 }

@@ -45,8 +45,9 @@ export function serverField(path: Path, node: Node, exported: boolean): 'state' 
   if (exported && path.length === 4 && top === 'spec' && field === 'roles' && path[3] === 'jwtTokens') return 'state';
   if (top !== 'metadata' || path.length > 3) return undefined;
   if (path.length === 2 && DROPPED_METADATA.includes(field)) return 'state';
-  if (field === 'annotations' && (STATE_ANNOTATIONS.includes(key) || (exported && LIBRARY_ANNOTATION.test(key))))
+  if (field === 'annotations' && (STATE_ANNOTATIONS.includes(key) || (exported && LIBRARY_ANNOTATION.test(key)))) {
     return 'state';
+  }
   if (field === 'annotations' && REQUEST_ANNOTATIONS.includes(key)) return 'request';
   const finalizer = (field === 'finalizers' && textAt(node)) || '';
   if (HOOK_FINALIZER.test(finalizer)) return 'request';

@@ -16,8 +16,9 @@ export function editKustomization(original: Tree, { source, checkout, folder, su
   const substituted = (pairs: Record<string, string> = {}): Tree =>
     Object.fromEntries(Object.entries(pairs).map(([key, value]) => [key, substitute(value)]));
 
-  for (const field of ['namePrefix', 'nameSuffix', 'namespace'] as const)
+  for (const field of ['namePrefix', 'nameSuffix', 'namespace'] as const) {
     if (edits[field]) result[field] = edits[field];
+  }
   setIfNotEmpty('images', (edits.images ?? []).map(substitute).reduce(setImage, listAt(original, 'images')));
   setIfNotEmpty('replicas', (edits.replicas ?? []).reduce(setReplicas, listAt(original, 'replicas')));
   setIfNotEmpty('patches', [...listAt(original, 'patches'), ...(edits.patches ?? [])]);
