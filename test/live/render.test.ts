@@ -2,8 +2,9 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { parseAllDocuments } from 'yaml';
+import { fillRepositories } from './render-repositories';
 import { CLUSTERS, REFUSED_SETS, SET_FILES, setsFor } from './render-sets';
-import { fillRepositories, REFUSED, RENDERED } from './render-sources';
+import { REFUSED, RENDERED } from './render-sources';
 import { withSession } from '../../src/cli/render/session';
 import { expandSet } from '../../src/cli/render/sets/expand';
 import { describeLive } from '../support/live';
