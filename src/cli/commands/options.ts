@@ -38,7 +38,7 @@ export function addPreviewOptions(command: Command): Command {
     .option('--kube-version <VERSION>', "the cluster's version, for Helm's .Capabilities")
     .option(
       '--api-versions <LIST>',
-      'APIs that the cluster has, such as monitoring.coreos.com/v1; can be repeated',
+      "the cluster's custom APIs, such as monitoring.coreos.com/v1; can be repeated",
       addList,
     )
     .option(

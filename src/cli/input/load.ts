@@ -10,7 +10,7 @@ import { numberExpressions } from '../../values/unknown';
 import { decode } from '../../yaml/files';
 import { INCLUDE_RULES } from '../../yaml/rules';
 import { Checkout, isFile, isFolder, listFiles } from '../render/files';
-import { kustomizationIn } from '../render/sources/kustomize';
+import { kustomizationIn } from '../render/sources/kustomize-inputs';
 
 const SKIPPED_FOLDER = /^(\..*|node_modules|cdktf\.out)$/;
 

@@ -11,8 +11,6 @@ import { documentsIn, treeAt } from '../data';
 import { NotRendered } from '../errors';
 import { Checkout } from '../files';
 
-export { kustomizationIn };
-
 /** The words of Argo CD's `kustomize.buildOptions`, and the first that is not safe to pass on. */
 export function readBuildOptions(text: string): { options: string[]; refused?: string } {
   const options = text.split(/\s+/).filter(Boolean);
