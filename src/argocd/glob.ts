@@ -1,4 +1,4 @@
-// Globs as Argo CD's library, gobwas/glob, reads them. They run as RE2 expressions, so no match can backtrack.
+// Globs as gobwas/glob and Go's path.Match read them in Argo CD. They run as RE2 expressions, so no match can backtrack.
 import { RE2JS } from 're2js';
 
 export type Matcher = (text: string) => boolean;
@@ -39,6 +39,31 @@ export function compileGlob(glob: string, separator?: string): Matcher | undefin
   }
   // The end of the pattern closes any open brace.
   return matcherOf(expression + ')'.repeat(openBraces));
+}
+
+/** An escaped character, a class in brackets, or any other character. */
+const PATH_TOKEN = /\\[^]|\[(\^|(?!\^))((?:\\[^]|[^\\\]])+)\]|[^]/gu;
+const CLASS_ITEM = /(\\[^]|[^-\\])(?:-(\\[^]|[^-\\]))?/guy;
+
+/** The matcher of a pattern of Go's `path.Match`, which has no `**` and no braces, or undefined if it is malformed. */
+export function compilePathPattern(pattern: string): Matcher | undefined {
+  let expression = '';
+  for (const [token, negated, list] of pattern.matchAll(PATH_TOKEN)) {
+    if (token === '[' || token === '\\') return undefined;
+    if (list === undefined) {
+      expression += token === '*' ? '[^/]*' : token === '?' ? '[^/]' : literal(unescaped(token));
+      continue;
+    }
+    const items = [...list.matchAll(CLASS_ITEM)];
+    if (items.map(([item]) => item).join('') !== list) return undefined;
+    // A range that runs backwards is allowed, and holds nothing.
+    const ranges = items
+      .map(([, low, high = low]) => [unescaped(low), unescaped(high)])
+      .filter(([low, high]) => low.codePointAt(0)! <= high.codePointAt(0)!)
+      .map((ends) => ends.map(literal).join('-'));
+    expression += ranges.length ? `[${negated}${ranges.join('')}]` : negated ? '.' : '[^\\s\\S]';
+  }
+  return matcherOf(expression);
 }
 
 function unescaped(text: string): string {

@@ -1,4 +1,4 @@
-import { compileGlob } from '../../src/argocd/glob';
+import { compileGlob, compilePathPattern } from '../../src/argocd/glob';
 
 test.each<[string, string[], string[]]>([
   ['a.b', ['a.b'], ['axb', 'a.bc']],
@@ -31,3 +31,18 @@ test('many stars and deep braces match quickly, and braces past the limit of RE2
   expect(nested(200)!('a')).toBe(true);
   expect(nested(50_000)).toBeUndefined();
 });
+
+test.each<[string, string[], string[]]>([
+  ['a/**', ['a/b', 'a/.b'], ['a/b/c']],
+  ['{a,b}?', ['{a,b}c'], ['ac', '{a,b}/']],
+  ['[a-c0-9x][^a]', ['5b', 'x/'], ['db', 'aa']],
+  ['[!a]', ['!', 'a'], ['b']],
+  ['\\*[\\]\\-]', ['*]', '*-'], ['a]']],
+  ['[c-a][^c-a]', [], ['bb']],
+])('the path pattern %s', (pattern, matching, others) => {
+  expect([...matching, ...others].filter(compilePathPattern(pattern)!)).toEqual(matching);
+});
+
+test.each(['[', '[]', '[^]', '[]a]', '[a-]', '[-a]', 'a\\'])('the path pattern %s is malformed', (pattern) =>
+  expect(compilePathPattern(pattern)).toBeUndefined(),
+);

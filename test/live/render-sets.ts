@@ -24,17 +24,19 @@ export const SET_FILES: Files = {
   'apps/old/x.txt': '',
   'envs/prod.yaml': [{ region: 'eu' }, { region: 'us' }],
   'envs/dev.yaml': { region: 'local' },
+  ...Object.fromEntries(['a1', 'b2', '!c', 'd-', 'e*', '{f}'].map((name) => [`odd/${name}/row.yaml`, { none: null }])),
 };
 
 export const CLUSTERS = [
   ['prod_EU', 'prod', 2],
   ['dev', 'dev', 3],
-].map(([name, env, port]) => ({
+  ['unread', 'other', 4, 'default'],
+].map(([name, env, port, namespace = 'argocd']) => ({
   apiVersion: 'v1',
   kind: 'Secret',
   metadata: {
     name: `cluster-${env}`,
-    namespace: 'argocd',
+    namespace,
     labels: { 'argocd.argoproj.io/secret-type': 'cluster', env },
     annotations: { zone: `z${port}` },
   },
@@ -43,6 +45,9 @@ export const CLUSTERS = [
 
 const list = (...elements: object[]) => ({ list: { elements } });
 const matrix = (...generators: object[]) => ({ matrix: { generators } });
+const merge = (key: string, ...generators: object[]) => ({ merge: { mergeKeys: [key], generators } });
+const withValues = (valuesObject: object) => application('', { path: 'web', helm: { valuesObject } }).spec;
+const PROD_ONLY = { selector: { matchLabels: { env: 'prod' } } };
 
 /** `shown` are templates whose results go into the application's annotations. */
 function set(generators: object[], name: string, shown: string[] = [], spec: object = {}, metadata: object = {}) {
@@ -243,6 +248,82 @@ export function setsFor(repoURL: string): Record<string, object> {
       '{{env}}',
       ['{{n}} {{m}} {{m.a}}'],
     ),
+    'folder-patterns': set(
+      [
+        'odd/[a-b][0-9]',
+        'odd/[^a]?',
+        'odd/[!a]*',
+        'odd/e\\*',
+        'odd/{f}',
+        'odd/?[\\-]',
+        'odd/[a-]*',
+        'odd[^x]a1',
+        'odd/[[:alpha:]]1',
+      ].map((path, index) => git({ directories: [{ path }], values: { n: `${index}` } })),
+      '{{values.n}}-{{path.basenameNormalized}}',
+    ),
+    'file-patterns': set(
+      [
+        'odd/[a-bd][0-9-]/*',
+        'odd/[^a]?/*',
+        'odd/[!a]*',
+        'odd/e\\*/*',
+        'odd/{f}',
+        'odd/[[:alpha:]][[:digit:]]*',
+        ':(glob)odd/*/*.yaml',
+        ':(icase)ODD/A1',
+        'envs/../odd//a1/',
+      ].map((path, index) => git({ files: [{ path }], values: { n: `${index}` } })),
+      '{{values.n}}-{{path.basenameNormalized}}',
+      ['{{none}}'],
+    ),
+    'own-values': set(
+      [
+        list({ n: 'a' }),
+        { list: { elements: [{ n: 'b' }], template: { metadata: {}, spec: withValues({ own: 1, map: { b: 2 } }) } } },
+      ],
+      '{{n}}',
+      [],
+      {
+        template: {
+          metadata: { name: '{{n}}' },
+          spec: withValues({ n: '{{n}}', map: { a: 1, none: null }, list: [null] }),
+        },
+      },
+    ),
+    nulls: set(
+      [
+        matrix(list({ n: 'a', first: null, both: null }), list({ second: null, both: 1, m: { none: null } })),
+        merge('n', list({ n: 'b', a: 1, m: { a: 1 } }), list({ n: 'b', a: null, m: null })),
+      ],
+      '{{ .n }}',
+      ['{{ toJson . }} {{ .first }} {{ .first | default "d" }} {{ .first | toString }} {{ index . "first" }}'],
+      GO,
+    ),
+    ...Object.fromEntries(
+      ['default', 'zero'].map((option) => [
+        `string-maps-${option}`,
+        set(
+          [matrix({ clusters: { ...PROD_ONLY, values: { v: '1' } } }, list({ m: { a: 'b' } }))],
+          '{{ .nameNormalized }}',
+          [
+            '[{{ index .values "none" }}] [{{ index .m "none" }}] [{{ index . "metadata" "labels" "none" }}]',
+            '{{ with .metadata.annotations }}[{{ index . "none" }}] [{{ .zone }}] [{{ .none }}]{{ end }} [{{ .values.none }}]',
+            '{{ range $k, $v := .metadata.labels }}{{ $k }}={{ $v }} {{ end }}{{ toYaml .values }} {{ .values }} {{ hasKey .m "a" }}',
+          ],
+          { ...GO, goTemplateOptions: [`missingkey=${option}`] },
+        ),
+      ]),
+    ),
+    slugify: set(
+      [list({ n: 'Feature/A__very-long.name', size: 9 })],
+      'one',
+      [
+        '{{ $n := 12 }}{{ slugify $n .n }} {{ .n | slugify (int .size) false | upper }} {{ printf "%s!" (slugify 3 (slugify .n)) }}',
+        '{{ range until 27 }}{{ slugify . false $.n }},{{ slugify . true $.n }} {{ end }}',
+      ],
+      GO,
+    ),
     merge: set(
       [
         {
@@ -285,6 +366,23 @@ export const REFUSED_SETS: Record<string, [object, RegExp]> = {
   ],
   'bad-template': [set([list({ n: 'a' })], '{{ .n | nothing }}', [], GO), /"nothing" not defined/],
   environment: [set([list({ n: 'a' })], '{{ env "HOME" }}', [], GO), /"env" not defined/],
+  ...Object.fromEntries(
+    (
+      [
+        ['tpl', '{{ tpl "a" . }}', /"tpl" not defined/],
+        ['required', '{{ if false }}{{ required "a" .name }}{{ end }}', /"required" not defined/],
+        ['to-toml', '{{ toToml . }}', /"toToml" not defined/],
+        ['has-label', '{{ hasKey .metadata.labels "env" }}', /map\[string\]string/],
+        ['dig-label', '{{ dig "metadata" "labels" "env" "none" . }}', /map\[string\]string/],
+        ['float-length', '{{ slugify 1.5 .name }}', /slugify takes an int/],
+      ] as const
+    ).map(([name, text, reason]) => [name, [set([{ clusters: PROD_ONLY }], 'one', [text], GO), reason]]),
+  ),
+  'missing-label': [
+    set([{ clusters: PROD_ONLY }], 'one', ['{{ .metadata.labels.none }}'], STRICT),
+    /no entry for key "none"/,
+  ],
+  'below-null': [set([list({ a: null })], 'one', ['{{ .a.b }}'], GO), /a is null/],
   number: [set([list({ n: 1 })], '{{n}}'), /"n" in a list generator is not text/],
   clash: [
     set([{ matrix: { generators: [list({ n: 'a' }), list({ n: 'b' })] } }], '{{n}}'),

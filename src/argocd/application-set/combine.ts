@@ -1,5 +1,5 @@
 // How a matrix and a merge combine the rows of their generators.
-import { asGoText } from './parameters';
+import { asGoText, asStringMap, isStringMap } from './parameters';
 import { ANY_ROW, mayHave, Row } from './row';
 import { Unknown } from './unknown';
 import { identity, isKnown, isTree, mapChildren, Opaque, put, Tree, Value, valueAt } from '../../values/value';
@@ -73,5 +73,5 @@ function mergeParameters(base: Value | undefined, winner: Value): Value {
   if (!isTree(winner) || !isTree(base)) return winner;
   const result = { ...base };
   for (const [key, value] of Object.entries(winner)) put(result, key, mergeParameters(valueAt(base, [key]), value));
-  return result;
+  return isStringMap(base) ? asStringMap(result) : result;
 }

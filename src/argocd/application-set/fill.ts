@@ -38,10 +38,15 @@ export interface FilledText {
 
 const UNKNOWN_VALUE: Piece = { kind: 'unknown value' };
 
-/** Whether `goTemplateOptions` make a missing parameter an error. The last such option counts. */
-export function failsOnMissingKey(spec: Value | undefined): boolean {
-  const options = itemsOf(valueAt(spec, ['goTemplateOptions']));
-  return options.filter((option) => String(option).startsWith('missingkey=')).at(-1) === 'missingkey=error';
+/** What `goTemplateOptions` say of a missing parameter: `default`, `invalid`, `zero` or `error`. The last one counts. */
+export function missingKeyOption(spec: Value | undefined): string {
+  const options = itemsOf(valueAt(spec, ['goTemplateOptions'])).filter((option) => typeof option === 'string');
+  return (
+    options
+      .filter((option) => option.startsWith('missingkey='))
+      .at(-1)
+      ?.split('=')[1] ?? 'default'
+  );
 }
 
 /** Fills templates in the syntax that a set has chosen. */
@@ -52,7 +57,7 @@ export class TemplateFiller {
 
   constructor(spec: Value | undefined) {
     this.goTemplate = Boolean(valueAt(spec, ['goTemplate']));
-    this.strict = failsOnMissingKey(spec);
+    this.strict = missingKeyOption(spec) === 'error';
   }
 
   /** A template with the row filled in, and each text that had a placeholder. One not wholly filled is `Unknown`. */

@@ -102,11 +102,14 @@ function isEmptyList(entry: Value): boolean {
   return isTree(entry) && isTree(entry.list) && Object.keys(entry).length === 1 && !isNonEmpty(entry.list);
 }
 
-/** As Argo CD merges: key by key, with lists kept whole, and a zero value taken for a gap. */
+/** As Argo CD merges: key by key, with lists and a `valuesObject` kept whole, and a zero value taken for a gap. */
 function overlay(own: Value | undefined, main: Value | undefined): Value | undefined {
   if (!isTree(own) || !isTree(main)) return !own || (Array.isArray(own) && own.length === 0) ? (main ?? own) : own;
   const result = { ...main };
-  for (const key of Object.keys(own)) put(result, key, overlay(own[key], valueAt(main, [key]))!);
+  for (const key of Object.keys(own)) {
+    const isWhole = key === 'valuesObject' && own[key] !== null;
+    put(result, key, isWhole ? own[key] : overlay(own[key], valueAt(main, [key]))!);
+  }
   return result;
 }
 

@@ -28,7 +28,7 @@ export type Part = Text | Action | Unclosed;
 
 /** The keywords whose action needs an `{{ end }}`. */
 export const BLOCK_KEYWORDS = ['if', 'range', 'with', 'define', 'block'];
-export const KEYWORDS = [...BLOCK_KEYWORDS, 'else', 'end', 'template', 'break', 'continue'];
+const KEYWORDS = [...BLOCK_KEYWORDS, 'else', 'end', 'template', 'break', 'continue'];
 
 const OPEN = /\{\{(?:-\s)?/y;
 const CLOSE = /^(?:\s-)?\}\}$/;
@@ -91,6 +91,11 @@ function textBetween(before: Action | undefined, source: string, after: Action |
 /** The tokens of an action, without its white space. */
 export function wordsOf({ tokens }: Action): string[] {
   return tokens.filter((token) => token.trim() !== '');
+}
+
+/** Whether a token is a word that is neither a keyword nor a constant. */
+export function isFunctionName(token: string): boolean {
+  return /^[\p{L}_]/u.test(token) && ![...KEYWORDS, 'nil', 'true', 'false'].includes(token);
 }
 
 export function isComment({ tokens }: Action): boolean {

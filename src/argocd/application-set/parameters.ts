@@ -1,5 +1,5 @@
 // How Argo CD turns the parameters of a row into text.
-import { isTree, Opaque, Tree, Value } from '../../values/value';
+import { isTree, mapChildren, Opaque, Tree, Value } from '../../values/value';
 
 /** A name as `normalize` gives it, and as the parameters that end in `Normalized` have it. */
 export function normalizeName(name: string): string {
@@ -36,4 +36,25 @@ export function flatten(parameters: Tree): Tree {
     return Object.entries(value).flatMap(([key, child]) => leavesOf(child, `${name}.${key}`));
   };
   return Object.fromEntries(Object.entries(parameters).flatMap(([name, value]) => leavesOf(value, name)));
+}
+
+/** Filling a row into free-form data, such as a `valuesObject` or a list's elements, drops each key whose value is null. */
+export function withoutNulls(value: Value): Value {
+  const kept = isTree(value) ? Object.fromEntries(Object.entries(value).filter(([, child]) => child !== null)) : value;
+  return mapChildren(kept, withoutNulls);
+}
+
+const STRING_MAPS = new WeakSet<Tree>();
+
+/**
+ * Marks a map that is a `map[string]string` in Argo CD, as labels, annotations and a generator's `values` are. In a Go
+ * template, `index` gives empty text for a key that such a map lacks, and `hasKey`, `get` and `dig` refuse it.
+ */
+export function asStringMap(map: Tree): Tree {
+  STRING_MAPS.add(map);
+  return map;
+}
+
+export function isStringMap(map: Tree): boolean {
+  return STRING_MAPS.has(map);
 }

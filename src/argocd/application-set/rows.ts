@@ -1,7 +1,7 @@
 // The rows that a set's generators give. The checks and the preview both run this, each with its own `RowContext`.
 import { joinRows, mergeRows } from './combine';
 import { GENERATOR_KINDS, isCombination, isTemplated, MAX_NESTING } from './generators';
-import { flatten } from './parameters';
+import { flatten, withoutNulls } from './parameters';
 import { ANY_ROW, exactRow, Row } from './row';
 import { select } from './selector';
 import { resultOf, Steps } from './steps';
@@ -111,7 +111,7 @@ function* matrixRows(children: Value[], childRows: ChildRows, context: RowContex
   if (firsts.length === 0) return [];
 
   // Argo CD fills each row of the first generator into the second, but not into the selector beside it.
-  const second = children[1];
+  const second = withoutNulls(children[1]);
   const withSelector = (filled: Value): Value => {
     const selector = valueAt(second, ['selector']);
     return isTree(filled) && selector ? { ...filled, selector } : filled;

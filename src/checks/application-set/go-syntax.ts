@@ -4,14 +4,12 @@ import {
   Action,
   BLOCK_KEYWORDS,
   isComment,
-  KEYWORDS,
+  isFunctionName,
   lexGoTemplate,
   wordsOf,
 } from '../../argocd/application-set/go-template';
 import { Mistake } from '../helpers';
 import { closest } from '../suggest';
-
-const CONSTANTS = ['nil', 'true', 'false'];
 
 export const ESCAPE_FIX = 'or, if the braces are meant for Helm or another tool, write {{`{{ ... }}`}}';
 
@@ -74,8 +72,7 @@ function actionMistake(action: Action, variables: Set<string>): Mistake | undefi
     if (variable && !variables.has(variable)) {
       return [`uses the variable ${variable}, which it never sets`, `set it in the same string, ${ESCAPE_FIX}`];
     }
-    if (!/^[\p{L}_]/u.test(token) || KEYWORDS.includes(token) || CONSTANTS.includes(token) || GO_FUNCTIONS.has(token))
-      continue;
+    if (!isFunctionName(token) || GO_FUNCTIONS.has(token)) continue;
     // A first word with no argument after it is more likely a parameter without its dot.
     const isCall = token !== words[0] || (words.length > 1 && tokens[index + 1].trim() === '');
     const guess = isCall ? closest(token, GO_FUNCTIONS) : undefined;

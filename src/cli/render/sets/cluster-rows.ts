@@ -1,7 +1,7 @@
 // The rows of the clusters generator: one for each cluster that the input declares.
 import { SetContext } from './fill';
 import { LOCAL_CLUSTER } from '../../../argocd/application';
-import { flatten, normalizeName } from '../../../argocd/application-set/parameters';
+import { asStringMap, flatten, normalizeName } from '../../../argocd/application-set/parameters';
 import { exactRow } from '../../../argocd/application-set/row';
 import { select } from '../../../argocd/application-set/selector';
 import { Tree, Value } from '../../../values/value';
@@ -10,22 +10,38 @@ import { listAt, textAt, treeAt } from '../data';
 import { NotRendered } from '../errors';
 import { secretData } from '../secrets';
 
-export function clusterRows({ selector }: Tree, { clusters, spec }: SetContext): Tree[] {
-  if (clusters.length === 0) {
-    throw new NotRendered('its clusters generator needs the clusters, and the input declares none');
-  }
-  const rows = clusters
-    .filter((secret) => isSelected(secret, selector))
-    .map((secret): Tree => {
-      const [name, server, project] = ['name', 'server', 'project'].map((key) => textAt(secretData(secret), key));
-      const { name: _name, namespace: _namespace, finalizers: _finalizers, ...metadata } = treeAt(secret, 'metadata');
-      const row = { name, nameNormalized: normalizeName(name), server, project, metadata };
-      return spec.goTemplate ? row : flatten(row);
-    });
+export function clusterRows({ selector }: Tree, set: SetContext): Tree[] {
+  const selected = clustersOfArgoCd(set).filter((secret) => isSelected(secret, selector));
+  const names = new Set(selected.map((secret) => textAt(secretData(secret), 'name')));
+  if (names.size < selected.length) throw new NotRendered('two clusters have one name, and Argo CD may use either');
+  const rows = selected.map(parametersOf).map((row) => (set.spec.goTemplate ? row : flatten(row)));
   const selectsAll =
     Object.keys(treeAt(selector, 'matchLabels')).length + listAt(selector, 'matchExpressions').length === 0;
   const addsLocal = selectsAll && !rows.some(({ server }) => server === LOCAL_CLUSTER.server);
   return addsLocal ? [...rows, { ...LOCAL_CLUSTER, nameNormalized: LOCAL_CLUSTER.name, project: '' }] : rows;
+}
+
+/** Argo CD reads only the Secrets of its own namespace. If the settings name one without any, the set's is taken. */
+function clustersOfArgoCd({ clusters, settings, namespace }: SetContext): Tree[] {
+  const namespaceOf = (secret: Tree): string => textAt(secret, 'metadata', 'namespace');
+  checkKnown({ 'a cluster': { namespace: clusters.map(namespaceOf) } });
+  const own = clusters.some((secret) => namespaceOf(secret) === settings.argoNamespace)
+    ? settings.argoNamespace
+    : namespace;
+  const found = clusters.filter((secret) => [own, ''].includes(namespaceOf(secret)));
+  if (found.length > 0) return found;
+  const where = clusters.length ? " in Argo CD's namespace" : '';
+  throw new NotRendered(`its clusters generator needs the clusters, and the input declares none${where}`);
+}
+
+function parametersOf(secret: Tree): Tree {
+  const [name, server, project] = ['name', 'server', 'project'].map((key) => textAt(secretData(secret), key));
+  const metadata: Tree = {};
+  for (const key of ['labels', 'annotations']) {
+    const map = treeAt(secret, 'metadata', key);
+    if (Object.keys(map).length > 0) metadata[key] = asStringMap({ ...map });
+  }
+  return { name, nameNormalized: normalizeName(name), server, project, metadata };
 }
 
 function isSelected(secret: Tree, selector: Value | undefined): boolean {

@@ -3,6 +3,7 @@ import { fillForRows, SetContext } from './fill';
 import { renderRows } from './rows';
 import { API_VERSION, RESOURCES_FINALIZER } from '../../../argocd/application';
 import { templatesOf } from '../../../argocd/application-set/generators';
+import { withoutNulls } from '../../../argocd/application-set/parameters';
 import { applyTemplatePatch } from '../../../argocd/application-set/patch';
 import { withValue } from '../../../values/pointer';
 import { isTree, mapChildren, Tree, Value } from '../../../values/value';
@@ -21,12 +22,12 @@ export async function expandSet(manifest: Tree, context: Context, clusters: Tree
   });
   checkTypes(manifest);
 
-  const set: SetContext = { ...context, spec, clusters };
+  const set: SetContext = { ...context, spec, namespace: textAt(manifest, 'metadata', 'namespace'), clusters };
   const applications: Tree[] = [];
   for (const { template, entries } of templatesOf(spec)) {
     for (const entry of entries) {
       const filled = await fillForRows(
-        { template: template ?? {}, patch: templatePatch ?? '' },
+        { template: withoutNulls(template ?? {}), patch: templatePatch ?? '' },
         await renderRows(entry, set),
         set,
       );

@@ -1,7 +1,7 @@
 // Fills rows into a set's templates, with Helm for what the checks leave unknown.
 import { MissingKey, runGoTemplates } from './go-template';
 import {
-  failsOnMissingKey,
+  missingKeyOption,
   fillPlainText,
   mapTemplatedText,
   TemplateFiller,
@@ -13,6 +13,7 @@ import { Context } from '../session';
 /** The set whose rows are being made. */
 export interface SetContext extends Context {
   readonly spec: Tree;
+  readonly namespace: string;
   /** The cluster Secrets that the input declares. */
   readonly clusters: Tree[];
 }
@@ -54,7 +55,7 @@ function textsIn(template: Value, isWanted: (path: Path) => boolean = () => true
 /** For each row, what each text becomes. */
 async function fillTexts(texts: string[], rows: Row[], set: SetContext): Promise<Map<string, string>[]> {
   const results = set.spec.goTemplate
-    ? await runGoTemplates(texts, rows, failsOnMissingKey(set.spec), set)
+    ? await runGoTemplates(texts, rows, missingKeyOption(set.spec), set)
     : rows.map((row) => texts.map((text) => fillPlainText(text, row)));
   return results.map((filled) => new Map(texts.map((text, index) => [text, filled[index]])));
 }
@@ -68,7 +69,7 @@ async function fillOrKeep(text: string, rows: Row[], set: SetContext): Promise<s
   const filled = new Map<Row, string>();
   const tryRows = async (some: Row[]): Promise<void> => {
     try {
-      (await runGoTemplates([text], some, true, set)).forEach(([result], index) => filled.set(some[index], result));
+      (await runGoTemplates([text], some, 'error', set)).forEach(([result], index) => filled.set(some[index], result));
     } catch (error) {
       if (!(error instanceof MissingKey)) throw error;
       // Helm stops at the first row that fails.

@@ -1,13 +1,13 @@
 // The rows of the Git generator: one for each directory, or for each object in a file.
 import * as path from 'node:path/posix';
-import { minimatch } from 'minimatch';
 import { SetContext } from './fill';
 import { flatten, normalizeName } from '../../../argocd/application-set/parameters';
-import { compileGlob } from '../../../argocd/glob';
+import { compilePathPattern } from '../../../argocd/glob';
 import { isTree, Tree, Value } from '../../../values/value';
 import { listAt, textAt, treeAt } from '../data';
 
-export async function gitRows(generator: Tree, { repositories, spec }: SetContext): Promise<Tree[]> {
+export async function gitRows(generator: Tree, set: SetContext): Promise<Tree[]> {
+  const { repositories, spec } = set;
   const revision = textAt(generator, 'revision') || 'HEAD';
   const checkout = await repositories.revision({ url: textAt(generator, 'repoURL'), revision, tagPrefix: '' });
   const files = await repositories.fileNames(checkout);
@@ -17,31 +17,48 @@ export async function gitRows(generator: Tree, { repositories, spec }: SetContex
   };
 
   if (listAt(generator, 'directories').length) {
-    return select(foldersOf(files), listAt(generator, 'directories'), folderMatcher).map((folder) =>
-      withPath({}, folder),
-    );
+    const folders = foldersOf(files);
+    const matching = (pattern: string): string[] => folders.filter(compilePathPattern(pattern) ?? (() => false));
+    return (await select(folders, listAt(generator, 'directories'), matching)).map((folder) => withPath({}, folder));
   }
   if (listAt(generator, 'files').length === 0) throw new Error('a git generator has neither directories nor files');
-  return select(files, listAt(generator, 'files'), fileMatcher).flatMap((file) => {
+  return (await selectFiles(files, listAt(generator, 'files'), set)).flatMap((file) => {
     const objects = [checkout.readYaml(checkout.resolve(checkout.root, file)) ?? {}].flat();
     if (!objects.every(isTree)) throw new Error(`${file} holds neither a map nor a list of maps`);
     return objects.map((object) => withPath(object, path.dirname(file), path.basename(file)));
   });
 }
 
-function select(
+/** The names that a pattern matches and no pattern with `exclude` does. */
+async function select(
   names: string[],
   patterns: Value[],
-  matcherOf: (pattern: string) => (name: string) => boolean,
-): string[] {
-  const [included, excluded] = [false, true].map((exclude) =>
-    patterns
-      .filter((pattern) => Boolean(treeAt(pattern).exclude) === exclude)
-      .map((pattern) => matcherOf(textAt(pattern, 'path'))),
-  );
-  return names.filter(
-    (name) => included.some((matches) => matches(name)) && !excluded.some((matches) => matches(name)),
-  );
+  matching: (pattern: string) => string[] | Promise<string[]>,
+): Promise<string[]> {
+  const [included, excluded] = [new Set<string>(), new Set<string>()];
+  for (const pattern of patterns) {
+    for (const name of await matching(textAt(pattern, 'path')))
+      (treeAt(pattern).exclude ? excluded : included).add(name);
+  }
+  return names.filter((name) => included.has(name) && !excluded.has(name));
+}
+
+const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
+
+/** These would change what a pattern means. */
+const NO_PATHSPEC_SETTINGS = Object.fromEntries(
+  ['LITERAL', 'GLOB', 'NOGLOB', 'ICASE'].map((name) => [`GIT_${name}_PATHSPECS`, '0']),
+);
+
+/** Argo CD asks `git ls-files`. So does this, in an index of the names alone, since a local folder may be no clone. */
+function selectFiles(files: string[], patterns: Value[], { tools, cache }: SetContext): Promise<string[]> {
+  return cache.withScratch(async (cwd) => {
+    const git = (args: string[], input?: string): Promise<string> =>
+      tools.run('git', ['-c', 'core.protectNTFS=false', ...args], { cwd, input, env: NO_PATHSPEC_SETTINGS });
+    await git(['init', '--quiet', '--template=', '--object-format=sha1']);
+    await git(['update-index', '-z', '--index-info'], files.map((file) => `100644 ${EMPTY_BLOB}\t${file}\0`).join(''));
+    return select(files, patterns, async (pattern) => (await git(['ls-files', '-z', '--', pattern])).split('\0'));
+  });
 }
 
 /** Argo CD passes over hidden folders. */
@@ -53,25 +70,6 @@ function foldersOf(files: string[]): string[] {
       .map((_, index, parts) => parts.slice(0, index + 1).join('/')),
   );
   return [...new Set(folders)].filter((folder) => !/(^|\/)\./.test(folder));
-}
-
-/** As Go's path.Match: `**` is no more than `*`. */
-function folderMatcher(pattern: string): (name: string) => boolean {
-  return minimatch.filter(pattern, {
-    noglobstar: true,
-    nobrace: true,
-    noext: true,
-    nonegate: true,
-    nocomment: true,
-    optimizationLevel: 0,
-  });
-}
-
-/** As `git ls-files`: `*` also matches a slash, and a folder stands for all that is in it. */
-function fileMatcher(written: string): (name: string) => boolean {
-  const pattern = path.normalize(written).replace(/\/$/, '');
-  const matches = compileGlob(pattern.replace(/[{}]/g, '\\$&'));
-  return (name) => pattern === '.' || name.startsWith(`${pattern}/`) || Boolean(matches?.(name));
 }
 
 function pathParameters(folder: string, filename: string | undefined, prefix: string, nested: boolean): Tree {

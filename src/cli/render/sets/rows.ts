@@ -2,7 +2,7 @@
 import { clusterRows } from './cluster-rows';
 import { fillForRows, fillSecondGenerator, SetContext } from './fill';
 import { gitRows } from './git-rows';
-import { flatten } from '../../../argocd/application-set/parameters';
+import { asStringMap, flatten } from '../../../argocd/application-set/parameters';
 import { exactRow, Row } from '../../../argocd/application-set/row';
 import { RowContext, rowsOf } from '../../../argocd/application-set/rows';
 import { runAsync } from '../../../argocd/application-set/steps';
@@ -36,6 +36,6 @@ async function withValues(rows: Tree[], generator: Tree, set: SetContext): Promi
   const filled = await fillForRows(template, rows.map(exactRow), set);
   return rows.map((row, index) => ({
     ...row,
-    ...(set.spec.goTemplate ? { values: filled[index] } : flatten({ values: filled[index] })),
+    ...(set.spec.goTemplate ? { values: asStringMap(treeAt(filled[index])) } : flatten({ values: filled[index] })),
   }));
 }
