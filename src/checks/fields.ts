@@ -7,8 +7,8 @@ import { closest, didYouMean } from './suggest';
 import { hasVersion, tooOld } from './versions';
 import { childType, Field, Type } from '../argocd/field-table';
 import { SERVER_METADATA } from '../argocd/server-fields';
-import { isSecretName } from '../findings/secrets';
-import { Fault, isTree, Opaque, Path, Tree, Value, valueAt } from '../values/value';
+import { isInSecretParameter } from '../findings/secrets';
+import { Fault, isTree, Opaque, Path, Tree, Value } from '../values/value';
 
 export const FIELD_RULES = {
   unknown: {
@@ -142,14 +142,6 @@ function wrongType(value: Value, type: Type, path: Path, isSecret: boolean): Fin
   const shown = isSecret || collection || (typeof value === 'string' && value.includes('\n')) ? undefined : value;
   const problem = `must be ${TYPE_NAMES[type.kind]}${collection ? `, not ${collection}` : ''}`;
   return finding(FIELD_RULES.type, path, shown, problem, wrongTypeFix(value, type, path.at(-1)));
-}
-
-/** Whether the path leads through an item of a list, such as a Helm parameter, whose `name` suggests a secret. */
-function isInSecretParameter(root: Value | undefined, path: Path): boolean {
-  return path.some((key, index) => {
-    const name = typeof key === 'number' ? valueAt(root, [...path.slice(0, index + 1), 'name']) : undefined;
-    return name instanceof Opaque || (typeof name === 'string' && isSecretName(name));
-  });
 }
 
 function missingField(parent: Path, key: string): Finding {
