@@ -1,4 +1,4 @@
-// Globs as gobwas/glob and Go's path.Match read them in Argo CD. They run as RE2 expressions, so no match can backtrack.
+// Globs as gobwas/glob and Go's path.Match read them in Argo CD. They run on RE2, so no match can backtrack.
 import { RE2JS } from 're2js';
 
 export type Matcher = (text: string) => boolean;

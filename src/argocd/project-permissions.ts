@@ -1,10 +1,10 @@
 // What a project permits, decided as Argo CD decides it. Tokens leave some matches open, so only a denial is ever
 // certain.
 import { RE2JS } from 're2js';
-import { compileGlob } from './glob';
-import { identity, Manifest, Opaque, Value, valueAt } from '../values/value';
 import { normaliseGitUrl } from './git-url';
+import { compileGlob } from './glob';
 import { keyOf, namespacesOf, normalServer, secretTypeOf } from './secret-values';
+import { identity, Manifest, Opaque, Value, valueAt } from '../values/value';
 
 /** Whether something matches, or `undefined` if that is not known at synth. */
 type MatchResult = boolean | undefined;

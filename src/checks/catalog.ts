@@ -1,5 +1,5 @@
-import { hasOwnLogin, keyOf, normalServer, secretTypeOf } from '../argocd/secret-values';
 import { normaliseGitUrl } from '../argocd/git-url';
+import { hasOwnLogin, keyOf, normalServer, secretTypeOf } from '../argocd/secret-values';
 import { Call, identity, Manifest, Opaque, Value, valueAt } from '../values/value';
 
 /** The Secret types of a repository and of a credential template: first for reading, then for the hydrator's pushes. */

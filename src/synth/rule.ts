@@ -14,7 +14,7 @@ export interface RuleSource {
   /** The source under Argo CD's own keys, such as `repoURL` and `targetRevision`. */
   readonly source: Record<string, any>;
 
-  /** Its Helm values, without value files and parameters. They are empty if it has none, or if synth cannot read them. */
+  /** Its Helm values, without value files and parameters. Empty if it has none, or if synth cannot read them. */
   readonly helmValues: Record<string, any>;
 }
 

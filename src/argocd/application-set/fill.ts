@@ -1,7 +1,5 @@
 // Fills a row into plain placeholders: `{{name}}`, or with `goTemplate` `{{ .name }}`. What any other action of a Go
 // template prints is unknown here.
-import { mayHave, Row } from './row';
-import { GeneratedParameter, Unknown } from './unknown';
 import { isTemplated } from './generators';
 import {
   Action,
@@ -14,6 +12,8 @@ import {
   wordsOf,
 } from './go-template';
 import { needsExponent } from './parameters';
+import { mayHave, Row } from './row';
+import { GeneratedParameter, Unknown } from './unknown';
 import { isTree, itemsOf, mapChildren, Opaque, Path, Value, valueAt } from '../../values/value';
 
 /** A part of a text after a row was filled in. */
@@ -38,7 +38,7 @@ export interface FilledText {
 
 const UNKNOWN_VALUE: Piece = { kind: 'unknown value' };
 
-/** What `goTemplateOptions` say of a missing parameter: `default`, `invalid`, `zero` or `error`. The last one counts. */
+/** What `goTemplateOptions` say of a missing key: `default`, `invalid`, `zero` or `error`. The last one counts. */
 export function missingKeyOption(spec: Value | undefined): string {
   const options = itemsOf(valueAt(spec, ['goTemplateOptions'])).filter((option) => typeof option === 'string');
   return (

@@ -1,7 +1,7 @@
 // The names of a set's applications, as far as they are known without Git, a cluster or a service.
 import { TemplateFiller, Piece } from './fill';
-import { fieldsPatchMaySet } from './patch';
 import { templatesWithRows } from './known-rows';
+import { fieldsPatchMaySet } from './patch';
 import { isTree, Manifest, Opaque, valueAt } from '../../values/value';
 
 export interface KnownApplications {
@@ -22,9 +22,11 @@ export function knownApplications({ spec }: Manifest): KnownApplications {
     const text = valueAt(template, ['metadata', 'name']);
     for (const row of rows) {
       const pieces = typeof text === 'string' ? filler.piecesOf(text, row) : undefined;
-      if (row.certain && pieces?.every((piece) => 'text' in piece))
+      if (row.certain && pieces?.every((piece) => 'text' in piece)) {
         names.add(pieces.map((piece) => piece.text).join(''));
-      else patterns.add(pieces ? patternOf(pieces) : '.*');
+      } else {
+        patterns.add(pieces ? patternOf(pieces) : '.*');
+      }
     }
   }
   return { names: [...names], patterns: [...patterns].map((pattern) => new RegExp(`^${pattern}$`)) };

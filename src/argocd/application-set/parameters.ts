@@ -38,7 +38,7 @@ export function flatten(parameters: Tree): Tree {
   return Object.fromEntries(Object.entries(parameters).flatMap(([name, value]) => leavesOf(value, name)));
 }
 
-/** Filling a row into free-form data, such as a `valuesObject` or a list's elements, drops each key whose value is null. */
+/** Filling a row into free-form data, such as a `valuesObject` or a list's elements, drops keys with a null value. */
 export function withoutNulls(value: Value): Value {
   const kept = isTree(value) ? Object.fromEntries(Object.entries(value).filter(([, child]) => child !== null)) : value;
   return mapChildren(kept, withoutNulls);

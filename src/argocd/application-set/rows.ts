@@ -17,7 +17,7 @@ export interface RowContext {
   readonly goTemplate: boolean;
   /** The rows of a generator that reads Git, clusters or a service. */
   externalRows(kind: string, fields: Tree): Row[] | Promise<Row[]>;
-  /** The second generator of a matrix, filled in for each row of the first. Undefined leaves its placeholders unknown. */
+  /** A matrix's second generator, filled in for each row of the first. Undefined leaves its placeholders unknown. */
   fillGenerator(entry: Value, rows: Row[]): Value[] | undefined | Promise<Value[]>;
   /** Called when a set cannot be expanded. If it does not throw, the rows that are still known are returned. */
   refuse(problem: string): void;
@@ -85,8 +85,9 @@ function elementRows(elements: Value | undefined, path: Path, context: RowContex
 function flatElementRow({ values = {}, ...others }: Tree, context: RowContext): Row {
   const written = [...Object.entries(others), ...(isTree(values) ? Object.entries(values) : [['values', null]])];
   const notText = written.find(([, value]) => typeof value !== 'string');
-  if (notText)
+  if (notText) {
     context.refuse(`${JSON.stringify(notText[0])} in a list generator is not text; quote it, or set goTemplate`);
+  }
   if (!isTree(values)) return { ...exactRow(flatten(others)), openPrefixes: ['values.'] };
   return exactRow(flatten({ ...others, values }));
 }

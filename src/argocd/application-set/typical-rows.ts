@@ -1,7 +1,7 @@
 // The parameters of the generators whose rows only a running Argo CD knows.
+import { isTemplated } from './generators';
 import { ANY_ROW, Row } from './row';
 import { GeneratedParameter, withoutPlaceholders } from './unknown';
-import { isTemplated } from './generators';
 import { isTree, Tree, Value } from '../../values/value';
 
 const TEXT = new GeneratedParameter('text');

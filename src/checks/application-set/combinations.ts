@@ -1,11 +1,11 @@
 // What a matrix and a merge ask of the generators that they combine.
-import { TemplateFiller } from '../../argocd/application-set/fill';
-import { Row } from '../../argocd/application-set/row';
-import { knownRows } from '../../argocd/application-set/known-rows';
-import { soleGenerator } from '../../argocd/application-set/rows';
 import { SET_RULES } from './rules';
-import { GeneratedParameter, withoutPlaceholders } from '../../argocd/application-set/unknown';
+import { TemplateFiller } from '../../argocd/application-set/fill';
 import { isTemplated, LocatedGenerator } from '../../argocd/application-set/generators';
+import { knownRows } from '../../argocd/application-set/known-rows';
+import { Row } from '../../argocd/application-set/row';
+import { soleGenerator } from '../../argocd/application-set/rows';
+import { GeneratedParameter, withoutPlaceholders } from '../../argocd/application-set/unknown';
 import { contains, identity, isKnown, isTree, itemsOf, Path, Value, valueAt } from '../../values/value';
 import { checkEachText, finding } from '../helpers';
 import { Finding } from '../rule';

@@ -1,11 +1,8 @@
 // Fills a set's rows into its templates, and checks each result as the application that it is.
-import { TemplateFiller, FilledText, PlaceholderProblem } from '../../argocd/application-set/fill';
+import { forRow } from './for-row';
 import { checkPlaceholderProblem } from './parameters';
 import { checkFilledPatch, PATCH_PATH, readPatch } from './patch';
-import { Row } from '../../argocd/application-set/row';
 import { checkRowText } from './row-text';
-import { TemplateWithRows, templatesWithRows } from '../../argocd/application-set/known-rows';
-import { forRow } from './for-row';
 import { SET_RULES } from './rules';
 import {
   applicationOf,
@@ -18,12 +15,15 @@ import {
   maskPatchedFields,
   Template,
 } from './template';
-import { prune } from '../../argocd/zero-values';
+import { TemplateFiller, FilledText, PlaceholderProblem } from '../../argocd/application-set/fill';
+import { TemplateWithRows, templatesWithRows } from '../../argocd/application-set/known-rows';
 import { applyTemplatePatch } from '../../argocd/application-set/patch';
+import { Row } from '../../argocd/application-set/row';
+import { prune } from '../../argocd/zero-values';
 import { formatPath } from '../../values/pointer';
+import { sizeOf } from '../../values/size';
 import { contains, identity, isTree, Opaque, Path, Tree, Value, valueAt } from '../../values/value';
 import { Finding, Subject } from '../rule';
-import { sizeOf } from '../../values/size';
 
 /** Rows are filled in until the applications of a template hold this many bytes. */
 const MAX_CHECKED_BYTES = 1_000_000;

@@ -1,12 +1,12 @@
 // The names of a set's applications: each must be valid, and belong to one row of one set and to nothing else.
-import { TemplateFiller } from '../../argocd/application-set/fill';
-import { fieldsPatchMaySet } from '../../argocd/application-set/patch';
-import { Row } from '../../argocd/application-set/row';
-import { templatesWithRows } from '../../argocd/application-set/known-rows';
 import { forRow } from './for-row';
 import { SET_RULES } from './rules';
 import { isTemplate, mayBeSecret, originOf } from './template';
+import { TemplateFiller } from '../../argocd/application-set/fill';
 import { EffectiveTemplate, isTemplated, templatesOf } from '../../argocd/application-set/generators';
+import { templatesWithRows } from '../../argocd/application-set/known-rows';
+import { fieldsPatchMaySet } from '../../argocd/application-set/patch';
+import { Row } from '../../argocd/application-set/row';
 import { identity, isTree, Manifest, Opaque, Path, Value, valueAt } from '../../values/value';
 import { Catalog } from '../catalog';
 import { finding } from '../helpers';

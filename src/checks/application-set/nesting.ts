@@ -1,9 +1,8 @@
 // The lists of generators: that of the spec, and those of each matrix and merge.
 import { checkMatrix, checkMerge } from './combinations';
-import { TemplateFiller } from '../../argocd/application-set/fill';
-import { knownRows } from '../../argocd/application-set/known-rows';
 import { ignored, SET_RULES } from './rules';
 import { checkSelector } from './selectors';
+import { TemplateFiller } from '../../argocd/application-set/fill';
 import {
   GENERATOR_KINDS,
   generatorsOf,
@@ -13,6 +12,7 @@ import {
   MAX_NESTING,
   isNonEmpty,
 } from '../../argocd/application-set/generators';
+import { knownRows } from '../../argocd/application-set/known-rows';
 import { isTree, Path, Tree, Value, valueAt } from '../../values/value';
 import { checkFields, FIELD_RULES } from '../fields';
 import { checkEachTree, finding } from '../helpers';

@@ -1,9 +1,9 @@
 // Placeholders that a row does not fill as their author meant.
-import { PlaceholderProblem } from '../../argocd/application-set/fill';
 import { ESCAPE_FIX } from './go-syntax';
 import { goTemplateOff, isFreeText, isGoSyntax } from './placeholders';
-import { mayHave, Row } from '../../argocd/application-set/row';
 import { SET_RULES } from './rules';
+import { PlaceholderProblem } from '../../argocd/application-set/fill';
+import { mayHave, Row } from '../../argocd/application-set/row';
 import { GeneratedParameter } from '../../argocd/application-set/unknown';
 import { isTree, Opaque, Path, Tree, Value, valueAt } from '../../values/value';
 import { finding } from '../helpers';
@@ -44,8 +44,9 @@ export function checkPlaceholderProblem(
 function parameterAt(parameters: Tree, name: string): Value | undefined {
   let value: Value | undefined = parameters;
   for (const key of name.split('.')) {
-    if (value instanceof Opaque)
+    if (value instanceof Opaque) {
       return value instanceof GeneratedParameter && value.type === 'text' ? undefined : value;
+    }
     value = valueAt(value, [key]);
   }
   return value;

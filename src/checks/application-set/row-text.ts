@@ -1,7 +1,7 @@
 // Argo CD fills a row into YAML text before anything parses it, so a quote, a backslash or a colon in the row can break
 // or change that YAML.
-import { FilledText, Piece } from '../../argocd/application-set/fill';
 import { SET_RULES } from './rules';
+import { FilledText, Piece } from '../../argocd/application-set/fill';
 import { isTree, Path, Value } from '../../values/value';
 import { parseYaml } from '../../yaml/values';
 import { finding } from '../helpers';

@@ -1,7 +1,7 @@
 // Argo CD takes any strategy, and does without whatever part of it makes no sense.
-import { fieldsPatchMaySet } from '../../argocd/application-set/patch';
 import { SET_RULES } from './rules';
 import { isTemplated, templatesOf } from '../../argocd/application-set/generators';
+import { fieldsPatchMaySet } from '../../argocd/application-set/patch';
 import { isTree, Opaque, Tree, Value, valueAt } from '../../values/value';
 import { below, checkEachTree, finding } from '../helpers';
 import { Finding, Subject } from '../rule';

@@ -1,10 +1,10 @@
 // A set's templates, checked as the applications that they become, whatever the rows are.
 import { PATCH_PATH } from './patch';
-import { fieldsPatchMaySet } from '../../argocd/application-set/patch';
 import { ignored, SET_RULES } from './rules';
-import { Unknown, withoutPlaceholders } from '../../argocd/application-set/unknown';
 import { CASCADE_FINALIZERS, RESOURCES_FINALIZER } from '../../argocd/application';
 import { LocatedGenerator, isNonEmpty, templatesOf } from '../../argocd/application-set/generators';
+import { fieldsPatchMaySet } from '../../argocd/application-set/patch';
+import { Unknown, withoutPlaceholders } from '../../argocd/application-set/unknown';
 import { isSecretName } from '../../findings/secrets';
 import { parsePointer } from '../../values/pointer';
 import {

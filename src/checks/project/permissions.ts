@@ -1,16 +1,16 @@
 // An application against its project. Each denial is a warning: a global project, or a scoped repository or cluster
 // that the stack does not show, may grant more.
 import { Mistake } from './dead-patterns';
-import { Denial, ProjectPermissions, ResolvedDestination, TextIfKnown, textAt } from '../../argocd/project-permissions';
 import { matchesField } from './resource-lists';
 import { WindowCoverage } from './window-coverage';
 import { LOCAL_CLUSTER, sourcesOf } from '../../argocd/application';
+import { Denial, ProjectPermissions, ResolvedDestination, TextIfKnown, textAt } from '../../argocd/project-permissions';
+import { isEksArn, keyOf, normalServer } from '../../argocd/secret-values';
 import { Finding, Rule } from '../../findings/finding';
 import { identity, isTree, itemsOf, Manifest, Opaque, Path, Tree, Value, valueAt } from '../../values/value';
 import { Catalog } from '../catalog';
 import { Subject, Suite } from '../rule';
 import { checkClusterNamespace, checkCredentials, USE_RULES } from '../secrets/uses';
-import { isEksArn, keyOf, normalServer } from '../../argocd/secret-values';
 import { hasVersion } from '../versions';
 
 const PERMISSION_RULES = {

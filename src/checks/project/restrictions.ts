@@ -58,8 +58,9 @@ function checkNamespace({ manifest: { metadata }, controlPlaneNamespace }: Subje
 function checkRepositories({ sourceRepos }: Tree): Finding[] {
   const findings = itemsOf(sourceRepos).flatMap((value, index) => {
     const path = ['spec', 'sourceRepos', index];
-    if (value !== '!*')
+    if (value !== '!*') {
       return typeof value === 'string' ? unmatchablePattern(path, value, unmatchableRepositoryGlob(value)) : [];
+    }
     // After a "!", the star stops at a slash like any other.
     const problem = notEditable('allows every URL with a "/" in it, instead of denying all');
     return { rule: RESTRICTION_RULES.denyAll, path, value, problem, fix: DENY_ALL_FIX };
@@ -99,8 +100,9 @@ function checkDestination(entry: Tree, entries: Value[], path: Path, subject: Su
   const findings = ['server', 'name', 'namespace'].flatMap((key) => {
     const value = entry[key];
     if (typeof value !== 'string') return [];
-    if (value !== '!*')
+    if (value !== '!*') {
       return unmatchablePattern([...path, key], value, unmatchableDestinationGlob(key, value.replace(/^!/, '')));
+    }
     return {
       rule: RESTRICTION_RULES.denyAll,
       path: [...path, key],

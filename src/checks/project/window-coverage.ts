@@ -1,7 +1,7 @@
 // Argo CD compares a window's `clusters` with the destination as the application writes it, and never looks the cluster
 // up.
-import { ResolvedDestination, TextIfKnown } from '../../argocd/project-permissions';
 import { compileGlob, Matcher } from '../../argocd/glob';
+import { ResolvedDestination, TextIfKnown } from '../../argocd/project-permissions';
 import { identity, isTree, itemsOf, Tree, Value } from '../../values/value';
 
 /** An application as a window sees it. */

@@ -1,8 +1,8 @@
 // The Secret of a cluster, and the JSON in its key `config`.
 import { checkKeys, ValueFormat, isLiteral, keyFinding, Keys, literalSecret } from './keys';
 import { SECRET_RULES } from './rules';
-import { namespacesOf, normalServer } from '../../argocd/secret-values';
 import { LOCAL_CLUSTER } from '../../argocd/application';
+import { namespacesOf, normalServer } from '../../argocd/secret-values';
 import { Finding, Rule } from '../../findings/finding';
 import { Call, isTree, Opaque, Path, Tree, Value, valueAt } from '../../values/value';
 import { isValidNamespace, NAMESPACE_PROBLEM } from '../metadata';

@@ -1,8 +1,8 @@
 // The Secrets of repositories and of credential templates.
 import { checkKeys, keyFinding, Keys, textFormat } from './keys';
 import { SECRET_RULES } from './rules';
-import { textWithTokenMarks } from '../../argocd/secret-values';
 import { isSshUrl } from '../../argocd/git-url';
+import { textWithTokenMarks } from '../../argocd/secret-values';
 import { Finding } from '../../findings/finding';
 import { Tree } from '../../values/value';
 import { Subject } from '../rule';

@@ -1,6 +1,6 @@
 // An application against the Secrets of its repositories and of its cluster.
-import { hasOwnLogin, keyOf, namespacesOf, secretName, secretTypeOf } from '../../argocd/secret-values';
 import { sourcesOf } from '../../argocd/application';
+import { hasOwnLogin, keyOf, namespacesOf, secretName, secretTypeOf } from '../../argocd/secret-values';
 import { Finding, Rule } from '../../findings/finding';
 import { isKnown, Manifest, Value, valueAt } from '../../values/value';
 import { Catalog } from '../catalog';

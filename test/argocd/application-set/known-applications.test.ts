@@ -1,3 +1,4 @@
+import { knownApplications } from '../../../src/argocd/application-set/known-applications';
 import {
   DEV,
   gen,
@@ -11,7 +12,6 @@ import {
   template,
   TOKEN,
 } from '../../checks/application-set/support';
-import { knownApplications } from '../../../src/argocd/application-set/known-applications';
 
 const named = (name: unknown) => template({ name });
 const folders = git({ directories: [{ path: '*' }] });

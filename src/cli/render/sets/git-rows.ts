@@ -37,8 +37,9 @@ async function select(
 ): Promise<string[]> {
   const [included, excluded] = [new Set<string>(), new Set<string>()];
   for (const pattern of patterns) {
-    for (const name of await matching(textAt(pattern, 'path')))
+    for (const name of await matching(textAt(pattern, 'path'))) {
       (treeAt(pattern).exclude ? excluded : included).add(name);
+    }
   }
   return names.filter((name) => included.has(name) && !excluded.has(name));
 }

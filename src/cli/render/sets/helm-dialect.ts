@@ -83,8 +83,9 @@ function lookUp({ variable, keys }: FieldChain, missingKey: string): string {
     const hasKey = `(hasKey ${map} "${key}")`;
     parent = `(${map}).${key}`;
     if (missingKey === 'error') guards.push(`(or ${isOther} ${hasKey} (fail "map has no entry for key \\"${key}\\""))`);
-    if (!isLast)
+    if (!isLast) {
       guards.push(`(or ${isOther} (not ${hasKey}) (not (kindIs "invalid" ${parent})) (fail "${key} is null"))`);
+    }
   }
   return guards.length ? `(and ${guards.join(' ')} ${parent})` : parent;
 }
