@@ -3,7 +3,8 @@
 const { default: Sequencer } = require('@jest/test-sequencer');
 
 const LONGEST_FIRST = [
-  /test\/(cluster\/(examples|drift)|corpus\/(sets|adoption)|packages\/(go|git))\.test/,
+  /cluster\/(examples|drift|upgrade|validate)\.test/,
+  /(live\/(wait-deploy|life|corrections)|corpus\/(sets|adoption)|packages\/(go|git))\.test/,
   /test\/(cluster\/|packages\/(python|npm)\.test)/,
   /\/(round-trip|include|stacks|docs)\.test/,
   /./,
