@@ -48,6 +48,39 @@ describeCluster('refactoring', { trimmed: true }, (plane, controller) => {
     await workspace.assertEmptyPlan();
   });
 
+  test.each(['terraform', 'tofu'] as const)(
+    'with %s, dropping the kubectl provider stops the deploy',
+    async (binary) => {
+      const name = `dropped-${binary}`;
+      const workspace = new Workspace(plane, { backend: 'none', binary });
+      await workspace.deploy((stack) => oneApp(name)(stack, bothProviders(stack).kubectl));
+      const uid = await uidOf(name);
+      const adopted = oneApp(name, { importExisting: true });
+
+      await workspace.synth((stack) => adopted(stack, addProvider(stack, plane, 'kubernetes'))).init();
+      expect(await workspace.fail('apply')).toContain('Provider configuration not present');
+      await workspace.deploy((stack) => adopted(stack, bothProviders(stack).kubernetes));
+      await workspace.deploy((stack) => adopted(stack, addProvider(stack, plane, 'kubernetes')));
+      expect(await plane.get(name)).not.toHaveProperty('metadata.deletionTimestamp');
+      expect(await uidOf(name)).toBe(uid);
+    },
+  );
+
+  test('a prefix can be added while movedFrom is still set', async () => {
+    const movedFrom = 'module.old.kubernetes_manifest.app[0]';
+    const workspace = new Workspace(plane);
+    await workspace.deploy(oneApp('settled', { movedFrom }));
+    const output = await workspace.deploy(
+      (stack) =>
+        new ArgoApplication(new ArgoCd(stack, 'argo', { logicalIdPrefix: 'team' }), 'settled', {
+          source: chart('1.0.0'),
+          destination: { namespace: 'web' },
+          movedFrom,
+        }),
+    );
+    expect(output).toContain('0 added, 0 changed, 0 destroyed');
+  });
+
   /** A module with one resource that manages the application. */
   function moduleWith(type: string, name: string): Declare {
     const manifest = liveApp(name, {}, { finalizers: [CASCADE] });

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { TerraformResource, TerraformVariable } from 'cdktf';
 import { parse } from 'yaml';
-import { ArgoApplication, ArgoApplicationProps, ArgoProject, Source } from '../../src';
+import { ArgoApplication, ArgoApplicationProps, ArgoProject, DeletionPolicy, Source } from '../../src';
 import { describeCluster } from '../support/cluster';
 import { application, configMap } from '../support/preview';
 import { RepositoryServer } from '../support/repository-server';
@@ -79,6 +79,27 @@ describeCluster('validate', { kinds: ['Application', 'AppProject'], trimmed: tru
       expect(await plane.get(name)).toMatchObject({ metadata: { uid }, spec: { source: { targetRevision: '2.0.0' } } });
       await workspace.assertEmptyPlan();
       expect(await deploy({ source: chart({}, '2.0.0'), labels: { a: 'b' } }).run('apply')).not.toContain('renders to');
+    });
+
+    test('a rename deletes nothing until the validation has passed', async () => {
+      const [before, after] = [`before-${backend}`, `after-${backend}`];
+      const workspace = new Workspace(plane, { backend });
+      const deploy = (name: string, version: string, logicalId?: string) =>
+        workspace.synth(
+          app(name, () => ({ source: chart({}, version), deletionPolicy: DeletionPolicy.ORPHAN, logicalId })),
+        );
+      const existing = async () => [Boolean(await plane.get(before)), Boolean(await plane.get(after))];
+      await deploy(before, '1.0.0').run('apply');
+
+      expect(await deploy(after, '9.9.9').fail('apply')).toContain('"9.9.9" not found');
+      expect(await workspace.fail('apply')).toContain('"9.9.9" not found');
+      expect(await existing()).toEqual([true, false]);
+      await deploy(after, '1.0.0').run('apply');
+      expect(await existing()).toEqual([false, true]);
+
+      // With the address kept, Terraform replaces the resource.
+      expect(await deploy(before, '9.9.9', `application_${after}`).fail('apply')).toContain('"9.9.9" not found');
+      expect(await existing()).toEqual([false, true]);
     });
 
     test.each(['JSON', 'HCL'])(

@@ -196,6 +196,7 @@ export class ArgoApplication extends ArgoObject {
   }
 }
 
+/** What the constructor, `render` and `renderYaml` share. */
 function define(options: ApplicationOptions): Definition {
   return {
     kind: 'Application',

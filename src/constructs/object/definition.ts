@@ -8,7 +8,9 @@ import { Marker } from '../../values/marker';
 
 /** The part of a manifest that comes from a kind's own props, as the user gave it. */
 export interface Content {
-  /** Beside the name, the namespace, and the user's labels and annotations. */
+  /**
+   * What the kind writes itself. `declareObject` adds the name, the namespace, and the user's labels and annotations.
+   */
   readonly metadata?: { readonly labels?: Record<string, string>; readonly finalizers?: unknown };
   readonly [field: string]: unknown;
 }
