@@ -1,6 +1,5 @@
 // A gate is a resource beside an object that holds the deploy back. If it fails, Terraform taints the gate and not the
 // object, so every later deploy tries it again.
-import * as path from 'node:path';
 import { TerraformAsset, TerraformProvider, TerraformResource, TerraformStack } from 'cdktf';
 import { Construct } from 'constructs';
 import { parseDuration } from '../../values/duration';
@@ -12,9 +11,9 @@ import { isHiddenAtPlan } from '../backends/sensitivity';
 import { Body } from '../block';
 import { expression } from '../expression';
 import { addressOf, generatedResource } from '../generated-resource';
+import { PROGRAM_PATH } from '../program-path';
 import { fromTerraform } from '../tokens';
 
-const PROGRAM = path.join(__dirname, '../../../lib/bin/cdktf-argocd.cjs');
 const ASSET_ID = 'cdktf-argocd-program';
 
 /** Linux takes at most 128 KB in one environment variable. */
@@ -53,7 +52,7 @@ export class ProgramGate extends Gate {
     const stack = TerraformStack.of(this);
     this.program =
       (stack.node.tryFindChild(ASSET_ID) as TerraformAsset | undefined) ??
-      new TerraformAsset(stack, ASSET_ID, { path: PROGRAM });
+      new TerraformAsset(stack, ASSET_ID, { path: PROGRAM_PATH });
   }
 
   /** Runs `wait` after each change to the object, or to what counts as rolled out. */
