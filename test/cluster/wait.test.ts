@@ -95,9 +95,11 @@ describeCluster("the provider's wait", {}, (plane, controller) => {
       const { uid } = (await plane.get(name)).metadata;
       if (backend === 'kubernetes') {
         expect(await workspace.fail('apply')).toContain('Cannot create resource that already exists');
+        expect(await deployFailing({ waitOptions: undefined })).toContain('Cannot create resource that already exists');
         await workspace.run('untaint', `kubernetes_manifest.application_${name}`);
       } else {
         expect(await workspace.fail('apply')).toMatch(TIMED_OUT);
+        expect(await deployFailing({ waitOptions: undefined, timeouts: undefined })).toContain('(the sync failed)');
       }
 
       controller.set(name, { health: 'Degraded' });

@@ -7,6 +7,7 @@ import { CLUSTERS, REFUSED_SETS, SET_FILES, setsFor } from './render-sets';
 import { REFUSED, RENDERED } from './render-sources';
 import { withSession } from '../../src/cli/render/session';
 import { expandSet } from '../../src/cli/render/sets/expand';
+import { GeneratedSpecs } from '../../src/cli/wait/generated-specs';
 import { describeLive } from '../support/live';
 import { OciRegistry } from '../support/oci-registry';
 import { application, PreviewFolder } from '../support/preview';
@@ -110,11 +111,16 @@ describeLive('beside Argo CD', (argo) => {
       );
 
     test.each(Object.keys(setsFor('')))('%s gives the same applications', async (name) => {
-      const { theirs, ours } = await expandBoth(name, setsFor(argo.repositories.gitUrl('sets'))[name]);
+      const spec: any = setsFor(argo.repositories.gitUrl('sets'))[name];
+      const { theirs, ours } = await expandBoth(name, spec);
       expect({ code: theirs.code, output: theirs.code && theirs.output }).toEqual({ code: 0, output: 0 });
       const expected = [JSON.parse(theirs.stdout)].flat();
       expect(expected).not.toEqual([]);
       expect(essence(await ours())).toEqual(essence(expected));
+      // The wait must take none of them for an application that the set has not updated.
+      const specs = new GeneratedSpecs({ metadata: {}, spec });
+      expect(expected.flatMap((generated) => specs.judge(generated, false) ?? [])).toEqual([]);
+      expect(Object.keys(essence(expected))).toEqual(expect.arrayContaining(specs.names));
     });
 
     test.each(Object.keys(REFUSED_SETS))('%s fails in both', async (name) => {
