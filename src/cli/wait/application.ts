@@ -26,7 +26,7 @@ export const isLocal = ({ spec: { destination } }: Application): boolean =>
 export const isStartedByWatcher = ({ operation }: Application): boolean =>
   operation?.initiatedBy?.username === USERNAME;
 
-/** The Applications and ApplicationSets among an application's resources, but for those that its source no longer has. */
+/** The Applications and ApplicationSets among an application's resources, except those that wait to be pruned. */
 export function childrenOf({ metadata, status }: Application): Target[] {
   return (status?.resources ?? [])
     .filter(({ group, requiresPruning, hook }) => group === 'argoproj.io' && !requiresPruning && !hook)

@@ -51,8 +51,9 @@ export function differences(declared: Value | undefined, live: Value | undefined
   if (!declared && live === 'default' && path.join('.') === 'spec.project') return [];
 
   const nameOf = itemNaming(path);
-  if (nameOf)
+  if (nameOf) {
     return listDifferences(Array.isArray(declared) ? declared : [], Array.isArray(live) ? live : [], path, nameOf);
+  }
   if (isTree(declared) || (declared == null && isTree(live))) {
     const keys = new Set([declared, live].flatMap((value) => (isTree(value) ? Object.keys(value) : [])));
     return [...keys].flatMap((key) => differences(valueAt(declared, [key]), valueAt(live, [key]), [...path, key]));

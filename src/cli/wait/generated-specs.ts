@@ -3,11 +3,11 @@
 import { DEPLOYED_FIELDS, differences, PartlyKnownText } from './differences';
 import { fieldName, summarize } from './messages';
 import { Verdict } from './verdict';
-import { Application, ApplicationSet } from '../../argocd/types.generated';
 import { Piece, TemplateFiller } from '../../argocd/application-set/fill';
+import { templatesWithRows } from '../../argocd/application-set/known-rows';
 import { fieldsPatchMaySet } from '../../argocd/application-set/patch';
 import { Row } from '../../argocd/application-set/row';
-import { templatesWithRows } from '../../argocd/application-set/known-rows';
+import { Application, ApplicationSet } from '../../argocd/types.generated';
 import { parsePointer, startsWith, withValue } from '../../values/pointer';
 import { isTree, Opaque, Path, Tree, Value, valueAt } from '../../values/value';
 

@@ -52,7 +52,7 @@ export function nameOf({ kind = '', namespace, name, hookType }: ResourceName, s
   return sensitive ? what : `${what} ${namespace ? `${namespace}/` : ''}${name}`;
 }
 
-/** Names a field. The keys in Helm values and in a generator's rows are the user's, so a sensitive object hides them. */
+/** Names a field. The keys in Helm values and in a generator's rows are hidden for a sensitive object. */
 export function fieldName(path: Path, sensitive: boolean): string {
   const freeForm = sensitive ? path.findIndex((key) => key === 'valuesObject' || key === 'elements') : -1;
   return formatPath(freeForm < 0 ? path : path.slice(0, freeForm + 1));

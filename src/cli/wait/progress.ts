@@ -58,7 +58,7 @@ export class Progress {
     }
   }
 
-  /** What the readings so far mean at this time. `outdated` is the verdict on an application that lags behind its set. */
+  /** What the readings mean now. `outdated` is the verdict on an application that lags behind its set. */
   public judge(settings: WaitSettings, now: number, outdated?: Verdict): Verdict {
     const verdict = outdated ?? this.judgeReading(settings, now);
     const isRefreshDue = now - this.freshAt >= RECHECK_MILLISECONDS;

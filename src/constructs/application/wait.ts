@@ -124,8 +124,9 @@ export function checkWaitOptions(options: WaitOptions | undefined, path: Path): 
   if (!isKnown(capture(health ?? []))) refuse('health', 'must be known at synth', 'list members of HealthStatus');
   if (grace !== undefined) findings.push(...checkDuration([...path, 'grace'], grace));
   for (const [prop, value] of Object.entries({ grace, sync, children })) {
-    if (value && failFast === false)
+    if (value && failFast === false) {
       refuse(prop, 'needs failFast', 'set waitOptions.failFast to true, or leave it out');
+    }
   }
   return findings;
 }

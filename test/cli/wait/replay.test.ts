@@ -14,11 +14,7 @@ const STEP = 200;
  */
 function replay(readings: Recorded[], settings: Partial<WaitSettings> = {}, manifest = readings[0].object) {
   const target: Target = { kind: 'Application', ...readings[0].object.metadata };
-  const rollout = new Rollout(
-    target,
-    { ...DEFAULTS, ...settings },
-    { manifest, ignoreChanges: [] },
-  );
+  const rollout = new Rollout(target, { ...DEFAULTS, ...settings }, { manifest, ignoreChanges: [] });
   const reports: (Report & { at: number })[] = [];
   for (const [index, { at, object }] of readings.entries()) {
     rollout.observe({ target, object });
