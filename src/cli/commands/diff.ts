@@ -1,14 +1,15 @@
 // `cdktf-argocd diff`
 import { Command } from 'commander';
-import { addFolder, addPreviewOptions, Format, PreviewOptions, settingsOf } from './options';
+import { addFolder, addPreviewOptions, Format, PATH_HELP, PreviewOptions, settingsOf } from './options';
 import { CommandResult } from './result';
 import { toComment } from '../diff/comment';
 import { diff } from '../diff/diff';
 import { renderSides } from '../diff/render-sides';
-import { Report } from '../diff/report';
+import { Report, toReport } from '../diff/report';
 import { toText } from '../diff/text';
+import { setUnreadAside } from '../diff/unread';
 import { Input } from '../input/declared';
-import { InputLoader } from '../input/load';
+import { loadPaths, pathBeforeChange } from '../input/paths';
 import { loadPlan } from '../input/plan';
 import { printable } from '../io/terminal';
 import { isClone, LocalFolders } from '../render/fetch/repositories';
@@ -37,7 +38,7 @@ export function define(command: Command): void {
   addPreviewOptions(command)
     .description(DESCRIPTION)
     .usage('[options] (OLD NEW | --plan PLAN)')
-    .argument('[OLD]', "a cdktf.out, a stack's folder, or YAML files")
+    .argument('[OLD]', PATH_HELP)
     .argument('[NEW]', 'the same, after the change')
     .option('--old-repo <URL=DIR>', 'the folder for the old side (default: the commits of the --repo clone)', addFolder)
     .option(
@@ -53,16 +54,16 @@ export async function run(
 ): Promise<CommandResult> {
   const paths = [oldPath, newPath].filter((start) => start !== undefined);
   if (paths.length !== (options.plan === undefined ? 2 : 0)) throw new Error('diff needs OLD and NEW, or --plan PLAN');
-  const inputs = await loadSides(paths, options);
   const old = oldFolders(options);
   const folders = [old.folders, options.repo];
+  const { inputs, ...unread } = setUnreadAside(await loadSides(paths, old.folders, options));
 
   const { app: apps = [], jobs } = options;
   const [before, after] = await withSession(settingsOf(options, inputs), (session) => {
     const sides = inventoriesOf(inputs.map((input, side) => ({ input, context: session.context(folders[side]) })));
     return renderSides(sides, { apps, jobs });
   });
-  const report = diff(before, after, apps);
+  const report = toReport([...unread.changes, ...diff(before, after, apps).objects]);
   // The output often goes to a file, and the log should still say why the command failed.
   const failures = report.objects
     .filter(({ problem }) => problem?.status === 'failed' && !process.stdout.isTTY)
@@ -70,20 +71,24 @@ export async function run(
   return {
     outcome: report.summary.failed ? 'trouble' : report.objects.length ? 'changed' : 'passed',
     output: WRITERS[options.format](report),
-    notes: [...old.notes, ...inputs.flatMap(({ notes }) => notes), ...failures],
+    notes: [...old.notes, ...inputs.flatMap(({ notes }) => notes), ...unread.notes, ...failures],
   };
 }
 
-async function loadSides(paths: string[], options: Options): Promise<Input[]> {
+async function loadSides(paths: string[], oldRepo: LocalFolders, options: Options): Promise<Input[]> {
   const { plan } = options;
   if (plan !== undefined) {
     const timeout = Math.max(options.timeout, LEAST_PLAN_TIMEOUT);
     return withSession({ ...settingsOf(options, []), timeout }, (session) => loadPlan(plan, session));
   }
-  const loader = new InputLoader();
-  const inputs = paths.map((start) => loader.load(start));
+  const inputs = await withSession(settingsOf(options, []), async (session) => {
+    const after = { start: paths[1], folders: options.repo };
+    const before = await pathBeforeChange({ start: paths[0], folders: oldRepo }, after, session);
+    return loadPaths([before, after], options.values ?? [], session);
+  });
   if (inputs.every(({ objects }) => objects.length === 0)) {
-    throw new Error(`there is no object of Argo CD in ${paths.join(' or ')}`);
+    const reasons = new Set(inputs.flatMap(({ unread = [] }) => unread.map(({ problem }) => problem.reason)));
+    throw new Error([`there is no object of Argo CD in ${paths.join(' or ')}`, ...reasons].join('\n'));
   }
   return inputs;
 }

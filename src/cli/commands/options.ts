@@ -10,12 +10,15 @@ import { isFolder } from '../render/files';
 import { Settings } from '../render/session';
 import { readBuildOptions } from '../render/sources/kustomize';
 
+export const PATH_HELP = "a cdktf.out, a stack's folder, YAML files, or a chart or a kustomization of Applications";
+
 const FORMATS = ['text', 'markdown', 'json'] as const;
 export type Format = (typeof FORMATS)[number];
 
 /** Commander names each field after its option. */
 export interface PreviewOptions {
   readonly app?: string[];
+  readonly values?: string[];
   readonly repo?: LocalFolders;
   readonly branch?: string;
   readonly format: Format;
@@ -32,6 +35,7 @@ export interface PreviewOptions {
 export function addPreviewOptions(command: Command): Command {
   return command
     .option('--app <NAME>', 'only this application, or those of this set; can be repeated', addName)
+    .option('--values <FILE>', 'a values file for a PATH that is a chart; can be repeated', addName)
     .option('--repo <URL=DIR>', 'read a repository from a local folder; can be repeated', addFolder)
     .option('--branch <NAME>', "the branch that a clone's working files stand for (default: the default branch)")
     .addOption(new Option('--format <FORMAT>').choices(FORMATS).default('text'))

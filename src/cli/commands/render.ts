@@ -1,9 +1,9 @@
 // `cdktf-argocd render`
 import { Command } from 'commander';
-import { addPreviewOptions, Format, PreviewOptions, settingsOf } from './options';
+import { addPreviewOptions, Format, PATH_HELP, PreviewOptions, settingsOf } from './options';
 import { CommandResult } from './result';
 import { writeYaml } from '../../yaml/writer';
-import { InputLoader } from '../input/load';
+import { loadPaths } from '../input/paths';
 import { codeBlock, fold } from '../io/markdown';
 import { indented, oneLine, printable } from '../io/terminal';
 import { hasResources, inventoriesOf } from '../render/inventory';
@@ -21,27 +21,40 @@ interface Options extends PreviewOptions {
 export function define(command: Command): void {
   addPreviewOptions(command)
     .description(DESCRIPTION)
-    .argument('<PATH>', "a cdktf.out, a stack's folder, or YAML files")
+    .argument('<PATH>', PATH_HELP)
     .option('--show-secrets', 'print the values of Secrets and of sensitive applications');
 }
 
 export async function run(start: string, options: Options): Promise<CommandResult> {
-  const input = new InputLoader().load(start);
+  const [input] = await withSession(settingsOf(options, []), (session) =>
+    loadPaths([{ start, folders: options.repo }], options.values ?? [], session),
+  );
+  const unread = (input.unread ?? []).map(({ kind, origin, problem }): Rendered => ({
+    kind,
+    name: origin,
+    ...problem,
+    resources: [],
+  }));
   if (!input.objects.some(hasResources)) {
-    return { outcome: 'trouble', notes: [...input.notes, `there is no Application or ApplicationSet in ${start}`] };
+    const notes = [...input.notes, ...problemsIn(unread), `there is no Application or ApplicationSet in ${start}`];
+    return { outcome: 'trouble', notes };
   }
 
   const { jobs, app: apps = [], showSecrets = false } = options;
-  const results = await withSession(settingsOf(options, [input]), (session) => {
+  const rendered = await withSession(settingsOf(options, [input]), (session) => {
     const [inventory] = inventoriesOf([{ input, context: session.context(options.repo) }]);
     return renderAll(inventory, { jobs, apps, showSecrets });
   });
-  const problems = results.filter(({ reason }) => reason).map((result) => `${titleOf(result)}: ${result.reason}`);
+  const results = [...unread, ...rendered];
   return {
     outcome: results.some(({ status }) => status === 'failed') ? 'trouble' : 'passed',
     output: WRITERS[options.format](results),
-    notes: [...input.notes, ...problems],
+    notes: [...input.notes, ...problemsIn(results)],
   };
+}
+
+function problemsIn(results: Rendered[]): string[] {
+  return results.filter(({ reason }) => reason).map((result) => `${titleOf(result)}: ${result.reason}`);
 }
 
 const WRITERS: Record<Format, (results: Rendered[]) => string> = {

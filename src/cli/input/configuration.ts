@@ -1,6 +1,6 @@
 // What a stack's Terraform file has beside the library's own objects: resources that were declared without our
 // constructs or changed by a raw override, and the user's `moved` and `removed` blocks. No expression is evaluated.
-import { FoundObject, mayHoldArgoObject, objectOf, RESOURCE_TYPES, unreadable } from './terraform';
+import { FoundObject, mayHoldArgoObject, objectOf, REAPPLY_ADDRESS, RESOURCE_TYPES, unreadable } from './terraform';
 import { Move } from '../../values/manifests-file';
 import { isUnknown, unknown } from '../../values/unknown';
 import { isTree, put, Tree, Value } from '../../values/value';
@@ -58,6 +58,7 @@ export function scanHclConfiguration(text: string): Configuration {
     const [, type, name] = /^resource "([^"]+)" "([^"]+)"/.exec(block) ?? [];
     if (!RESOURCE_TYPES.includes(type)) return [];
     const address = `${type}.${name}`;
+    if (REAPPLY_ADDRESS.test(address) && argument(block, 'apply_only') === 'true') return [];
     const reason = 'its manifest is only in HCL, which is not read; synthesize the stack as JSON, or use "diff --plan"';
     const read = (identity?: Tree): FoundObject | undefined =>
       identity || mayHoldArgoObject(type, block) ? unreadable(address, block.trim(), reason, identity) : undefined;

@@ -45,8 +45,19 @@ export interface Stack {
   readonly moved: ReadonlyMap<string, string>;
 }
 
+/** A part of a PATH that may hold objects, but cannot be read. */
+export interface Unread {
+  readonly kind: 'File' | 'Folder';
+  /** Its name within the PATH. */
+  readonly origin: string;
+  /** Its text, or a hash of its files. It tells whether a change has touched it, and is never printed. */
+  readonly content?: string;
+  readonly problem: Problem;
+}
+
 export interface Input {
   readonly objects: Declared[];
+  readonly unread?: Unread[];
   /** Empty for YAML, and for a plan, which gives each resource its `action`. */
   readonly stacks: Stack[];
   /** What the user should know about how the input was read. */
@@ -56,6 +67,7 @@ export interface Input {
 export function joinInputs(inputs: Input[]): Input {
   return {
     objects: inputs.flatMap(({ objects }) => objects),
+    unread: inputs.flatMap(({ unread = [] }) => unread),
     stacks: inputs.flatMap(({ stacks }) => stacks),
     notes: [...new Set(inputs.flatMap(({ notes }) => notes))],
   };

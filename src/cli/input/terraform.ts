@@ -10,6 +10,9 @@ export const RESOURCE_TYPES = ['kubernetes_manifest', 'kubectl_manifest', 'kuber
 /** The field manager of the resource that only waits for an object. */
 const WAIT_MANAGER = 'cdktf-argocd-wait';
 
+/** The resource that applies one of the library's objects a second time. */
+export const REAPPLY_ADDRESS = /(^|\.)kubectl_manifest\.reapply_/;
+
 const ARGO_API_OR_LABEL = /argoproj\.io\/(v1alpha1|secret-type)/;
 /** In YAML, JSON or HCL, with or without quotes. */
 const LITERAL_API_VERSION = /\bapiVersion\\*"?\s*[:=]\s*\\*["']?([\w.-]+\/)?v\d/;
@@ -21,7 +24,8 @@ export type FoundObject = Pick<Declared, 'manifest' | 'sensitive' | 'problem'>;
  * than its values where those are unknown.
  */
 export function objectOf(type: string, address: string, values: Tree, code?: string): FoundObject | undefined {
-  if (values.field_manager === WAIT_MANAGER) return undefined;
+  if (values.field_manager === WAIT_MANAGER || (values.apply_only === true && REAPPLY_ADDRESS.test(address)))
+    return undefined;
   const manifest = manifestOf(type, values);
   const sensitive = listAt(values, 'sensitive_fields').includes('spec');
   if (isArgoObject(manifest)) return { manifest: asAuthored(manifest), sensitive };

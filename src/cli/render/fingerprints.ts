@@ -24,6 +24,11 @@ export class Fingerprints {
     );
   }
 
+  /** A hash of a file, or of a folder's files. */
+  public ofFiles(input: InputPath): string {
+    return this.scan(input).digest;
+  }
+
   /** False only if the resources cannot include an Application or a set. */
   public mayHoldApplications({ builds }: PreparedApplication): boolean {
     return builds.some(

@@ -136,7 +136,7 @@ describePreview('bad input', (preview, server) => {
     expect([code, output.includes('wrong-password')]).toEqual([2, false]);
   });
 
-  test('a file of objects that cannot be read stops the command', async () => {
+  test('a file of objects that cannot be read fails the command', async () => {
     const input = preview.write({ 'web.yaml': `${documents(application('web', {}))}  broken: [\n` });
     expect(await preview.run(['render', input])).toMatchObject({
       code: 2,
