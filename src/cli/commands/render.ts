@@ -45,11 +45,12 @@ export async function run(start: string, options: Options): Promise<CommandResul
     const [inventory] = inventoriesOf([{ input, context: session.context(options.repo) }]);
     return renderAll(inventory, { jobs, apps, showSecrets });
   });
-  const results = [...unread, ...rendered];
+  // An application may have rendered a chart that was passed over, so such a folder gets only a note.
+  const results = [...unread.filter(({ kind, status }) => kind === 'File' || status === 'failed'), ...rendered];
   return {
     outcome: results.some(({ status }) => status === 'failed') ? 'trouble' : 'passed',
     output: WRITERS[options.format](results),
-    notes: [...input.notes, ...problemsIn(results)],
+    notes: [...input.notes, ...problemsIn([...unread, ...rendered])],
   };
 }
 

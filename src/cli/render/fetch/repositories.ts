@@ -29,6 +29,8 @@ export function isClone(folder: string): boolean {
 }
 
 export class Repositories {
+  /** The `folderKey` of each URL that has been asked for. */
+  public readonly asked = new Set<string>();
   private readonly workingFiles = new Memo<Promise<{ checkout: Checkout; branches: string[] }>>();
   private readonly localCharts = new Memo<Checkout>();
   private readonly inspected = new Memo<string[]>();
@@ -45,6 +47,7 @@ export class Repositories {
 
   /** The files of a Git revision. */
   public async revision(wanted: GitRevision): Promise<Checkout> {
+    this.asked.add(folderKey(wanted.url));
     const { folder, committed } = this.local.get(folderKey(wanted.url)) ?? {};
     if (folder && !isClone(folder)) return new Checkout(folder);
     if (folder && !committed && !isBare(folder)) {
@@ -56,6 +59,7 @@ export class Repositories {
 
   /** The files of a chart, or of an OCI artifact. */
   public async chart(wanted: ChartVersion): Promise<Checkout> {
+    this.asked.add(folderKey(wanted.url));
     const folder = this.local.get(folderKey(wanted.url))?.folder;
     if (!folder) return this.charts.checkout(wanted);
     return wanted.chart
