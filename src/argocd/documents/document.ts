@@ -4,9 +4,9 @@ import { Kind } from './classify';
 import { checkPlaceholders } from './placeholders';
 import { checkOwner, isExport, restoreEmptyLists, serverField } from './server-fields';
 import { Finding } from '../../findings/finding';
-import { isSecretName } from '../../findings/secrets';
+import { isInSecretParameter } from '../../findings/secrets';
 import { Manifest, Path, put, Tree, Value } from '../../values/value';
-import { lineAt, Node, textAt } from '../../yaml/node';
+import { lineAt, Node, plainValue, textAt } from '../../yaml/node';
 import { INCLUDE_RULES } from '../../yaml/rules';
 import { API_VERSION } from '../application';
 import { generatorType, isCombination } from '../application-set/generators';
@@ -40,13 +40,17 @@ export interface LoadedObject {
 export function toObject(file: string, kind: Kind, name: string, root: Node): LoadedObject {
   const findings = checkOwner(root);
   const exported = isExport(root);
+  const plain = plainValue(root);
+  /** The value as it was written. `describeFinding` hides the secrets that a path alone shows. */
+  const printableValue = (path: Path): string | undefined =>
+    isInSecretParameter(plain, path) ? undefined : textAt(root, ...path);
 
   function visit(node: Node, type: Type | undefined, path: Path): Value {
     const { value, written, notes } = node;
     const wantsText = written !== undefined && type?.kind === 'string';
     for (const note of notes ?? []) {
       if (note.rule !== INCLUDE_RULES.inexact) findings.push({ ...note, path });
-      else if (!wantsText) findings.push({ ...note, path, value: printableValue(root, path) });
+      else if (!wantsText) findings.push({ ...note, path, value: printableValue(path) });
     }
     if (wantsText) {
       const read = typeof value === 'boolean' ? 'a boolean' : 'a number';
@@ -54,7 +58,7 @@ export function toObject(file: string, kind: Kind, name: string, root: Node): Lo
       findings.push({
         rule: INCLUDE_RULES.unquoted,
         path,
-        value: printableValue(root, path),
+        value: printableValue(path),
         problem,
         fix: 'quote it',
       });
@@ -70,7 +74,7 @@ export function toObject(file: string, kind: Kind, name: string, root: Node): Lo
       findings.push({
         rule: INCLUDE_RULES.surprise,
         path,
-        value: printableValue(root, path),
+        value: printableValue(path),
         problem,
         fix: 'quote it',
       });
@@ -129,15 +133,4 @@ function isFreeForm(type: Type | undefined): boolean {
 /** Whether a number is likely a version such as `1.10`, unlike `cpu: 1.0` or `mode: 0640`. */
 function isVersionReadAsNumber(key: string, written: string, value: number): boolean {
   return written !== String(value) && (VERSION_KEY.test(key) || (written.length < 10 && VERSION_NUMBER.test(written)));
-}
-
-/**
- * The value as it was written, unless it is inside a parameter whose name suggests a secret. `describeFinding` hides
- * the other secrets.
- */
-function printableValue(root: Node, path: Path): string | undefined {
-  const listItems = path.flatMap((key, index) => (typeof key === 'number' ? [path.slice(0, index + 1)] : []));
-  return listItems.some((item) => isSecretName(textAt(root, ...item, 'name') ?? ''))
-    ? undefined
-    : textAt(root, ...path);
 }
