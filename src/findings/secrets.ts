@@ -1,13 +1,13 @@
 // The one policy for what is secret, for the library's messages and for all that the program prints. A value is secret
-// if its name suggests so, if it is a Secret's data or the credentials in a URL, or if its object is sensitive. Masking
-// hides too much rather than too little; `carriesCredentials`, which a rule reports, is stricter.
+// if its name suggests so, if it is a Secret's data or the credentials in a URL, or if its object is sensitive. The
+// program also follows such values through a rendering, in cli/render/secrets.ts. Masking hides too much rather than
+// too little; `carriesCredentials`, which a rule reports, is stricter.
+import { hasSecretKey, SECRET_NAME, secretAssignments, VALUE_FIELDS } from './secret-keys';
 import { isWhollyUnknown } from '../values/unknown';
-import { Call, contains, isTree, mapChildren, Opaque, Path, Tree, Value, valueAt } from '../values/value';
+import { Call, contains, isTree, mapChildren, Opaque, Path, Value, valueAt } from '../values/value';
 
 /** Stands for a secret inside a text. */
 export const MASK = '***';
-
-const SECRET_NAME = /pass|pwd|secret|token|key|credential|auth|dsn/i;
 
 /** Fields and labels of Argo CD whose names look secret, although their values never are. */
 const MISLEADING_NAMES = [
@@ -18,9 +18,6 @@ const MISLEADING_NAMES = [
   'keys',
   'argocd.argoproj.io/secret-type',
 ];
-
-/** The fields of a parameter or a variable that hold its value. */
-const VALUE_FIELDS = ['value', 'string', 'array', 'map'];
 
 /** The fields of Argo CD's objects that say where things come from and go to. A sensitive object shows them too. */
 const PUBLIC_FIELDS = new Set(
@@ -80,12 +77,13 @@ export function isSecretData(resource: Value | undefined, [field, , key]: Path):
   );
 }
 
-/** Whether the scalar at a path in one of Argo CD's objects is secret. */
-export function isSecretInManifest(manifest: Tree, path: Path, { sensitive, secrets }: Sensitivity): boolean {
-  const value = valueAt(manifest, path) ?? null;
-  if (isSecretData(manifest, path) || (sensitive && holdsAny(value, secrets))) return true;
-  if (isHarmless(value)) return false;
-  return isSecretField(path) || isInSecretParameter(manifest, path) || (Boolean(sensitive) && !isPublicField(path));
+/** Whether a document alone shows that the scalar at a path is secret. */
+export function isSecretInDocument(document: Value, path: Path): boolean {
+  if (isSecretData(document, path)) return true;
+  const value = valueAt(document, path) ?? null;
+  if (isHarmless(value) || value === 'true' || value === 'false') return false;
+  // The keys of a schema describe fields, and give them no values.
+  return valueAt(document, ['kind']) !== 'CustomResourceDefinition' && hasSecretKey(document, path);
 }
 
 /** Whether a scalar is a switch, a small number, a blank or unknown, none of which can give a credential away. */
@@ -105,9 +103,32 @@ export function isPublicField(path: Path): boolean {
   return PUBLIC_FIELDS.has(keys.at(-1)!) && !keys.some((key) => FREE_FORM_FIELDS.has(key));
 }
 
-/** Whether a scalar has one of these secrets in it. A very short one must be all of it. */
-export function holdsAny(value: Value, secrets: string[] = []): boolean {
-  return secrets.some((secret) => (secret.length < 4 ? String(value) === secret : String(value).includes(secret)));
+/** The secrets that a longer text shows to be such: the passwords of its URLs, and the values of its secret keys. */
+export function secretsInText(text: string): string[] {
+  const inUrls = carriesCredentials(text)
+    ? [PASSWORD_IN_URL, SECRET_IN_QUERY].flatMap((pattern) => [...text.matchAll(pattern)].map(([, secret]) => secret))
+    : [];
+  return [
+    ...inUrls.filter((secret) => !NOT_A_SECRET.test(secret)),
+    ...secretAssignments(text).map((range) => text.slice(...range)),
+  ];
+}
+
+/** The text with a mask in the place of each range. Ranges that touch get one mask. */
+export function maskRanges(text: string, ranges: [start: number, end: number][], mask: string): string {
+  let result = '';
+  let done = -1;
+  for (const [start, end] of [...ranges].sort(([a], [b]) => a - b)) {
+    if (start > done) result += text.slice(Math.max(done, 0), start) + mask;
+    done = Math.max(done, end);
+  }
+  return result + text.slice(Math.max(done, 0));
+}
+
+/** A tool's message without the credentials of URLs and the values of secret keys. */
+export function maskMessage(message: string): string {
+  const text = maskCredentials(message);
+  return maskRanges(text, secretAssignments(text), MASK);
 }
 
 /** A value for a message, with each secret in it masked. */

@@ -11,7 +11,7 @@ import { ToolFailure } from '../io/tools';
 import { prepareApplication } from '../render/application';
 import { textAt } from '../render/data';
 import { NotRendered, problemOf } from '../render/errors';
-import { concealIn } from '../render/secrets';
+import { renderSafely, SecretTracer } from '../render/secret-tracing';
 import { Settings, withSession } from '../render/session';
 import { readBuildOptions } from '../render/sources/kustomize';
 
@@ -52,7 +52,8 @@ export async function run(): Promise<CommandResult> {
     return { outcome: 'passed', output, notes };
   } catch (error) {
     const { status, reason } = problemOf(error);
-    const shown = concealIn(reason, { manifest, sensitive: request.sensitive });
+    const tracer = new SecretTracer([{ key: subject, manifest, sensitive: request.sensitive }]);
+    const shown = tracer.secretsOf(subject).inMessage(reason);
     if (status === 'failed') return reject(shown);
     return { outcome: 'passed', notes: [...notes, `only the project of ${subject} was checked: ${shown}`] };
   }
@@ -76,7 +77,7 @@ async function findProject(
 async function renderFor(manifest: Tree, settings: Settings, { provider }: GateRequest): Promise<Tree[]> {
   const render = (more?: Partial<Settings>): Promise<Tree[]> =>
     withSession({ ...settings, ...more }, async (session) =>
-      (await prepareApplication(manifest, session.context())).render(),
+      renderSafely(await prepareApplication(manifest, session.context())),
     );
   try {
     return await render();

@@ -2,31 +2,32 @@
 import { isDeepStrictEqual } from 'node:util';
 import { differenceOf, withPlainData } from './difference';
 import { cascades, Fates } from './fates';
+import { Marked } from './random';
 import { Difference, ObjectChange, Report, ResourceChange, toReport } from './report';
 import { describeResource, pairResources } from './resource-changes';
-import { asSensitiveOnBoth, either, Pair, RenderedObject, Side } from './sides';
+import { either, Pair, RenderedObject, Side } from './sides';
 import { LOCAL_CLUSTER } from '../../argocd/application';
-import { isSecretInManifest } from '../../findings/secrets';
 import { isUnknown } from '../../values/unknown';
 import { Tree } from '../../values/value';
 import { applicationSpecOf } from '../input/spec';
-import { stringsIn } from '../render/data';
 import { isChosen } from '../render/inventory';
-import { IsSecret, withParsedValues } from '../render/secrets';
+import { SecretTracer } from '../render/secret-tracing';
+import { Conceal, KnownSecrets, withParsedValues } from '../render/secrets';
 
 /** The objects that differ, or that may differ. `apps` limits them as `--app` does. */
 export function diff(before: Side, after: Side, apps: string[] = []): Report {
   const fates = new Fates(before, after);
   const pairs = [...new Set([...before.objects.keys(), ...after.objects.keys()])]
-    .map((key) => asSensitiveOnBoth([before.objects.get(key), after.objects.get(key)]))
+    .map((key): Pair<RenderedObject> => [before.objects.get(key), after.objects.get(key)])
     .filter((pair) => pair.some((object) => object && isChosen(object, apps)));
-  const changes = pairs.flatMap((pair) => describeObject(pair, fates) ?? []);
+  const tracer = tracerOf([before, after]);
+  const changes = pairs.flatMap((pair) => describeObject(pair, fates, tracer) ?? []);
   const isSet = ({ kind }: ObjectChange): boolean => kind === 'ApplicationSet';
   return toReport([...changes.filter(isSet), ...changes.filter((change) => !isSet(change))]);
 }
 
 /** Nothing, if the object is sure to stay as it is. */
-function describeObject(pair: Pair<RenderedObject>, fates: Fates): ObjectChange | undefined {
+function describeObject(pair: Pair<RenderedObject>, fates: Fates, tracer: SecretTracer): ObjectChange | undefined {
   const [before, after] = pair;
   const action = before && fates.actionOn(before);
   const replaced = Boolean(after) && action === 'destroy';
@@ -34,9 +35,10 @@ function describeObject(pair: Pair<RenderedObject>, fates: Fates): ObjectChange 
   const [from, to] = pair.map((object) => object && clusterOf(object.manifest));
   const moved = Boolean(from && to && from !== to);
 
-  const own = differenceOfManifests(pair);
+  const secrets = (): KnownSecrets => tracer.secretsOf(either(pair).key);
+  const own = differenceOfManifests(pair, secrets);
   const resources = pairResources([before?.resources, after?.resources]).map(([old, current]): ResourceChange => {
-    const change = describeResource([old, current], pair);
+    const change = describeResource([old, current], secrets());
     return current ? change : { ...change, fate: moved ? 'kept' : fates.ofResource(old!, before!) };
   });
   const isChanged = !before || !after || own.diff !== '' || resources.length > 0 || replaced || Boolean(forgotten);
@@ -57,7 +59,7 @@ function describeObject(pair: Pair<RenderedObject>, fates: Fates): ObjectChange 
     addresses: hasNewAddress ? { before: oldAddress, after: newAddress } : undefined,
     moved: moved || undefined,
     cascades: before?.kind === 'Application' && (replaced || !after) ? cascades(before.manifest) : undefined,
-    problem,
+    problem: problem && { ...problem, reason: secrets().inMessage(problem.reason) },
     ...own,
     resources,
   };
@@ -70,20 +72,19 @@ function isOnOtherBackend(pair: Pair<RenderedObject>): boolean {
   return before.address.split('.').at(-2) !== after.address.split('.').at(-2);
 }
 
-function differenceOfManifests(pair: Pair<RenderedObject>): Difference {
+function differenceOfManifests(pair: Pair<RenderedObject>, secrets: () => KnownSecrets): Difference {
   if (isDeepStrictEqual(pair[0]?.manifest, pair[1]?.manifest)) return { diff: '', hiddenFields: [] };
   const shown = pair.map((object) => object && withPlainData(withParsedValues(object.manifest))) as Pair<Tree>;
-  return differenceOf(shown, pair.map((object, side) => object && secretsOf(shown[side]!, object)) as Pair<IsSecret>);
+  return differenceOf(shown, shown.map((manifest) => manifest && secrets().inManifest(manifest)) as Pair<Conceal>);
 }
 
-/** A Helm value or a parameter that ends up in a Secret is secret in the spec too. */
-function secretsOf(manifest: Tree, object: RenderedObject): IsSecret {
-  const inSecrets = new Set(
-    object.resources?.flatMap(({ plain }) => (plain.kind === 'Secret' ? stringsIn(plain.data) : [])),
-  );
-  return (leaf, path) =>
-    isSecretInManifest(manifest, path, object) ||
-    (inSecrets.has(String(leaf)) && path.some((key) => key === 'values' || key === 'value'));
+/** What is secret on one side is hidden on both. A change that marks an object as sensitive shows no old value. */
+function tracerOf(sides: Side[]): SecretTracer {
+  const objects = sides.flatMap((side) => [...side.objects.values()]);
+  // The data of these Secrets is decoded already.
+  const asRendered = ({ plain }: Marked): Tree =>
+    plain.kind === 'Secret' ? { ...plain, data: {}, stringData: plain.data } : plain;
+  return new SecretTracer(objects.map((object) => ({ ...object, resources: object.resources?.map(asRendered) })));
 }
 
 /** The cluster that an application deploys to. Nothing, if that is not known until apply. */

@@ -8,7 +8,8 @@ import { Pair } from './sides';
 import { formatPath } from '../../values/pointer';
 import { Path, Tree, Value, valueAt } from '../../values/value';
 import { mapLeaves } from '../render/data';
-import { conceal, IsSecret, secretData } from '../render/secrets';
+import { secretData } from '../render/given-values';
+import { Conceal, HIDDEN } from '../render/secrets';
 
 /**
  * Past this many changed lines, the search for the shortest diff takes too long, and all lines are shown as replaced.
@@ -22,31 +23,59 @@ export function withPlainData(resource: Tree): Tree {
 }
 
 /** A field that is secret on one side is hidden on both. */
-export function differenceOf(pair: Pair<Tree>, secrets: Pair<IsSecret>): Difference {
+export function differenceOf(pair: Pair<Tree>, conceal: Pair<Conceal>): Difference {
   if (isDeepStrictEqual(pair[0], pair[1])) return { diff: '', hiddenFields: [] };
-  const isSecretOn = (side: number, path: Path): boolean => {
-    const leaf = valueAt(pair[side], path);
-    if (leaf === undefined || leaf === RANDOM || (typeof leaf === 'object' && leaf !== null)) return false;
-    return Boolean(secrets[side]?.(leaf, path));
-  };
-  const shown = pair.map(
-    (document) =>
-      document && conceal(document, (leaf, path) => leaf !== RANDOM && (isSecretOn(0, path) || isSecretOn(1, path))),
-  );
-
   const hiddenFields = new Set<string>();
-  const marked = shown.map(
-    (document, side) =>
-      document &&
-      mapLeaves(document, (leaf, path) => {
-        const [own, other] = [valueAt(pair[side], path), valueAt(pair[1 - side], path)];
-        if (leaf === own || own === other || !pair[1 - side]) return leaf;
-        hiddenFields.add(formatPath(path));
-        // Two masks that look alike would make no line of the diff.
-        return leaf === valueAt(shown[1 - side], path) ? `${leaf} ${side ? 'new' : 'old'}` : leaf;
-      }),
+  const concealOn = (side: number, leaf: Value | undefined, path: Path): Value | undefined =>
+    leaf === undefined || leaf === RANDOM || (typeof leaf === 'object' && leaf !== null)
+      ? leaf
+      : conceal[side]!(leaf, path);
+
+  const shownOn = (side: number, own: Value, path: Path): Value => {
+    const otherPath = counterpartOf(path, pair[side], pair[1 - side]);
+    const other = otherPath && valueAt(pair[1 - side], otherPath);
+    const [ownShown, otherShown] = [concealOn(side, own, path)!, otherPath && concealOn(1 - side, other, otherPath)];
+    const isHidden = own !== RANDOM && (ownShown === HIDDEN || otherShown === HIDDEN);
+    const shown = isHidden ? HIDDEN : ownShown;
+    if (shown === own || own === other || !pair[1 - side]) return shown;
+
+    const looksAlike = isHidden ? other !== undefined && other !== RANDOM : shown === otherShown;
+    if (looksAlike || !isDeepStrictEqual(maskedLines(own, shown), maskedLines(other, otherShown))) {
+      hiddenFields.add(formatPath(path));
+    }
+    // Two masks that look alike would make no line of the diff.
+    return looksAlike ? `${shown} ${side ? 'new' : 'old'}` : shown;
+  };
+  const [before, after] = pair.map(
+    (document, side) => document && mapLeaves(document, (leaf, path) => shownOn(side, leaf, path)),
   );
-  return { diff: hunksOf(toYaml(marked[0]), toYaml(marked[1])), hiddenFields: [...hiddenFields] };
+  return { diff: hunksOf(toYaml(before), toYaml(after)), hiddenFields: [...hiddenFields] };
+}
+
+/** The same field on the other side, where an item of a list that has a name, such as a variable, may have moved. */
+function counterpartOf(path: Path, own: Value | undefined, other: Value | undefined): Path | undefined {
+  const result: (string | number)[] = [];
+  for (const key of path) {
+    own = valueAt(own, [key]);
+    const name = valueAt(own, ['name']);
+    const hasName = (item: Value | undefined): boolean => valueAt(item, ['name']) === name;
+    const otherKey =
+      Array.isArray(other) && typeof name === 'string' && !hasName(valueAt(other, [key]))
+        ? other.findIndex(hasName)
+        : key;
+    if (otherKey === -1) return undefined;
+    other = valueAt(other, [otherKey]);
+    result.push(otherKey);
+  }
+  return result;
+}
+
+/** The lines of a value that are not shown as they are. */
+function maskedLines(value: Value | undefined, shown: Value | undefined): string[] {
+  const shownLines = new Set(String(shown).split('\n'));
+  return String(value)
+    .split('\n')
+    .filter((line) => !shownLines.has(line));
 }
 
 /** Unlike the library's own writer, this keeps any text of several lines on several lines. */

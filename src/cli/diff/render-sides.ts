@@ -3,14 +3,15 @@ import { isDeepStrictEqual } from 'node:util';
 import pMap from 'p-map';
 import { withPlainData } from './difference';
 import { Marked, markRandom } from './random';
-import { asSensitiveOnBoth, either, Pair, RenderedObject, Side } from './sides';
+import { either, Pair, RenderedObject, Side } from './sides';
 import { Tree } from '../../values/value';
 import { Progress } from '../io/terminal';
 import { checkRenderable, PreparedApplication, prepareApplication, renderInputs } from '../render/application';
 import { NotRendered, Problem, problemOf } from '../render/errors';
 import { Fingerprints } from '../render/fingerprints';
+import { GivenValue, valuesInValuesFiles } from '../render/given-values';
 import { Entry, Inventory, isChosen } from '../render/inventory';
-import { concealIn, findPublicValues, PublicValues } from '../render/secrets';
+import { renderSafely } from '../render/secret-tracing';
 
 const OLD_SIDE = 'before the change: ';
 
@@ -24,7 +25,7 @@ interface Options {
 interface Outcome {
   readonly problem?: Problem;
   readonly resources?: Pair<Marked[]>;
-  readonly publicValues?: Pair<PublicValues>;
+  readonly fileValues?: Pair<GivenValue[]>;
   /** A set's applications. */
   readonly generated?: Pair<Tree[]>;
 }
@@ -64,8 +65,8 @@ export async function renderSides(inventories: Inventory[], { apps, jobs }: Opti
   }
   return inventories.map(({ entries, input }, side) => {
     const objects = [...entries].map(([key, entry]): [string, RenderedObject] => {
-      const { problem, resources, publicValues } = done.get(key)!.outcome;
-      return [key, { ...entry, problem, resources: resources?.[side], publicValues: publicValues?.[side] }];
+      const { problem, resources, fileValues } = done.get(key)!.outcome;
+      return [key, { ...entry, problem, resources: resources?.[side], fileValues: fileValues?.[side] }];
     });
     return { objects: new Map(objects), stacks: input.stacks };
   });
@@ -85,8 +86,7 @@ class PairRenderer {
   }
 
   /** With a problem on one side, neither gives anything. The other's would all look added or removed. */
-  public async outcomeOf(written: Pair<Entry>): Promise<Outcome> {
-    const pair = asSensitiveOnBoth(written);
+  public async outcomeOf(pair: Pair<Entry>): Promise<Outcome> {
     try {
       const known = pair[1]?.problem ?? pair[0]?.problem;
       if (known) return { problem: known };
@@ -94,9 +94,8 @@ class PairRenderer {
       if (kind === 'ApplicationSet') return { generated: await this.expand(pair) };
       return kind === 'Application' ? await this.render(pair) : {};
     } catch (error) {
-      const { status, reason } = problemOf(error);
-      const problem = { status, reason: pair.reduce((text, entry) => (entry ? concealIn(text, entry) : text), reason) };
-      if (status !== 'failed' || !reason.startsWith(OLD_SIDE)) return { problem };
+      const problem = problemOf(error);
+      if (problem.status !== 'failed' || !problem.reason.startsWith(OLD_SIDE)) return { problem };
       // A change that mends a broken object has not failed, if its own side is sound.
       const alone = pair[1] && (await this.outcomeOf([undefined, pair[1]]));
       return { problem: alone?.problem ?? { ...problem, status: 'not-rendered' } };
@@ -124,17 +123,13 @@ class PairRenderer {
       prepared.some((one) => one && this.fingerprints.mayHoldApplications(one));
     if (hasSameSpec && this.fingerprints.of(prepared[0]!) === this.fingerprints.of(prepared[1]!)) {
       if (!mayHoldApplications()) return {};
-      const same = (await prepared[1]!.render()).map(withPlainData).map((plain) => ({ plain, marked: plain }));
+      const same = (await renderSafely(prepared[1]!)).map(withPlainData).map((plain) => ({ plain, marked: plain }));
       return { resources: [same, same] };
     }
     if (!pair.some((entry) => entry && isChosen(entry, this.apps)) && !mayHoldApplications()) return {};
 
     const resources = await renderAndMark(prepared);
-    if (!either(pair).sensitive || isDeepStrictEqual(resources[0], resources[1])) return { resources };
-    const publicValues = await onBoth(pair, ({ manifest }, side) =>
-      findPublicValues(manifest, this.sides[side].context),
-    );
-    return { resources, publicValues };
+    return { resources, fileValues: prepared.map((one) => one && valuesInValuesFiles(one)) as Pair<GivenValue[]> };
   }
 }
 
@@ -143,8 +138,8 @@ async function renderAndMark(applications: Pair<PreparedApplication>): Promise<P
   const render = async (): Promise<Pair<Tree[]>> =>
     // One after the other, so that the two renderings which are compared are the closest in time.
     [
-      (await applications[0]?.render().catch(onOldSide))?.map(withPlainData),
-      (await applications[1]?.render())?.map(withPlainData),
+      applications[0] && (await renderSafely(applications[0]).catch(onOldSide)).map(withPlainData),
+      applications[1] && (await renderSafely(applications[1])).map(withPlainData),
     ];
   const mark = (resources: Tree[], again: Tree[]): Marked[] =>
     resources.map((plain, index) => ({

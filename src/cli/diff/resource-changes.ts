@@ -3,13 +3,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { differenceOf } from './difference';
 import { alignMarks, Marked } from './random';
 import { ResourceChange } from './report';
-import { Pair, RenderedObject } from './sides';
+import { Pair } from './sides';
 import { withValue } from '../../values/pointer';
 import { Tree } from '../../values/value';
 import { treeAt } from '../render/data';
 import { isFollowed } from '../render/inventory';
 import { idOf } from '../render/resources';
-import { IsSecret, secretsInResource } from '../render/secrets';
+import { Conceal, KnownSecrets } from '../render/secrets';
 
 const VERSION_LABELS = ['helm.sh/chart', 'app.kubernetes.io/version', 'chart'];
 
@@ -33,13 +33,13 @@ export function pairResources([before = [], after = []]: Pair<Marked[]>): Pair<T
     .filter(([one, other]) => !isDeepStrictEqual(one, other));
 }
 
-export function describeResource(pair: Pair<Tree>, applications: Pair<RenderedObject>): ResourceChange {
-  const secrets = pair.map((one, side) => one && secretsInResource(one, applications[side]!)) as Pair<IsSecret>;
+export function describeResource(pair: Pair<Tree>, secrets: KnownSecrets): ResourceChange {
+  const conceal = pair.map((one) => one && secrets.inResource(one)) as Pair<Conceal>;
   const [before, after] = pair;
   const resource = (after ?? before)!;
   const change = before && after ? 'changed' : after ? 'added' : 'removed';
   // A child application has a section of its own.
-  const difference = isFollowed(resource) ? { diff: '', hiddenFields: [] } : differenceOf(pair, secrets);
+  const difference = isFollowed(resource) ? { diff: '', hiddenFields: [] } : differenceOf(pair, conceal);
   const versionLabelsOnly =
     before && after && isDeepStrictEqual(withoutVersionLabels(before), withoutVersionLabels(after));
   return { ...idOf(resource), change, ...difference, versionLabelsOnly: versionLabelsOnly || undefined };

@@ -1,5 +1,5 @@
 // What the commands write for people: text that cannot act on a terminal, notes, and progress.
-import { maskCredentials } from '../../findings/secrets';
+import { maskMessage } from '../../findings/secrets';
 
 /** Control characters, and those that reorder or break a line. */
 const UNPRINTABLE = /[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
@@ -17,7 +17,7 @@ export function indented(text: string, indent: string): string {
 }
 
 export function note(text: string): void {
-  console.error(`cdktf-argocd: ${printable(maskCredentials(text)).replaceAll('\n', '\n  ')}`);
+  console.error(`cdktf-argocd: ${printable(maskMessage(text)).replaceAll('\n', '\n  ')}`);
 }
 
 /** One line that is rewritten on a terminal. In a log, a line every few seconds. */

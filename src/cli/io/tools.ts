@@ -117,10 +117,9 @@ export function withLoginHint(error: Error, hint: string): Error {
 }
 
 function errorMessageIn(stderr: string): string {
-  return stderr
-    .replace(/^Use --debug flag.*$/m, '')
-    .trim()
-    .slice(-MAX_REASON);
+  const message = stderr.replace(/^Use --debug flag.*$/m, '').trim();
+  // The end of a secret that is cut in two would not be recognized.
+  return message.length > MAX_REASON ? message.slice(-MAX_REASON).replace(/^\S*/, '...') : message;
 }
 
 function killGroup(child: ChildProcess): void {

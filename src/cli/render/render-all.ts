@@ -3,8 +3,10 @@ import pMap from 'p-map';
 import { prepareApplication } from './application';
 import { Problem, problemOf } from './errors';
 import { Fingerprints } from './fingerprints';
+import { valuesInValuesFiles } from './given-values';
 import { Entry, Inventory, hasResources, isChosen } from './inventory';
-import { conceal, concealIn, findPublicValues, secretsInResource } from './secrets';
+import { renderSafely, SecretTracer, Traceable } from './secret-tracing';
+import { concealResource } from './secrets';
 import { Tree } from '../../values/value';
 import { Progress } from '../io/terminal';
 
@@ -23,39 +25,53 @@ export interface RenderOptions {
   readonly showSecrets: boolean;
 }
 
+/** What is known of an object once it has been rendered. */
+type Rendering = Pick<Traceable, 'resources' | 'fileValues'>;
+
 /** A result for each application, and for each set that cannot be expanded. */
 export async function renderAll(inventory: Inventory, { jobs, apps, showSecrets }: RenderOptions): Promise<Rendered[]> {
   const { context, entries } = inventory;
   const fingerprints = new Fingerprints();
   const progress = new Progress();
   const visited = new Set<Entry>();
-  const results: Rendered[] = [];
+  const results = new Map<Entry, Rendered>();
+  const renderings = new Map<Entry, Rendering>();
 
   /** Nothing, for an application that was only searched for a wanted one. */
   async function resourcesOf(entry: Entry, isWanted: boolean): Promise<Tree[] | undefined> {
     if (entry.kind === 'ApplicationSet') return inventory.expand(entry);
     const application = await prepareApplication(entry.manifest, context);
-    return isWanted || fingerprints.mayHoldApplications(application) ? application.render() : undefined;
+    if (!isWanted && !fingerprints.mayHoldApplications(application)) return undefined;
+    const resources = await renderSafely(application);
+    renderings.set(entry, { resources, fileValues: valuesInValuesFiles(application) });
+    return resources;
   }
 
-  async function withoutSecrets(resources: Tree[], entry: Entry): Promise<Tree[]> {
-    const publicValues = entry.sensitive ? await findPublicValues(entry.manifest, context) : undefined;
-    return resources.map((resource) => conceal(resource, secretsInResource(resource, { ...entry, publicValues })));
+  /** This comes last, since a value may reach a Secret only in an application further down. */
+  function withoutSecrets(): Rendered[] {
+    const tracer = new SecretTracer([...entries.values()].map((entry) => ({ ...entry, ...renderings.get(entry) })));
+    return [...results].map(([{ key }, result]) => {
+      const secrets = tracer.secretsOf(key);
+      return {
+        ...result,
+        reason: result.reason && secrets.inMessage(result.reason),
+        resources: showSecrets ? result.resources : result.resources.map((one) => concealResource(one, secrets)),
+      };
+    });
   }
 
   async function visit(entry: Entry): Promise<{ result?: Rendered; children: Tree[] }> {
     const isWanted = isChosen(entry, apps);
     const identity = { kind: entry.kind, name: entry.label, parent: entry.parent?.label };
     const failure = ({ status, reason }: Problem): { result?: Rendered; children: Tree[] } => ({
-      result: isWanted ? { ...identity, status, reason: concealIn(reason, entry), resources: [] } : undefined,
+      result: isWanted ? { ...identity, status, reason, resources: [] } : undefined,
       children: [],
     });
     try {
       if (entry.problem) return failure(entry.problem);
       const children = (await resourcesOf(entry, isWanted)) ?? [];
       if (!isWanted || entry.kind === 'ApplicationSet') return { children };
-      const resources = showSecrets ? children : await withoutSecrets(children, entry);
-      return { result: { ...identity, status: 'rendered', resources }, children };
+      return { result: { ...identity, status: 'rendered', resources: children }, children };
     } catch (error) {
       return failure(problemOf(error));
     } finally {
@@ -75,12 +91,12 @@ export async function renderAll(inventory: Inventory, { jobs, apps, showSecrets 
       if (missing.length) {
         throw new Error(`there is no application ${JSON.stringify(missing[0])}, or what gives it cannot be rendered`);
       }
-      return results;
+      return withoutSecrets();
     }
     (await pMap(round, visit, { concurrency: jobs })).forEach(({ result, children }, index) => {
       visited.add(round[index]);
       inventory.addChildren(round[index], children);
-      if (result) results.push(result);
+      if (result) results.set(round[index], result);
     });
   }
 }

@@ -1,98 +1,121 @@
-// Applies the policy of findings/secrets.ts to rendered resources and to the messages of tools.
-import { prepareApplication } from './application';
-import { listAt, mapLeaves, treeAt, textAt } from './data';
-import { Context } from './session';
+// Applies the policy of findings/secrets.ts to manifests, to rendered resources and to the messages of tools.
+import { mapLeaves, textAt, treeAt } from './data';
+import { isPlain } from './given-values';
+import { TextFinder } from './text-finder';
 import { sourcesOf } from '../../argocd/application';
+import { secretAssignments } from '../../findings/secret-keys';
 import {
   carriesCredentials,
-  holdsAny,
-  isHarmless,
   isPublicField,
-  isSecretData,
-  isSecretInManifest,
+  isSecretInDocument,
   maskCredentials,
-  Sensitivity,
+  maskRanges,
 } from '../../findings/secrets';
 import { withValue } from '../../values/pointer';
-import { isUnknown } from '../../values/unknown';
-import { isTree, mapChildren, Path, Tree, Value, valueAt } from '../../values/value';
+import { isTree, Path, Tree, Value, valueAt } from '../../values/value';
 import { parseYaml } from '../../yaml/values';
 
-/** Stands for a whole value that is secret. */
+/** Stands for a value that is secret, or for the part of it that is. */
 export const HIDDEN = '(hidden)';
 
-/** Whether the output must not have the value at a path. */
-export type IsSecret = (leaf: Value, path: Path) => boolean;
-
-/** The values that a sensitive application renders whatever its secrets are, each with its field. */
-export type PublicValues = ReadonlySet<string>;
+/** The scalar at a path as the output may have it. */
+export type Conceal = (leaf: Value, path: Path) => Value;
 
 const IDENTIFYING_FIELD = /^(apiVersion|kind|metadata\.name(space)?)$/;
 
-/** A Secret's `data` and `stringData` as one map of text. */
-export function secretData(secret: Tree): Tree {
-  const decoded = mapChildren(treeAt(secret, 'data'), (value) => {
-    const text = Buffer.from(String(value), 'base64').toString();
-    return isUnknown(value) || text.includes('\ufffd') ? value : text;
-  });
-  return { ...treeAt(decoded), ...treeAt(secret, 'stringData') };
-}
-
 /**
- * A chart can put a value anywhere and in any encoding. So a sensitive application is rendered again with its values
- * scrambled, and only what comes out the same may be shown.
+ * A chart can put a value anywhere and in any encoding. So the resources of a sensitive application show only these
+ * fields, whose form Kubernetes prescribes, and only if no value of the application is found in them.
  */
-export async function findPublicValues(manifest: Tree, context: Context): Promise<PublicValues> {
-  const resources = await prepareApplication(withScrambledValues(manifest), context)
-    .then((application) => application.render())
-    .catch(() => []);
-  const found = new Set<string>();
-  for (const resource of resources) mapLeaves(resource, (leaf, path) => found.add(fieldAndValue(leaf, path)).size);
-  return found;
+const STRUCTURAL_FIELD = new RegExp(
+  `\\.(${[
+    'apiVersion|apiGroups?|kind|name|namespace|type|verbs|resources|protocol|port|containerPort|targetPort',
+    'image|imagePullPolicy|restartPolicy|mountPath|cpu|memory|storage|accessModes|schedule',
+    'secretName|serviceName|serviceAccountName|claimName|storageClassName|ingressClassName|\\w+KeyRef\\.key',
+    'app|app\\.kubernetes\\.io/[\\w-]+|helm\\.sh/chart',
+  ].join('|')})$`,
+);
+const FREE_FORM_PART = /\.(data|binaryData|annotations|values|valuesObject)\./;
+
+/** Go's YAML reader quotes the first seven characters of a value. */
+const SHORTENED_VALUE = /(?<=`)[^`\n]{7}(?=\.\.\.`)/g;
+
+/** As in `secretKey: password`, where it names an entry. */
+const WORD_FOR_A_SECRET = /^(password|secret|token)$/;
+
+interface Knowledge {
+  readonly sensitive: boolean;
+  readonly secrets: TextFinder[];
+  /** The values that may reach a Secret, since no rendering shows that they do not. */
+  readonly untraced: TextFinder;
+  /** These are printed anyway. To hide the word "postgres" everywhere would only tell that it is the password. */
+  readonly names: ReadonlySet<string>;
 }
 
-/** The secrets in one resource of an application. */
-export function secretsInResource(
-  resource: Tree,
-  { sensitive, secrets, publicValues }: Sensitivity & { readonly publicValues?: PublicValues },
-): IsSecret {
-  return (leaf, path) => {
-    if (isSecretData(resource, path)) return true;
-    if (!sensitive || IDENTIFYING_FIELD.test(path.join('.'))) return false;
-    return holdsAny(leaf, secrets) || !(isHarmless(leaf) || publicValues?.has(fieldAndValue(leaf, path)));
-  };
+/** Hides the secrets of one object, in all that is printed about it. */
+export class KnownSecrets {
+  constructor(private readonly knowledge: Knowledge) {}
+
+  /** For the object's own manifest, or that of an object which it gives. */
+  public inManifest(manifest: Tree): Conceal {
+    const { sensitive, secrets, untraced } = this.knowledge;
+    return (leaf, path) => {
+      if (isSecretInDocument(manifest, path)) return HIDDEN;
+      if (isPublicField(path)) return this.inScalar(leaf, path, secrets);
+      if (sensitive && !isPlain(leaf)) return HIDDEN;
+      return this.inScalar(leaf, path, [...secrets, untraced]);
+    };
+  }
+
+  /** For a resource that the object renders to. */
+  public inResource(resource: Tree): Conceal {
+    const { sensitive, secrets } = this.knowledge;
+    if (/^Application(Set)?$/.test(textAt(resource, 'kind'))) return this.inManifest(resource);
+    return (leaf, path) => {
+      if (isSecretInDocument(resource, path)) return HIDDEN;
+      const shown = this.inScalar(leaf, path, secrets);
+      if (!sensitive || isPlain(leaf) || IDENTIFYING_FIELD.test(path.join('.'))) return shown;
+      const field = `.${path.filter((key) => typeof key === 'string').join('.')}`;
+      return shown === leaf && STRUCTURAL_FIELD.test(field) && !FREE_FORM_PART.test(field) ? leaf : HIDDEN;
+    };
+  }
+
+  /** For the reason why the object is not rendered, in which a tool may quote any value. */
+  public inMessage(message: string): string {
+    const { secrets, untraced } = this.knowledge;
+    return maskCredentials(this.inText(message, [...secrets, untraced]).replace(SHORTENED_VALUE, HIDDEN));
+  }
+
+  private inScalar(leaf: Value, path: Path, finders: TextFinder[]): Value {
+    if (isPlain(leaf) || IDENTIFYING_FIELD.test(path.join('.'))) return leaf;
+    const text = String(leaf);
+    const masked = this.inText(text, finders);
+    const shown = carriesCredentials(text) ? maskCredentials(masked) : masked;
+    return shown === text ? leaf : shown.trim() === HIDDEN ? HIDDEN : shown;
+  }
+
+  private inText(text: string, finders: TextFinder[]): string {
+    const found = finders
+      .flatMap((finder) => finder.find(text))
+      .filter(({ known }) => !this.knowledge.names.has(known) && !WORD_FOR_A_SECRET.test(known))
+      .map(({ start, end }) => toWholeWords(text, start, end));
+    return maskRanges(text, [...found, ...secretAssignments(text)], HIDDEN);
+  }
 }
 
-/** Without the indexes, since scrambled values may give a list another order. */
-function fieldAndValue(leaf: Value, path: Path): string {
-  return JSON.stringify([path.filter((key) => typeof key === 'string'), leaf]);
+/** The letters and digits next to a part of a secret are likely to be more of it. */
+function toWholeWords(text: string, start: number, end: number): [start: number, end: number] {
+  const isInWord = (index: number): boolean => /[a-z\d]/i.test(text[index] ?? '');
+  const limit = 64;
+  let [from, to] = [start, end];
+  while (from > start - limit && isInWord(from - 1)) from--;
+  while (to < end + limit && isInWord(to)) to++;
+  return [from, to];
 }
 
-/** A copy without the secrets, and without the credentials in any URL. */
-export function conceal(resource: Tree, isSecret: IsSecret): Tree {
-  return mapLeaves(resource, (leaf, path) => {
-    if (isSecret(leaf, path)) return HIDDEN;
-    return typeof leaf === 'string' && carriesCredentials(leaf) ? maskCredentials(leaf) : leaf;
-  }) as Tree;
-}
-
-/** A tool's message without credentials, and without any secret of the manifest that the tool was given. */
-export function concealIn(message: string, object: Sensitivity & { readonly manifest: Tree }): string {
-  const manifest = withParsedValues(object.manifest);
-  const texts = [...(object.secrets ?? [])];
-  mapLeaves(
-    manifest,
-    (leaf, path) => isSecretInManifest(manifest, path, object) && texts.push(...String(leaf).split('\n')),
-  );
-  const forms = texts
-    .map((text) => text.trim())
-    .filter((text) => text.length >= 4)
-    .flatMap((text) => [text, JSON.stringify(text).slice(1, -1), Buffer.from(text).toString('base64')]);
-  return maskCredentials(
-    [...new Set(forms)]
-      .sort((a, b) => b.length - a.length)
-      .reduce((text, form) => text.replaceAll(form, HIDDEN), message),
-  );
+/** A copy of a resource without its secrets. */
+export function concealResource(resource: Tree, secrets: KnownSecrets): Tree {
+  return mapLeaves(resource, secrets.inResource(resource)) as Tree;
 }
 
 /** The manifest with Helm's inline values as a map in `values`, however they were written. */
@@ -107,27 +130,4 @@ export function withParsedValues(manifest: Tree): Tree {
       }, outer),
     manifest,
   );
-}
-
-function withScrambledValues(manifest: Tree): Tree {
-  const parsed = withParsedValues(manifest);
-  const spec = mapLeaves(treeAt(parsed, 'spec'), (leaf, path) =>
-    isHarmless(leaf) || isPublicField(path) ? leaf : scramble(leaf),
-  ) as Tree;
-  const result = sourcesOf(spec).reduce((changed, { source, path }) => {
-    const { values, ...helm } = treeAt(source, 'helm');
-    // A scrambled patch is no patch, so there is none.
-    if (listAt(source, 'kustomize', 'patches').length) return withValue(changed, [...path, 'kustomize', 'patches'], []);
-    return isTree(values) ? withValue(changed, [...path, 'helm'], { ...helm, valuesObject: values }) : changed;
-  }, spec);
-  return { ...parsed, spec: result };
-}
-
-/** Every letter and digit changes, but text keeps its shape, so that a chart is likely to accept it. */
-function scramble(leaf: Value): Value {
-  if (typeof leaf === 'number') return leaf + 1;
-  const next = (character: string): string =>
-    ({ z: 'a', Z: 'A', 9: '1' })[character] ?? String.fromCharCode(character.charCodeAt(0) + 1);
-  const text = String(leaf).replace(/[a-z\d]|[^\0-~]/gi, next);
-  return text === leaf ? `${text}x` : text;
 }

@@ -8,7 +8,7 @@ import { Tree, Value } from '../../../values/value';
 import { checkKnown } from '../../input/spec';
 import { listAt, textAt, treeAt } from '../data';
 import { NotRendered } from '../errors';
-import { secretData } from '../secrets';
+import { secretData } from '../given-values';
 
 export function clusterRows({ selector }: Tree, set: SetContext): Tree[] {
   const selected = clustersOfArgoCd(set).filter((secret) => isSelected(secret, selector));
