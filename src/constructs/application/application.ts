@@ -41,6 +41,7 @@ export interface ArgoApplicationProps extends ArgoObjectProps, ApplicationOption
    * stays as it was.
    *
    * It needs Node.js, kubectl, and git, helm or kustomize where Terraform runs, with access to the repositories.
+   * It also sets Terraform's `create_before_destroy`, which spreads to the resources that the application depends on.
    * @default false
    */
   readonly validate?: boolean;
