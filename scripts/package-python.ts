@@ -1,14 +1,17 @@
 // jsii's Python turns a dict into a struct only where it is the whole value of a struct's field. Anywhere else, as in a
 // list, the dict travels as it is, and every key that is not camelCase is dropped without a word. This adds the missing
-// conversions.
+// conversions. jsii also drops a `None` in a dict of free-form data, so this adds a check that refuses one.
 import { Assembly, Callable, elementOf, fieldsOf, Slot, Type, TypeReference } from './package-assembly';
 
 const IMPORT = '\nfrom ._jsii import *\n';
 
-/** The generated `__init__.py`, with a conversion at the start of each function that takes structs. */
+/** The generated `__init__.py`, with those lines at the start of each function that takes structs or free-form data. */
 export function convertDicts(source: string, assembly: Assembly): string {
   if (!source.includes(IMPORT)) throw unexpected('its imports');
-  let result = source.replace(IMPORT, `${IMPORT}from ._structs import convert as _convert\n`);
+  let result = source.replace(
+    IMPORT,
+    `${IMPORT}from ._structs import convert as _convert, refuse_none as _refuse_none\n`,
+  );
   const isStruct = ({ fqn }: TypeReference): boolean => Boolean(fqn && assembly.types[fqn]?.datatype);
   const holdsStruct = ({ type }: Slot): boolean => isStruct(elementOf(type));
 
@@ -33,6 +36,9 @@ export function convertDicts(source: string, assembly: Assembly): string {
     for (const [name, slots] of functions) {
       const converted = slots.filter(holdsStruct);
       if (converted.length) result = addConversions(result, type, name, converted, assembly);
+      // A test such as `is_argo_object` takes any value, and keeps none.
+      const freeForm = name.startsWith('is_') ? [] : slots.filter((slot) => elementOf(slot.type).primitive === 'any');
+      if (freeForm.length) result = addNoneChecks(result, type, name, freeForm);
     }
   }
   return result;
@@ -50,6 +56,18 @@ function addConversions(source: string, owner: Type, name: string, slots: Slot[]
     for (let layer = type.collection; layer; layer = layer.elementtype.collection) layers.push(layer.kind);
     const call = `_convert(${variable}, ${struct}, ${JSON.stringify(layers)}, "${variable}")`;
     return `        ${variable} = ${variadic ? `tuple(${call})` : call}\n`;
+  });
+  return source.slice(0, body) + lines.join('') + source.slice(body);
+}
+
+function addNoneChecks(source: string, owner: Type, name: string, slots: Slot[]): string {
+  const { signature, body } = findFunction(source, owner, name);
+  const lines = slots.map((slot) => {
+    const variable = snakeCase(slot.name);
+    if (!new RegExp(`[ *]${variable}: `).test(signature)) {
+      throw unexpected(`the parameter ${variable} of ${owner.name}.${name}`);
+    }
+    return `        _refuse_none(${variable}, "${variable}")\n`;
   });
   return source.slice(0, body) + lines.join('') + source.slice(body);
 }

@@ -1,4 +1,4 @@
-"""Turns dicts into struct classes, so that no key is dropped on the way to the library."""
+"""Sees to it that no key of a dict is dropped on the way to the library."""
 
 import collections.abc
 import difflib
@@ -17,6 +17,21 @@ def convert(value: typing.Any, struct: typing.Any, layers: typing.List[str], whe
     if layers[0] == "map" and isinstance(value, collections.abc.Mapping):
         return {key: convert(item, struct, layers[1:], f"{where}[{key!r}]") for key, item in value.items()}
     return value
+
+
+def refuse_none(value: typing.Any, where: str) -> None:
+    """Raises an error for a None in a dict, at any depth of free-form data."""
+    if isinstance(value, collections.abc.Mapping):
+        for key, item in value.items():
+            if item is None:
+                raise TypeError(
+                    f"{where}[{key!r}] is None, which jsii would drop; "
+                    "write Token.null_value() for a null, or leave the key out"
+                )
+            refuse_none(item, f"{where}[{key!r}]")
+    elif isinstance(value, (list, tuple)):
+        for index, item in enumerate(value):
+            refuse_none(item, f"{where}[{index}]")
 
 
 def _from_dict(value: typing.Mapping[typing.Any, typing.Any], struct: typing.Any, where: str) -> typing.Any:

@@ -4,6 +4,7 @@ import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
 import { Assembly } from './package-assembly';
+import { checkArguments } from './package-go';
 import { convertDicts } from './package-python';
 
 const ROOT = path.resolve(__dirname, '..');
@@ -48,6 +49,15 @@ function buildPython(source: string, venv: string): void {
   run(python, '-m', 'build', '--outdir', path.join(DIST, 'python'), source);
 }
 
+function buildGo(source: string): void {
+  const folder = path.join(source, 'cdktfargocd');
+  const names = fs.readdirSync(folder).filter((file) => file.endsWith('.go'));
+  const files = new Map(names.map((file) => [file, fs.readFileSync(path.join(folder, file), 'utf8')]));
+  for (const [file, code] of checkArguments(files)) fs.writeFileSync(path.join(folder, file), code);
+  fs.copyFileSync(path.join(__dirname, 'package-nil.go'), path.join(folder, 'refuse_nil.go'));
+  fs.cpSync(source, path.join(DIST, 'go'), { recursive: true });
+}
+
 const work = fs.mkdtempSync(path.join(os.tmpdir(), 'cdktf-argocd-package-'));
 try {
   fs.rmSync(DIST, { recursive: true, force: true });
@@ -62,7 +72,7 @@ try {
     work,
   );
   buildPython(path.join(work, 'python'), path.join(work, 'venv'));
-  fs.cpSync(path.join(work, 'go'), path.join(DIST, 'go'), { recursive: true });
+  buildGo(path.join(work, 'go'));
   // The name that `npm pack` would give. pacmak's has an @, which npm can take for the start of a version.
   fs.cpSync(path.join(work, 'js', `${name}@${version}.jsii.tgz`), path.join(DIST, 'js', `${name}-${version}.tgz`));
   for (const language of fs.readdirSync(DIST)) {

@@ -64,12 +64,10 @@ describe('in Helm values', () => {
     expect(parse(results[name])).toEqual({ ...values, z: 1 });
   });
 
-  // jsii drops it before the library can see it, and docs/languages.md says so.
-  test('a nil in a map vanishes', () => {
-    expect(parse(results.nil)).toEqual({ z: 1 });
-  });
-
   test.each([
+    ['nil', /options\.Values\["a"\] is nil.*Token_NullValue\(\) for a null, or leave the key out/],
+    ['nil deep inside', /options\.Values\["a"\]\[0\]\["b"\] is nil/],
+    ['nil pointer', /options\.Values\["a"\]\["b"\] is nil.*give a value/],
     ['nil in a list', /values\.a\[1\]' is undefined .*Token\.nullValue/],
     ['integer key', /values\.a' .*keys are not strings/],
     ['any key', /values\.a' .*keys are not strings/],

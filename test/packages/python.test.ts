@@ -106,8 +106,6 @@ describe('a value from Python', () => {
       'helm(values={"tcp": {8080: "web:80"}, "most": 2**53 - 1})',
       { tcp: { 8080: 'web:80' }, most: Number.MAX_SAFE_INTEGER },
     ],
-    // jsii drops this before the library can see it, and docs/languages.md says so.
-    ['helm(values={"a": None, "z": 1})', { z: 1 }],
   ];
   const REFUSED: [string, string | RegExp][] = [
     [
@@ -129,6 +127,16 @@ describe('a value from Python', () => {
     ],
     ['spec(ignore_differences={"kind": "Service"})', /^TypeError: .*ignore_differences/],
     ['spec(ignore_differences=[{"kind": "Service"}])', /has nothing to ignore/],
+    [
+      'helm(values={"resources": None, "z": 1})',
+      "TypeError: values['resources'] is None, which jsii would drop; write Token.null_value() for a null, or leave the key out",
+    ],
+    ['helm(value_layers=[{}, {"a": [{"b": None}]}])', "TypeError: value_layers[1]['a'][0]['b'] is None"],
+    ['helm(values_object={"a": {"b": None}})', "TypeError: values_object['a']['b'] is None"],
+    ['helm(parameters={"a": "1", "b": None})', /^TypeError: .*parameters/],
+    ['Generator.list(elements=[{"a": None}])', "TypeError: elements[0]['a'] is None"],
+    ['application().add_helm_values({"a": None})', "TypeError: values['a'] is None"],
+    ['application().add_override("/spec/source/helm", {"a": None})', "TypeError: value['a'] is None"],
     ['helm(values={"a": [1, None]})', /values\.a\[1\]' is undefined .*Token\.nullValue/],
     ['helm(values={"a": 2**53 + 1})', /values\.a' .*pass it as a string/],
     ['helm(values={"a": (1, 2)})', /Error: .*tuple/],

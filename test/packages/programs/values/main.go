@@ -50,6 +50,8 @@ func main() {
 	results := map[string]string{}
 	for name, value := range (object{
 		"nil":                   nil,
+		"nil deep inside":       []object{{"b": nil}},
+		"nil pointer":           map[string]*string{"b": nil},
 		"nil in a list":         []any{1, nil},
 		"null token":            cdktf.Token_NullValue(),
 		"typed map":             map[string][]int{"b": {1}},

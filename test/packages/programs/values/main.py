@@ -4,7 +4,7 @@ import datetime
 import json
 import sys
 
-from cdktf import Token
+from cdktf import App, TerraformStack, Token
 from cdktf_argocd import *
 
 REPO = "https://git.example.com/apps.git"
@@ -20,6 +20,10 @@ def patches(*items):
 
 def helm(**options):
     return spec(Source.helm(repo_url=REPO, path="web", **options))["source"]["helm"]["values"]
+
+
+def application():
+    return ArgoApplication(TerraformStack(App(), "stack"), "web", source=Source.helm(repo_url=REPO, path="web"))
 
 
 def evaluate(expression):
