@@ -2,8 +2,7 @@
 // `[]` and `{}`. Terraform would put them back at each deploy, so they are never written.
 import { GENERATOR_KINDS, generatorType, isCombination } from './application-set/generators';
 import { childType, specType, Type } from './field-table';
-import { yaml } from '../values/operations';
-import { contains, isTree, Manifest, put, Tree, Value } from '../values/value';
+import { isTree, Manifest, put, Tree, Value } from '../values/value';
 
 /** Fields whose zero value differs from their absence, as `field` or `parent.field`. Argo CD keeps these. */
 const MEANINGFUL = new Set([
@@ -87,24 +86,17 @@ function pruneValue(value: Value, type: Type, name: string): Value {
   if (type.kind === 'map') return type.item.kind === 'any' ? value : dropNullKeys(value);
   if (type.kind !== 'struct' || !isTree(value)) return value;
 
-  const tree = name === 'helm' ? keepNullValues(value) : value;
   const result: Tree = {};
-  for (const key of Object.keys(tree)) {
-    if (tree[key] === null) continue;
+  for (const key of Object.keys(value)) {
+    if (value[key] === null) continue;
     const field = type.fields.get(key);
     // The CRD has no schema for a matrix or a merge inside another, but Argo CD reads it as it does the outer one.
-    const child = field ? pruneValue(tree[key], isCombination(key) ? generatorType(key) : field.type, key) : tree[key];
+    const child = field
+      ? pruneValue(value[key], isCombination(key) ? generatorType(key) : field.type, key)
+      : value[key];
     if (!field || field.required || !isZeroOf(child, field.type) || keepsZero(name, key)) put(result, key, child);
   }
   return result;
-}
-
-/** A null deletes a chart's default, but the Kubernetes provider loses it inside `valuesObject`. As text it arrives. */
-function keepNullValues(helm: Tree): Tree {
-  if (!isTree(helm.valuesObject)) return helm;
-  const { valuesObject, ...rest } = helm;
-  // Argo CD ignores `values` beside a `valuesObject`, so none that counts is overwritten.
-  return contains(valuesObject, (value) => value === null) ? { ...rest, values: yaml(valuesObject) } : helm;
 }
 
 function isZero(value: Value): boolean {

@@ -33,7 +33,8 @@ export function build<T extends DeclaredObject>(object: T): Built<T> {
   const overridden = applyOverrides(bind(withAddedValues(draft)) as Manifest, overrides);
   const pruned = prune(object.isProtected ? withProtection(overridden.manifest) : overridden.manifest);
   const manifest = factsOf(pruned).normalize?.(pruned) ?? pruned;
-  const { writtenValues, findings } = writeHelmValues(manifest);
+  const isOnKubectl = resources?.settings.provider?.terraformResourceType === 'kubectl';
+  const { writtenValues, findings } = writeHelmValues(manifest, isOnKubectl);
   const isPlain = isKnown(manifest);
   const faults = isPlain ? [] : faultsIn(manifest);
   const all = [

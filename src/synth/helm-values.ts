@@ -60,7 +60,12 @@ function textWith(values: Value | undefined, added: Value[]): Value {
  * Changes the manifest in place, and gives each text that it wrote with the object behind it.
  * Values with tokens are left for Terraform to write.
  */
-export function writeHelmValues(manifest: Manifest): { writtenValues: Map<string, Tree>; findings: Finding[] } {
+export function writeHelmValues(
+  manifest: Manifest,
+  isOnKubectl: boolean,
+): { writtenValues: Map<string, Tree>; findings: Finding[] } {
+  // On kubectl a null arrives as it is, and text would lose to a valuesObject that another manager owns.
+  if (!isOnKubectl || manifest.kind !== 'Application') writeNullsAsText(manifest);
   const blocks = (factsOf(manifest).sources?.(manifest.spec) ?? []).flatMap(
     ({ source: { helm }, path }): HelmBlock[] =>
       isTree(helm) ? [{ helm, path, object: objectBehind(helm.values) }] : [],
@@ -111,6 +116,21 @@ export function readHelmValues(source: Tree, writtenValues: Map<string, Tree>): 
       ? (writtenValues.get(values) ?? readYamlMap(values, '').map)
       : (objectBehind(values) ?? values);
   return isTree(object) ? withTokens(object) : undefined;
+}
+
+/**
+ * A null deletes a chart's default. Inside `valuesObject` the Kubernetes provider loses it, and so does a merge patch. As
+ * text it arrives.
+ */
+function writeNullsAsText(manifest: Manifest): void {
+  for (const { source } of factsOf(manifest).sources?.(manifest.spec) ?? []) {
+    const { helm } = source;
+    if (!isTree(helm) || !isTree(helm.valuesObject) || !contains(helm.valuesObject, (value) => value === null))
+      continue;
+    // Argo CD ignores `values` beside a `valuesObject`, so none that counts is overwritten.
+    helm.values = yaml(helm.valuesObject);
+    delete helm.valuesObject;
+  }
 }
 
 function hasPlaceholder(object: Value | undefined): boolean {

@@ -18,6 +18,8 @@ export interface ResourceBlocks {
   readonly whyNoOverride?: string;
   /** A data source that only this resource refers to. */
   readonly data?: { readonly type: string; readonly name: string; readonly body: Body };
+  /** A second resource of the same type that follows this one. It is left out under `count` or `for_each`. */
+  readonly companion?: { readonly name: string; readonly body: Body };
 }
 
 export interface GeneratedResource extends TerraformResource {

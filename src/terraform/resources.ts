@@ -6,6 +6,7 @@ import { kubectlManifest } from './backends/kubectl-manifest';
 import { kubernetesManifest } from './backends/kubernetes-manifest';
 import { kubernetesSecret } from './backends/kubernetes-secret';
 import { Block, providerArgument } from './block';
+import { Companion } from './companion';
 import { stackOverridesAt } from './direct-settings';
 import { ProgramGate } from './gates/gate';
 import { promotionConditions } from './gates/promotion';
@@ -15,7 +16,7 @@ import { Protection } from './protection';
 import { addressesIn, codeIn } from './stack-index';
 import { bindTokens } from './tokens';
 import { addValidatedResource } from './validated';
-import { factsOf, Kind } from '../argocd/kinds';
+import { factsOf, Kind, KINDS } from '../argocd/kinds';
 import { Finding } from '../findings/finding';
 import { isKnown, Manifest, Tree, Value } from '../values/value';
 
@@ -44,6 +45,7 @@ export class TerraformResources {
     const scope = main.node.scope!;
     this.backend = backendFor(kind, settings.provider);
     this.main.overrideLogicalId(settings.logicalId);
+    if (this.backend === kubectlManifest && KINDS[kind].sources) new Companion(main);
     if (isProtected) this.protection = Protection.of(main.cdktfStack, settings.provider);
     if (settings.validate) {
       this.validateGate = new ProgramGate(scope, 'Validate', this.main);
@@ -109,7 +111,7 @@ export class TerraformResources {
   /** Gives each resource its blocks, for cdktf to write. `code` is the HCL that the manifest's tokens stand for. */
   public write(spec: ResourceSpec, built: Manifest, code: string): void {
     const { preventDestroy, importExisting, provider } = spec.settings;
-    const { body, data, lifecycle } = this.backend.blocks(spec, this.main.friendlyUniqueId);
+    const { body, data, companion, lifecycle } = this.backend.blocks(spec, this.main.friendlyUniqueId);
     // A name or a namespace that is unknown at plan replaces the object. Creating first makes that stop at "already
     // exists".
     const mayBeReplaced = !this.backend.upserts && mayBeUnknownAtPlan(spec.manifest);
@@ -120,6 +122,7 @@ export class TerraformResources {
     this.main.blocks = {
       body,
       data,
+      companion,
       whyNoOverride: spec.waitFor
         ? 'where wait cannot see it, so the wait would end on the last rollout'
         : this.validateGate && 'where validate cannot see it, so another manifest would be checked',

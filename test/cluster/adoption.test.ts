@@ -223,6 +223,28 @@ describeCluster('importExisting', { trimmed: true, kinds: ['Application', 'Appli
     expect((spec.template?.spec ?? spec).source.helm).toEqual({ valuesObject: { limits: {}, other: {}, replicas: 1 } });
   });
 
+  test.each([false, true])(
+    'on kubectl, a null and an emptied map arrive in an adopted valuesObject (HCL: %s)',
+    async (hcl) => {
+      const name = `arrives-${hcl}`;
+      await plane.create(liveApp(name, withValues({ gone: null, tag: 'a' })));
+      const workspace = new Workspace(plane, { backend: 'kubectl', hcl, binary: hcl ? 'tofu' : 'terraform' });
+      const { uid } = (await plane.get(name)).metadata;
+      for (const valuesObject of [
+        { gone: null, tag: 'b', limits: { cpu: 1 }, requests: { cpu: 1 } },
+        { gone: null, tag: 'c', limits: {}, requests: { cpu: 1 } },
+        { gone: null, tag: 'c', limits: {}, requests: {} },
+        { gone: null, tag: 'd', limits: null },
+      ]) {
+        await workspace.deploy(oneApp(name, { source: chart('1.0.0', { valuesObject }) }));
+        expect(await helmOf(name)).toEqual({ valuesObject });
+        await workspace.assertEmptyPlan();
+      }
+      expect((await plane.get(name)).metadata).toMatchObject({ uid });
+      expect((await plane.get(name)).metadata.deletionTimestamp).toBeUndefined();
+    },
+  );
+
   test('a field that the UI co-owns is named when it leaves the code, and leaves the cluster after the command in the docs', async () => {
     await plane.create(liveApp('web', { revisionHistoryLimit: 3, syncPolicy: AUTOMATED }));
     await controller.idle();

@@ -78,7 +78,7 @@ export interface Backend {
   /** The props that this back end cannot honour. */
   check(spec: ResourceSpec): Finding[];
   importId(manifest: Manifest): Value;
-  blocks(spec: ResourceSpec, logicalId: string): Pick<ResourceBlocks, 'body' | 'lifecycle' | 'data'>;
+  blocks(spec: ResourceSpec, logicalId: string): Pick<ResourceBlocks, 'body' | 'lifecycle' | 'data' | 'companion'>;
   /** For a back end that waits in a resource of its own: that resource's content. */
   waitGate?(spec: ResourceSpec): Body;
 }

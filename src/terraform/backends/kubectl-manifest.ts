@@ -2,6 +2,7 @@
 import { TerraformResource } from 'cdktf';
 import { Backend, DEFAULT_TIMEOUT, ResourceSpec, unsupported } from './backend';
 import { isHiddenAtPlan } from './sensitivity';
+import { isEmptyMap, valuesObjectMaps } from './values-object';
 import { CONSTRUCT_RULES } from '../../findings/construct-rules';
 import { Finding } from '../../findings/finding';
 import { hasCredentials } from '../../findings/secrets';
@@ -9,9 +10,9 @@ import { evaluate, text, yaml } from '../../values/operations';
 import { formatPointer } from '../../values/pointer';
 import { Expression, isKnown, isTree, Manifest, Path, Tree, Value, valueAt } from '../../values/value';
 import { writeYaml } from '../../yaml/writer';
-import { Block } from '../block';
+import { Block, Body, providerArgument } from '../block';
 import { expression } from '../expression';
-import { generatedResource } from '../generated-resource';
+import { generatedResource, ResourceBlocks } from '../generated-resource';
 import { droppableFillers, emptyBlockFillers } from '../workarounds/empty-blocks';
 import { retryHash } from '../workarounds/retry-hash';
 import { encodedSecretData } from '../workarounds/secret-data';
@@ -49,7 +50,7 @@ export const kubectlManifest: Backend = {
   importId: ({ apiVersion, kind, metadata }) =>
     evaluate(text(`${apiVersion}//${kind}//`, metadata.name, '//', metadata.namespace)),
 
-  blocks: (spec) => {
+  blocks: (spec, logicalId) => {
     const { manifest, settings } = spec;
     const hidden = isHiddenAtPlan(spec);
     const mayBeDropped = droppableFillers(manifest, settings.ignoreChanges);
@@ -78,7 +79,7 @@ export const kubectlManifest: Backend = {
             error_message: `importExisting ${PRINTS_LIVE}; ${LEAVE_OUT_IMPORT}.`,
           })
         : undefined;
-    return { body, lifecycle: { precondition } };
+    return { body, lifecycle: { precondition }, companion: secondApply(spec, logicalId, body) };
   },
 
   // A wait on the object's own resource would taint it on create, and never end on update. So a second resource waits:
@@ -97,6 +98,24 @@ export const kubectlManifest: Backend = {
     };
   },
 };
+
+/**
+ * The update that empties a map in a `valuesObject` stores a null, and this provider can neither foresee nor see that. The
+ * same manifest, applied again, stores the empty map.
+ */
+function secondApply({ manifest, settings }: ResourceSpec, logicalId: string, body: Body): ResourceBlocks['companion'] {
+  if (!valuesObjectMaps(manifest).some(({ map }) => isEmptyMap(map))) return undefined;
+  return {
+    name: `reapply_${logicalId}`,
+    body: {
+      ...body,
+      yaml_body: new Expression(`kubectl_manifest.${logicalId}.yaml_body`),
+      apply_only: true,
+      sensitive_fields: HIDDEN_FIELDS,
+      provider: providerArgument(settings.provider),
+    },
+  };
+}
 
 function check({ manifest, settings, hidden }: ResourceSpec): Finding[] {
   const { timeouts, provider } = settings;

@@ -62,7 +62,9 @@ export class Project {
     GOMODCACHE: path.join(TOOLS, 'go/modules'),
     GOCACHE: path.join(TOOLS, 'go/build'),
     // Without -modcacherw, rm -r cannot remove the cache.
-    GOFLAGS: '-modcacherw -buildvcs=false -trimpath',
+    // The programs run once, so they are built with no inlining and no debug information.
+    GOFLAGS: '-modcacherw -buildvcs=false -trimpath -gcflags=all=-l -ldflags=-w',
+    GOGC: '400',
     GOWORK: 'off',
   };
 
