@@ -7,7 +7,7 @@ import { describeCluster } from '../support/cluster';
 import { run } from '../support/run';
 import { addProvider, BackendName, Declare, Workspace } from '../support/workspace';
 
-describeCluster('a sensitive value that synth cannot see', { trimmed: true }, (plane) => {
+describeCluster('a sensitive value that synth cannot see', { trimmed: true }, (plane, controller) => {
   const kubernetesOf = (stack: TerraformStack, backend: BackendName) =>
     backend === 'kubectl' && addProvider(stack, plane, 'kubernetes');
   const secretIn = (stack: TerraformStack, name: string) => {
@@ -81,6 +81,29 @@ describeCluster('a sensitive value that synth cannot see', { trimmed: true }, (p
       expect(output).not.toContain('hunter');
       expect(output).toContain('visible-default/');
     }
+  });
+
+  test("hides Argo CD's messages in the output of a wait, and other tokens do not", async () => {
+    const workspace = new Workspace(plane, { backend: 'kubectl' }).synth((stack, provider) => {
+      kubernetesOf(stack, 'kubectl');
+      const secret = secretIn(stack, 'waited');
+      for (const [name, value] of [
+        ['waited-secret', secret.getStringAttribute('data.password')],
+        ['waited-public', secret.id],
+      ]) {
+        controller.set(name, { failSync: true });
+        const props = { source: chart('1.0.0', { values: { value } }), syncPolicy: AUTOMATED, wait: true };
+        oneApp(name, { ...props, waitOptions: { grace: '1s' } })(stack, provider);
+      }
+    });
+    workspace.variables = { password: 'hunter-1' };
+    const { code, output } = await workspace.attempt('apply');
+    const failureOf = (name: string) =>
+      output.split('\n').find((line) => line.includes(name) && /sync failed/.test(line));
+    expect(code).toBe(1);
+    expect(failureOf('waited-secret')).toContain('message hidden');
+    expect(failureOf('waited-public')).not.toContain('message hidden');
+    expect(output).not.toContain('hunter');
   });
 
   test('stays out of the output of an import, which kubectl_manifest must refuse for that', async () => {

@@ -25,6 +25,7 @@ describeCluster('sensitive', { trimmed: true }, (plane, controller) => {
           source: chart('1.0.0', { values: { viaLocal }, parameters: { viaLocal } }),
           syncPolicy: AUTOMATED,
           wait: true,
+          waitOptions: { failFast: backend === 'kubectl' },
         })(stack, provider);
       });
       await controller.idle();
