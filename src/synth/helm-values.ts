@@ -119,14 +119,15 @@ export function readHelmValues(source: Tree, writtenValues: Map<string, Tree>): 
 }
 
 /**
- * A null deletes a chart's default. Inside `valuesObject` the Kubernetes provider loses it, and so does a merge patch. As
- * text it arrives.
+ * A null deletes a chart's default. Inside `valuesObject` the Kubernetes provider loses it, and so does a merge patch.
+ * As text it arrives.
  */
 function writeNullsAsText(manifest: Manifest): void {
   for (const { source } of factsOf(manifest).sources?.(manifest.spec) ?? []) {
     const { helm } = source;
-    if (!isTree(helm) || !isTree(helm.valuesObject) || !contains(helm.valuesObject, (value) => value === null))
+    if (!isTree(helm) || !isTree(helm.valuesObject) || !contains(helm.valuesObject, (value) => value === null)) {
       continue;
+    }
     // Argo CD ignores `values` beside a `valuesObject`, so none that counts is overwritten.
     helm.values = yaml(helm.valuesObject);
     delete helm.valuesObject;

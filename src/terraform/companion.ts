@@ -1,5 +1,6 @@
-// Writes the `companion` in a resource's blocks. It is an element of its own, since cdktf's HCL has one resource for each
-// element. It is no `TerraformResource`, since most resources have no companion, and nothing may depend on it then.
+// Writes the `companion` in a resource's blocks. It is an element of its own, since cdktf's HCL has one resource for
+// each element. It is no `TerraformResource`, since most resources have no companion, and nothing may depend on it
+// then.
 import { TerraformElement } from 'cdktf';
 import { Body, hclBody, jsonBody } from './block';
 import { GENERATED, GeneratedResource } from './generated-resource';

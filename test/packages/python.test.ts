@@ -133,7 +133,7 @@ describe('a value from Python', () => {
     ],
     ['helm(value_layers=[{}, {"a": [{"b": None}]}])', "TypeError: value_layers[1]['a'][0]['b'] is None"],
     ['helm(values_object={"a": {"b": None}})', "TypeError: values_object['a']['b'] is None"],
-    ['helm(parameters={"a": "1", "b": None})', /^TypeError: .*parameters/],
+    ['helm(parameters={"a": "1", "b": None})', /Key 'parameters'[^]*Key 'b'/],
     ['Generator.list(elements=[{"a": None}])', "TypeError: elements[0]['a'] is None"],
     ['application().add_helm_values({"a": None})', "TypeError: values['a'] is None"],
     ['application().add_override("/spec/source/helm", {"a": None})', "TypeError: value['a'] is None"],

@@ -1,5 +1,5 @@
-// What `kubernetes_manifest` cannot see of a live object: an empty block, and the keys of a `valuesObject` that the code
-// lacks. A data source reads which manager owns which field, and that shows both at plan.
+// What `kubernetes_manifest` cannot see of a live object: an empty block, and the keys of a `valuesObject` that the
+// code lacks. A data source reads which manager owns which field, and that shows both at plan.
 import { ResourceSpec } from './backend';
 import { formatPointer } from '../../values/pointer';
 import { Expression, Path, Tree, Value } from '../../values/value';
@@ -7,8 +7,8 @@ import { providerArgument } from '../block';
 import { expression, hcl } from '../expression';
 import { ResourceBlocks } from '../generated-resource';
 import { canLookUp, LOOK_UP_TYPE, lookUpArguments } from '../look-up';
-import { isPartlyIgnored } from '../workarounds/workaround';
 import { isEmptyMap, valuesObjectMaps } from './values-object';
+import { isPartlyIgnored } from '../workarounds/workaround';
 
 /** The data source, if the object needs it. */
 export function ownersSource(spec: ResourceSpec, logicalId: string): ResourceBlocks['data'] {
@@ -25,8 +25,8 @@ export function leftoverBlocks(spec: ResourceSpec, logicalId: string): Value[] {
 }
 
 /**
- * Lists of the pointer of a `valuesObject` that the code drops and that another manager co-owns. Its co-owned keys would
- * stay, and override all of `values`.
+ * Lists of the pointer of a `valuesObject` that the code drops and that another manager co-owns. Its co-owned keys
+ * would stay, and override all of `values`.
  */
 export function droppedValuesObject(spec: ResourceSpec, logicalId: string): Value[] {
   return missingBlocks(spec)

@@ -100,8 +100,8 @@ export const kubectlManifest: Backend = {
 };
 
 /**
- * The update that empties a map in a `valuesObject` stores a null, and this provider can neither foresee nor see that. The
- * same manifest, applied again, stores the empty map.
+ * The update that empties a map in a `valuesObject` stores a null, and this provider can neither foresee nor see that.
+ * The same manifest, applied again, stores the empty map.
  */
 function secondApply({ manifest, settings }: ResourceSpec, logicalId: string, body: Body): ResourceBlocks['companion'] {
   if (!valuesObjectMaps(manifest).some(({ map }) => isEmptyMap(map))) return undefined;

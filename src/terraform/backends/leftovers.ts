@@ -45,9 +45,9 @@ export function checkBlindSpot({ manifest, imported }: ResourceSpec): Finding[] 
 
 /**
  * For an imported object: no spec field is set that the code does not set. Terraform puts off a condition until after
- * the write if any of its inputs is unknown at plan. So there are three. The first reads no token and no computed field.
- * The second, for Helm values, reads only the data source, since a field that has just left the code is unknown too. The
- * third has the computed fillers of empty blocks, which the write sets anyway.
+ * the write if any of its inputs is unknown at plan. So there are three. The first reads no token and no computed
+ * field. The second, for Helm values, reads only the data source, since a field that has just left the code is unknown
+ * too. The third has the computed fillers of empty blocks, which the write sets anyway.
  */
 function importConditions(spec: ResourceSpec, imported: ImportFacts, logicalId: string): Body[] {
   const { manifest, behavior, settings } = spec;
@@ -155,7 +155,8 @@ function finalizerCondition({ manifest, behavior, settings }: ResourceSpec): Bod
 
 /**
  * Each struct to look into: the keys that need no look, those whose zero value counts, and those that are free-form. A
- * struct that the code lacks is entered only if it can hold a zero value that counts, or a field that is left to others.
+ * struct that the code lacks is entered only if it can hold a zero value that counts, or a field that is left to
+ * others.
  */
 function placesIn(value: Value | undefined, type: Type, path: Path, shared: Path[]): Tree[] {
   if (shared.some((prefix) => startsWith(path, prefix))) return [];

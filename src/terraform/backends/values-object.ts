@@ -1,5 +1,6 @@
 // Server-side apply merges a `valuesObject` key by key, and makes a null of a map that loses its last key. To Helm that
-// null means "delete the chart's default". Inside a list, such as `sources`, all is replaced at once and nothing is lost.
+// null means "delete the chart's default". Inside a list, such as `sources`, all is replaced at once and nothing is
+// lost.
 import { isTree, Manifest, Path, Tree, Value, valueAt } from '../../values/value';
 
 const VALUES_OBJECTS = [
