@@ -3,6 +3,7 @@ import { checkDestination, DESTINATION_RULES } from './destination';
 import { DIRECTORY_RULES } from './directory';
 import { HELM_RULES } from './helm';
 import { PARAMETER_RULES } from './helm-parameters';
+import { checkHistory, HISTORY_RULES } from './history';
 import { checkHydrator, HYDRATOR_RULES } from './hydrator';
 import { checkIgnoreDifferences, IGNORE_RULES } from './ignore-differences';
 import { checkInstance, INSTANCE_RULES } from './instance';
@@ -22,6 +23,7 @@ export const APPLICATION: Suite = {
   title: 'Applications',
   rules: [
     INSTANCE_RULES,
+    HISTORY_RULES,
     DESTINATION_RULES,
     SOURCE_RULES,
     LOCATION_RULES,
@@ -42,6 +44,7 @@ export const APPLICATION: Suite = {
   ].flatMap((rules) => Object.values<Rule>(rules)),
   checks: [
     checkInstance,
+    checkHistory,
     checkDestination,
     checkSources,
     checkHydrator,

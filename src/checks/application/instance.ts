@@ -1,4 +1,4 @@
-// An application's place in its Argo CD: its name, its namespace, its project and its history.
+// An application's place in its Argo CD: its name, its namespace and its project.
 import { isTree, Tree } from '../../values/value';
 import { finding } from '../helpers';
 import { isValidName, isValidNamespace } from '../metadata';
@@ -26,11 +26,6 @@ export const INSTANCE_RULES = {
     level: 'warning',
     summary: 'No project can have the name that an application gives, such as `My Team`.',
   },
-  history: {
-    id: 'negative-history-limit',
-    level: 'warning',
-    summary: '`revisionHistoryLimit` is negative, which keeps no history.',
-  },
 } satisfies Record<string, Rule>;
 
 const MAX_LABEL = 63;
@@ -38,7 +33,7 @@ const MAX_LABEL = 63;
 export function checkInstance(subject: Subject): Finding[] {
   const { metadata, spec } = subject.manifest;
   if (!isTree(metadata) || !isTree(spec)) return [];
-  return [...checkNameAndNamespace(metadata, spec, subject), ...checkProject(spec), ...checkHistory(spec)];
+  return [...checkNameAndNamespace(metadata, spec, subject), ...checkProject(spec)];
 }
 
 function checkNameAndNamespace({ name, namespace }: Tree, { project }: Tree, subject: Subject): Finding[] {
@@ -87,10 +82,4 @@ function checkProject({ project }: Tree): Finding[] {
       fix,
     ),
   ];
-}
-
-function checkHistory({ revisionHistoryLimit: limit }: Tree): Finding[] {
-  if (typeof limit !== 'number' || limit >= 0) return [];
-  const problem = 'acts as 0, so there is nothing to roll back to';
-  return [finding(INSTANCE_RULES.history, ['spec', 'revisionHistoryLimit'], limit, problem, 'give 0 or more')];
 }
