@@ -1,5 +1,13 @@
-import { ArgoApplication, ArgoApplicationSet, ArgoCd, ArgoManifests, Generator, KubectlProvider } from '../../src';
-import { errorsOf, newStack, synth, warningsOf, WEB, withApp } from '../support/synth';
+import {
+  ArgoApplication,
+  ArgoApplicationSet,
+  ArgoCd,
+  ArgoInclude,
+  ArgoManifests,
+  Generator,
+  KubectlProvider,
+} from '../../src';
+import { errorsOf, newStack, resourceOf, synth, warningsOf, WEB, withApp } from '../support/synth';
 import { TerraformVariable } from 'cdktf';
 
 const LABEL = { 'cdktf-argocd/deletion-protection': 'true' };
@@ -40,6 +48,16 @@ test('no override takes the label away, and a set gives it to its applications',
   set.addOverride('/metadata/labels', { team: 'shop' });
   const { metadata, spec } = set.toManifest();
   expect([metadata.labels, spec.template.metadata.labels]).toEqual([{ team: 'shop', ...LABEL }, LABEL]);
+});
+
+test('the default reaches an included application', () => {
+  const stack = newStack();
+  const yaml = ArgoApplication.renderYaml({ ...WEB, name: 'web' });
+  new ArgoInclude(new ArgoCd(stack, 'argo', { defaults: { deletionProtection: true } }), 'files', { yaml });
+  expect(resourceOf(stack)).toMatchObject({
+    manifest: { metadata: { labels: LABEL } },
+    depends_on: ['kubernetes_manifest.deletion_protection_binding'],
+  });
 });
 
 test('a set that does not update its applications gets a warning', () => {

@@ -43,7 +43,8 @@ function withoutDefault(defaults: ApplicationDefaults, path: string[]): Applicat
 
 /** The defaults for an application or a set, with each subscription as the annotation that it is. */
 export function defaultsFor(construct: IConstruct, props: { readonly skipDefaults?: string[] }): ApplicationDefaults {
-  if (DOCUMENT.get(props)) return {};
+  // A document is deployed as it is written, but is not left unprotected in silence.
+  if (DOCUMENT.get(props)) return { deletionProtection: inheritedDefaults(construct, []).deletionProtection };
   const {
     subscriptions = [],
     wait,
