@@ -315,6 +315,15 @@ export function setsFor(repoURL: string): Record<string, object> {
         ),
       ]),
     ),
+    parsers: set(
+      [list({ n: 'a', json: '[1, {"a": 2}]', yaml: 'Error: own' })],
+      'one',
+      [
+        '{{ fromJson .json }} {{ "3" | fromJson | add1 }} {{ fromJson .n }} {{ fromJson "" | default "d" }}',
+        '{{ (fromYaml .yaml).Error }} {{ fromYaml "" }} {{ fromYamlArray .json | last }} {{ fromYamlArray "" }}',
+      ],
+      GO,
+    ),
     slugify: set(
       [list({ n: 'Feature/A__very-long.name', size: 9 })],
       'one',
@@ -374,6 +383,8 @@ export const REFUSED_SETS: Record<string, [object, RegExp]> = {
         ['to-toml', '{{ toToml . }}', /"toToml" not defined/],
         ['has-label', '{{ hasKey .metadata.labels "env" }}', /map\[string\]string/],
         ['dig-label', '{{ dig "metadata" "labels" "env" "none" . }}', /map\[string\]string/],
+        ['no-yaml-map', '{{ fromYaml .name }}', /not YAML of the expected kind/],
+        ['no-yaml-list', '{{ .name | fromYamlArray }}', /not YAML of the expected kind/],
         ['float-length', '{{ slugify 1.5 .name }}', /slugify takes an int/],
       ] as const
     ).map(([name, text, reason]) => [name, [set([{ clusters: PROD_ONLY }], 'one', [text], GO), reason]]),

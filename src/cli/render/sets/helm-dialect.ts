@@ -22,7 +22,29 @@ export const HELPERS = `
     {{- $slug = regexFind "^.*-" (trunc (add1 $length | int) $slug) | trimSuffix "-" | default (trunc $length $slug) }}
   {{- end }}
   {{- $slug }}
+{{- end }}
+{{- define "jsonOrNull" }}
+  {{- $_ := fromJson . }}{{ hasKey (fromJson (printf "{%q:%s}" "value" .)) "value" | ternary . "null" }}
+{{- end }}
+{{- define "yamlMap" }}{{ include "failOnYamlError" (fromYaml .).Error }}{{ . }}{{ end }}
+{{- define "yamlList" }}{{ include "failOnYamlError" (first (fromYamlArray .)) }}{{ . }}{{ end }}
+{{- define "failOnYamlError" }}
+  {{- if regexMatch "^error (converting YAML to|unmarshaling) JSON: " (toString .) }}
+    {{- fail "the text is not YAML of the expected kind" }}
+  {{- end }}
 {{- end }}`;
+
+/**
+ * What stands for a function before its arguments, and after them. Helm's parsers give an error as a value, where
+ * Argo CD's fail or give null, and its `fromJson` reads only maps.
+ */
+const REPLACEMENTS = new Map([
+  ['normalize', ['include "normalize"', '']],
+  ['slugify', ['list', ' | include "slugify" ']],
+  ['fromJson', ['include "jsonOrNull"', ' | mustFromJson ']],
+  ['fromYaml', ['include "yamlMap"', ' | fromYaml ']],
+  ['fromYamlArray', ['include "yamlList"', ' | fromYamlArray ']],
+]);
 
 /** `missingKey` is the set's `missingkey` option. Throws if the template calls a function that only Helm has. */
 export function forHelm(template: string, missingKey: string): string {
@@ -41,11 +63,11 @@ function codeForHelm(action: Action, missingKey: string): string {
       );
     }
     if (chain) code[index] = lookUp(chain, missingKey);
-    if (token === 'normalize') code[index] = 'include "normalize"';
-    if (token === 'slugify') {
-      code[index] = 'list';
+    const [before, after] = REPLACEMENTS.get(token) ?? [];
+    if (before) {
+      code[index] = before;
       const end = endOfCommand(action.tokens, index);
-      code[end] = ` | include "slugify" ${code[end]}`;
+      code[end] = after + code[end];
     }
   }
   return code.join('');
