@@ -201,6 +201,7 @@ export async function fillRepositories(server: RepositoryServer, registry: OciRe
     'plain/sub/deep/d.yaml': configMap('d'),
     'repeated/a.yaml': configMap('same', { from: 'a' }),
     'repeated/b.yaml': configMap('same', { from: 'b' }),
+    'annotated/a.yaml': configMap('a', {}, { annotations: { scrape: true } }),
     'broken/a.yaml': 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: [}\n',
     'jsonnet/main.jsonnet':
       "function(name) [(import 'map.libsonnet')(name, { ext: std.extVar('ext'), sum: '' + std.extVar('sum') })]",

@@ -214,5 +214,6 @@ export const REFUSED: Record<string, [Shapes[string], RegExp]> = {
   ...Object.fromEntries(
     Object.entries(BAD_FILES).map(([name, [file]]) => [name, [inGit(name), new RegExp(`^${name}/${file}`)]]),
   ),
+  'annotation-type': [inGit('annotated'), /annotation "scrape" of ConfigMap shop\/a is not text/],
   'bad-yaml': [inGit('broken'), /broken\/a\.yaml:3/],
 };

@@ -4,7 +4,7 @@ import * as path from 'node:path';
 import { listAt, textAt, treeAt } from './data';
 import { NotRendered } from './errors';
 import { Checkout, isFile, isFolder } from './files';
-import { toResources } from './resources';
+import { idOf, labelOf, toResources } from './resources';
 import { Context } from './session';
 import { checkKnown, checkTypes } from '../input/spec';
 import { directoryBuild } from './sources/directory';
@@ -133,9 +133,23 @@ export async function prepareApplication(manifest: Tree, context: Context): Prom
     render: async () => {
       const documents: Value[][] = [];
       for (const build of builds) documents.push(await build.run());
-      return toResources(documents.flat(), namespace);
+      const resources = toResources(documents.flat(), namespace);
+      resources.forEach(checkAnnotations);
+      return resources;
     },
   };
+}
+
+/** Argo CD adds an annotation to each resource but a CRD, and fails the whole application if it cannot. */
+function checkAnnotations(resource: Tree): void {
+  const annotations = treeAt(resource, 'metadata').annotations ?? {};
+  if (resource.kind === 'CustomResourceDefinition') return;
+  const label = labelOf(idOf(resource));
+  if (!isTree(annotations)) throw new Error(`the annotations of ${label} are not a map`);
+  const key = Object.keys(annotations).find((name) => typeof annotations[name] !== 'string');
+  if (key !== undefined) {
+    throw new Error(`the annotation ${JSON.stringify(key)} of ${label} is not text; put its value in quotes`);
+  }
 }
 
 async function fetchSource(source: ApplicationSource, { repositories }: Context): Promise<Checkout> {
