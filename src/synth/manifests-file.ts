@@ -54,6 +54,7 @@ export function writeManifestsFile(stack: TerraformStack, folder: string, conten
       address: addressOf(main),
       providerAlias: spec.provider?.alias,
       cluster: clusters.get(spec.provider)!,
+      argoCdVersion: object.scope.version,
       // Every Secret is `hidden`, but the program hides its data anyway.
       sensitive: kind === 'Secret' ? Boolean(spec.settings.sensitive) : spec.hidden,
       lifecycle: { preventDestroy, importExisting, ignoreChanges },

@@ -29,6 +29,8 @@ export interface RecordedObject {
   readonly providerAlias?: string;
   /** Those of the provider's arguments that say which cluster it reaches, under Terraform's names. */
   readonly cluster: Tree;
+  /** The `version` of its `ArgoCd`, as `major.minor`, if that has one. */
+  readonly argoCdVersion?: string;
   readonly sensitive: boolean;
   readonly lifecycle: {
     readonly preventDestroy: boolean;

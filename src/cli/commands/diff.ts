@@ -59,9 +59,10 @@ export async function run(
   const { inputs, ...unread } = setUnreadAside(await loadSides(paths, old.folders, options));
 
   const { app: apps = [], jobs } = options;
-  const [before, after] = await withSession(settingsOf(options, inputs), (session) => {
+  const { before, after, helmNotes } = await withSession(settingsOf(options, inputs), async (session) => {
     const sides = inventoriesOf(inputs.map((input, side) => ({ input, context: session.context(folders[side]) })));
-    return renderSides(sides, { apps, jobs });
+    const rendered = await renderSides(sides, { apps, jobs });
+    return { before: rendered[0], after: rendered[1], helmNotes: await session.helmNotes.lines(inputs[1].objects) };
   });
   const report = toReport([...unread.changes, ...diff(before, after, apps).objects]);
   // The output often goes to a file, and the log should still say why the command failed.
@@ -71,7 +72,7 @@ export async function run(
   return {
     outcome: report.summary.failed ? 'trouble' : report.objects.length ? 'changed' : 'passed',
     output: WRITERS[options.format](report),
-    notes: [...old.notes, ...inputs.flatMap(({ notes }) => notes), ...unread.notes, ...failures],
+    notes: [...old.notes, ...inputs.flatMap(({ notes }) => notes), ...unread.notes, ...helmNotes, ...failures],
   };
 }
 

@@ -41,16 +41,16 @@ export async function run(start: string, options: Options): Promise<CommandResul
   }
 
   const { jobs, app: apps = [], showSecrets = false } = options;
-  const rendered = await withSession(settingsOf(options, [input]), (session) => {
+  const [rendered, helmNotes] = await withSession(settingsOf(options, [input]), async (session) => {
     const [inventory] = inventoriesOf([{ input, context: session.context(options.repo) }]);
-    return renderAll(inventory, { jobs, apps, showSecrets });
+    return [await renderAll(inventory, { jobs, apps, showSecrets }), await session.helmNotes.lines(input.objects)];
   });
   // An application may have rendered a chart that was passed over, so such a folder gets only a note.
   const results = [...unread.filter(({ kind, status }) => kind === 'File' || status === 'failed'), ...rendered];
   return {
     outcome: results.some(({ status }) => status === 'failed') ? 'trouble' : 'passed',
     output: WRITERS[options.format](results),
-    notes: [...input.notes, ...problemsIn([...unread, ...rendered])],
+    notes: [...input.notes, ...helmNotes, ...problemsIn([...unread, ...rendered])],
   };
 }
 

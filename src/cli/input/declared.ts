@@ -33,6 +33,8 @@ export interface Declared extends Sensitivity {
   /** Its file, or its stack and provider. It tells objects of one name apart, which belong to different Argo CDs. */
   readonly origin: string;
   readonly resource?: ResourceRef;
+  /** The `version` of its `ArgoCd`. Only synth records it. */
+  readonly argoCdVersion?: string;
   readonly problem?: Problem;
 }
 

@@ -41,10 +41,11 @@ export function loadStack(folder: string): Input {
 
   const objects = (recorded?.objects ?? [])
     .filter(({ overridden }) => !overridden)
-    .map(({ manifest, address, providerAlias, cluster, sensitive }): Declared => ({
+    .map(({ manifest, address, providerAlias, cluster, argoCdVersion, sensitive }): Declared => ({
       manifest: asAuthored(manifest),
       origin: originOf(stack, providerAlias),
       resource: { stack, address, cluster },
+      argoCdVersion,
       sensitive,
     }));
   for (const { address, providerAlias, read } of configuration.resources) {
@@ -55,6 +56,7 @@ export function loadStack(folder: string): Input {
       ...found,
       origin: originOf(stack, own ? own.providerAlias : providerAlias),
       resource: { stack, address, cluster: own?.cluster },
+      argoCdVersion: own?.argoCdVersion,
       sensitive: found.sensitive || own?.sensitive,
     });
   }

@@ -3,6 +3,7 @@ import { Cache } from './fetch/cache';
 import { Charts } from './fetch/charts';
 import { Git } from './fetch/git';
 import { LocalFolders, Repositories } from './fetch/repositories';
+import { HelmNotes } from './helm-notes';
 import { Tools } from '../io/tools';
 
 /** What Argo CD knows from its own settings and from the cluster, and how to run the tools. */
@@ -25,11 +26,13 @@ export interface Context {
   readonly tools: Tools;
   readonly cache: Cache;
   readonly repositories: Repositories;
+  readonly helmNotes: HelmNotes;
 }
 
 export interface Session {
   readonly tools: Tools;
   readonly cache: Cache;
+  readonly helmNotes: HelmNotes;
   context(folders?: LocalFolders): Context;
 }
 
@@ -41,6 +44,7 @@ export async function withSession<T>(settings: Settings, use: (session: Session)
   const cache = new Cache();
   const git = new Git(tools, cache, Boolean(settings.offline));
   const charts = new Charts(tools, cache, Boolean(settings.offline));
+  const helmNotes = new HelmNotes(tools);
   const close = (): void => {
     SIGNALS.forEach((signal) => process.off(signal, interrupt));
     tools.stop();
@@ -55,10 +59,12 @@ export async function withSession<T>(settings: Settings, use: (session: Session)
     return await use({
       tools,
       cache,
+      helmNotes,
       context: (folders = new Map()) => ({
         settings,
         tools,
         cache,
+        helmNotes,
         repositories: new Repositories(git, charts, folders, settings.branch),
       }),
     });

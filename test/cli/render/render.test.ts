@@ -22,6 +22,17 @@ const SECRET =
 describePreview('render', (preview, server) => {
   const local = (folder: string) => [`--repo=${LOCAL_URL}=${folder}`];
 
+  test('builds a source that asks for a version of Kustomize only with that version', async () => {
+    const repository = preview.write({ 'kustomization.yaml': { resources: ['a.yaml'] }, 'a.yaml': configMap('a') });
+    const versions = ['v5.10.1', '5.10', 'v5.1', 'custom'];
+    const input = preview.objects(
+      ...versions.map((version) => application(version, { path: '.', kustomize: { version } })),
+    );
+    const kustomize = `[ "$1" = version ] && exec echo v5.10.1\nexec '${which('kustomize')}' "$@"`;
+    const { apps } = await preview.render(input, local(repository), preview.withTools({ kustomize }));
+    expect(versions.map((name) => apps[name].status)).toEqual(['rendered', 'rendered', 'not-rendered', 'not-rendered']);
+  });
+
   test('prints YAML with a comment for each application, and names what it cannot render', async () => {
     const repository = preview.write({
       'web/all.yaml': documents(configMap('a', { on: 'yes', escape: '\x1b[31m\u202e' }), deployment('web')),

@@ -1,6 +1,5 @@
 // What Argo CD tells Helm about the cluster, which templates read as `.Capabilities`.
 import { BUILT_IN_KINDS } from '../../../argocd/built-in-kinds';
-import { Settings } from '../session';
 
 /** The minor version of Kubernetes 1 in which an API was first served. Those before 1.21 are not listed. */
 const SINCE: Record<string, number> = {
@@ -27,7 +26,7 @@ export interface Capabilities {
 }
 
 /** `own` are the fields of a source's `helm` or `kustomize` block, which replace what the cluster has. */
-export function capabilitiesOf(own: Capabilities | undefined, settings: Settings): Capabilities {
+export function capabilitiesOf(own: Capabilities | undefined, settings: Capabilities): Capabilities {
   const clusterVersion = toNumbers(settings.kubeVersion);
   return {
     kubeVersion: toNumbers(own?.kubeVersion) ?? clusterVersion,

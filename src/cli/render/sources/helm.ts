@@ -17,7 +17,7 @@ type ValuesFile = InputPath | string;
 
 export async function helmBuild(fetched: FetchedSource): Promise<Build> {
   const {
-    context: { tools, cache, repositories, settings },
+    context: { tools, cache, repositories, settings, helmNotes },
     checkout,
     folder,
   } = fetched;
@@ -62,6 +62,7 @@ export async function helmBuild(fetched: FetchedSource): Promise<Build> {
       const text = await (needsCopy
         ? cache.withScratch(async (scratch) => template(await copyChart(chart, dependencies, scratch, tools)))
         : template(folder));
+      helmNotes.record(fetched.name, [chart, ...dependencies], helm, settings);
       return documentsIn(text, 'the output of helm');
     },
   };

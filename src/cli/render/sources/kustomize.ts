@@ -21,7 +21,7 @@ export function readBuildOptions(text: string): { options: string[]; refused?: s
 
 export function kustomizeBuild(fetched: FetchedSource): Build {
   const {
-    context: { settings, cache, repositories },
+    context: { settings, cache, repositories, helmNotes },
     checkout,
     folder,
     source,
@@ -58,19 +58,33 @@ export function kustomizeBuild(fetched: FetchedSource): Build {
     } finally {
       // Pulled charts can be checked only now. This error replaces Helm's, which may quote the file that it read.
       const copy = new Checkout(scratch);
-      if (usesHelm && remote) checkSchemas(copy, copy.filesAt(copy.root));
+      const files = usesHelm ? copy.filesAt(copy.root) : [];
+      if (remote) checkSchemas(copy, files);
+      if (files.some((one) => path.basename(one) === 'Chart.yaml')) {
+        helmNotes.record(fetched.name, [{ checkout: copy, path: copy.root }], source.kustomize, settings);
+      }
     }
   };
   return {
     inputs,
     hasRemoteInputs: Boolean(remote ?? uncheckedPlugins),
     mayVary: usesHelm,
-    run: async () =>
-      documentsIn(
-        await (needsCopy ? cache.withScratch(buildCopy) : build(fetched, folder, options)),
-        'the output of kustomize',
-      ),
+    run: async () => {
+      await checkVersion(fetched);
+      const text = await (needsCopy ? cache.withScratch(buildCopy) : build(fetched, folder, options));
+      return documentsIn(text, 'the output of kustomize');
+    },
   };
+}
+
+/** A source's `version` picks one of several programs that Argo CD was given, which differ in what they build. */
+async function checkVersion({ context: { tools }, source }: FetchedSource): Promise<void> {
+  const wanted = source.kustomize?.version;
+  if (!wanted) return;
+  const [ours] = /\d+\.\d+\.\d+/.exec(await tools.run('kustomize', ['version']).catch(() => '')) ?? [];
+  if (!ours || !`${ours}.`.startsWith(`${wanted.replace(/^v/, '')}.`)) {
+    throw new NotRendered(`it asks for Kustomize ${JSON.stringify(wanted)}; put that version first on PATH`);
+  }
 }
 
 /** Neither program runs a plugin unless an option allows it. */
