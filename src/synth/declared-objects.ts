@@ -39,7 +39,7 @@ export function declarationsIn(constructs: IConstruct[]): Declaration[] {
   return constructs
     .flatMap((construct) => OBJECT.get(construct) ?? FILE_OBJECT.get(construct) ?? [])
     .flatMap((object) => {
-      const rows = object.kind === 'ApplicationSet' ? knownApplications(build(object).manifest).names : [];
+      const rows = object.kind === 'ApplicationSet' ? knownApplications(build(object).manifest) : [];
       const own = { ...declaration(object, object.kind, object.name), resources: object.resources };
       return [own, ...rows.map((name) => declaration(object, 'Application', name))];
     });

@@ -125,12 +125,14 @@ describe('forget', () => {
       'kubernetes_secret_v1.secret_github',
       'kubernetes_secret_v1.europe',
       'kubernetes_manifest.applicationset_envs',
+      'kubernetes_manifest.deletion_protection_policy',
+      'kubernetes_manifest.deletion_protection_binding',
     ]);
   });
 
   test('covers every resource that an application can have', () => {
     const resources = [
-      { waitOptions: { failFast: true }, validate: true },
+      { waitOptions: { failFast: true }, validate: true, deletionProtection: true },
       { waitOptions: { failFast: false } },
     ].flatMap((props) =>
       [false, true].flatMap((onKubectl) => {
@@ -147,7 +149,9 @@ describe('forget', () => {
     const stack = newStack();
     ArgoApplication.forget(stack, 'web');
     new KubectlProvider(stack, 'kubectl', PROD);
-    expect(removed(stack).sort()).toEqual([...new Set(resources)].sort());
+    expect(removed(stack).sort()).toEqual(
+      [...new Set(resources)].filter((address) => address !== 'terraform_data.all_validated').sort(),
+    );
   });
 
   test('is refused while the stack still has the object, and for a name that is not known', () => {

@@ -1,40 +1,19 @@
 // The names of a set's applications, as far as they are known without Git, a cluster or a service.
-import { TemplateFiller, Piece } from './fill';
+import { TemplateFiller } from './fill';
 import { templatesWithRows } from './known-rows';
-import { fieldsPatchMaySet } from './patch';
 import { isTree, Manifest, Opaque, valueAt } from '../../values/value';
 
-export interface KnownApplications {
-  /** The applications that the set certainly generates. */
-  readonly names: string[];
-  /** Every other name that the set may generate matches one of these. */
-  readonly patterns: RegExp[];
-}
-
-export function knownApplications({ spec }: Manifest): KnownApplications {
-  if (!isTree(spec) || spec.goTemplate instanceof Opaque || fieldsPatchMaySet(spec)('metadata', 'name')) {
-    return { names: [], patterns: [/^.*$/] };
-  }
+/** Each name that plain placeholders give, also from a row that Git or a cluster may yet rule out. */
+export function knownApplications({ spec }: Manifest): string[] {
+  if (!isTree(spec) || spec.goTemplate instanceof Opaque) return [];
   const filler = new TemplateFiller(spec);
-  const names = new Set<string>();
-  const patterns = new Set<string>();
-  for (const { template, rows } of templatesWithRows(spec)) {
+  const names = templatesWithRows(spec).flatMap(({ template, rows }) => {
     const text = valueAt(template, ['metadata', 'name']);
-    for (const row of rows) {
-      const pieces = typeof text === 'string' ? filler.piecesOf(text, row) : undefined;
-      if (row.certain && pieces?.every((piece) => 'text' in piece)) {
-        names.add(pieces.map((piece) => piece.text).join(''));
-      } else {
-        patterns.add(pieces ? patternOf(pieces) : '.*');
-      }
-    }
-  }
-  return { names: [...names], patterns: [...patterns].map((pattern) => new RegExp(`^${pattern}$`)) };
-}
-
-function patternOf(pieces: Piece[]): string {
-  return pieces
-    .map((piece) => ('text' in piece ? piece.text.replace(/[^\w-]/g, '\\$&') : '.*'))
-    .join('')
-    .replace(/(?<!\\)(?:\.\*)+/g, '.*');
+    if (typeof text !== 'string') return [];
+    return rows.flatMap((row) => {
+      const pieces = filler.piecesOf(text, row);
+      return pieces?.every((piece) => 'text' in piece) ? pieces.map((piece) => piece.text).join('') : [];
+    });
+  });
+  return [...new Set(names)];
 }

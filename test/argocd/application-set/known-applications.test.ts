@@ -16,21 +16,16 @@ import {
 const named = (name: unknown) => template({ name });
 const folders = git({ directories: [{ path: '*' }] });
 
-test.each<[string, object, string[], RegExp[]]>([
-  ['a list', gen(list(DEV, PROD)), ['dev', 'prod'], []],
-  ['a list without goTemplate', { ...gen(list(DEV)), ...plain({ name: 'web-{{ env }}' }) }, ['web-dev'], []],
-  ['a selector', gen({ ...list(DEV, PROD), selector: { matchLabels: PROD } }), ['prod'], []],
-  ['a matrix', { ...gen(matrix(list(DEV), list({ a: 'x' }))), ...named('{{.a}}-{{.env}}') }, ['x-dev'], []],
-  ['a merge', { ...gen(merge(['env'], list(DEV), list({ ...DEV, a: 'x' }))), ...named('{{.a}}') }, ['x'], []],
-  ['Git', named('web.{{ .a }}{{ .b }}'), [], [/^web\..*$/]],
-  [
-    'a list with Git',
-    { ...gen(matrix(list(DEV), folders)), ...named('{{.env}}-{{.path.basename}}') },
-    [],
-    [/^dev-.*$/],
-  ],
-  ['a row that Git may not give', gen(matrix(list(DEV), folders)), [], [/^dev$/]],
-  ['a function', { ...gen(list(DEV)), ...named('web-{{ .env | sha1sum }}') }, [], [/^web-.*$/]],
-  ['a token', { ...gen(list(DEV)), ...named(TOKEN) }, [], [/^.*$/]],
-  ['a patch of the name', { ...gen(list(DEV)), templatePatch: 'metadata:\n  name: x' }, [], [/^.*$/]],
-])('%s', (_, spec, names, patterns) => expect(knownApplications(setOf(spec))).toEqual({ names, patterns }));
+test.each<[string, object, string[]]>([
+  ['a list', gen(list(DEV, PROD)), ['dev', 'prod']],
+  ['a list without goTemplate', { ...gen(list(DEV)), ...plain({ name: 'web-{{ env }}' }) }, ['web-dev']],
+  ['a selector', gen({ ...list(DEV, PROD), selector: { matchLabels: PROD } }), ['prod']],
+  ['a matrix', { ...gen(matrix(list(DEV), list({ a: 'x' }))), ...named('{{.a}}-{{.env}}') }, ['x-dev']],
+  ['a merge', { ...gen(merge(['env'], list(DEV), list({ ...DEV, a: 'x' }))), ...named('{{.a}}') }, ['x']],
+  ['Git', named('web.{{ .a }}{{ .b }}'), []],
+  ['a list with Git', { ...gen(matrix(list(DEV), folders)), ...named('{{.env}}-{{.path.basename}}') }, []],
+  ['a row that Git may not give', gen(matrix(list(DEV), folders)), ['dev']],
+  ['a function', { ...gen(list(DEV)), ...named('web-{{ .env | sha1sum }}') }, []],
+  ['a token', { ...gen(list(DEV)), ...named(TOKEN) }, []],
+  ['a patch that may set the name', { ...gen(list(DEV)), templatePatch: '{{ .patch }}' }, ['dev']],
+])('%s', (_, spec, names) => expect(knownApplications(setOf(spec))).toEqual(names));
