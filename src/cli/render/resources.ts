@@ -1,25 +1,17 @@
 // The resources of an application, and how Argo CD tells them apart.
 import { listAt, textAt, treeAt } from './data';
+import { BUILT_IN_KINDS } from '../../argocd/built-in-kinds';
+import { withValue } from '../../values/pointer';
 import { Tree, Value } from '../../values/value';
 
-/** With no cluster to ask, these are taken to have no namespace: Kubernetes' own, and any named `Cluster...`. */
-const CLUSTER_KINDS = new RegExp(
-  `^(${[
-    'Cluster[A-Z].*',
-    'Namespace',
-    'Node',
-    'PersistentVolume',
-    'CustomResourceDefinition',
-    'APIService',
-    'CSIDriver',
-    'CSINode',
-    'FlowSchema',
-    '(Storage|Priority|Ingress|Runtime|Gateway|VolumeSnapshot|VolumeAttributes|Device)Class',
-    'PriorityLevelConfiguration',
-    'PodSecurityPolicy',
-    '(Mutating|Validating)(WebhookConfiguration|AdmissionPolicy|AdmissionPolicyBinding)',
-  ].join('|')})$`,
-);
+/** Kubernetes' own kinds that have no namespace, with those of its older and newer versions. */
+const BUILT_IN_CLUSTER_KINDS = new Set([
+  ...BUILT_IN_KINDS.filter(({ namespaced }) => !namespaced).map(({ group, kind }) => `${group}/${kind}`),
+  'admissionregistration.k8s.io/MutatingAdmissionPolicy',
+  'admissionregistration.k8s.io/MutatingAdmissionPolicyBinding',
+  'certificates.k8s.io/ClusterTrustBundle',
+  'policy/PodSecurityPolicy',
+]);
 
 export interface ResourceId {
   readonly group: string;
@@ -38,6 +30,11 @@ export function idOf(resource: Value): ResourceId {
   };
 }
 
+/** The same for two forms of one live resource. */
+export function keyOf(resource: Value): string {
+  return JSON.stringify(idOf(resource));
+}
+
 /** Such as `Deployment shop/web`. */
 export function labelOf({ kind, namespace, name }: Omit<ResourceId, 'group'>): string {
   return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
@@ -45,7 +42,7 @@ export function labelOf({ kind, namespace, name }: Omit<ResourceId, 'group'>): s
 
 /**
  * What a tool has printed as Argo CD applies it: lists unpacked, the destination's namespace filled in, and the last of
- * two alike kept.
+ * two alike kept. A kind whose scope is not known is taken to have a namespace.
  */
 export function toResources(documents: Value[], namespace: string): Tree[] {
   const isList = (document: Tree): boolean =>
@@ -53,12 +50,7 @@ export function toResources(documents: Value[], namespace: string): Tree[] {
   const resources = documents.flatMap((document) =>
     isList(treeAt(document)) ? listAt(document, 'items') : [document],
   );
-  const declaredKinds = resources
-    .filter(
-      (resource) =>
-        textAt(resource, 'kind') === 'CustomResourceDefinition' && textAt(resource, 'spec', 'scope') === 'Cluster',
-    )
-    .map((definition) => `${textAt(definition, 'spec', 'group')}/${textAt(definition, 'spec', 'names', 'kind')}`);
+  const declaredKinds = clusterScopedKinds(resources);
 
   return [
     ...new Map(
@@ -66,8 +58,8 @@ export function toResources(documents: Value[], namespace: string): Tree[] {
         const { group, kind, name, namespace: own } = idOf(resource);
         if (!kind) throw new Error(`rendered document ${index + 1} has no kind`);
         const { namespace: _own, ...metadata } = treeAt(resource, 'metadata');
-        const finalNamespace =
-          CLUSTER_KINDS.test(kind) || declaredKinds.includes(`${group}/${kind}`) ? '' : own || namespace;
+        const isClusterScoped = [BUILT_IN_CLUSTER_KINDS, declaredKinds].some((kinds) => kinds.has(`${group}/${kind}`));
+        const finalNamespace = isClusterScoped ? '' : own || namespace;
         const key = JSON.stringify([group, kind, finalNamespace, metadata.name ? name : index]);
         return [
           key,
@@ -76,4 +68,19 @@ export function toResources(documents: Value[], namespace: string): Tree[] {
       }),
     ).values(),
   ];
+}
+
+/** The kinds, as `group/kind`, that have no namespace by a CRD among these resources. */
+export function clusterScopedKinds(resources: Value[]): Set<string> {
+  return new Set(
+    resources
+      .filter((one) => textAt(one, 'kind') === 'CustomResourceDefinition' && textAt(one, 'spec', 'scope') === 'Cluster')
+      .map((definition) => `${textAt(definition, 'spec', 'group')}/${textAt(definition, 'spec', 'names', 'kind')}`),
+  );
+}
+
+/** A resource without its namespace, if it is of one of these kinds. */
+export function withScope(resource: Tree, clusterScoped: Set<string>): Tree {
+  const { group, kind } = idOf(resource);
+  return clusterScoped.has(`${group}/${kind}`) ? withValue(resource, ['metadata', 'namespace'], undefined) : resource;
 }
