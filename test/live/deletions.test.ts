@@ -123,7 +123,8 @@ describeLive(
           .flatMap((line) => [...line.matchAll(/\b([A-Z]\w+) (?:[\w-]+\/)?(c\d+-[\w.-]*\w)/g)])
           .map(([, kind, name]) => `${kind} ${name}`);
         // Removing an ORPHAN application from the code is a request for just that, and has no line.
-        const orphan = /^remove($| with)/.test(one.change) && one.policy === 'ORPHAN' ? [`Application ${one.id}-app`] : [];
+        const orphan =
+          /^remove($| with)/.test(one.change) && one.policy === 'ORPHAN' ? [`Application ${one.id}-app`] : [];
         return {
           case: one,
           lines: own,

@@ -23,11 +23,13 @@ export function applyTemplatePatch(application: Tree, patch: Tree): Tree {
   const patched = mergePatch(application, patch) as Tree;
   const { metadata, spec } = patched;
   const [own, added] = [application, patch].map((part) => itemsOf(valueAt(part, ['metadata', 'finalizers'])));
+  const isListed = Array.isArray(valueAt(patch, ['metadata', 'finalizers']));
   const project = valueAt(application, ['spec', 'project']) ?? '';
   return {
     ...patched,
     ...(isTree(metadata) &&
-      added.length > 0 && { metadata: { ...metadata, finalizers: [...new Set([...added, ...own])] } }),
+      isListed &&
+      added.length + own.length > 0 && { metadata: { ...metadata, finalizers: [...new Set([...added, ...own])] } }),
     ...(isTree(spec) && { spec: { ...spec, project } }),
   };
 }

@@ -1,9 +1,11 @@
 // `cdktf-argocd diff`
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { addFolder, addPreviewOptions, Format, PATH_HELP, PreviewOptions, settingsOf } from './options';
 import { CommandResult } from './result';
+import { warnings } from '../diff/alerts';
 import { toComment } from '../diff/comment';
 import { diff } from '../diff/diff';
+import { renderAffected } from '../diff/render-affected';
 import { renderSides } from '../diff/render-sides';
 import { Report, toReport } from '../diff/report';
 import { toText } from '../diff/text';
@@ -18,7 +20,8 @@ import { withSession } from '../render/session';
 
 const DESCRIPTION = `Shows what a change does to the resources that Argo CD deploys.
 
-The exit code is 0 for no change, 1 for changes or something that is not rendered, and 2 if anything failed.`;
+The exit code is 0 for no change, 1 for changes or something that is not rendered, and 2 if anything failed.
+With --fail-on deletion it is 3 if nothing failed and there is a line with a "!".`;
 
 /** A plan takes much longer than a chart. */
 const LEAST_PLAN_TIMEOUT = 60 * 60_000;
@@ -31,6 +34,7 @@ const WRITERS: Record<Format, (report: Report) => string> = {
 
 interface Options extends PreviewOptions {
   readonly plan?: string;
+  readonly failOn?: 'deletion';
   readonly oldRepo?: LocalFolders;
 }
 
@@ -41,6 +45,7 @@ export function define(command: Command): void {
     .argument('[OLD]', PATH_HELP)
     .argument('[NEW]', 'the same, after the change')
     .option('--old-repo <URL=DIR>', 'the folder for the old side (default: the commits of the --repo clone)', addFolder)
+    .addOption(new Option('--fail-on <WHAT>', 'exit with 3 if there is a line with a "!"').choices(['deletion']))
     .option(
       '--plan <PLAN>',
       `a cdktf.out or a stack's folder to run the plan in, or the output of "terraform show -json" in a file or as -`,
@@ -61,19 +66,26 @@ export async function run(
   const { app: apps = [], jobs } = options;
   const { before, after, helmNotes } = await withSession(settingsOf(options, inputs), async (session) => {
     const sides = inventoriesOf(inputs.map((input, side) => ({ input, context: session.context(folders[side]) })));
-    const rendered = await renderSides(sides, { apps, jobs });
+    const rendered = await renderAffected(await renderSides(sides, { apps, jobs }), sides, jobs);
     return { before: rendered[0], after: rendered[1], helmNotes: await session.helmNotes.lines(inputs[1].objects) };
   });
-  const report = toReport([...unread.changes, ...diff(before, after, apps).objects]);
+  const { summary, objects } = toReport([...unread.changes, ...diff(before, after, apps).objects]);
+  const report = { summary: { ...summary, otherTerraformChanges: inputs[1].otherChanges || undefined }, objects };
   // The output often goes to a file, and the log should still say why the command failed.
   const failures = report.objects
     .filter(({ problem }) => problem?.status === 'failed' && !process.stdout.isTTY)
     .map(({ kind, name, problem }) => `${kind} ${name} failed: ${problem!.reason}`);
   return {
-    outcome: report.summary.failed ? 'trouble' : report.objects.length ? 'changed' : 'passed',
+    outcome: outcomeOf(report, options),
     output: WRITERS[options.format](report),
     notes: [...old.notes, ...inputs.flatMap(({ notes }) => notes), ...unread.notes, ...helmNotes, ...failures],
   };
+}
+
+function outcomeOf(report: Report, { failOn }: Options): CommandResult['outcome'] {
+  if (report.summary.failed) return 'trouble';
+  if (failOn === 'deletion' && warnings(report, String).length > 0) return 'deletes';
+  return report.objects.length || report.summary.otherTerraformChanges ? 'changed' : 'passed';
 }
 
 async function loadSides(paths: string[], oldRepo: LocalFolders, options: Options): Promise<Input[]> {

@@ -5,7 +5,7 @@ import { maskCredentials } from '../../findings/secrets';
 import { escapeInvisible } from '../convert/layout';
 import { note, printable } from '../io/terminal';
 
-const EXIT_CODES = { passed: 0, changed: 1, rejected: 1, trouble: 2 };
+const EXIT_CODES = { passed: 0, changed: 1, rejected: 1, trouble: 2, deletes: 3 };
 
 export interface CommandResult {
   /** `rejected` means that the command did its job and found a fault, and `trouble` that it could not do all of it. */

@@ -23,13 +23,16 @@ export function notices({ objects }: Pick<Report, 'objects'>, quote: Quote): str
     const cause = causeOf(object, quote);
     const lines =
       fate === 'refused'
-        ? [`${cause}, but it has deletionProtection, so its deletion is refused${object.parent ? '' : ' and the deploy fails'}`]
+        ? [
+            `${cause}, but it has deletionProtection, so its deletion is refused${object.parent ? '' : ' and the deploy fails'}`,
+          ]
         : fate === 'unconfirmed' || fate === 'prunable'
           ? [`${cause}, and is ${FATES[fate]}${resourcesClause(object, unconfirmed || prunable)}`]
           : [
               prunable && `no longer has ${prunable}, which a sync with prune deletes`,
               unconfirmed && `no longer has ${unconfirmed}, which is pruned once someone confirms it`,
-              needsImport && `exists already, so the deploy of stack ${quote(needsImport)} stops. Give it importExisting: true`,
+              needsImport &&
+                `exists already, so the deploy of stack ${quote(needsImport)} stops. Give it importExisting: true`,
             ];
     return lines.filter(Boolean).map((line) => `${subjectOf(object, quote)} ${line}`);
   });
@@ -44,10 +47,14 @@ function deletion(object: ObjectChange, quote: Quote): string[] {
     const cause = addresses
       ? `: its address changes from ${quote(addresses.before)} to ${quote(addresses.after)}. To keep it, use movedFrom or forget`
       : '';
-    return [`${subject} is destroyed by Terraform${also}, although it stays in the code${cause}`, ...(named ? [`${subject} loses ${named}`] : [])];
+    return [
+      `${subject} is destroyed by Terraform${also}, although it stays in the code${cause}`,
+      ...(named ? [`${subject} loses ${named}`] : []),
+    ];
   }
   // Removing one of these is a plain request to delete it, and no workload goes with it.
-  const isHarmless = kind === 'Application' ? cascades === false && !parent : kind === 'AppProject' || kind === 'Secret';
+  const isHarmless =
+    kind === 'Application' ? cascades === false && !parent : kind === 'AppProject' || kind === 'Secret';
   if (isHarmless && !replaced) return [];
 
   const start = `${subject} ${causeOf(object, quote)}, and`;
@@ -66,7 +73,8 @@ function moves({ moved, mayHaveMoved, otherCluster, change, fate }: ObjectChange
   const stays = fate === 'deleted' ? '' : ', and the old one keeps it and all that it deploys';
   return [
     moved && fate !== 'deleted' && 'has another destination cluster, and its resources stay in the old one',
-    mayHaveMoved && 'names its destination in another way. If that is another cluster, its resources stay in the old one',
+    mayHaveMoved &&
+      'names its destination in another way. If that is another cluster, its resources stay in the old one',
     otherCluster === 'certain' && `goes to another cluster, since its provider's settings change${stays}`,
     otherCluster === 'unknown' &&
       (change === 'added'

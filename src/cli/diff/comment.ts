@@ -1,11 +1,12 @@
 // The diff as Markdown that fits a pull request's comment.
+import { notices, warnings } from './alerts';
 import { ObjectChange, Report } from './report';
-import { countLines, objectTitle, problemTitle, Section, sectionsOf, warnings } from './wording';
+import { countLines, objectTitle, problemTitle, Section, sectionsOf } from './wording';
 import { codeBlock, fold, inlineCode } from '../io/markdown';
 
 const MAX_LENGTH = 65_000;
 /** For each list of the summary. Its counts are always complete. */
-const MAX_LIST = 28_000;
+const MAX_LIST = 20_000;
 const MAX_REASON = 1000;
 /** The room for a fold's tags and title, and for the lines that say what was cut. */
 const FOLD_ROOM = 250;
@@ -16,6 +17,7 @@ const CUT = 'Run `cdktf-argocd diff` for all of it.';
 
 export function toComment(report: Report): string {
   const alerts = warnings(report, inlineCode).map((warning) => `> - ${warning}`);
+  const notes = notices(report, inlineCode).map((notice) => `> - ${notice}`);
   const problems = report.objects
     .filter(({ problem }) => problem)
     .map(
@@ -28,6 +30,7 @@ export function toComment(report: Report): string {
       .map((line) => `- ${line}`)
       .join('\n'),
     alerts.length ? `> [!CAUTION]\n${fitList(alerts, '> - ')}` : '',
+    notes.length ? `> [!NOTE]\n${fitList(notes, '> - ')}` : '',
     fitList(problems, ''),
   ]
     .filter(Boolean)

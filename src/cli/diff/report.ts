@@ -4,8 +4,11 @@ import { ResourceId } from '../render/resources';
 
 export type Change = 'added' | 'changed' | 'removed';
 
-/** What becomes of the live copy of something that is removed. `prunable` stays until a sync with pruning. */
-export type Fate = 'deleted' | 'prunable' | 'kept';
+/**
+ * What becomes of the live copy of something that is removed. `prunable` stays until a sync with pruning, and
+ * `unconfirmed` until someone confirms. `refused` has `deletionProtection`, and `absent` was never in the cluster.
+ */
+export type Fate = 'deleted' | 'prunable' | 'unconfirmed' | 'refused' | 'kept' | 'absent';
 
 /** The difference between two documents. */
 export interface Difference {
@@ -18,30 +21,56 @@ export interface Difference {
 export interface ResourceChange extends ResourceId, Difference {
   readonly change: Change;
   readonly fate?: Fate;
+  /** Whether it is deleted only because its Namespace is. */
+  readonly withNamespace?: boolean;
   /** Whether nothing changed but the labels with the chart's and the app's version. */
   readonly versionLabelsOnly?: boolean;
 }
 
+/** A resource in a Namespace that is deleted. */
+export interface HeldResource extends ResourceId {
+  readonly application: string;
+}
+
+/** What a change does to a live object, beside an update. */
+export interface Consequences {
+  /** For an object that is removed or `replaced`. */
+  readonly fate?: Fate;
+  /** Whether something deletes the live object, or tries to, although it stays in the code. */
+  readonly replaced?: boolean;
+  /** Whether it is Terraform that has it `replaced`. */
+  readonly destroyed?: boolean;
+  /** Its old and its new Terraform address, if that is why it is `replaced`. */
+  readonly addresses?: { readonly before: string; readonly after: string };
+  /** The set or the application that it leaves, if that is why it is `replaced`. */
+  readonly formerParent?: string;
+  /** The Terraform address at which it is left running, although Terraform no longer manages it there. */
+  readonly forgotten?: string;
+  /** The stack that it goes to, if that cannot take it over without `importExisting`. */
+  readonly needsImport?: string;
+  /** Whether its destination is another cluster now. */
+  readonly moved?: boolean;
+  /** Whether its destination is written in another way, which may or may not name the same cluster. */
+  readonly mayHaveMoved?: boolean;
+  /** Whether its Terraform provider reaches another cluster now. */
+  readonly otherCluster?: 'certain' | 'unknown';
+  /** Whether deleting it deletes its resources. It is left out if its finalizers are not known. */
+  readonly cascades?: boolean;
+  /** Its resources that are deleted although it still has them. */
+  readonly alsoDeleted?: ResourceId[];
+  /** Its Namespaces that are deleted, each with what only that deletes. */
+  readonly namespaces?: { readonly name: string; readonly contents: HeldResource[] }[];
+}
+
 /** An Application, a set, a project or one of Argo CD's Secrets. Its own `diff` is that of its manifest. */
-export interface ObjectChange extends Difference {
+export interface ObjectChange extends Difference, Consequences {
   readonly kind: string;
   readonly name: string;
   /** The set or the application that gives it, with its kind. */
   readonly parent?: string;
   /** `unknown` if its manifest is the same and it has a `problem`. */
   readonly change: Change | 'unknown';
-  readonly fate?: Fate;
-  /** Whether Terraform destroys the live object although it stays in the code. */
-  readonly replaced?: boolean;
-  /** The Terraform address at which it is left running, although Terraform no longer manages it there. */
-  readonly forgotten?: string;
-  /** Its old and its new Terraform address, if that is why it is `replaced`. */
-  readonly addresses?: { readonly before: string; readonly after: string };
-  /** Whether its destination is another cluster now. */
-  readonly moved?: boolean;
   readonly problem?: Problem;
-  /** Whether deleting it deletes its resources. It is left out if its finalizers are not known. */
-  readonly cascades?: boolean;
   readonly resources: ResourceChange[];
 }
 
@@ -57,8 +86,15 @@ export interface Report {
     readonly deletedResources: number;
     readonly notRendered: number;
     readonly failed: number;
+    /** The changes of a plan to resources that hold none of Argo CD's objects. */
+    readonly otherTerraformChanges?: number;
   };
   readonly objects: ObjectChange[];
+}
+
+function deletedBy({ resources, alsoDeleted = [], namespaces = [] }: ObjectChange): ResourceId[] {
+  const removed = resources.filter(({ fate, withNamespace }) => fate === 'deleted' && !withNamespace);
+  return [...removed, ...alsoDeleted, ...namespaces.flatMap(({ contents }) => contents)];
 }
 
 export function toReport(objects: ObjectChange[]): Report {
@@ -74,7 +110,7 @@ export function toReport(objects: ObjectChange[]): Report {
       applications: count(objects.filter(({ kind }) => kind === 'Application')),
       resources: count(resources),
       otherObjects: count(objects.filter(({ kind }) => kind !== 'Application')),
-      deletedResources: resources.filter(({ fate }) => fate === 'deleted').length,
+      deletedResources: objects.flatMap(deletedBy).length,
       notRendered: objects.filter(({ problem }) => problem?.status === 'not-rendered').length,
       failed: objects.filter(({ problem }) => problem?.status === 'failed').length,
     },

@@ -1,5 +1,6 @@
 // The two sides of a diff as data: what rendering gives, and all that `diff` needs.
 import { Marked } from './random';
+import { Tree } from '../../values/value';
 import { Stack } from '../input/declared';
 import { GivenValue } from '../render/given-values';
 import { Entry } from '../render/inventory';
@@ -10,6 +11,10 @@ export type Pair<T> = [before: T | undefined, after: T | undefined];
 export interface RenderedObject extends Entry {
   /** An application's resources. Both sides lack them if there is a `problem`, and may if their inputs are equal. */
   readonly resources?: Marked[];
+  /** The resources of an application that lacks `resources`, on the old side, if a deletion may reach them. */
+  readonly unchanged?: Tree[];
+  /** The names of a set's applications, on the new side, if something else may declare one of them too. */
+  readonly generated?: string[];
   /** Those in the files that Helm took its values from. */
   readonly fileValues?: GivenValue[];
 }

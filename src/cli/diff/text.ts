@@ -1,6 +1,7 @@
 // The diff for a terminal.
+import { notices, warnings } from './alerts';
 import { Report } from './report';
-import { countLines, objectTitle, problemTitle, sectionsOf, warnings } from './wording';
+import { countLines, objectTitle, problemTitle, sectionsOf } from './wording';
 import { indented, oneLine, printable } from '../io/terminal';
 
 /** The codes that start and end each style. Node's own `styleText` is missing before 20.12. */
@@ -34,5 +35,6 @@ export function toText(report: Report, colour: boolean): string {
       ),
     ]);
   const alerts = warnings(report, oneLine).map((warning) => paint('red', paint('bold', `! ${warning}`)));
-  return `${[countLines(report).join('\n'), alerts.join('\n'), problems.join('\n'), ...details].filter(Boolean).join('\n\n')}\n`;
+  const notes = notices(report, oneLine).map((notice) => paint('yellow', `* ${notice}`));
+  return `${[countLines(report).join('\n'), alerts.join('\n'), notes.join('\n'), problems.join('\n'), ...details].filter(Boolean).join('\n\n')}\n`;
 }

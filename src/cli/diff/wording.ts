@@ -1,19 +1,25 @@
 // The sentences that the text and the Markdown share. `quote` sets off a name, which is the user's text.
-import { Counts, Fate, ObjectChange, Report, ResourceChange } from './report';
+import { Counts, Fate, HeldResource, ObjectChange, Report, ResourceChange } from './report';
 import { labelOf } from '../render/resources';
 
-type Quote = (text: string) => string;
+export type Quote = (text: string) => string;
 
 const MAX_NAMED = 5;
 
-const FATES: Record<Fate, string> = {
+export const FATES: Record<Fate, string> = {
   deleted: 'deleted from the cluster',
   prunable: 'deleted by a sync with prune',
+  unconfirmed: 'deleted once someone confirms it',
+  refused: 'left in the cluster by deletionProtection',
   kept: 'left in the cluster',
+  absent: 'not in the cluster',
 };
 
 export function countLines({ summary, objects }: Report): string[] {
-  if (objects.length === 0) return ['No changes.'];
+  const others = summary.otherTerraformChanges
+    ? [`Other Terraform resources that change: ${summary.otherTerraformChanges}`]
+    : [];
+  if (objects.length === 0) return others.length ? others : ['No changes.'];
   const line = (what: string, { added, changed, removed }: Counts): string =>
     `${what}: ${added} added, ${changed} changed, ${removed} removed`;
   return [
@@ -23,54 +29,10 @@ export function countLines({ summary, objects }: Report): string[] {
     ...(Object.values(summary.otherObjects).some(Boolean)
       ? [line('Sets, projects and credentials', summary.otherObjects)]
       : []),
+    ...others,
     ...(summary.notRendered ? [`Not rendered: ${summary.notRendered}`] : []),
     ...(summary.failed ? [`Failed: ${summary.failed}`] : []),
   ];
-}
-
-/** The lines with a `!`: one for each change that deletes workloads, or may. */
-export function warnings({ objects }: Report, quote: Quote): string[] {
-  return objects.flatMap((object) => {
-    const subject = `${object.kind} ${quote(object.name)}`;
-    const named = (fate: Fate): string =>
-      someOf(
-        object.resources.filter((resource) => resource.fate === fate),
-        quote,
-      );
-    const [deleted, prunable] = [named('deleted'), named('prunable')];
-    if (object.replaced) return [replacement(object, quote)];
-    if (object.change === 'removed') {
-      const cause = object.parent ? `is no longer in ${quote(object.parent)}` : 'is removed';
-      const isHarmless =
-        object.kind === 'Application'
-          ? object.cascades === false && !object.parent
-          : object.kind === 'AppProject' || object.kind === 'Secret';
-      if (object.fate === 'kept' || isHarmless) return [];
-      if (object.kind === 'ApplicationSet') {
-        return [`${subject} ${cause}, and its applications are ${FATES[object.fate!]}`];
-      }
-      if (object.cascades === undefined) {
-        return [`${subject} ${cause}, and is ${FATES[object.fate!]}, perhaps with resources of its own`];
-      }
-      const resources = object.cascades
-        ? ` with its resources${(deleted || prunable) && `: ${deleted || prunable}`}`
-        : ', but its resources stay';
-      return [`${subject} ${cause}, and is ${FATES[object.fate!]}${resources}`];
-    }
-    return [
-      ...(deleted ? [`${subject} prunes ${deleted}`] : []),
-      ...(prunable ? [`${subject} no longer has ${prunable}, which a sync with prune deletes`] : []),
-      ...(object.moved ? [`${subject} has another destination cluster, and its resources stay in the old one`] : []),
-    ];
-  });
-}
-
-function replacement({ kind, name, cascades, addresses }: ObjectChange, quote: Quote): string {
-  const also = kind === 'ApplicationSet' ? ', with its applications' : cascades ? ', with all its resources' : '';
-  const cause = addresses
-    ? `: its address changes from ${quote(addresses.before)} to ${quote(addresses.after)}. To keep it, use movedFrom or forget`
-    : '';
-  return `${kind} ${quote(name)} is destroyed by Terraform${also}, although it stays in the code${cause}`;
 }
 
 export function problemTitle({ kind, name, problem }: ObjectChange, quote: Quote): string {
@@ -95,10 +57,22 @@ export interface Section {
 export function sectionsOf(object: ObjectChange, quote: Quote): Section[] {
   const hidden = (fields: string[]): string =>
     fields.length ? ` (hidden values changed: ${fields.map(quote).join(', ')})` : '';
+  const listed = (title: string, names: string[] = []): Section[] =>
+    names.length ? [{ title: `${title}: ${names.join(', ')}`, diff: '' }] : [];
   const relabelled = object.resources.filter(({ versionLabelsOnly }) => versionLabelsOnly);
   const forgotten = object.forgotten && `Terraform forgets it at ${quote(object.forgotten)}, and leaves it running`;
   return [
     ...(forgotten ? [{ title: forgotten, diff: '' }] : []),
+    ...listed(
+      'Deleted, although it still has them',
+      object.alsoDeleted?.map((resource) => quote(labelOf(resource))),
+    ),
+    ...(object.namespaces ?? []).flatMap(({ name, contents }) =>
+      listed(
+        `Deleted with Namespace ${quote(name)}`,
+        contents.map((resource) => heldLabel(resource, quote)),
+      ),
+    ),
     ...(object.diff ? [{ title: `Its own manifest${hidden(object.hiddenFields)}`, diff: object.diff }] : []),
     ...object.resources
       .filter(({ versionLabelsOnly }) => !versionLabelsOnly)
@@ -107,17 +81,21 @@ export function sectionsOf(object: ObjectChange, quote: Quote): Section[] {
         diff: resource.diff,
       })),
     ...(relabelled.length
-      ? [{ title: `Only the version labels changed in ${someOf(relabelled, quote, Infinity)}`, diff: '' }]
+      ? [
+          {
+            title: `Only the version labels changed in ${relabelled.map((resource) => quote(labelOf(resource))).join(', ')}`,
+            diff: '',
+          },
+        ]
       : []),
   ];
 }
 
-function someOf(resources: ResourceChange[], quote: Quote, limit = MAX_NAMED): string {
-  const rest = resources.length > limit ? ` and ${resources.length - limit} more` : '';
-  return (
-    resources
-      .slice(0, limit)
-      .map((resource) => quote(labelOf(resource)))
-      .join(', ') + rest
-  );
+export function heldLabel(resource: HeldResource, quote: Quote): string {
+  return `${quote(labelOf(resource))} of ${quote(resource.application)}`;
+}
+
+export function someOf(names: string[]): string {
+  const rest = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : '';
+  return names.slice(0, MAX_NAMED).join(', ') + rest;
 }

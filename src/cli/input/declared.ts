@@ -26,6 +26,10 @@ export interface ResourceRef {
   readonly cluster?: Tree;
   /** What a plan does to the resource, beside an update. */
   readonly action?: TerraformAction;
+  /** Whether the resource takes over an object that exists. Only synth records it. */
+  readonly importExisting?: boolean;
+  /** Whether a plan has found the object in the state, but not in the cluster. */
+  readonly missing?: boolean;
 }
 
 export interface Declared extends Sensitivity {
@@ -64,6 +68,8 @@ export interface Input {
   readonly stacks: Stack[];
   /** What the user should know about how the input was read. */
   readonly notes: string[];
+  /** On the new side of a plan: how many resources change that hold none of Argo CD's objects. */
+  readonly otherChanges?: number;
 }
 
 export function joinInputs(inputs: Input[]): Input {

@@ -4,6 +4,7 @@ import * as path from 'node:path';
 import { Declared, Input, joinInputs, originOf } from './declared';
 import { findStacks, readJson } from './stack';
 import { objectOf, RESOURCE_TYPES } from './terraform';
+import { gatePrefixes } from '../../terraform/addresses';
 import { unknown } from '../../values/unknown';
 import { isTree, mapChildren, Path, put, Tree, Value, valueAt } from '../../values/value';
 import { note } from '../io/terminal';
@@ -23,7 +24,8 @@ export async function loadPlan(source: string, session: Session): Promise<[befor
   const stacks = source === '-' ? [] : findStacks(source);
   for (const folder of stacks) plans.push(sidesOf(await runPlan(folder, session), path.basename(path.resolve(folder))));
   if (stacks.length === 0) plans.push(sidesOf(readPlan(source), 'plan'));
-  return [joinInputs(plans.map(([before]) => before)), joinInputs(plans.map(([, after]) => after))];
+  const [before, after] = [0, 1].map((side) => joinInputs(plans.map((sides) => sides[side])));
+  return [before, { ...after, otherChanges: plans.reduce((sum, sides) => sum + sides[1].otherChanges!, 0) }];
 }
 
 function readPlan(source: string): Plan {
@@ -64,6 +66,7 @@ function runPlan(folder: string, { tools, cache }: Session): Promise<Plan> {
 interface Plan {
   readonly variables?: Record<string, { readonly value?: Value }>;
   readonly resource_changes?: PlannedResource[];
+  readonly resource_drift?: PlannedResource[];
   readonly configuration?: {
     readonly root_module?: {
       readonly variables?: Record<string, { readonly sensitive?: boolean }>;
@@ -85,12 +88,17 @@ function sidesOf(plan: Plan, stack: string): Input[] {
     .filter((name) => variables[name].sensitive)
     .flatMap((name) => stringsIn(plan.variables?.[name]?.value));
   const aliases = new Map(resources.map(({ address, provider_config_key: key }) => [address, key?.split('.')[1]]));
+  const gone = (plan.resource_drift ?? []).filter(({ change }) => stringsIn(change.actions).includes('delete'));
+  const missing = new Set(gone.map(({ address }) => address));
   const [before, after]: Declared[][] = [[], []];
 
   for (const planned of plan.resource_changes ?? []) {
     const { address, mode, type, change } = planned;
     if (mode !== 'managed' || !RESOURCE_TYPES.includes(type)) continue;
-    const place = { origin: originOf(stack, aliases.get(address)), resource: { stack, address } };
+    const place = {
+      origin: originOf(stack, aliases.get(address)),
+      resource: { stack, address, missing: missing.has(address) },
+    };
     const [old, current] = (['before', 'after'] as const).map((side) => {
       const found = objectOnSide(planned, side, secrets);
       return found && { ...found, ...place };
@@ -105,7 +113,23 @@ function sidesOf(plan: Plan, stack: string): Input[] {
       after.push(current);
     }
   }
-  return [before, after].map((objects) => ({ objects, stacks: [], notes: [] }));
+  const otherChanges = countOtherChanges(plan, [...before, ...after]);
+  return [before, after].map((objects) => ({ objects, stacks: [], notes: [], otherChanges }));
+}
+
+/** An object's wait and its validation are part of it. */
+function countOtherChanges({ resource_changes: changes = [] }: Plan, objects: Declared[]): number {
+  const prefixes = gatePrefixes('Application');
+  const own = new Set(
+    objects.flatMap(({ resource }) => {
+      const { address } = resource!;
+      return [address, ...prefixes.map((prefix) => prefix + address.split('.')[1])];
+    }),
+  );
+  return changes.filter(
+    ({ address, mode, change }) =>
+      mode === 'managed' && !own.has(address) && (change.importing || stringsIn(change.actions).join() !== 'no-op'),
+  ).length;
 }
 
 /** `secrets` has the values of the sensitive variables. */

@@ -41,10 +41,10 @@ export function loadStack(folder: string): Input {
 
   const objects = (recorded?.objects ?? [])
     .filter(({ overridden }) => !overridden)
-    .map(({ manifest, address, providerAlias, cluster, argoCdVersion, sensitive }): Declared => ({
+    .map(({ manifest, address, providerAlias, cluster, lifecycle, argoCdVersion, sensitive }): Declared => ({
       manifest: asAuthored(manifest),
       origin: originOf(stack, providerAlias),
-      resource: { stack, address, cluster },
+      resource: { stack, address, cluster, importExisting: lifecycle.importExisting },
       argoCdVersion,
       sensitive,
     }));
@@ -55,7 +55,7 @@ export function loadStack(folder: string): Input {
     objects.push({
       ...found,
       origin: originOf(stack, own ? own.providerAlias : providerAlias),
-      resource: { stack, address, cluster: own?.cluster },
+      resource: { stack, address, cluster: own?.cluster, importExisting: own?.lifecycle.importExisting },
       argoCdVersion: own?.argoCdVersion,
       sensitive: found.sensitive || own?.sensitive,
     });
