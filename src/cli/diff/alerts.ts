@@ -27,7 +27,7 @@ export function notices({ objects }: Pick<Report, 'objects'>, quote: Quote): str
             `${cause}, but it has deletionProtection, so its deletion is refused${object.parent ? '' : ' and the deploy fails'}`,
           ]
         : fate === 'unconfirmed' || fate === 'prunable'
-          ? [`${cause}, and is ${FATES[fate]}${resourcesClause(object, unconfirmed || prunable)}`]
+          ? [`${cause}, and is ${awaited(object, unconfirmed || prunable)}`]
           : [
               prunable && `no longer has ${prunable}, which a sync with prune deletes`,
               unconfirmed && `no longer has ${unconfirmed}, which is pruned once someone confirms it`,
@@ -88,6 +88,11 @@ function causeOf({ change, parent, formerParent, destroyed }: ObjectChange, quot
   if (formerParent) return `leaves ${quote(formerParent)}`;
   if (change !== 'removed') return 'goes with the set, application or Namespace that has it';
   return parent ? `is no longer in ${quote(parent)}` : 'is removed';
+}
+
+function awaited(object: ObjectChange, named: string): string {
+  if (object.fate === 'prunable') return FATES.prunable + resourcesClause(object, named);
+  return `deleted${object.cascades ? ' with its resources' : ''} once someone confirms it${named && `: ${named}`}`;
 }
 
 function resourcesClause({ kind, cascades }: ObjectChange, named: string): string {

@@ -7,7 +7,7 @@ import { Tree } from '../../values/value';
 import { SECRET_TYPE_LABEL } from '../input/declared';
 import { textAt } from '../render/data';
 import { Entry } from '../render/inventory';
-import { secretData } from '../render/secrets';
+import { secretData } from '../render/given-values';
 
 export type Sameness = 'same' | 'other' | 'unknown';
 

@@ -190,8 +190,8 @@ Resources: 0 added, 2 changed, 0 removed
       expect(alerts(await between([web(PRUNE)], [web(PRUNE, {}, 'other')]))).toEqual([
         '! Application web prunes Deployment shop/web',
       ]);
-      expect(alerts(await between([web()], [web({}, {}, 'other')]))).toEqual([
-        '! Application web no longer has Deployment shop/web, which a sync with prune deletes',
+      expect((await between([web()], [web({}, {}, 'other')])).match(/^[!*] .*/gm)).toEqual([
+        '* Application web no longer has Deployment shop/web, which a sync with prune deletes',
       ]);
     });
 
@@ -200,7 +200,8 @@ Resources: 0 added, 2 changed, 0 removed
       expect(alerts(await between([web(PRUNE)], destination('in-cluster', 'new')))).toEqual([
         '! Application web prunes Deployment shop/web',
       ]);
-      expect(alerts(await between([web(PRUNE)], destination('far', 'shop')))).toEqual([
+      const far = web({ ...PRUNE, destination: { server: 'https://far.example.com', namespace: 'new' } });
+      expect(alerts(await between([web(PRUNE)], [far]))).toEqual([
         '! Application web has another destination cluster, and its resources stay in the old one',
       ]);
     });

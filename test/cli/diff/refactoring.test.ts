@@ -55,6 +55,7 @@ describePreview('a refactoring', (preview) => {
       expect((await diff({ a: withPrefix('prod') }, { a: withPrefix(prefix) })).alerts).toEqual([
         '! Application web is destroyed by Terraform, with all its resources, although it stays in the code: ' +
           `its address changes from ${address.replace('.', '.prod_')} to ${next}. To keep it, use movedFrom or forget`,
+        '! Application web loses Deployment shop/web',
       ]);
     });
 
