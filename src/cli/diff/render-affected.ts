@@ -74,9 +74,10 @@ function withScopes(sides: Side[]): Side[] {
   if (kinds.size === 0) return sides;
   const scoped = (object: RenderedObject): RenderedObject => ({
     ...object,
-    resources: object.resources?.map(({ plain, marked }) => ({
-      plain: withScope(plain, kinds),
-      marked: withScope(marked, kinds),
+    resources: object.resources?.map((one) => ({
+      ...one,
+      plain: withScope(one.plain, kinds),
+      marked: withScope(one.marked, kinds),
     })),
     unchanged: object.unchanged?.map((resource) => withScope(resource, kinds)),
   });

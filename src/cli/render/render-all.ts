@@ -5,6 +5,7 @@ import { Problem, problemOf } from './errors';
 import { Fingerprints } from './fingerprints';
 import { valuesInValuesFiles } from './given-values';
 import { Entry, Inventory, hasResources, isChosen } from './inventory';
+import { clusterScopedKinds, withScope } from './resources';
 import { renderSafely, SecretTracer, Traceable } from './secret-tracing';
 import { concealResource } from './secrets';
 import { Tree } from '../../values/value';
@@ -50,12 +51,14 @@ export async function renderAll(inventory: Inventory, { jobs, apps, showSecrets 
   /** This comes last, since a value may reach a Secret only in an application further down. */
   function withoutSecrets(): Rendered[] {
     const tracer = new SecretTracer([...entries.values()].map((entry) => ({ ...entry, ...renderings.get(entry) })));
+    const clusterScoped = clusterScopedKinds([...renderings.values()].flatMap(({ resources = [] }) => resources));
     return [...results].map(([{ key }, result]) => {
       const secrets = tracer.secretsOf(key);
+      const resources = result.resources.map((one) => withScope(one, clusterScoped));
       return {
         ...result,
         reason: result.reason && secrets.inMessage(result.reason),
-        resources: showSecrets ? result.resources : result.resources.map((one) => concealResource(one, secrets)),
+        resources: showSecrets ? resources : resources.map((one) => concealResource(one, secrets)),
       };
     });
   }
