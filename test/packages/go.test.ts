@@ -59,6 +59,7 @@ describe('in Helm values', () => {
     ['typed map', { a: { b: [1] } }],
     ['struct pointer', { a: { tag: '1' } }],
     ['struct without tags', { a: { Tag: '1' } }],
+    ['struct with some tags', { a: { tag: '1', Digest: 'a' } }],
     ['struct with omitempty', { a: { tag: '1' } }],
   ])('a %s arrives', (name, values) => {
     expect(parse(results[name])).toEqual({ ...values, z: 1 });
@@ -67,6 +68,7 @@ describe('in Helm values', () => {
   test.each([
     ['nil', /options\.Values\["a"\] is nil.*Token_NullValue\(\) for a null, or leave the key out/],
     ['nil deep inside', /options\.Values\["a"\]\[0\]\["b"\] is nil/],
+    ['nil in a struct', /options\.Values\["a"\]\.Extra\["b"\] is nil/],
     ['nil pointer', /options\.Values\["a"\]\["b"\] is nil.*give a value/],
     ['nil in a list', /values\.a\[1\]' is undefined .*Token\.nullValue/],
     ['integer key', /values\.a' .*keys are not strings/],

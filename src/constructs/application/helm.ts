@@ -26,8 +26,8 @@ export interface HelmSourceOptions extends SourceOptions, CapabilityOptions {
   /**
    * The chart's values, which win over `valueFiles`. Strings are literal text, and tokens of any type work.
    *
-   * A null deletes a default of the chart. In Python and Go write `Token.nullValue()`, since `None` and `nil` never
-   * arrive.
+   * A null deletes a default of the chart. In Python and Go write `Token.nullValue()`, since `None` and `nil` are
+   * refused.
    * @default - none
    */
   readonly values?: Record<string, any>;
@@ -50,7 +50,8 @@ export interface HelmSourceOptions extends SourceOptions, CapabilityOptions {
    * The chart's values, written to `helm.valuesObject` and not as text. Use it to adopt an application that has this
    * field as it is.
    *
-   * Argo CD ignores `values` and `valuesYaml` beside it. If it holds a null, it is written as text all the same.
+   * Argo CD ignores `values` and `valuesYaml` beside it. If it holds a null, it is written as text all the same,
+   * except for an application on the kubectl back end.
    * @default - none
    */
   readonly valuesObject?: Record<string, any>;

@@ -23,6 +23,11 @@ type optional struct {
 	Digest string `json:"digest,omitempty"`
 }
 
+type partlyTagged struct {
+	Tag    string `json:"tag"`
+	Digest string
+}
+
 type untagged struct {
 	Tag string
 }
@@ -51,6 +56,7 @@ func main() {
 	for name, value := range (object{
 		"nil":                   nil,
 		"nil deep inside":       []object{{"b": nil}},
+		"nil in a struct":       &struct{ Extra object }{object{"b": nil}},
 		"nil pointer":           map[string]*string{"b": nil},
 		"nil in a list":         []any{1, nil},
 		"null token":            cdktf.Token_NullValue(),
@@ -60,6 +66,7 @@ func main() {
 		"struct with omitempty": &optional{Tag: "1"},
 		"time":                  time.Unix(0, 0),
 		"struct without tags":   &untagged{Tag: "1"},
+		"struct with some tags": &partlyTagged{Tag: "1", Digest: "a"},
 		"any key":               map[any]any{"b": 1},
 		"large integer":         int64(9007199254740993),
 		"integer key":           map[int]string{80: "http"},
