@@ -3,7 +3,7 @@
 const { default: Sequencer } = require('@jest/test-sequencer');
 
 const LONGEST_FIRST = [
-  /cluster\/(examples|drift|upgrade|validate)\.test/,
+  /cluster\/(examples|drift|upgrade|validate|random-refactoring)\.test/,
   /(live\/(wait-deploy|life|corrections)|corpus\/(sets|adoption)|packages\/(go|git))\.test/,
   /test\/(cluster\/|packages\/(python|npm)\.test)/,
   /\/(round-trip|include|stacks|docs)\.test/,
