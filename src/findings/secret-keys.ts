@@ -3,10 +3,11 @@
 import { isTree, Path, Value, valueAt } from '../values/value';
 
 /** What any secret key has in it, although most that have it, such as `keycloak`, are not secret. */
-export const SECRET_NAME = /pass|pwd|secret|token|key|cred|auth|dsn|salt|connection.?string/i;
+export const SECRET_NAME = /pass|pwd|secret|token|key|cred|auth|dsn|salt|connection.?string|webhook.?url/i;
 
 /** These make a key secret wherever they stand in it. */
-const SECRET_WORD = /pass(?:word|wd|phrase|code)|pwd|secret|token(?!iz)|credential|\bcreds\b|connection ?string/;
+const SECRET_WORD =
+  /pass(?:word|wd|phrase|code)|pwd|secret|token(?!iz)|credential|\bcreds\b|connection ?string|webhook ?url/;
 
 /** These do so only at its end, as in `apiKey` or `keyData`, but not in `keycloak` or `authMode`. */
 const SECRET_ENDING =
@@ -15,17 +16,17 @@ const SECRET_ENDING =
 /** A key that says where a secret is or how it is used, such as `secretName`, `existingSecret` or `tokenUrl`. */
 const ABOUT_A_SECRET = new RegExp(
   [
-    /^existing |pull secrets?$|^(?:external|sealed) secrets?$/,
+    /\bexisting (?:\w+ )*secret|pull secrets?$|^(?:external|sealed) secrets?$/,
     /\b(?:names?|namespace|refs?|kind|type|path|dir|mode|method|provider|policy|enabled|ttl|length|version|class)$/,
     /\b(?:token|auth) (?:url|uri|endpoint)$/,
-    /\b(?:password|username|topology|label|public|merge|signature|tag) keys?$|^key id$|^secret keys$/,
+    /\b(?:password|username|topology|label|public|merge|signature|tag) keys?$|^key id$/,
   ]
     .map(({ source }) => source)
     .join('|'),
 );
 
 /** Below these, `key` is the name of a label or of a Secret's entry. */
-const HAS_KEY_NAMES = /(?:refs?|secret|selector|tolerations|taints|expressions|fields|items)$|^existing /;
+const HAS_KEY_NAMES = /(?:refs?|selector|tolerations|taints|expressions|fields|items)$|\bexisting /;
 const BESIDE_KEY_NAMES = ['secretName', 'existingSecret', 'operator', 'effect', 'value'];
 
 /** The fields of a parameter or a variable that hold its value. */
@@ -70,7 +71,9 @@ export function hasSecretKey(root: Value, path: Path): boolean {
   const keys = keysTo(root, path);
   const own = keys.pop() ?? '';
   const parent = valueAt(root, path.slice(0, -1));
-  if (own === 'key') return !isKeyName(String(valueAt(root, path)), keys.at(-1) ?? '', parent);
+  const text = String(valueAt(root, path));
+  if (/file$/i.test(own) && /^(?:\/[\w.-]+){2,}$/.test(text)) return false;
+  if (own === 'key') return !isKeyName(text, keys.at(-1) ?? '', parent);
   if (isSecretKey(own) || followsSecretOption(parent, path.at(-1))) return true;
   // A map called `auth` mostly holds settings, and one called `secrets` or `credentials` mostly holds secrets.
   return keys.some((key) => isSecretKey(key) && !/auth(orization)?$/i.test(key)) && !isDescriptiveKey(own);
@@ -82,6 +85,8 @@ function isKeyName(text: string, parentKey: string, parent: Value | undefined): 
   return (
     HAS_KEY_NAMES.test(wordsOf(parentKey)) ||
     siblings.some((key) => BESIDE_KEY_NAMES.includes(key)) ||
+    (siblings.includes('name') &&
+      (/secret$/i.test(parentKey) || (/^[a-z._-]+$/.test(text) && !isSecretKey(parentKey)))) ||
     /^(?:[a-z]+[._-])*(?:password|token|key|crt)$/.test(text)
   );
 }
@@ -96,7 +101,7 @@ function followsSecretOption(list: Value | undefined, index: string | number | u
 /** The ways in which files, command lines and tools' messages give a key its value. */
 const ASSIGNMENTS = [
   // A line of YAML, TOML or an INI file.
-  /^[ \t]*(?:- |export )?([\w.-]{1,99})[ \t]*(?:=[ \t]*|:[ \t]+)([^\s"'].*)/gm,
+  /^[ \t]*(?:- |export |# ?)?([\w.-]{1,99})[ \t]*(?:=[ \t]*|:[ \t]+)([^\s"'].*)/gm,
   /(?<![\w.-])([\w.-]{1,99})\\?["']? ?[=:] ?\\?"((?:[^"\\\n]|\\[^"\n])+)/g,
   /(?<![\w.-])([\w.-]{1,99})["']? ?[=:] ?'([^'\n]+)/g,
   /(?<![\w.-])([\w.-]{1,99})=([^\s"'&;]+)/g,

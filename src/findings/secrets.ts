@@ -79,7 +79,10 @@ export function isSecretData(resource: Value | undefined, [field, , key]: Path):
 
 /** Whether a document alone shows that the scalar at a path is secret. */
 export function isSecretInDocument(document: Value, path: Path): boolean {
-  if (isSecretData(document, path)) return true;
+  // A Secret may also stand inside another document, as in a chart's `extraObjects`.
+  const isInnerData = (key: string | number, index: number): boolean =>
+    (key === 'data' || key === 'stringData') && isSecretData(valueAt(document, path.slice(0, index)), [key]);
+  if (isSecretData(document, path) || path.some(isInnerData)) return true;
   const value = valueAt(document, path) ?? null;
   if (isHarmless(value) || value === 'true' || value === 'false') return false;
   // The keys of a schema describe fields, and give them no values.

@@ -1,6 +1,11 @@
-// Plants secrets in every kind of source, and looks for them in all that `render` and `diff` print.
+// Plants secrets in every kind of source, and looks for them in all that `render`, `diff` and `validate` print.
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { AddressInfo } from 'node:net';
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { stringify } from 'yaml';
+import { MANIFEST_VARIABLE_PREFIX, REQUEST_VARIABLE } from '../../src/values/gate-request';
 import { SEED } from '../support/awkward';
 import {
   application,
@@ -149,18 +154,21 @@ function holdsMarker(text: string, decodings = 2): boolean {
   );
 }
 
-describePreview('a planted secret', (preview) => {
+describePreview('a planted secret', (preview, server) => {
   describe.each(Array.from({ length: ROUNDS }, (_, round) => SEED + round))('with the seed %i', (seed) => {
     const kinds = Object.keys(SOURCES).flatMap((kind) => [false, true].map((fails) => ({ kind, fails })));
     const chosen = fc.sample(fc.noBias(choices), { seed, numRuns: kinds.length });
     const nameOf = ({ kind, fails }: (typeof kinds)[0]) => `${kind}-${fails ? 'bad' : 'good'}`;
 
-    function side(version: string) {
-      const sources = kinds.map((one, index) => {
+    const sourcesAt = (version: string) =>
+      kinds.map((one, index) => {
         const { around, ...rest } = chosen[index];
         const secret = around.join(`${MARKER}${version}${index}k4w`);
         return SOURCES[one.kind]({ ...rest, ...one, name: nameOf(one), secret });
       });
+
+    function side(version: string) {
+      const sources = sourcesAt(version);
       const folder = preview.write(Object.assign({}, ...sources.map(({ files }) => files)));
       return { input: preview.objects(...sources.map(({ object }) => object)), repo: `${LOCAL_URL}=${folder}` };
     }
@@ -187,6 +195,38 @@ describePreview('a planted secret', (preview) => {
       const { output, stdout } = await preview.run(['diff', ...args, `--format=${format}`]);
       expect(leaksIn(output)).toEqual([]);
       expect(kinds.map(nameOf).filter((name) => !(stdout || output).includes(name))).toEqual([]);
+    });
+
+    test('is not in the reason that validate gives', async () => {
+      const failing = sourcesAt('n').filter(
+        (_, index) => kinds[index].fails && /object|text|parameter|file|patch|generator/.test(kinds[index].kind),
+      );
+      const repoURL = server.gitUrl(`seed-${seed}`);
+      const targetRevision = await server.commit(
+        Object.assign({}, ...failing.map(({ files }) => files)),
+        `seed-${seed}`,
+      );
+      // A cluster that lets its user read nothing, so that only the sources are checked.
+      const cluster = createServer((_, response) => response.writeHead(403).end('forbidden'));
+      await once(cluster.listen(0, '127.0.0.1'), 'listening');
+      const host = `http://127.0.0.1:${(cluster.address() as AddressInfo).port}`;
+      const request = {
+        ...{ kind: 'Application', name: 'web', namespace: 'argocd', controlPlaneNamespace: 'argocd' },
+        ...{ provider: { type: 'kubernetes', config: { host } }, sensitive: false, timeout: '1m' },
+      };
+      try {
+        for (const { object } of failing) {
+          const manifest = application('web', { ...(object as any).spec.source, repoURL, targetRevision });
+          const { code, output } = await preview.run(['validate'], {
+            [REQUEST_VARIABLE]: JSON.stringify(request),
+            [`${MANIFEST_VARIABLE_PREFIX}0`]: gzipSync(JSON.stringify(manifest)).toString('base64'),
+          });
+          expect(leaksIn(output)).toEqual([]);
+          expect([code, output]).toEqual([1, expect.stringMatching(/was not written: (helm|kustomize) failed/)]);
+        }
+      } finally {
+        cluster.close().closeAllConnections();
+      }
     });
   });
 });

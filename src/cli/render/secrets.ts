@@ -88,6 +88,8 @@ export class KnownSecrets {
 
   private inScalar(leaf: Value, path: Path, finders: TextFinder[]): Value {
     if (isPlain(leaf) || IDENTIFYING_FIELD.test(path.join('.'))) return leaf;
+    // A Secret often holds a port beside the password.
+    if (typeof leaf === 'number' && /^port$|Port$/.test(String(path.at(-1)))) return leaf;
     const text = String(leaf);
     const masked = this.inText(text, finders);
     const shown = carriesCredentials(text) ? maskCredentials(masked) : masked;

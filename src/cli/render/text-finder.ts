@@ -83,7 +83,14 @@ function spellingsOf(known: string): string[] {
   const decoded = /^[\w+/]+=*$/.test(text) ? Buffer.from(text, 'base64').toString('latin1').trim() : '';
   const plain = [
     text,
-    ...lines.filter((line) => line.length >= 2 * PART_LENGTH),
+    // Lines that are too long, or too unlike a setting, to stand elsewhere by chance.
+    ...lines.filter((line) => line.length >= 2 * PART_LENGTH || /^[^\s[\]{}<>]{5,}[^\s:]$/.test(line)),
+    // Helm prints a large number with an exponent.
+    /^\d{7,15}$/.test(text)
+      ? Number(text)
+          .toExponential()
+          .replace(/\+(?=\d$)/, '+0')
+      : '',
     // What is left of a parameter once Argo CD has filled in its variables and Helm has read it.
     text.replace(/\$(\$|\w+|\{\w*\})/g, (_, name) => (name === '$' ? '$' : '')).replaceAll('\\,', ','),
     /^[ -~]+$/.test(decoded) ? decoded : '',

@@ -41,6 +41,8 @@ test.each<object>([
   { db: { existingSecret: 'a', key: 'VALUE' } },
   { tolerations: [{ key: 'VALUE' }] },
   { topologyKey: 'VALUE' },
+  { passwordSecret: { name: 'a', key: 'VALUE' } },
+  { tokenFile: '/run/VALUE' },
   { bypass: 'VALUE' },
 ])('shows %j', (values) => {
   expect(diff(side({}, []), side(values, [])).objects[0].diff).toContain('VALUE');
@@ -54,6 +56,10 @@ test.each<object>([
   { secrets: { stripe: 'VALUE' } },
   { token: { value: 'VALUE' } },
   { AWS_SECRET_ACCESS_KEY: 'VALUE' },
+  { secret: { key: 'VALUE' } },
+  { SECRET_KEYS: 'VALUE' },
+  { slack: { webhookUrl: 'https://example.com/VALUE' } },
+  { extraObjects: [{ kind: 'Secret', stringData: { a: 'VALUE' } }] },
   { smtppass: 'VALUE' },
   { env: [{ name: 'DB_PASSWORD', value: 'VALUE' }] },
   { args: ['--password', 'VALUE'] },
@@ -87,6 +93,24 @@ test('takes a secret variable that has moved in its list for no change of it', (
 test('does not hide a word of a name because it is also a password', () => {
   const at = (tag: number) => side({}, [pod({ image: `postgres:${tag}` }), secret({ password: 'postgres' })]);
   expect(added(at(15), at(16))).toEqual(['image: postgres:16']);
+});
+
+test.each<[string | number, string]>([
+  [123456789, 'pin 1.23456789e+08'],
+  ['first line\nsecond-line', 'file:\n  second-line'],
+  ['only letters', Buffer.from('only letters').toString('hex')],
+  [btoa('only letters'), 'decoded: only letters'],
+  ['pa$$ word', 'pa$ word'],
+  ['a&b c/d', 'https://example.com/?q=a%26b+c%2Fd'],
+])('finds the password %j in %j', (password, text) => {
+  const lines = added(side({ password }, []), side({ password }, [configMap('a', { text })]));
+  expect(lines.join('\n')).toContain('(hidden)');
+  expect(lines.join('\n')).not.toContain(text.slice(-5));
+});
+
+test('shows a port that a Secret holds too', () => {
+  const at = (port: number) => side({}, [pod({ ports: [{ containerPort: port }] }), secret({ port: String(port) })]);
+  expect(added(at(5432), at(5433))).toEqual(['containerPort: 5433', 'port: (hidden) new']);
 });
 
 test('with no rendering, shows only the values that name or size something', () => {
