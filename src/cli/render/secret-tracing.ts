@@ -143,7 +143,8 @@ function trace(versions: Traceable[], below: Trace[]): Trace {
 function foundIn(texts: string[], candidates: string[]): string[] {
   if (texts.length === 0) return [];
   const finder = new TextFinder(candidates);
-  return [...new Set([...new Set(texts)].flatMap((text) => finder.find(text).map(({ known }) => known)))];
+  const found = new Set([...new Set(texts)].flatMap((text) => finder.find(text).map(({ known }) => known)));
+  return [...new Set([...found].flat())];
 }
 
 function secretsInResource(resource: Tree): string[] {

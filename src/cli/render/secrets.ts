@@ -99,7 +99,7 @@ export class KnownSecrets {
   private inText(text: string, finders: TextFinder[]): string {
     const found = finders
       .flatMap((finder) => finder.find(text))
-      .filter(({ known }) => !this.knowledge.names.has(known) && !WORD_FOR_A_SECRET.test(known))
+      .filter(({ known }) => known.some((one) => !this.knowledge.names.has(one) && !WORD_FOR_A_SECRET.test(one)))
       .map(({ start, end }) => toWholeWords(text, start, end));
     return maskRanges(text, [...found, ...secretAssignments(text)], HIDDEN);
   }

@@ -16,13 +16,15 @@ const LETTER_OR_DIGIT = /[a-z\d]/;
 export interface Occurrence {
   readonly start: number;
   readonly end: number;
-  /** The known text that stands there. */
-  readonly known: string;
+  /** The known texts that may be spelled so. */
+  readonly known: string[];
 }
 
 export class TextFinder {
-  /** The spellings in lower case, by their first characters, each with the known texts that it stands for. */
-  private readonly spellings = new Map<string, Map<string, string[]>>();
+  /** The known texts by each of their spellings, in lower case. */
+  private readonly spellings = new Map<string, string[]>();
+  /** The lengths of the spellings, by their first characters. */
+  private readonly lengths = new Map<string, Set<number>>();
 
   /** Of `common`, which may be ordinary words, only the parts that look random are looked for. */
   constructor(texts: Iterable<string>, common: Iterable<string> = []) {
@@ -41,7 +43,7 @@ export class TextFinder {
         const decoded = [0, 1, 2, 3].map((skipped) => Buffer.from(word.slice(skipped), 'base64').toString());
         const found = decoded.flatMap((one) => this.find(one, decodings - 1).map(({ known }) => known));
         return [...new Set(found)]
-          .filter((known) => known.length >= MIN_LENGTH)
+          .filter((known) => known.some(({ length }) => length >= MIN_LENGTH))
           .map((known) => ({ start, end: start + word.length, known }));
       }),
     ];
@@ -50,8 +52,9 @@ export class TextFinder {
   private add(known: string, spellings: string[]): void {
     for (const spelling of new Set(spellings.map(lowerCase))) {
       const start = spelling.slice(0, MIN_LENGTH);
-      const alike = this.spellings.get(start) ?? this.spellings.set(start, new Map()).get(start)!;
-      (alike.get(spelling) ?? alike.set(spelling, []).get(spelling)!).push(known);
+      this.lengths.set(start, (this.lengths.get(start) ?? new Set<number>()).add(spelling.length));
+      if (!this.spellings.has(spelling)) this.spellings.set(spelling, []);
+      this.spellings.get(spelling)!.push(known);
     }
   }
 
@@ -60,11 +63,11 @@ export class TextFinder {
     const isInWord = (index: number): boolean => LETTER_OR_DIGIT.test(text[index] ?? '');
     const found: Occurrence[] = [];
     for (let start = 0; start === 0 || start + MIN_LENGTH <= text.length; start++) {
-      for (const [spelling, texts] of this.spellings.get(text.slice(start, start + MIN_LENGTH)) ?? []) {
-        const end = start + spelling.length;
-        if (!text.startsWith(spelling, start)) continue;
-        if (spelling.length < MIN_LENGTH_IN_WORD && (isInWord(start - 1) || isInWord(end))) continue;
-        for (const known of texts) found.push({ start, end, known });
+      for (const length of this.lengths.get(text.slice(start, start + MIN_LENGTH)) ?? []) {
+        const end = start + length;
+        const known = end <= text.length && this.spellings.get(text.slice(start, end));
+        const isPartOfWord = length < MIN_LENGTH_IN_WORD && (isInWord(start - 1) || isInWord(end));
+        if (known && !isPartOfWord) found.push({ start, end, known });
       }
     }
     return found;
