@@ -1,5 +1,5 @@
-// The part of the policy in secrets.ts that reads keys in whole documents. A message quotes one value, and leaves it out
-// at the least doubt. A diff that did so would show too little to review, so here a key is read word by word.
+// The part of the policy in secrets.ts that reads keys in whole documents. A message quotes one value, and leaves it
+// out at the least doubt. A diff that did so would show too little to review, so here a key is read word by word.
 import { isTree, Path, Value, valueAt } from '../values/value';
 
 /** What any secret key has in it, although most that have it, such as `keycloak`, are not secret. */

@@ -1,4 +1,4 @@
-// With --offline, neither git nor Helm nor Jsonnet reaches a host. confinement.test.ts has Kustomize and Helm's schemas.
+// With --offline, git, Helm and Jsonnet reach no host. confinement.test.ts has Kustomize and Helm's schemas.
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { AddressInfo, createServer } from 'node:net';
