@@ -105,8 +105,9 @@ export class AppIndex {
   }
 
   private namesOf(provider: TerraformProvider): ClusterNames {
-    if (!this.clusters.has(provider))
+    if (!this.clusters.has(provider)) {
       this.clusters.set(provider, clusterNames(provider, this.indexOf(provider.cdktfStack)));
+    }
     return this.clusters.get(provider)!;
   }
 

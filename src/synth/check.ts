@@ -6,8 +6,8 @@ import { runTeamRules } from './team-rules';
 import { check } from '../checks';
 import { Catalog } from '../checks/catalog';
 import { CONSTRUCT_RULES } from '../findings/construct-rules';
-import { isContentField } from '../findings/secrets';
 import { Finding, Level } from '../findings/finding';
+import { isContentField } from '../findings/secrets';
 
 /** The objects of the same installation of Argo CD. */
 export interface Catalogs {

@@ -6,8 +6,8 @@ import { FILE_OBJECT, OBJECT, PlacedObject } from './managed-object';
 import { defaultLogicalId } from './names';
 import { SCOPE } from './scope';
 import { enclosingStack } from './stack';
-import { Kind } from '../argocd/kinds';
 import { knownApplications } from '../argocd/application-set/known-applications';
+import { Kind } from '../argocd/kinds';
 import { TerraformResources } from '../terraform/resources';
 import { capture } from '../values/capture';
 

@@ -2,11 +2,11 @@
 import { TerraformProvider, TerraformStack } from 'cdktf';
 import { IConstruct } from 'constructs';
 import { Built } from './build';
+import { FORGOTTEN } from './earlier-ids';
 import { Analysis } from './findings';
 import { clusterOf } from './installations';
 import { ManagedObject } from './managed-object';
 import { defaultName } from './names';
-import { FORGOTTEN } from './earlier-ids';
 import { CONSTRUCT_RULES } from '../findings/construct-rules';
 import { Finding } from '../findings/finding';
 import { invalid } from '../findings/invalid-prop';
@@ -87,8 +87,9 @@ function checkProvider(
   ];
   if (provider) {
     const type = provider.terraformResourceType;
-    if (TerraformStack.of(provider) !== stack)
+    if (TerraformStack.of(provider) !== stack) {
       return refuse('is in another stack', `create a provider in the stack ${stack.node.id}`);
+    }
     if (!clusterProviders.includes(provider)) {
       return refuse(`is a provider for ${type}`, 'pass a KubernetesProvider or a provider for alekc/kubectl');
     }

@@ -16,7 +16,9 @@ export function clusterAddress(provider: TerraformProvider): string {
   return JSON.stringify(settings.map((setting) => (setting == null ? '' : String(setting))));
 }
 
-/** What names a provider's cluster, by the way in which it does: as a URL, a context, the resource that creates it... */
+/**
+ * What names a provider's cluster, by the way in which it does: as a URL, a context, the resource that creates it...
+ */
 export type ClusterNames = Map<string, string[]>;
 
 /** `index` is that of the provider's stack. */

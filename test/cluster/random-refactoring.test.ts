@@ -55,12 +55,17 @@ const setOf = (names: string[]) => ({
 function declareItem(scope: Construct, item: Item, provider: TerraformProvider) {
   const { kind, name, place, logicalId, importExisting, wait } = item;
   const props = place === 'terraform' ? { provider, logicalId, importExisting } : {};
-  if (place === 'row') new ArgoApplicationSet(scope, `rows-${name}`, { ...setOf([name]), provider });
-  else if (kind === 'Application')
+  if (place === 'row') {
+    new ArgoApplicationSet(scope, `rows-${name}`, { ...setOf([name]), provider });
+  } else if (kind === 'Application') {
     new ArgoApplication(scope, name, { ...APPLICATION, ...props, wait: wait && place === 'terraform' });
-  else if (kind === 'ApplicationSet') new ArgoApplicationSet(scope, name, { ...setOf([`${name}-row`]), ...props });
-  else if (kind === 'AppProject') new ArgoProject(scope, name, { description: name, finalizer: false, ...props });
-  else new ArgoRepository(scope, name, { url: `https://git.example.com/${name}.git`, ...props });
+  } else if (kind === 'ApplicationSet') {
+    new ArgoApplicationSet(scope, name, { ...setOf([`${name}-row`]), ...props });
+  } else if (kind === 'AppProject') {
+    new ArgoProject(scope, name, { description: name, finalizer: false, ...props });
+  } else {
+    new ArgoRepository(scope, name, { url: `https://git.example.com/${name}.git`, ...props });
+  }
 }
 
 describeCluster(

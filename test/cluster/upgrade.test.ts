@@ -18,7 +18,10 @@ describeCluster(
     beforeAll(async () => publishWebChart({ repositories: await repositories.start(plane.folder, plane.env) }));
     afterAll(() => repositories.stop());
 
-    /** Puts the release's Terraform into the workspace. What its gates ran leaves no trace in the state, so they run nothing. */
+    /**
+     * Puts the release's Terraform into the workspace. What its gates ran leaves no trace in the state, so they run
+     * nothing.
+     */
     function useRelease(workspace: Workspace, name: string) {
       const text = fs.readFileSync(path.join(__dirname, `../compatibility/releases/${name}.json`), 'utf8');
       const config = JSON.parse(text);

@@ -1,3 +1,4 @@
+import { TerraformVariable } from 'cdktf';
 import {
   ArgoApplication,
   ArgoApplicationSet,
@@ -8,7 +9,6 @@ import {
   KubectlProvider,
 } from '../../src';
 import { errorsOf, newStack, resourceOf, synth, warningsOf, WEB, withApp } from '../support/synth';
-import { TerraformVariable } from 'cdktf';
 
 const LABEL = { 'cdktf-argocd/deletion-protection': 'true' };
 const SET = { generators: [Generator.list({ elements: [{ name: 'row' }] })], template: { ...WEB, name: '{{name}}' } };

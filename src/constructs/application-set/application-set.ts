@@ -153,9 +153,11 @@ export interface ArgoApplicationSetProps extends ArgoObjectProps, ApplicationSet
   readonly waitOptions?: WaitOptions;
 
   /**
-   * Make the API server refuse to delete the set or one of its applications, whoever asks: Terraform, kubectl, Argo CD's UI or a parent that prunes.
+   * Make the API server refuse to delete the set or one of its applications, whoever asks: Terraform, kubectl, Argo
+   * CD's UI or a parent that prunes.
    *
-   * To delete it, set this to false, deploy, and then delete. It needs Kubernetes 1.30, and the right to write admission policies.
+   * To delete it, set this to false, deploy, and then delete. It needs Kubernetes 1.30, and the right to write
+   * admission policies.
    * @default false
    */
   readonly deletionProtection?: boolean;
