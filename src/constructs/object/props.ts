@@ -114,7 +114,7 @@ export interface DeploymentOptions extends ManifestOptions {
 
   /**
    * Keep the object's values out of the output of plan and apply. Terraform's state still holds them.
-   * @default - true if the object holds a sensitive `TerraformVariable`, or a URL with credentials
+   * @default - true if the object holds a value that Terraform marks as sensitive, or a URL with credentials
    */
   readonly sensitive?: boolean;
 }

@@ -20,7 +20,7 @@ export interface ArgoManifestsProps {
   readonly outdir: string;
 
   /**
-   * Remove the folder's manifests even if no object is left to write.
+   * Remove the folder's manifests even if none of them is left: the code has no object, or only other ones.
    * @default false
    */
   readonly allowEmpty?: boolean;
