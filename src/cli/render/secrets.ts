@@ -1,7 +1,7 @@
 // Applies the policy of findings/secrets.ts to manifests, to rendered resources and to the messages of tools.
 import { mapLeaves, textAt, treeAt } from './data';
 import { isPlain } from './given-values';
-import { TextFinder } from './text-finder';
+import { Occurrence, TextFinder } from './text-finder';
 import { sourcesOf } from '../../argocd/application';
 import { secretAssignments } from '../../findings/secret-keys';
 import {
@@ -83,7 +83,12 @@ export class KnownSecrets {
   /** For the reason why the object is not rendered, in which a tool may quote any value. */
   public inMessage(message: string): string {
     const { secrets, untraced } = this.knowledge;
-    return maskCredentials(this.inText(message, [...secrets, untraced]).replace(SHORTENED_VALUE, HIDDEN));
+    // Up to its first colon or quote, a message is in this program's own words. A value is one of them only by chance.
+    const ownWords = /^(?:before the change: )?[^:"]*/.exec(message)![0].length;
+    const found = [...secrets, untraced]
+      .flatMap((finder) => finder.find(message))
+      .filter(({ start, end }) => end > ownWords || !/^[a-z]+$/.test(message.slice(start, end)));
+    return maskCredentials(this.masked(message, found).replace(SHORTENED_VALUE, HIDDEN));
   }
 
   private inScalar(leaf: Value, path: Path, finders: TextFinder[]): Value {
@@ -91,14 +96,16 @@ export class KnownSecrets {
     // A Secret often holds a port beside the password.
     if (typeof leaf === 'number' && /^port$|Port$/.test(String(path.at(-1)))) return leaf;
     const text = String(leaf);
-    const masked = this.inText(text, finders);
+    const masked = this.masked(
+      text,
+      finders.flatMap((finder) => finder.find(text)),
+    );
     const shown = carriesCredentials(text) ? maskCredentials(masked) : masked;
     return shown === text ? leaf : shown.trim() === HIDDEN ? HIDDEN : shown;
   }
 
-  private inText(text: string, finders: TextFinder[]): string {
-    const found = finders
-      .flatMap((finder) => finder.find(text))
+  private masked(text: string, occurrences: Occurrence[]): string {
+    const found = occurrences
       .filter(({ known }) => known.some((one) => !this.knowledge.names.has(one) && !WORD_FOR_A_SECRET.test(one)))
       .map(({ start, end }) => toWholeWords(text, start, end));
     return maskRanges(text, [...found, ...secretAssignments(text)], HIDDEN);

@@ -131,3 +131,12 @@ test('hides what a chart has made of a sensitive value beyond recognition', () =
   expect(added(at('hunter22', 1), at('hunter23', 2))).toEqual(['login: (hidden) new', '(hidden) new', 'image: web:2']);
   expect(JSON.stringify(diff(at('hunter22', 1), at('hunter23', 2)))).not.toMatch(/hunter|retnuh/);
 });
+
+test.each([
+  ['it needs a service', 'it needs a service'],
+  ['helm failed: no service', 'helm failed: no (hidden)'],
+  ['the name "service" is taken', 'the name "(hidden)" is taken'],
+])("hides a value in the reason %j only where it is not the program's own word", (reason, shown) => {
+  const at = (login: string) => side({ login }, undefined, { problem: { status: 'failed', reason } });
+  expect(diff(at('a'), at('service')).objects[0].problem!.reason).toBe(shown);
+});
