@@ -14,6 +14,7 @@ import { attempt, run } from '../../test/support/run';
 
 const RENDERED = 100;
 const COMPARED = 1000;
+const MANY = 10_000;
 const ROUNDS = 3;
 
 const PRINT_PEAK =
@@ -73,21 +74,29 @@ export async function benchPreview(folder: string) {
       (text) => deepStrictEqual(text.match(/^kind: Deployment$/gm)?.length, RENDERED, text.slice(-2000)),
     );
 
-    const [before, after] = ['1.0', '2.0'].map((tag) => writeFleet(folder, server.helmUrl(), COMPARED, tag));
-    console.log(`Comparing ${COMPARED} applications, of which one has changed`);
-    const diff = await measure(
-      {
-        'diff of stacks': ours('diff', before.stack, after.stack),
-        'diff of YAML': ours('diff', before.yaml, after.yaml),
-        ...drydock('diff', 'apps', '--path', after.yaml, '--path-orig', before.yaml),
-      },
-      (text) => deepStrictEqual(text.match(/^\+.*image: "?nginx:2\.0/gm)?.length, 1, text.slice(-2000)),
-    );
+    const compare = (count: number) => {
+      const [before, after] = ['1.0', '2.0'].map((tag) => writeFleet(folder, server.helmUrl(), count, tag));
+      console.log(`Comparing ${count} applications, of which one has changed`);
+      return measure(
+        {
+          'diff of stacks': ours('diff', before.stack, after.stack),
+          'diff of YAML': ours('diff', before.yaml, after.yaml),
+          'diff with --app': ours('diff', before.stack, after.stack, '--app=web-0'),
+          ...(count === COMPARED && drydock('diff', 'apps', '--path', after.yaml, '--path-orig', before.yaml)),
+        },
+        (text) => deepStrictEqual(text.match(/^\+.*image: "?nginx:2\.0/gm)?.length, 1, text.slice(-2000)),
+      );
+    };
+    const diff = await compare(COMPARED);
+    const large = await compare(MANY);
 
     atMost('time of render against helm template', render.render.seconds / render['helm template'].seconds, 0.7);
     for (const name of ['diff of stacks', 'diff of YAML']) {
       atMost(`seconds for the ${name}`, diff[name].seconds, 2);
       atMost(`peak megabytes for the ${name}`, diff[name].megabytes, 300);
+    }
+    for (const name of Object.keys(large)) {
+      atMost(`time for the ${name}, ${MANY} against ${COMPARED}`, large[name].seconds / diff[name].seconds, 12);
     }
     if (!render.drydock) return console.log('drydock is not on PATH, so it was not measured');
     console.log(`time of render against drydock: ${(render.render.seconds / render.drydock.seconds).toFixed(2)}`);
