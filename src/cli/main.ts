@@ -47,7 +47,8 @@ function resultOfError(error: Error): CommandResult {
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
+  if (error.code === 'EPIPE') return;
+  process.exitCode = printResult({ outcome: 'trouble', notes: [`the output cannot be written: ${error.message}`] });
 });
 
 void run(process.argv.slice(2))

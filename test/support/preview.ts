@@ -97,10 +97,10 @@ export class PreviewFolder {
     return { ...result, json: () => JSON.parse(result.stdout || result.output) };
   }
 
-  /** The result of `render` for each application, by name. */
+  /** The result of `render` for each application, by label. */
   async render(input: string, args: string[] = [], env?: NodeJS.ProcessEnv) {
     const { code, output, json } = await this.run(['render', input, '--format=json', ...args], env);
-    return { code, output, apps: Object.fromEntries<any>(json().applications.map((app: any) => [app.name, app])) };
+    return { code, output, apps: Object.fromEntries<any>(json().applications.map((app: any) => [app.label, app])) };
   }
 
   /** A PATH on which each of these tools is a shell script, before the real ones. */

@@ -1,21 +1,27 @@
 // `cdktf-argocd diff`
-import { Command, Option } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { addFolder, addPreviewOptions, Format, PATH_HELP, PreviewOptions, settingsOf } from './options';
 import { CommandResult } from './result';
+import { Tree } from '../../values/value';
 import { warnings } from '../diff/alerts';
 import { toComment } from '../diff/comment';
 import { diff } from '../diff/diff';
+import { IgnoredField, parseIgnoredField, parseSelector } from '../diff/filters';
 import { renderAffected } from '../diff/render-affected';
 import { renderSides } from '../diff/render-sides';
-import { Report, toReport } from '../diff/report';
+import { Report, toReport, withoutHunks } from '../diff/report';
+import { Side } from '../diff/sides';
 import { toText } from '../diff/text';
 import { setUnreadAside } from '../diff/unread';
+import { someOf } from '../diff/wording';
 import { Input } from '../input/declared';
 import { loadPaths, pathBeforeChange } from '../input/paths';
 import { loadPlan } from '../input/plan';
 import { printable } from '../io/terminal';
 import { isClone, LocalFolders } from '../render/fetch/repositories';
 import { inventoriesOf } from '../render/inventory';
+import { withPlainName } from '../render/names';
+import { checkFoldersUsed } from '../render/repository-use';
 import { withSession } from '../render/session';
 
 const DESCRIPTION = `Shows what a change does to the resources that Argo CD deploys.
@@ -29,12 +35,16 @@ const LEAST_PLAN_TIMEOUT = 60 * 60_000;
 const WRITERS: Record<Format, (report: Report) => string> = {
   text: (report) => toText(report, Boolean(process.stdout.isTTY && process.stdout.hasColors())),
   markdown: toComment,
-  json: (report) => `${printable(JSON.stringify(report, null, 2))}\n`,
+  json: ({ summary, objects }) =>
+    `${printable(JSON.stringify({ summary, objects: objects.map(withPlainName) }, null, 2))}\n`,
 };
 
 interface Options extends PreviewOptions {
   readonly plan?: string;
   readonly failOn?: 'deletion';
+  readonly selector?: Tree[];
+  readonly ignore?: IgnoredField[];
+  readonly summary?: boolean;
   readonly oldRepo?: LocalFolders;
 }
 
@@ -45,11 +55,31 @@ export function define(command: Command): void {
     .argument('[OLD]', PATH_HELP)
     .argument('[NEW]', 'the same, after the change')
     .option('--old-repo <URL=DIR>', 'the folder for the old side (default: the commits of the --repo clone)', addFolder)
+    .option('--selector <SELECTOR>', 'only objects with these labels, such as team=shop', addSelector)
+    .option(
+      '--ignore <KIND:POINTER>',
+      'leave out a field, such as Deployment:/spec/replicas; can be repeated',
+      addIgnored,
+    )
+    .option('--summary', 'print no hunks')
     .addOption(new Option('--fail-on <WHAT>', 'exit with 3 if there is a line with a "!"').choices(['deletion']))
     .option(
       '--plan <PLAN>',
       `a cdktf.out or a stack's folder to run the plan in, or the output of "terraform show -json" in a file or as -`,
     );
+}
+
+function addSelector(text: string, expressions: Tree[] = []): Tree[] {
+  const added = parseSelector(text);
+  if (!added)
+    throw new InvalidArgumentError('It must be a label selector such as team=shop, env!=dev or "env in (a,b)".');
+  return [...expressions, ...added];
+}
+
+function addIgnored(text: string, fields: IgnoredField[] = []): IgnoredField[] {
+  const field = parseIgnoredField(text);
+  if (!field) throw new InvalidArgumentError('It must be KIND:POINTER, such as Deployment:/spec/replicas.');
+  return [...fields, field];
 }
 
 export async function run(
@@ -63,29 +93,51 @@ export async function run(
   const folders = [old.folders, options.repo];
   const { inputs, ...unread } = setUnreadAside(await loadSides(paths, old.folders, options));
 
-  const { app: apps = [], jobs } = options;
-  const { before, after, helmNotes } = await withSession(settingsOf(options, inputs), async (session) => {
+  const { app: apps = [], selector, ignore, jobs } = options;
+  const { before, after, notes } = await withSession(settingsOf(options, inputs), async (session) => {
     const sides = inventoriesOf(inputs.map((input, side) => ({ input, context: session.context(folders[side]) })));
     const rendered = await renderAffected(await renderSides(sides, { apps, jobs }), sides, jobs);
-    return { before: rendered[0], after: rendered[1], helmNotes: await session.helmNotes.lines(inputs[1].objects) };
+    const isComplete = unread.changes.length === 0 && !rendered.some(hasFailure);
+    const lines = [
+      ...checkFoldersUsed(sides, isComplete),
+      ...untouchedNotes(rendered[1]),
+      ...(await session.helmNotes.lines(inputs[1].objects)),
+    ];
+    return { before: rendered[0], after: rendered[1], notes: lines };
   });
-  const { summary, objects } = toReport([...unread.changes, ...diff(before, after, apps).objects]);
-  const report = { summary: { ...summary, otherTerraformChanges: inputs[1].otherChanges || undefined }, objects };
+  const found = diff(before, after, { apps, selector, ignore });
+  const { summary, objects } = toReport([...unread.changes, ...found.objects]);
+  const report = {
+    summary: { ...summary, hidden: found.summary.hidden, otherTerraformChanges: inputs[1].otherChanges || undefined },
+    objects,
+  };
   // The output often goes to a file, and the log should still say why the command failed.
   const failures = report.objects
     .filter(({ problem }) => problem?.status === 'failed' && !process.stdout.isTTY)
     .map(({ kind, name, problem }) => `${kind} ${name} failed: ${problem!.reason}`);
   return {
     outcome: outcomeOf(report, options),
-    output: WRITERS[options.format](report),
-    notes: [...old.notes, ...inputs.flatMap(({ notes }) => notes), ...unread.notes, ...helmNotes, ...failures],
+    output: WRITERS[options.format](options.summary ? withoutHunks(report) : report),
+    notes: [...old.notes, ...inputs.flatMap((input) => input.notes), ...unread.notes, ...notes, ...failures],
   };
 }
 
+function hasFailure({ objects }: Side): boolean {
+  return [...objects.values()].some(({ problem }) => problem?.status === 'failed');
+}
+
+function untouchedNotes({ objects }: Side): string[] {
+  const names = [...objects.values()].filter(({ untouched }) => untouched).map(({ kind, label }) => `${kind} ${label}`);
+  return names.length ? [`not rendered, and not touched by the change: ${someOf(names)}`] : [];
+}
+
 function outcomeOf(report: Report, { failOn }: Options): CommandResult['outcome'] {
-  if (report.summary.failed) return 'trouble';
+  const { failed, hidden, otherTerraformChanges } = report.summary;
+  // What a filter hides and cannot be rendered may delete something.
+  if (failed || (failOn && hidden?.failed)) return 'trouble';
   if (failOn === 'deletion' && warnings(report, String).length > 0) return 'deletes';
-  return report.objects.length || report.summary.otherTerraformChanges ? 'changed' : 'passed';
+  const mayDelete = hidden?.deletions || (failOn && hidden?.notRendered);
+  return report.objects.length || otherTerraformChanges || mayDelete ? 'changed' : 'passed';
 }
 
 async function loadSides(paths: string[], oldRepo: LocalFolders, options: Options): Promise<Input[]> {

@@ -7,7 +7,9 @@ import { loadPaths } from '../input/paths';
 import { codeBlock, fold } from '../io/markdown';
 import { indented, oneLine, printable } from '../io/terminal';
 import { hasResources, inventoriesOf } from '../render/inventory';
+import { labelWithParent, withPlainName } from '../render/names';
 import { renderAll, Rendered } from '../render/render-all';
+import { checkFoldersUsed } from '../render/repository-use';
 import { withSession } from '../render/session';
 
 const DESCRIPTION = `Prints the Kubernetes resources that each application deploys.
@@ -41,16 +43,18 @@ export async function run(start: string, options: Options): Promise<CommandResul
   }
 
   const { jobs, app: apps = [], showSecrets = false } = options;
-  const [rendered, helmNotes] = await withSession(settingsOf(options, [input]), async (session) => {
+  const [rendered, notes] = await withSession(settingsOf(options, [input]), async (session) => {
     const [inventory] = inventoriesOf([{ input, context: session.context(options.repo) }]);
-    return [await renderAll(inventory, { jobs, apps, showSecrets }), await session.helmNotes.lines(input.objects)];
+    const all = await renderAll(inventory, { jobs, apps, showSecrets });
+    const isComplete = apps.length === 0 && ![...unread, ...all].some(({ status }) => status === 'failed');
+    return [all, [...checkFoldersUsed([inventory], isComplete), ...(await session.helmNotes.lines(input.objects))]];
   });
   // An application may have rendered a chart that was passed over, so such a folder gets only a note.
   const results = [...unread.filter(({ kind, status }) => kind === 'File' || status === 'failed'), ...rendered];
   return {
     outcome: results.some(({ status }) => status === 'failed') ? 'trouble' : 'passed',
     output: WRITERS[options.format](results),
-    notes: [...input.notes, ...helmNotes, ...problemsIn([...unread, ...rendered])],
+    notes: [...input.notes, ...notes, ...problemsIn([...unread, ...rendered])],
   };
 }
 
@@ -70,11 +74,11 @@ const WRITERS: Record<Format, (results: Rendered[]) => string> = {
     results
       .map((result) => `${fold(titleOf(result), codeBlock(result.reason ?? yamlOf(result), 'yaml'))}\n\n`)
       .join(''),
-  json: (results) => `${printable(JSON.stringify({ applications: results }, null, 2))}\n`,
+  json: (results) => `${printable(JSON.stringify({ applications: results.map(withPlainName) }, null, 2))}\n`,
 };
 
 function titleOf({ kind, name, parent, status }: Rendered): string {
-  return `${kind} ${name}${parent ? `, from ${parent}` : ''}${{ rendered: '', failed: ' failed', 'not-rendered': ' is not rendered' }[status]}`;
+  return `${kind} ${labelWithParent(name, parent)}${{ rendered: '', failed: ' failed', 'not-rendered': ' is not rendered' }[status]}`;
 }
 
 /** The writer puts any text with an unprintable character in double quotes, where an escape means that character. */

@@ -4,8 +4,8 @@ import { FATES, heldLabel, Quote, someOf } from './wording';
 import { labelOf } from '../render/resources';
 
 /** The lines with a `!`: what the change deletes with no further step, and what it leaves behind in another cluster. */
-export function warnings({ objects }: Pick<Report, 'objects'>, quote: Quote): string[] {
-  return objects.flatMap((object) => [
+export function warnings({ objects, summary }: Pick<Report, 'objects'> & Partial<Report>, quote: Quote): string[] {
+  const lines = objects.flatMap((object) => [
     ...(object.fate === 'deleted' ? deletion(object, quote) : pruned(object, quote)),
     ...(object.namespaces ?? []).map(({ name, contents }) => {
       const named = someOf(contents.map((resource) => heldLabel(resource, quote)));
@@ -13,6 +13,9 @@ export function warnings({ objects }: Pick<Report, 'objects'>, quote: Quote): st
     }),
     ...moves(object).map((move) => `${subjectOf(object, quote)} ${move}`),
   ]);
+  const hidden = summary?.hidden?.deletions;
+  if (!hidden) return lines;
+  return [`The filters hide ${hidden === 1 ? '1 line about a deletion' : `${hidden} lines about deletions`}`, ...lines];
 }
 
 /** The lines with a `*`: deletions that wait for someone or are refused, and what else stops the deploy. */

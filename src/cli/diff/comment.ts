@@ -74,7 +74,8 @@ function fitAll<T>(items: T[], room: number, write: (item: T, room: number) => s
 }
 
 function foldOf(object: ObjectChange, room: number): string {
-  const title = objectTitle(object);
+  const { revisions } = object;
+  const title = objectTitle(object) + (revisions ? `, ${revisions.before} → ${revisions.after}` : '');
   const sections = sectionsOf(object, inlineCode);
   const rest = (count: number): string => `${count} more ${count === 1 ? 'part is' : 'parts are'} left out.`;
   const parts = fitAll(sections, room - fold(title, rest(sections.length + 1)).length - 2, sectionOf);

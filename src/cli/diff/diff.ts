@@ -1,26 +1,47 @@
 // From two rendered sides to the report. It runs no tool and reads no file.
 import { isDeepStrictEqual } from 'node:util';
+import { warnings } from './alerts';
 import { ConsequenceFinder } from './consequences';
-import { differenceOf, withPlainData } from './difference';
+import { differenceOf } from './difference';
+import { Filters, IgnoredField, isSelected, withIgnoredFields } from './filters';
 import { Marked } from './random';
 import { Difference, ObjectChange, Report, ResourceChange, toReport } from './report';
 import { describeResource, pairResources } from './resource-changes';
 import { either, Pair, RenderedObject, Side } from './sides';
+import { comparableManifests } from './spelling';
 import { Tree } from '../../values/value';
-import { isChosen } from '../render/inventory';
+import { renderedSources } from '../render/application';
+import { textAt, treeAt } from '../render/data';
+import { identityOf } from '../render/names';
 import { SecretTracer } from '../render/secret-tracing';
-import { Conceal, KnownSecrets, withParsedValues } from '../render/secrets';
+import { Conceal, KnownSecrets } from '../render/secrets';
 
-/** The objects that differ, or that may differ. `apps` limits them as `--app` does. */
-export function diff(before: Side, after: Side, apps: string[] = []): Report {
+/** The objects that differ, or that may differ. Of those that the filters leave out, it counts the `!` and `?` lines. */
+export function diff(before: Side, after: Side, filters: Filters = {}): Report {
   const finder = new ConsequenceFinder(before, after);
-  const pairs = [...new Set([...before.objects.keys(), ...after.objects.keys()])]
-    .map((key): Pair<RenderedObject> => [before.objects.get(key), after.objects.get(key)])
-    .filter((pair) => pair.some((object) => object && isChosen(object, apps)));
+  const pairs = [...new Set([...before.objects.keys(), ...after.objects.keys()])].map((key): Pair<RenderedObject> => [
+    before.objects.get(key),
+    after.objects.get(key),
+  ]);
+  const isShown = (pair: Pair<RenderedObject>): boolean => pair.some((object) => object && isSelected(object, filters));
+  if (filters.selector && !pairs.some(isShown))
+    throw new Error('no object on either side has labels that match --selector');
   const tracer = tracerOf([before, after]);
-  const changes = pairs.flatMap((pair) => describeObject(pair, finder, tracer) ?? []);
+  const [changes, others] = [true, false].map((shown) =>
+    pairs
+      .filter((pair) => isShown(pair) === shown)
+      .flatMap((pair) => describeObject(pair, finder, tracer, filters.ignore) ?? []),
+  );
   const isSet = ({ kind }: ObjectChange): boolean => kind === 'ApplicationSet';
-  return toReport([...changes.filter(isSet), ...changes.filter((change) => !isSet(change))]);
+  const report = toReport([...changes.filter(isSet), ...changes.filter((change) => !isSet(change))]);
+  if (others.length === 0) return report;
+  const { notRendered, failed } = toReport(others).summary;
+  const hidden = {
+    deletions: warnings({ objects: others }, String).length,
+    notRendered,
+    failed,
+  };
+  return { ...report, summary: { ...report.summary, hidden } };
 }
 
 /** Nothing, if the object is sure to stay as it is. */
@@ -28,14 +49,16 @@ function describeObject(
   pair: Pair<RenderedObject>,
   finder: ConsequenceFinder,
   tracer: SecretTracer,
+  ignored: IgnoredField[] = [],
 ): ObjectChange | undefined {
   const [before, after] = pair;
   const consequences = finder.ofObject(pair);
 
   const secrets = (): KnownSecrets => tracer.secretsOf(either(pair).key);
-  const own = differenceOfManifests(pair, secrets);
-  const resources = pairResources([before?.resources, after?.resources]).map(([old, current]): ResourceChange => {
-    const change = describeResource([old, current], secrets());
+  const own = differenceOfManifests(pair, secrets, ignored);
+  const resources = pairResources([before?.resources, after?.resources], ignored).map((forms): ResourceChange => {
+    const [old, current] = forms;
+    const change = describeResource(forms, secrets());
     return current ? change : { ...change, ...finder.ofRemoved(old!, before!) };
   });
   const isChanged =
@@ -47,6 +70,8 @@ function describeObject(
   return {
     kind,
     name: label,
+    identity: identityOf(either(pair)),
+    revisions: own.diff ? revisionsOf(pair, secrets()) : undefined,
     parent: parent && `${parent.kind} ${parent.label}`,
     change: !before ? 'added' : !after ? 'removed' : isChanged ? 'changed' : 'unknown',
     ...consequences,
@@ -56,10 +81,28 @@ function describeObject(
   };
 }
 
-function differenceOfManifests(pair: Pair<RenderedObject>, secrets: () => KnownSecrets): Difference {
+function differenceOfManifests(
+  pair: Pair<RenderedObject>,
+  secrets: () => KnownSecrets,
+  ignored: IgnoredField[],
+): Difference {
   if (isDeepStrictEqual(pair[0]?.manifest, pair[1]?.manifest)) return { diff: '', hiddenFields: [] };
-  const shown = pair.map((object) => object && withPlainData(withParsedValues(object.manifest))) as Pair<Tree>;
+  const [before, after] = comparableManifests(pair);
+  const shown: Pair<Tree> = [before && after ? withIgnoredFields(before, after, ignored) : before, after];
   return differenceOf(shown, shown.map((manifest) => manifest && secrets().inManifest(manifest)) as Pair<Conceal>);
+}
+
+/** Those of an application, or of a set's template. */
+function revisionsOf(pair: Pair<RenderedObject>, secrets: KnownSecrets): ObjectChange['revisions'] {
+  const [before, after] = pair.map((object) => {
+    const spec = treeAt(object?.manifest, 'spec', ...(object?.kind === 'ApplicationSet' ? ['template', 'spec'] : []));
+    return renderedSources(spec)
+      .map((source) => textAt(source, 'targetRevision') || 'HEAD')
+      .join(' and ');
+  });
+  return before && after && before !== after
+    ? { before: secrets.inMessage(before), after: secrets.inMessage(after) }
+    : undefined;
 }
 
 /** What is secret on one side is hidden on both. A change that marks an object as sensitive shows no old value. */

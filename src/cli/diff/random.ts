@@ -1,6 +1,6 @@
 // Marks Helm's random and time-dependent values. They are found by rendering twice and not by their fields' names,
 // so that no real change is taken for one.
-import { mapChildren, Tree, Value, valueAt } from '../../values/value';
+import { mapChildren, Path, Tree, Value, valueAt } from '../../values/value';
 import { mapLeaves } from '../render/data';
 
 export const RANDOM = '(random)';
@@ -66,6 +66,25 @@ function markBetweenCommonLines(lines: string[], otherLines: string[]): string {
 export interface Marked {
   readonly plain: Tree;
   readonly marked: Tree;
+  /**
+   * The resource as it renders without randomness, or `null` if it does not. Only an application with random values
+   * and changed inputs has this.
+   */
+  readonly repeatable?: Tree | null;
+}
+
+/** The random fields that look the same on both sides, although what they are made from has changed, or may have. */
+export function fieldsThatMayChange(before: Marked, after: Marked): Path[] {
+  if (before.repeatable === undefined || after.repeatable === undefined) return [];
+  const aligned = alignMarks(before, after);
+  const fields: Path[] = [];
+  mapLeaves(after.marked, (leaf, path) => {
+    if (leaf === valueAt(after.plain, path) || leaf !== valueAt(aligned, path)) return leaf;
+    const [old, current] = [before, after].map(({ repeatable }) => valueAt(repeatable, path));
+    if (old === undefined || old !== current) fields.push(path);
+    return leaf;
+  });
+  return fields;
 }
 
 /**

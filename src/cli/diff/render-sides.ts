@@ -3,14 +3,17 @@ import { isDeepStrictEqual } from 'node:util';
 import pMap from 'p-map';
 import { withPlainData } from './difference';
 import { Marked, markRandom } from './random';
+import { withoutRandomness } from './repeatable';
 import { either, Pair, RenderedObject, Side } from './sides';
+import { isUntouched } from './untouched';
 import { Tree } from '../../values/value';
 import { Progress } from '../io/terminal';
 import { checkRenderable, PreparedApplication, prepareApplication, renderInputs } from '../render/application';
 import { NotRendered, Problem, problemOf } from '../render/errors';
 import { Fingerprints } from '../render/fingerprints';
 import { GivenValue, valuesInValuesFiles } from '../render/given-values';
-import { Entry, Inventory, isChosen } from '../render/inventory';
+import { Entry, Inventory } from '../render/inventory';
+import { unusedFolders } from '../render/repository-use';
 import { renderSafely } from '../render/secret-tracing';
 
 const OLD_SIDE = 'before the change: ';
@@ -24,6 +27,7 @@ interface Options {
 /** What rendering an application, or expanding a set, has given on both sides. */
 interface Outcome {
   readonly problem?: Problem;
+  readonly untouched?: boolean;
   readonly resources?: Pair<Marked[]>;
   readonly fileValues?: Pair<GivenValue[]>;
   /** A set's applications. */
@@ -65,8 +69,8 @@ export async function renderSides(inventories: Inventory[], { apps, jobs }: Opti
   }
   return inventories.map(({ entries, input }, side) => {
     const objects = [...entries].map(([key, entry]): [string, RenderedObject] => {
-      const { problem, resources, fileValues } = done.get(key)!.outcome;
-      return [key, { ...entry, problem, resources: resources?.[side], fileValues: fileValues?.[side] }];
+      const { problem, untouched, resources, fileValues } = done.get(key)!.outcome;
+      return [key, { ...entry, problem, untouched, resources: resources?.[side], fileValues: fileValues?.[side] }];
     });
     return { objects: new Map(objects), stacks: input.stacks };
   });
@@ -95,6 +99,9 @@ class PairRenderer {
       return kind === 'Application' ? await this.render(pair) : {};
     } catch (error) {
       const problem = problemOf(error);
+      if (error instanceof NotRendered && (await isUntouched(pair, this.sides, this.fingerprints).catch(() => false))) {
+        return { untouched: true };
+      }
       if (problem.status !== 'failed' || !problem.reason.startsWith(OLD_SIDE)) return { problem };
       // A change that mends a broken object has not failed, if its own side is sound.
       const alone = pair[1] && (await this.outcomeOf([undefined, pair[1]]));
@@ -115,7 +122,9 @@ class PairRenderer {
     await onBoth(isSame ? [undefined, pair[1]] : pair, async ({ manifest }) => checkRenderable(manifest));
     const hasSameSpec =
       isSame || isDeepStrictEqual(...(pair.map((entry) => entry && renderInputs(entry.manifest)) as Pair<Tree>));
-    const isSearching = this.apps.some((app) => !this.sides[1].has(app));
+    // An application of `--app`, or the user of a `--repo`, may turn up further down.
+    const isSearching =
+      this.apps.some((app) => !this.sides.some((side) => side.has(app))) || unusedFolders(this.sides).length > 0;
     if (hasSameSpec && !this.sidesDiffer && !isSearching) return {};
 
     const prepared = await onBoth(pair, ({ manifest }, side) => prepareApplication(manifest, this.sides[side].context));
@@ -126,7 +135,6 @@ class PairRenderer {
       const same = (await renderSafely(prepared[1]!)).map(withPlainData).map((plain) => ({ plain, marked: plain }));
       return { resources: [same, same] };
     }
-    if (!pair.some((entry) => entry && isChosen(entry, this.apps)) && !mayHoldApplications()) return {};
 
     const resources = await renderAndMark(prepared);
     return { resources, fileValues: prepared.map((one) => one && valuesInValuesFiles(one)) as Pair<GivenValue[]> };
@@ -150,7 +158,18 @@ async function renderAndMark(applications: Pair<PreparedApplication>): Promise<P
   const first = await render();
   const mayVary = applications.some((application) => application?.builds.some((build) => build.mayVary));
   const second = mayVary && first[0] && first[1] && !isDeepStrictEqual(first[0], first[1]) ? await render() : first;
-  return [second[0] && mark(second[0], first[0]!), first[1] && mark(first[1], second[1]!)];
+  const marked: Pair<Marked[]> = [second[0] && mark(second[0], first[0]!), first[1] && mark(first[1], second[1]!)];
+  if (marked.every((resources) => !resources?.some((one) => !isDeepStrictEqual(one.plain, one.marked)))) return marked;
+  return [await withRepeatable(marked[0]!, applications[0]!), await withRepeatable(marked[1]!, applications[1]!)];
+}
+
+async function withRepeatable(resources: Marked[], application: PreparedApplication): Promise<Marked[]> {
+  // A chart may refuse what stands for a random value.
+  const again = await application.render(withoutRandomness).catch((): Tree[] => []);
+  return resources.map((resource, index) => ({
+    ...resource,
+    repeatable: again.length === resources.length ? withPlainData(again[index]) : null,
+  }));
 }
 
 /** Runs a step on each side that has the object. The new side is first, since its error is the one to mend. */

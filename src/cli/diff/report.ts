@@ -1,5 +1,6 @@
-// The result of a diff. `--format json` prints it as it is, and docs/preview.md describes it.
+// The result of a diff. `--format json` prints it, and docs/preview-reference.md describes it.
 import { Problem } from '../render/errors';
+import { Identity } from '../render/names';
 import { ResourceId } from '../render/resources';
 
 export type Change = 'added' | 'changed' | 'removed';
@@ -23,6 +24,12 @@ export interface ResourceChange extends ResourceId, Difference {
   readonly fate?: Fate;
   /** Whether it is deleted only because its Namespace is. */
   readonly withNamespace?: boolean;
+  /** Its old name, if that differs in a hash alone. */
+  readonly renamedFrom?: string;
+  /** The random fields whose inputs changed, or may have. */
+  readonly mayChange?: string[];
+  /** Whether nothing else differs. */
+  readonly onlyMayChange?: boolean;
   /** Whether nothing changed but the labels with the chart's and the app's version. */
   readonly versionLabelsOnly?: boolean;
 }
@@ -66,6 +73,9 @@ export interface Consequences {
 export interface ObjectChange extends Difference, Consequences {
   readonly kind: string;
   readonly name: string;
+  readonly identity?: Identity;
+  /** The revisions of its sources, if they change. */
+  readonly revisions?: { readonly before: string; readonly after: string };
   /** The set or the application that gives it, with its kind. */
   readonly parent?: string;
   /** `unknown` if its manifest is the same and it has a `problem`. */
@@ -88,6 +98,8 @@ export interface Report {
     readonly failed: number;
     /** The changes of a plan to resources that hold none of Argo CD's objects. */
     readonly otherTerraformChanges?: number;
+    /** The lines with a `!` and with a `?` of the objects that a filter leaves out. */
+    readonly hidden?: { readonly deletions: number; readonly notRendered: number; readonly failed: number };
   };
   readonly objects: ObjectChange[];
 }
@@ -95,6 +107,16 @@ export interface Report {
 function deletedBy({ resources, alsoDeleted = [], namespaces = [] }: ObjectChange): ResourceId[] {
   const removed = resources.filter(({ fate, withNamespace }) => fate === 'deleted' && !withNamespace);
   return [...removed, ...alsoDeleted, ...namespaces.flatMap(({ contents }) => contents)];
+}
+
+/** For `--summary`. */
+export function withoutHunks(report: Report): Report {
+  const objects = report.objects.map((object) => ({
+    ...object,
+    diff: '',
+    resources: object.resources.map((resource) => ({ ...resource, diff: '' })),
+  }));
+  return { ...report, objects };
 }
 
 export function toReport(objects: ObjectChange[]): Report {

@@ -9,6 +9,8 @@ import { Entry } from '../render/inventory';
 export type Pair<T> = [before: T | undefined, after: T | undefined];
 
 export interface RenderedObject extends Entry {
+  /** Whether it cannot be rendered, which is no `problem` since the change does not touch it. */
+  readonly untouched?: boolean;
   /** An application's resources. Both sides lack them if there is a `problem`, and may if their inputs are equal. */
   readonly resources?: Marked[];
   /** The resources of an application that lacks `resources`, on the old side, if a deletion may reach them. */

@@ -1,5 +1,6 @@
 // The sentences that the text and the Markdown share. `quote` sets off a name, which is the user's text.
 import { Counts, Fate, HeldResource, ObjectChange, Report, ResourceChange } from './report';
+import { labelWithParent } from '../render/names';
 import { labelOf } from '../render/resources';
 
 export type Quote = (text: string) => string;
@@ -19,7 +20,12 @@ export function countLines({ summary, objects }: Report): string[] {
   const others = summary.otherTerraformChanges
     ? [`Other Terraform resources that change: ${summary.otherTerraformChanges}`]
     : [];
-  if (objects.length === 0) return others.length ? others : ['No changes.'];
+  const problems = summary.hidden && summary.hidden.notRendered + summary.hidden.failed;
+  const hidden = problems ? [`Left out by the filters, and failed or not rendered: ${problems}`] : [];
+  if (objects.length === 0) {
+    if (others.length) return [...others, ...hidden];
+    return summary.hidden ? ['No changes in what the filters select.', ...hidden] : ['No changes.'];
+  }
   const line = (what: string, { added, changed, removed }: Counts): string =>
     `${what}: ${added} added, ${changed} changed, ${removed} removed`;
   return [
@@ -32,6 +38,7 @@ export function countLines({ summary, objects }: Report): string[] {
     ...others,
     ...(summary.notRendered ? [`Not rendered: ${summary.notRendered}`] : []),
     ...(summary.failed ? [`Failed: ${summary.failed}`] : []),
+    ...hidden,
   ];
 }
 
@@ -41,11 +48,20 @@ export function problemTitle({ kind, name, problem }: ObjectChange, quote: Quote
 
 export function objectTitle({ kind, name, parent, change, fate, problem }: ObjectChange): string {
   const state = [change, fate && FATES[fate], problem && 'resources not rendered'].filter(Boolean).join(', ');
-  return `${kind} ${name}${parent ? `, from ${parent}` : ''}: ${state}`;
+  return `${kind} ${labelWithParent(name, parent)}: ${state}`;
 }
 
 export function resourceTitle(resource: ResourceChange, quote: Quote): string {
-  return `${quote(labelOf(resource))}: ${resource.change}${resource.fate ? `, ${FATES[resource.fate]}` : ''}`;
+  const { change, fate, renamedFrom, mayChange, onlyMayChange } = resource;
+  const state = [
+    onlyMayChange ? 'may change' : change,
+    fate && FATES[fate],
+    renamedFrom && `renamed from ${quote(renamedFrom)}`,
+  ];
+  const random = mayChange
+    ? ` (${onlyMayChange ? '' : 'may change: '}random, from inputs that may have changed: ${mayChange.map(quote).join(', ')})`
+    : '';
+  return `${quote(labelOf(resource))}: ${state.filter(Boolean).join(', ')}${random}`;
 }
 
 /** A titled part of an object's details. */
@@ -59,6 +75,7 @@ export function sectionsOf(object: ObjectChange, quote: Quote): Section[] {
     fields.length ? ` (hidden values changed: ${fields.map(quote).join(', ')})` : '';
   const listed = (title: string, names: string[] = []): Section[] =>
     names.length ? [{ title: `${title}: ${names.join(', ')}`, diff: '' }] : [];
+  const { revisions } = object;
   const relabelled = object.resources.filter(({ versionLabelsOnly }) => versionLabelsOnly);
   const forgotten = object.forgotten && `Terraform forgets it at ${quote(object.forgotten)}, and leaves it running`;
   return [
@@ -73,6 +90,9 @@ export function sectionsOf(object: ObjectChange, quote: Quote): Section[] {
         contents.map((resource) => heldLabel(resource, quote)),
       ),
     ),
+    ...(revisions && !object.diff
+      ? [{ title: `Its revision: ${quote(revisions.before)} → ${quote(revisions.after)}`, diff: '' }]
+      : []),
     ...(object.diff ? [{ title: `Its own manifest${hidden(object.hiddenFields)}`, diff: object.diff }] : []),
     ...object.resources
       .filter(({ versionLabelsOnly }) => !versionLabelsOnly)

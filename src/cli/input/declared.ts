@@ -64,6 +64,8 @@ export interface Unread {
 export interface Input {
   readonly objects: Declared[];
   readonly unread?: Unread[];
+  /** The `folderKey` of each URL that rendering the PATH itself has asked for. */
+  readonly repositories?: string[];
   /** Empty for YAML, and for a plan, which gives each resource its `action`. */
   readonly stacks: Stack[];
   /** What the user should know about how the input was read. */
@@ -76,6 +78,7 @@ export function joinInputs(inputs: Input[]): Input {
   return {
     objects: inputs.flatMap(({ objects }) => objects),
     unread: inputs.flatMap(({ unread = [] }) => unread),
+    repositories: inputs.flatMap(({ repositories = [] }) => repositories),
     stacks: inputs.flatMap(({ stacks }) => stacks),
     notes: [...new Set(inputs.flatMap(({ notes }) => notes))],
   };

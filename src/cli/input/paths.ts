@@ -148,11 +148,12 @@ async function build(parent: Folder, folder: string, valueFiles: string[], sessi
   const origin = nameIn(parent, folder);
   let content: string | undefined;
   try {
-    const application = await prepareApplication(...rootApplication(parent, folder, valueFiles, session));
+    const [manifest, context] = rootApplication(parent, folder, valueFiles, session);
+    const application = await prepareApplication(manifest, context);
     content = new Fingerprints().of(application);
     const resources = await application.render();
     const objects = resources.filter(isArgoObject).map((object) => ({ manifest: asAuthored(object), origin }));
-    return { ...NOTHING, objects };
+    return { ...NOTHING, objects, repositories: [...context.repositories.asked] };
   } catch (error) {
     // If the PATH itself fails, nothing at all is known, whether or not the change has touched it.
     const unread = { kind: 'Folder', origin, content: origin === '.' ? undefined : content } as const;

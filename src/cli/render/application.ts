@@ -11,7 +11,7 @@ import { directoryBuild } from './sources/directory';
 import { helmBuild } from './sources/helm';
 import { kustomizeBuild } from './sources/kustomize';
 import { kustomizationIn } from './sources/kustomize-inputs';
-import { Build, FetchedSource } from './sources/source';
+import { Build, EditTemplate, FetchedSource } from './sources/source';
 import { toTypedSource } from './sources/typed-source';
 import { substitution } from './sources/variables';
 import { normaliseGitUrl } from '../../argocd/git-url';
@@ -25,7 +25,7 @@ const TOOLS = ['helm', 'kustomize', 'directory', 'plugin'] as const;
 /** An application whose sources have been fetched. */
 export interface PreparedApplication {
   readonly builds: (Build & Pick<FetchedSource, 'source' | 'checkout'>)[];
-  render(): Promise<Tree[]>;
+  render(editTemplate?: EditTemplate): Promise<Tree[]>;
 }
 
 /** The sources that Argo CD renders. With the hydrator, that is the dry source. */
@@ -130,9 +130,9 @@ export async function prepareApplication(manifest: Tree, context: Context): Prom
   }
   return {
     builds,
-    render: async () => {
+    render: async (editTemplate) => {
       const documents: Value[][] = [];
-      for (const build of builds) documents.push(await build.run());
+      for (const build of builds) documents.push(await build.run(editTemplate));
       const resources = toResources(documents.flat(), namespace);
       resources.forEach(checkAnnotations);
       return resources;

@@ -1,6 +1,7 @@
 // The objects of one PATH: those that it declares, and those that its sets and applications give in turn.
 import { isDeepStrictEqual } from 'node:util';
 import { textAt } from './data';
+import { withRepository } from './repository-use';
 import { Context } from './session';
 import { Declared, Input, isArgoObject, SECRET_TYPE_LABEL, asAuthored, UNKNOWN_KIND } from '../input/declared';
 import { expandSet } from './sets/expand';
@@ -28,6 +29,8 @@ export class Inventory {
   public readonly entries = new Map<string, Entry>();
   /** The cluster Secrets that the input declares. */
   public readonly clusters: Tree[];
+  /** The URL of each source and of each Git generator. */
+  public readonly urls = new Set<string>();
   private readonly names = new Set<string>();
 
   /** `ambiguous` has the keys that more than one object has. */
@@ -78,9 +81,6 @@ export class Inventory {
         known && known.parent?.key !== parent.key && !isDeepStrictEqual(known.manifest.spec, entry.manifest.spec);
       const child = isOther ? this.toEntry(object, `from ${parent.name}`, parent) : entry;
       if (this.entries.has(child.key)) continue;
-      if (this.entries.size >= MAX_OBJECTS) {
-        throw new Error(`there are more than the limit of ${MAX_OBJECTS.toLocaleString('en')} objects`);
-      }
       const tooDeep = {
         status: 'failed',
         reason: `it is nested more than the limit of ${MAX_DEPTH} applications deep`,
@@ -90,6 +90,10 @@ export class Inventory {
   }
 
   private add(entry: Entry): void {
+    if (this.entries.size >= MAX_OBJECTS) {
+      throw new Error(`there are more than the limit of ${MAX_OBJECTS.toLocaleString('en')} objects`);
+    }
+    for (const source of withRepository(entry.manifest.spec)) this.urls.add(textAt(source, 'repoURL'));
     this.entries.set(entry.key, entry);
     for (const name of namesOf(entry)) this.names.add(name);
   }

@@ -5,6 +5,7 @@ import { Problem, problemOf } from './errors';
 import { Fingerprints } from './fingerprints';
 import { valuesInValuesFiles } from './given-values';
 import { Entry, Inventory, hasResources, isChosen } from './inventory';
+import { Identity, identityOf } from './names';
 import { clusterScopedKinds, withScope } from './resources';
 import { renderSafely, SecretTracer, Traceable } from './secret-tracing';
 import { concealResource } from './secrets';
@@ -14,6 +15,7 @@ import { Progress } from '../io/terminal';
 export interface Rendered extends Partial<Omit<Problem, 'status'>> {
   readonly kind: string;
   readonly name: string;
+  readonly identity?: Identity;
   /** The set or the application that gives it. */
   readonly parent?: string;
   readonly status: 'rendered' | Problem['status'];
@@ -65,20 +67,20 @@ export async function renderAll(inventory: Inventory, { jobs, apps, showSecrets 
 
   async function visit(entry: Entry): Promise<{ result?: Rendered; children: Tree[] }> {
     const isWanted = isChosen(entry, apps);
-    const identity = { kind: entry.kind, name: entry.label, parent: entry.parent?.label };
+    const names = { kind: entry.kind, name: entry.label, identity: identityOf(entry), parent: entry.parent?.label };
     const failure = ({ status, reason }: Problem): { result?: Rendered; children: Tree[] } => ({
-      result: isWanted ? { ...identity, status, reason, resources: [] } : undefined,
+      result: isWanted ? { ...names, status, reason, resources: [] } : undefined,
       children: [],
     });
     try {
       if (entry.problem) return failure(entry.problem);
       const children = (await resourcesOf(entry, isWanted)) ?? [];
       if (!isWanted || entry.kind === 'ApplicationSet') return { children };
-      return { result: { ...identity, status: 'rendered', resources: children }, children };
+      return { result: { ...names, status: 'rendered', resources: children }, children };
     } catch (error) {
       return failure(problemOf(error));
     } finally {
-      progress.step(identity.name, entries.size);
+      progress.step(names.name, entries.size);
     }
   }
 

@@ -264,8 +264,11 @@ Resources: 0 added, 2 changed, 0 removed
   });
 
   test('never takes what it cannot render for no change', async () => {
-    const side = { objects: [application('web', { path: 'web', plugin: {} })], files: {} };
-    expect(await diff(side, side)).toMatchObject({
+    const side = (text: string) => ({
+      objects: [application('web', { path: 'web', plugin: {} })],
+      files: { 'web/input.txt': text },
+    });
+    expect(await diff(side('old'), side('new'))).toMatchObject({
       code: 1,
       stdout: expect.stringContaining('? Application web is not rendered\n    it uses a plugin'),
     });

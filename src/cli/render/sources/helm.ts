@@ -4,7 +4,7 @@ import * as path from 'node:path';
 import { minimatch } from 'minimatch';
 import { capabilitiesOf } from './capabilities';
 import { copyChart, missingDependencies } from './helm-dependencies';
-import { Build, FetchedSource } from './source';
+import { Build, EditTemplate, FetchedSource } from './source';
 import { ApplicationSourceHelm } from '../../../argocd/types.generated';
 import { documentsIn } from '../data';
 import { NotRendered } from '../errors';
@@ -56,16 +56,27 @@ export async function helmBuild(fetched: FetchedSource): Promise<Build> {
     inputs: [chart, ...dependencies, ...files.filter((file) => typeof file !== 'string')],
     hasRemoteInputs: files.some((file) => typeof file === 'string'),
     mayVary: true,
-    run: async () => {
+    run: async (editTemplate) => {
       // Templates can read every file of their chart, so a chart that holds .git is copied without it.
-      const needsCopy = dependencies.length > 0 || fs.existsSync(path.join(folder, '.git'));
+      const needsCopy = editTemplate || dependencies.length > 0 || fs.existsSync(path.join(folder, '.git'));
       const text = await (needsCopy
-        ? cache.withScratch(async (scratch) => template(await copyChart(chart, dependencies, scratch, tools)))
+        ? cache.withScratch(async (scratch) => {
+            const copy = await copyChart(chart, dependencies, scratch, tools);
+            if (editTemplate) editTemplates(copy, editTemplate);
+            return template(copy);
+          })
         : template(folder));
       helmNotes.record(fetched.name, [chart, ...dependencies], helm, settings);
       return documentsIn(text, 'the output of helm');
     },
   };
+}
+
+function editTemplates(chart: string, edit: EditTemplate): void {
+  for (const file of listFiles(chart, () => true)) {
+    const isTemplate = path.relative(chart, file).split(path.sep).includes('templates');
+    if (isTemplate) fs.writeFileSync(file, edit(fs.readFileSync(file, 'utf8')));
+  }
 }
 
 function releaseArguments(

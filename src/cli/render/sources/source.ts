@@ -21,6 +21,9 @@ export interface FetchedSource {
   referenced(ref: string): Promise<Checkout> | undefined;
 }
 
+/** Changes the text of each Helm template, in a copy of its chart. */
+export type EditTemplate = (text: string) => string;
+
 /** A source that is ready to render. */
 export interface Build {
   /** The files that the tool reads. With the source's fields, they decide the result. */
@@ -29,5 +32,5 @@ export interface Build {
   readonly hasRemoteInputs?: boolean;
   /** Whether two runs can differ, as with Helm's random values. */
   readonly mayVary?: boolean;
-  run(): Promise<Value[]>;
+  run(editTemplate?: EditTemplate): Promise<Value[]>;
 }
