@@ -202,6 +202,7 @@ export async function fillRepositories(server: RepositoryServer, registry: OciRe
     'repeated/a.yaml': configMap('same', { from: 'a' }),
     'repeated/b.yaml': configMap('same', { from: 'b' }),
     'annotated/a.yaml': configMap('a', {}, { annotations: { scrape: true } }),
+    'annotated/b.yaml': configMap('a'),
     'broken/a.yaml': 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: [}\n',
     'jsonnet/main.jsonnet':
       "function(name) [(import 'map.libsonnet')(name, { ext: std.extVar('ext'), sum: '' + std.extVar('sum') })]",

@@ -389,6 +389,10 @@ export const REFUSED_SETS: Record<string, [object, RegExp]> = {
       ] as const
     ).map(([name, text, reason]) => [name, [set([{ clusters: PROD_ONLY }], 'one', [text], GO), reason]]),
   ),
+  'values-over-values': [
+    set([matrix(list({ values: { a: 'b' } }), { clusters: { ...PROD_ONLY, values: { v: '1' } } })], 'one', [], GO),
+    /fails to merge a map with the key "a"/,
+  ],
   'missing-label': [
     set([{ clusters: PROD_ONLY }], 'one', ['{{ .metadata.labels.none }}'], STRICT),
     /no entry for key "none"/,

@@ -125,7 +125,8 @@ describeLive('beside Argo CD', (argo) => {
 
     test.each(Object.keys(REFUSED_SETS))('%s fails in both', async (name) => {
       const { theirs, ours } = await expandBoth(name, REFUSED_SETS[name][0]);
-      expect(theirs.output).toMatch(/unable to generate Applications/);
+      // The second is a panic.
+      expect(theirs.output).toMatch(/unable to generate Applications|reflect\.Value\.SetMapIndex/);
       await expect(ours()).rejects.toThrow(REFUSED_SETS[name][1]);
     });
   });

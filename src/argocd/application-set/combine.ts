@@ -12,13 +12,13 @@ export function joinRows(
   second: Row,
   { goTemplate, refuse }: { goTemplate: boolean; refuse: Refuse },
 ): Row {
-  if (goTemplate) return override(second, first);
+  if (goTemplate) return override(second, first, refuse);
   const [ours, theirs] = [first, second].map(
     ({ parameters }) => mapChildren(parameters, (value) => (isKnown(value) ? asGoText(value) : value)) as Tree,
   );
   const clash = Object.keys(theirs).find((name) => Object.hasOwn(ours, name) && ours[name] !== theirs[name]);
   if (clash) refuse(`both generators of a matrix give ${JSON.stringify(clash)}, with different values`);
-  return override({ ...second, parameters: theirs }, { ...first, parameters: ours });
+  return override({ ...second, parameters: theirs }, { ...first, parameters: ours }, refuse);
 }
 
 /** The rows of a merge's first generator, each overridden by the later generators' rows that agree in all keys. */
@@ -38,7 +38,7 @@ export function mergeRows(tables: Row[][], mergeKeys: string[], refuse: Refuse):
       const key = keyOf(row);
       const match = allKnown && key !== undefined ? byKey.get(key) : unknownMatch;
       if (!match) return row;
-      return { ...override(row, match), elements: [...row.elements, ...match.elements], certain: row.certain };
+      return { ...override(row, match, refuse), elements: [...row.elements, ...match.elements], certain: row.certain };
     });
   });
   return merged.map((row) => ({ ...row, literal: false }));
@@ -54,12 +54,12 @@ function anyOf(rows: Row[], mergeKeys: string[]): Row {
 }
 
 /** The parameters of both rows, with the value of `winner` where both have one. */
-function override(base: Row, winner: Row): Row {
+function override(base: Row, winner: Row, refuse: Refuse): Row {
   // A Git file or a service may override this parameter, so its value is unknown at synth.
   const unlessOverridden = (value: Value, name: string | number): Value =>
     mayHave(winner, String(name)) && isKnown(value) ? new Unknown() : value;
   return {
-    parameters: mergeParameters(mapChildren(base.parameters, unlessOverridden), winner.parameters) as Tree,
+    parameters: mergeParameters(mapChildren(base.parameters, unlessOverridden), winner.parameters, refuse) as Tree,
     openPrefixes: [...base.openPrefixes, ...winner.openPrefixes],
     elements: [...winner.elements, ...base.elements],
     certain: base.certain && winner.certain,
@@ -68,10 +68,17 @@ function override(base: Row, winner: Row): Row {
 }
 
 /** Maps are merged, and any other value of `winner` replaces that of `base`. */
-function mergeParameters(base: Value | undefined, winner: Value): Value {
+function mergeParameters(base: Value | undefined, winner: Value, refuse: Refuse): Value {
   if (isTree(winner) && base instanceof Opaque) return new Unknown();
   if (!isTree(winner) || !isTree(base)) return winner;
+  const [first] = Object.keys(winner);
+  if (isStringMap(base) && !isStringMap(winner) && first !== undefined) {
+    refuse(
+      `Argo CD fails to merge a map with the key ${JSON.stringify(first)} into another generator's values, labels or annotations; give that map another name`,
+    );
+  }
   const result = { ...base };
-  for (const [key, value] of Object.entries(winner)) put(result, key, mergeParameters(valueAt(base, [key]), value));
+  for (const [key, value] of Object.entries(winner))
+    put(result, key, mergeParameters(valueAt(base, [key]), value, refuse));
   return isStringMap(base) ? asStringMap(result) : result;
 }

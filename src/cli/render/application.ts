@@ -134,7 +134,8 @@ export async function prepareApplication(manifest: Tree, context: Context): Prom
       const documents: Value[][] = [];
       for (const build of builds) documents.push(await build.run(editTemplate));
       const resources = toResources(documents.flat(), namespace);
-      resources.forEach(checkAnnotations);
+      // One at a time, since this also counts for a resource that a later one replaces.
+      documents.flat().forEach((document) => toResources([document], namespace).forEach(checkAnnotations));
       return resources;
     },
   };

@@ -111,6 +111,16 @@ describePreview('render', (preview, server) => {
     });
   });
 
+  test('does not guess whether "?" in a glob matches a character outside ASCII', async () => {
+    const repository = preview.write({ 'é.yaml': configMap('a') });
+    const input = preview.objects(
+      application('one', { path: '.', directory: { include: '?.yaml' } }),
+      application('any', { path: '.', directory: { include: '*.yaml' } }),
+    );
+    const { apps } = await preview.render(input, local(repository));
+    expect(apps).toMatchObject({ one: { status: 'not-rendered' }, any: { resources: [configMap('a')] } });
+  });
+
   test('hides the values of Secrets unless asked', async () => {
     const args = [
       preview.objects(application('web', { path: 'web' })),

@@ -2,10 +2,11 @@
 import * as path from 'node:path';
 import { jsonnetBuild } from './jsonnet';
 import { Build, FetchedSource } from './source';
-import { compileGlob } from '../../../argocd/glob';
+import { compileGlob, Matcher } from '../../../argocd/glob';
 import { Value } from '../../../values/value';
 import { parseYaml } from '../../../yaml/values';
 import { documentsIn, textAt } from '../data';
+import { NotRendered } from '../errors';
 import { isFile, listFiles } from '../files';
 
 const SKIP_MARKER = '+argocd:skip-file-rendering';
@@ -13,10 +14,7 @@ const SKIP_MARKER = '+argocd:skip-file-rendering';
 export function directoryBuild(fetched: FetchedSource): Build {
   const { checkout, folder, source } = fetched;
   const options = source.directory ?? {};
-  const [include, exclude] = [options.include, options.exclude].map((glob) => {
-    // To Argo CD, a malformed glob matches nothing.
-    return glob ? (compileGlob(glob) ?? (() => false)) : undefined;
-  });
+  const [include, exclude] = [options.include, options.exclude].map((glob) => (glob ? matcherOf(glob) : undefined));
   const files = listFiles(folder, () => options.recurse === true).filter((file) => {
     const name = path.relative(folder, file).replaceAll(path.sep, '/');
     return /\.(ya?ml|json|jsonnet)$/.test(name) && !exclude?.(name) && (include?.(name) ?? true) && isFile(file);
@@ -36,6 +34,20 @@ export function directoryBuild(fetched: FetchedSource): Build {
       for (const build of builds) documents.push(await build.run());
       return documents.flat();
     },
+  };
+}
+
+function matcherOf(glob: string): Matcher {
+  // To Argo CD, a malformed glob matches nothing.
+  const matches = compileGlob(glob) ?? (() => false);
+  return (name) => {
+    // Argo CD's globs count characters in some places and bytes in others.
+    if (/[?[]/.test(glob) && /\P{ASCII}/u.test(name)) {
+      throw new NotRendered(
+        `Argo CD may or may not match ${JSON.stringify(name)} with ${JSON.stringify(glob)}; use only ASCII in the name, or no "?" and "[" in the glob`,
+      );
+    }
+    return matches(name);
   };
 }
 
