@@ -112,6 +112,14 @@ export class LiveArgoCd {
     });
   }
 
+  /** Calls Argo CD's API as `cli` does, without the cost of a process. With a body, the call is a POST. */
+  async api(route: string, body?: object) {
+    const server = await (this.apiServer ??= this.startApiServer());
+    const post = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
+    const response = await fetch(`http://${server}/api/v1/${route}`, body && post);
+    return { ok: response.ok, body: (await response.json()) as any };
+  }
+
   /** Waits until a live object passes a test, and gives it. */
   async until(name: string, test: (object: any) => unknown, kind = 'Application', namespace?: string) {
     let object: any;
