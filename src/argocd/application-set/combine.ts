@@ -78,7 +78,8 @@ function mergeParameters(base: Value | undefined, winner: Value, refuse: Refuse)
     );
   }
   const result = { ...base };
-  for (const [key, value] of Object.entries(winner))
+  for (const [key, value] of Object.entries(winner)) {
     put(result, key, mergeParameters(valueAt(base, [key]), value, refuse));
+  }
   return isStringMap(base) ? asStringMap(result) : result;
 }
