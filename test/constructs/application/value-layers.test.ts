@@ -70,7 +70,7 @@ test('an added token from another stack is wired up', () => {
   app.addHelmValues({
     tag: new TerraformVariable(new TerraformStack(stack.node.root, 'other'), 'tag', {}).stringValue,
   });
-  expect(resourceOf(stack).manifest.spec.source.helm.values).toContain('"tag" = data.terraform_remote_state.');
+  expect(resourceOf(stack).manifest.spec.source.helm.values).toContain('"tag" = [data.terraform_remote_state.');
   expect(stack.dependencies.map(({ node }) => node.id)).toEqual(['other']);
 });
 
