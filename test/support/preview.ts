@@ -94,7 +94,9 @@ export class PreviewFolder {
       env: { ...this.env, ...env },
       input,
     });
-    return { ...result, json: () => JSON.parse(result.stdout || result.output) };
+    // Whether a line of progress is printed depends on the machine's speed.
+    const output = result.output.replace(/^cdktf-argocd: \d+\/\d+ .*\n/gm, '');
+    return { ...result, output, json: () => JSON.parse(result.stdout || output) };
   }
 
   /** The result of `render` for each application, by label. */
