@@ -47,6 +47,8 @@ const CHANGES = {
   'drop the row': CONFIRMATIONS,
   'drop resources of the row': [],
   'move to another set': [],
+  'move out of the set': [],
+  'rename the set': [],
   'remove the set': [],
   'drop the child': [],
 };
@@ -87,7 +89,7 @@ function definition(id: string) {
   };
 }
 
-const hasNamespace = ({ change }: Case) => change.endsWith('a Namespace');
+export const hasNamespace = ({ change }: Case) => change.endsWith('a Namespace');
 
 /** The application deploys the folder `all` before the change, and may deploy `fewer` or `none` after it. */
 export function filesOf(one: Case, repoURL: string): Files {
@@ -95,7 +97,9 @@ export function filesOf(one: Case, repoURL: string): Files {
   const base = configMap(`${id}-base`);
   const extra = annotations.map((own, index) => configMap(`${id}-extra${index}`, {}, { annotations: own }));
   const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: `${id}-space` } };
-  const others = [...(hasDefinition ? [definition(id)] : []), ...(hasNamespace(one) ? [namespace] : [])];
+  // A PostSync hook waits until all else is healthy, and Argo CD can miss that a CRD has become so.
+  const waitsForHealth = JSON.stringify(annotations).includes('PostSync');
+  const others = [...(hasDefinition && !waitsForHealth ? [definition(id)] : []), ...(hasNamespace(one) ? [namespace] : [])];
   const child = application(
     `${id}-child`,
     { repoURL, path: `${id}/child` },
@@ -146,12 +150,16 @@ export function declareCase(
     new ArgoApplication(scope, `${id}-tenant`, {
       source: Source.git({ repoUrl, path: `${id}/tenant` }),
       destination: { namespace: `${id}-space` },
-      syncPolicy: { automated: {}, retry: { limit: 100, backoff: { duration: '1s', factor: 1 } } },
+      syncPolicy: { automated: {} },
     });
   }
   if (change === 'drop the row') return set('set', now([name], []));
   if (change === 'drop resources of the row') return set('set', [name]);
   if (change === 'move to another set') return [set('set', now([name], [])), set('next', now([], [name]))];
+  if (change === 'move out of the set') {
+    return [set('set', now([name], [])), side === 'after' && new ArgoApplication(scope, name, spec)];
+  }
+  if (change === 'rename the set') return set(now('set', 'next'), [name]);
   if (change === 'remove the set') return side === 'before' && set('set', [name]);
   if (side === 'after' && change === 'move into a set') return set('set', [name]);
   if (side === 'after' && change === 'forget') return ArgoApplication.forget(scope, name);

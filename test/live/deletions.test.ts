@@ -4,16 +4,17 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { App, LocalBackend, TerraformStack } from 'cdktf';
 import fc from 'fast-check';
-import { Case, CASES, declareCase, filesOf, Side, STACKS } from './deletion-cases';
+import { Case, CASES, declareCase, filesOf, hasNamespace, Side, STACKS } from './deletion-cases';
 import { SEED } from '../support/awkward';
 import { describeLive } from '../support/live';
 import { PreviewFolder } from '../support/preview';
-import { run, until } from '../support/run';
+import { run, sleep, until } from '../support/run';
 import { addProvider } from '../support/workspace';
 
 const COUNT = Number(process.env.DELETION_CASES ?? 2);
 const seed = Number(process.env.DELETION_SEED ?? SEED);
 
+const REFRESH = 'argocd.argoproj.io/refresh';
 const APPLICATIONS = '/apis/argoproj.io/v1alpha1/applications';
 const SETS = '/apis/argoproj.io/v1alpha1/applicationsets';
 const LISTS: Record<string, string> = {
@@ -57,6 +58,28 @@ describeLive(
       }
     }
 
+    async function refresh(applications: any[]) {
+      const patch = { metadata: { annotations: { [REFRESH]: 'normal' } } };
+      for (const { metadata } of applications) {
+        await plane.patch(metadata.name, patch).catch((error) => error.status === 404 || Promise.reject(error));
+      }
+    }
+
+    /** Waits until no application passes a test. Listing them all is slow, so it does not ask often. */
+    async function untilNone(what: string, isPending: (app: any) => unknown) {
+      let pending: any[] = [];
+      await until(what, async () => {
+        await sleep(1000);
+        pending = (await list(APPLICATIONS)).filter(isPending);
+        // A sync with hooks can miss the event that it waits for, and then rests until the next comparison.
+        await refresh(pending.filter(({ status }) => /^waiting for/.test(status?.operationState?.message)));
+        return pending.length === 0;
+      }).catch((error) => {
+        const states = pending.map(({ metadata, status }) => [metadata.name, status?.operationState?.message]);
+        throw new Error(`${error.message}: ${JSON.stringify(states)}`);
+      });
+    }
+
     /** The uid of each object of the cases. One that is deleted and made again has another. */
     async function liveObjects() {
       const found = new Map<string, string>();
@@ -75,22 +98,18 @@ describeLive(
 
     /** Waits until a fresh comparison of every application leaves Argo CD and Kubernetes with nothing to do. */
     async function settle() {
-      const refresh = 'argocd.argoproj.io/refresh';
       const isBusy = (app: any) =>
         !waitsForPerson(app) &&
-        (app.metadata.deletionTimestamp || app.operation || !app.status?.sync || app.metadata.annotations?.[refresh]);
+        (app.metadata.deletionTimestamp || app.operation || !app.status?.sync || app.metadata.annotations?.[REFRESH]);
       const snapshot = async () => {
-        await until('the applications to rest', async () => !(await list(APPLICATIONS)).some(isBusy));
+        await untilNone('the applications to rest', isBusy);
         const isEnding = ({ metadata }: any) => metadata.deletionTimestamp;
         await until('the Namespaces to go', async () => !(await list(LISTS.Namespace)).some(isEnding));
         return JSON.stringify([...(await liveObjects())]);
       };
       await until('the cluster to settle', async () => {
         const first = await snapshot();
-        for (const { metadata } of (await list(APPLICATIONS)).filter((app) => !waitsForPerson(app))) {
-          const patch = { metadata: { annotations: { [refresh]: 'normal' } } };
-          await plane.patch(metadata.name, patch).catch((error) => error.status === 404 || Promise.reject(error));
-        }
+        await refresh((await list(APPLICATIONS)).filter((app) => !waitsForPerson(app)));
         return first === (await snapshot());
       });
     }
@@ -103,11 +122,14 @@ describeLive(
       expect({ code, output }).toMatchObject({ code: 3 });
       const alerts = stdout.match(/^! .*/gm)!;
 
+      // A tenant would fail until its Namespace exists. The application that has the Namespace takes it over.
+      for (const { id } of cases.filter(hasNamespace)) await plane.addNamespace(`${id}-space`);
       await deploy(before);
-      await until('every application to sync', async () => {
-        const synced = (await list(APPLICATIONS)).filter(({ status }) => status?.operationState?.phase === 'Succeeded');
-        return cases.every(({ id }) => synced.some(({ metadata }) => metadata.name === `${id}-app`));
+      await until('the sets to make their applications', async () => {
+        const live = await liveObjects();
+        return cases.every(({ id }) => live.has(`Application ${id}-app`));
       });
+      await untilNone('every application to sync', ({ status }) => status?.operationState?.phase !== 'Succeeded');
       await settle();
       const old = await liveObjects();
       await deploy(after);
