@@ -99,7 +99,10 @@ export function filesOf(one: Case, repoURL: string): Files {
   const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: `${id}-space` } };
   // A PostSync hook waits until all else is healthy, and Argo CD can miss that a CRD has become so.
   const waitsForHealth = JSON.stringify(annotations).includes('PostSync');
-  const others = [...(hasDefinition && !waitsForHealth ? [definition(id)] : []), ...(hasNamespace(one) ? [namespace] : [])];
+  const others = [
+    ...(hasDefinition && !waitsForHealth ? [definition(id)] : []),
+    ...(hasNamespace(one) ? [namespace] : []),
+  ];
   const child = application(
     `${id}-child`,
     { repoURL, path: `${id}/child` },

@@ -6,8 +6,8 @@ import { isUnknown } from '../../values/unknown';
 import { Tree } from '../../values/value';
 import { SECRET_TYPE_LABEL } from '../input/declared';
 import { textAt } from '../render/data';
-import { Entry } from '../render/inventory';
 import { secretData } from '../render/given-values';
+import { Entry } from '../render/inventory';
 
 export type Sameness = 'same' | 'other' | 'unknown';
 
