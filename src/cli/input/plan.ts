@@ -4,7 +4,6 @@ import * as path from 'node:path';
 import { Declared, Input, joinInputs, originOf } from './declared';
 import { findStacks, readJson } from './stack';
 import { objectOf, RESOURCE_TYPES } from './terraform';
-import { gatePrefixes } from '../../terraform/addresses';
 import { unknown } from '../../values/unknown';
 import { isTree, mapChildren, Path, put, Tree, Value, valueAt } from '../../values/value';
 import { note } from '../io/terminal';
@@ -13,6 +12,9 @@ import { isFile } from '../render/files';
 import { Session } from '../render/session';
 
 const MAX_PLAN_MB = 400;
+
+/** What comes before an object's logical id in the addresses of its wait and its validation. These never change. */
+const GATE_PREFIXES = ['terraform_data.validate_', 'terraform_data.wait_', 'kubectl_manifest.wait_'];
 
 /** A sensitive mark on one of these fields means `sensitive: true`, and not that each text below it is a secret. */
 const WHOLE_PARTS = /^manifest(\.spec|\.metadata\.(labels|annotations))?$/;
@@ -119,11 +121,10 @@ function sidesOf(plan: Plan, stack: string): Input[] {
 
 /** An object's wait and its validation are part of it. */
 function countOtherChanges({ resource_changes: changes = [] }: Plan, objects: Declared[]): number {
-  const prefixes = gatePrefixes('Application');
   const own = new Set(
     objects.flatMap(({ resource }) => {
       const { address } = resource!;
-      return [address, ...prefixes.map((prefix) => prefix + address.split('.')[1])];
+      return [address, ...GATE_PREFIXES.map((prefix) => prefix + address.split('.')[1])];
     }),
   );
   return changes.filter(
