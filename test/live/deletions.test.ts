@@ -54,7 +54,12 @@ describeLive(
       for (const name of STACKS) {
         const options = { cwd: path.join(outdir, 'stacks', name), env: plane.env };
         await run('terraform', ['init', '-no-color', '-input=false'], options);
-        await run('terraform', ['apply', '-no-color', '-input=false', '-auto-approve', '-parallelism=30'], options);
+        const apply = () =>
+          run('terraform', ['apply', '-no-color', '-input=false', '-auto-approve', '-parallelism=30'], options);
+        // An application that one deploy both deletes and declares can vanish while the provider writes it.
+        await apply().catch((error) =>
+          /present, but now absent/.test(error.message) ? apply() : Promise.reject(error),
+        );
       }
     }
 
