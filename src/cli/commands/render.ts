@@ -38,7 +38,11 @@ export async function run(start: string, options: Options): Promise<CommandResul
     resources: [],
   }));
   if (!input.objects.some(hasResources)) {
-    const notes = [...input.notes, ...problemsIn(unread), `there is no Application or ApplicationSet in ${start}`];
+    const notes = [
+      ...input.notes,
+      ...problemsIn(unread),
+      `there is no ${unread.length ? 'other ' : ''}Application or ApplicationSet in ${start}`,
+    ];
     return { outcome: 'trouble', notes };
   }
 

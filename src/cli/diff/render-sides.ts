@@ -9,7 +9,7 @@ import { isUntouched } from './untouched';
 import { Tree } from '../../values/value';
 import { Progress } from '../io/terminal';
 import { checkRenderable, PreparedApplication, prepareApplication, renderInputs } from '../render/application';
-import { NotRendered, Problem, problemOf } from '../render/errors';
+import { MissingSource, NotRendered, Problem, problemOf } from '../render/errors';
 import { Fingerprints } from '../render/fingerprints';
 import { GivenValue, valuesInValuesFiles } from '../render/given-values';
 import { Entry, Inventory } from '../render/inventory';
@@ -99,7 +99,7 @@ class PairRenderer {
       return kind === 'Application' ? await this.render(pair) : {};
     } catch (error) {
       const problem = problemOf(error);
-      if (error instanceof NotRendered && (await isUntouched(pair, this.sides, this.fingerprints).catch(() => false))) {
+      if (await this.isBesideTheChange(pair, error)) {
         return { untouched: true };
       }
       if (problem.status !== 'failed' || !problem.reason.startsWith(OLD_SIDE)) return { problem };
@@ -107,6 +107,21 @@ class PairRenderer {
       const alone = pair[1] && (await this.outcomeOf([undefined, pair[1]]));
       return { problem: alone?.problem ?? { ...problem, status: 'not-rendered' } };
     }
+  }
+
+  /** Any other failure may be this machine's, and hide applications further down that do change. */
+  private async isBesideTheChange(pair: Pair<Entry>, error: unknown): Promise<boolean> {
+    if (error instanceof NotRendered) return isUntouched(pair, this.sides, this.fingerprints).catch(() => false);
+    const [before, after] = pair;
+    if (!(error instanceof MissingSource) || !before || !isDeepStrictEqual(before.manifest, after?.manifest))
+      return false;
+    const [side] = this.sides;
+    return (
+      before.kind === 'Application' ? prepareApplication(before.manifest, side.context) : side.expand(before)
+    ).then(
+      () => false,
+      (old) => old instanceof MissingSource,
+    );
   }
 
   private async expand(pair: Pair<Entry>): Promise<Pair<Tree[]>> {

@@ -2,7 +2,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { listAt, textAt, treeAt } from './data';
-import { NotRendered } from './errors';
+import { MissingSource, NotRendered } from './errors';
 import { Checkout, isFile, isFolder } from './files';
 import { idOf, labelOf, toResources } from './resources';
 import { Context } from './session';
@@ -181,7 +181,7 @@ function sourceFolder(checkout: Checkout, source: ApplicationSource): string {
   }
   const folder = checkout.resolve(checkout.root, name);
   if (!isFolder(folder)) {
-    throw new Error(
+    throw new MissingSource(
       `there is no folder ${JSON.stringify(name)} in ${source.repoURL} at ${source.targetRevision || 'HEAD'}`,
     );
   }

@@ -132,6 +132,12 @@ describePreview('a quiet diff', (preview) => {
       expect(result).toMatchObject({ ...NO_CHANGES, output: expect.stringContaining('Application web') });
     });
 
+    test('counts a missing folder only if the change removes it', async () => {
+      const apps = [application('web', { path: 'web' })];
+      expect(await diff([apps, {}], [apps, {}])).toMatchObject(NO_CHANGES);
+      expect((await diff([apps, { 'web/a.yaml': configMap('a') }], [apps, {}])).code).toBe(2);
+    });
+
     test('counts it if a file that it refers to changes', async () => {
       const { code, stdout } = await diff([objects, files], [objects, { ...files, 'base/a.txt': 'b' }]);
       expect([code, stdout]).toEqual([1, expect.stringContaining('Not rendered: 2')]);

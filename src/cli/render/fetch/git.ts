@@ -6,7 +6,7 @@ import { highestIn, isMalformedVersion, isVersion } from './versions';
 import { repositoryKey } from '../../../argocd/git-url';
 import { Memo } from '../../io/memo';
 import { ToolFailure, Tools, withLoginHint } from '../../io/tools';
-import { NotRendered } from '../errors';
+import { MissingSource, NotRendered } from '../errors';
 import { Checkout } from '../files';
 
 const COMMIT = /^[0-9a-f]{40}$/i;
@@ -53,7 +53,7 @@ export class Git {
       const place = clone
         ? `the clone of ${url} in ${clone}; fetch it there, or pass another folder with --repo or --old-repo`
         : url;
-      throw new Error(`there is no revision ${JSON.stringify(wanted.tagPrefix + revision)} in ${place}`);
+      throw new MissingSource(`there is no revision ${JSON.stringify(wanted.tagPrefix + revision)} in ${place}`);
     }
     return this.commits.get([repositoryKey(url), commit, clone], () => this.fetch(url, commit, clone));
   }
