@@ -34,8 +34,9 @@ describePreview('the command', (preview, server) => {
       'new/a.yaml': configMap('settings', { from: 'new' }),
     });
     const parent = preview.write({});
-    for (const name of ['main', 'work'])
+    for (const name of ['main', 'work']) {
       await run('git', ['clone', server.gitFolder(), name], { cwd: parent, env: preview.env });
+    }
     cwd = path.join(parent, 'work');
     for (const [name, text] of Object.entries(files('new'))) fs.writeFileSync(path.join(cwd, name), text);
 

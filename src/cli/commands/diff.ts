@@ -71,8 +71,9 @@ export function define(command: Command): void {
 
 function addSelector(text: string, expressions: Tree[] = []): Tree[] {
   const added = parseSelector(text);
-  if (!added)
+  if (!added) {
     throw new InvalidArgumentError('It must be a label selector such as team=shop, env!=dev or "env in (a,b)".');
+  }
   return [...expressions, ...added];
 }
 

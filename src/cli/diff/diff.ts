@@ -16,7 +16,7 @@ import { identityOf } from '../render/names';
 import { SecretTracer } from '../render/secret-tracing';
 import { Conceal, KnownSecrets } from '../render/secrets';
 
-/** The objects that differ, or that may differ. Of those that the filters leave out, it counts the `!` and `?` lines. */
+/** The objects that differ, or that may differ. Of those that are filtered out, it counts the `!` and `?` lines. */
 export function diff(before: Side, after: Side, filters: Filters = {}): Report {
   const finder = new ConsequenceFinder(before, after);
   const pairs = [...new Set([...before.objects.keys(), ...after.objects.keys()])].map((key): Pair<RenderedObject> => [
@@ -24,8 +24,9 @@ export function diff(before: Side, after: Side, filters: Filters = {}): Report {
     after.objects.get(key),
   ]);
   const isShown = (pair: Pair<RenderedObject>): boolean => pair.some((object) => object && isSelected(object, filters));
-  if (filters.selector && !pairs.some(isShown))
+  if (filters.selector && !pairs.some(isShown)) {
     throw new Error('no object on either side has labels that match --selector');
+  }
   const tracer = tracerOf([before, after]);
   const [changes, others] = [true, false].map((shown) =>
     pairs

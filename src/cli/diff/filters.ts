@@ -1,6 +1,6 @@
 // `--selector` and `--ignore`. They change what is shown, and never what is found to be deleted.
-import { select } from '../../argocd/application-set/selector';
 import { exactRow } from '../../argocd/application-set/row';
+import { select } from '../../argocd/application-set/selector';
 import { parsePointer } from '../../values/pointer';
 import { isUnknown } from '../../values/unknown';
 import { contains, isTree, Path, put, Tree, Value, valueAt } from '../../values/value';

@@ -113,8 +113,9 @@ class PairRenderer {
   private async isBesideTheChange(pair: Pair<Entry>, error: unknown): Promise<boolean> {
     if (error instanceof NotRendered) return isUntouched(pair, this.sides, this.fingerprints).catch(() => false);
     const [before, after] = pair;
-    if (!(error instanceof MissingSource) || !before || !isDeepStrictEqual(before.manifest, after?.manifest))
+    if (!(error instanceof MissingSource) || !before || !isDeepStrictEqual(before.manifest, after?.manifest)) {
       return false;
+    }
     const [side] = this.sides;
     return (
       before.kind === 'Application' ? prepareApplication(before.manifest, side.context) : side.expand(before)

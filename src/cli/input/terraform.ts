@@ -24,8 +24,9 @@ export type FoundObject = Pick<Declared, 'manifest' | 'sensitive' | 'problem'>;
  * than its values where those are unknown.
  */
 export function objectOf(type: string, address: string, values: Tree, code?: string): FoundObject | undefined {
-  if (values.field_manager === WAIT_MANAGER || (values.apply_only === true && REAPPLY_ADDRESS.test(address)))
+  if (values.field_manager === WAIT_MANAGER || (values.apply_only === true && REAPPLY_ADDRESS.test(address))) {
     return undefined;
+  }
   const manifest = manifestOf(type, values);
   const sensitive = listAt(values, 'sensitive_fields').includes('spec');
   if (isArgoObject(manifest)) return { manifest: asAuthored(manifest), sensitive };

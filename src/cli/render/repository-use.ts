@@ -1,9 +1,9 @@
 // Finds a `--repo` that nothing uses. With a mistyped URL, both sides of a diff would read the server's files.
 import { textAt } from './data';
 import { folderKey } from './fetch/repositories';
+import { Context } from './session';
 import { isTree, Tree, Value } from '../../values/value';
 import { Input } from '../input/declared';
-import { Context } from './session';
 
 const MAX_LISTED = 20;
 
