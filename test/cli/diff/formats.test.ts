@@ -80,7 +80,7 @@ describe('Markdown', () => {
 
 test('rendered text stays text in Markdown and on a terminal', () => {
   const text = 'MARK `` </details>\n```\n# MARK @team <img src=x> [a](b) \x1b[2J\r\u202e MARK';
-  const { diff } = differenceOf([{ a: 'b' }, { a: text }], [undefined, undefined]);
+  const { diff } = differenceOf([{ a: 'b' }, { a: text }], [(leaf) => leaf, (leaf) => leaf]);
   const report = toReport([
     changed(text, [diff], { ...REMOVED, parent: text, problem: { status: 'failed', reason: text } }),
   ]);
