@@ -3,6 +3,7 @@ import { APPLICATION_SET } from './application-set';
 import { COMMON } from './common';
 import { PROJECT } from './project';
 import { PERMISSIONS } from './project/permissions';
+import { RENDERED } from './rendered';
 import { Subject, Suite } from './rule';
 import { SECRETS } from './secrets';
 import { Kind } from '../argocd/kinds';
@@ -22,7 +23,7 @@ const SUITES_BY_KIND: Record<Kind, Suite[]> = {
 
 /** In the order of the docs. */
 export function allSuites(): Suite[] {
-  return [CONSTRUCTS, COMMON, ...Object.values(SUITES_BY_KIND).flat(), INCLUDE];
+  return [CONSTRUCTS, COMMON, ...Object.values(SUITES_BY_KIND).flat(), INCLUDE, RENDERED];
 }
 
 export function allRules(): Rule[] {

@@ -1,6 +1,7 @@
 // The `cdktf-argocd` program. scripts/bundle-program.js makes one file of it, which is the package's `bin` and the
 // asset that gates run.
 import { Command, CommanderError } from 'commander';
+import * as check from './commands/check';
 import * as convert from './commands/convert';
 import * as diff from './commands/diff';
 import * as render from './commands/render';
@@ -23,6 +24,7 @@ async function run(args: string[]): Promise<CommandResult> {
         result = await action(...(values as never[]));
       });
 
+  check.define(add('check', 'find the mistakes in applications and in what they deploy', check.run));
   render.define(add('render', 'print the Kubernetes resources that each application deploys', render.run));
   diff.define(add('diff', 'show what a change does to those resources', diff.run));
   convert.define(add('convert', 'turn Argo CD YAML into TypeScript, Python or Go', convert.run));

@@ -1,0 +1,28 @@
+// The rules about what an application renders to. Synth renders nothing, so the program's judges in cli/check report them.
+import { Rule, Suite } from './rule';
+
+export const RENDERED_RULES = {
+  deadValue: {
+    id: 'value-has-no-effect',
+    level: 'warning',
+    summary: 'The chart does not know a Helm value, and renders the same without it.',
+  },
+  notPermitted: {
+    id: 'resource-not-permitted',
+    level: 'error',
+    summary:
+      "The project refuses a resource's kind or namespace. It is a warning where a global project may still allow it.",
+  },
+  twoOwners: {
+    id: 'resource-has-two-owners',
+    level: 'warning',
+    summary: 'Two applications deploy one resource, or an application deploys an object that a stack manages too.',
+  },
+  refused: {
+    id: 'resource-refused',
+    level: 'error',
+    summary: 'In a dry run, the API server refuses a resource.',
+  },
+} satisfies Record<string, Rule>;
+
+export const RENDERED: Suite = { title: 'Rendered resources', rules: Object.values(RENDERED_RULES), checks: [] };

@@ -1,0 +1,56 @@
+// What a judge of rendered applications is given, and what it gives back.
+import { Finding } from '../../findings/finding';
+import { Tree } from '../../values/value';
+import { Cluster } from '../cluster/cluster';
+import { PreparedApplication } from '../render/application';
+import { Checkout } from '../render/files';
+import { Entry } from '../render/inventory';
+import { Context } from '../render/session';
+
+/** An application that has rendered without a failure. */
+export interface RenderedApplication {
+  readonly entry: Entry;
+  /** Its fetched sources, which can be rendered again. */
+  readonly prepared: PreparedApplication;
+  readonly context: Context;
+  /** As Argo CD would apply them, secrets included. */
+  readonly resources: Tree[];
+  /** In a diff, its resources before the change, if it had any. */
+  readonly resourcesBefore?: Tree[];
+}
+
+/** What has been read from the cluster that an Argo CD runs in. */
+export interface LiveArgoCd {
+  readonly cluster: Cluster;
+  /** Its projects, and its cluster Secrets without their credentials. */
+  readonly objects: Tree[];
+  /** The `data` of `argocd-cm`. It is left out if that may not be read. */
+  readonly settings?: Tree;
+}
+
+/** All that is known beside the application that is judged. One run gives the same object to each call. */
+export interface Surroundings {
+  /** Every object, also those that sets and applications give. */
+  readonly entries: Entry[];
+  /** Every application that has been rendered, the judged one included. */
+  readonly applications: RenderedApplication[];
+  /** Nothing, unless the cluster that holds this object has been reached. */
+  liveOf(entry: Entry): LiveArgoCd | undefined;
+  /** Tells the user what could not be checked. It fails nothing, and is printed once however often it is given. */
+  note(text: string): void;
+}
+
+/**
+ * A finding about an application. Its `path` is a field of the application's manifest, and may go on into the YAML
+ * text of `helm.values`. The application's secrets are masked in `problem` and `fix`, and `value` is never shown.
+ */
+export interface Judgement extends Finding {
+  /** Where the mistake stands, if that is in a file of a repository. `file` is absolute. */
+  readonly source?: { readonly checkout: Checkout; readonly file: string; readonly line?: number };
+}
+
+/**
+ * Judges one aspect of a rendered application. Several calls run at a time. A diff shows a finding unless the old side
+ * has one with the same rule, field and problem.
+ */
+export type Judge = (application: RenderedApplication, surroundings: Surroundings) => Promise<Judgement[]>;

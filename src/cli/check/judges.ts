@@ -1,0 +1,6 @@
+// The one list of judges. `check`, `diff` and `validate` all run it.
+import { Judge } from './judge';
+import { Rule } from '../../findings/finding';
+
+/** A judge is not run for an application that skips all of its rules. They are in checks/rendered.ts. */
+export const JUDGES: { readonly rules: Rule[]; readonly judge: Judge }[] = [];
