@@ -33,6 +33,8 @@ export function addScriptTasks(project: cdk.JsiiProject): void {
     receiveArgs: true,
   });
 
+  project.tasks.tryFind('docgen')!.reset(script('api-doc'));
+
   const compat = project.tasks.tryFind('compat')!;
   compat.reset(script('compat'));
   compat.description = 'Fail if the compiled API breaks the committed record, else bring the record up to date';
