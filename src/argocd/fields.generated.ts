@@ -1,7 +1,7 @@
 // Generated from the CRDs of Argo CD by `npm run field-table`. Do not edit.
 import { FieldEntry } from './field-entry';
 
-export const VERSIONS: string[] = ["2.10","2.11","2.12","2.13","2.14","3.0","3.1","3.2","3.3","3.4","3.5"];
+export const VERSIONS: string[] = ["2.10","2.11","2.12","2.13","2.14","3.0","3.1","3.2","3.3","3.4","3.5","3.6"];
 
 export const STRUCTS: Record<string, Record<string, FieldEntry>> = {
   "AppProject": {
@@ -132,6 +132,7 @@ export const STRUCTS: Record<string, Record<string, FieldEntry>> = {
     "targetRevision": {"type":"string"},
   },
   "Application.source.directory": {
+    "disableExtensionFilter": {"type":"boolean","since":"3.6"},
     "exclude": {"type":"string"},
     "include": {"type":"string"},
     "jsonnet": {"type":"Application.source.directory.jsonnet"},

@@ -163,6 +163,7 @@ export type ApplicationSource = {
 };
 
 export type ApplicationSourceDirectory = {
+  disableExtensionFilter?: boolean;
   exclude?: string;
   include?: string;
   jsonnet?: ApplicationSourceJsonnet;

@@ -1,6 +1,5 @@
 import { specType } from '../../src/argocd/field-table';
-import { NEWEST } from '../../src/argocd/version';
-import { crd, Kind, realFolder, standInCrd } from '../support/crds';
+import { crd, Kind, realFolder, standInCrd, TESTED } from '../support/crds';
 
 /** The path, the type and the need of every field in a CRD's spec. */
 function outline(definition: any) {
@@ -27,13 +26,13 @@ test('has the three kinds and no other', () => {
 });
 
 // Without the real CRDs there is nothing to compare with.
-(realFolder(NEWEST) ? describe : describe.skip)('against the CRDs in ARGOCD_CRD_DIR', () => {
+(realFolder(TESTED) ? describe : describe.skip)('against the CRDs in ARGOCD_CRD_DIR', () => {
   test.each(KINDS)('%s has the same fields, types and required fields', (kind) => {
-    expect(outline(standInCrd(kind, NEWEST))).toEqual(outline(crd(kind)));
+    expect(outline(standInCrd(kind, TESTED))).toEqual(outline(crd(kind)));
   });
 
   test.each(KINDS)('%s has the fields of each older version beside them', (kind) => {
-    for (const version of ['2.14', '3.0', NEWEST].filter(realFolder)) {
+    for (const version of ['2.14', '3.0', TESTED].filter(realFolder)) {
       expect(fieldsOnly(outline(standInCrd(kind, version)))).toEqual(fieldsOnly(outline(crd(kind, version))));
     }
   });

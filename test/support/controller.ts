@@ -4,8 +4,9 @@ import { IncomingMessage } from 'node:http';
 import { createInterface } from 'node:readline';
 import { isDeepStrictEqual } from 'node:util';
 import { ControlPlane, urlOf } from './control-plane';
+import { TESTED } from './crds';
 import { sleep, until } from './run';
-import { atLeast, NEWEST } from '../../src/argocd/version';
+import { atLeast } from '../../src/argocd/version';
 
 const MANAGER = 'argocd-application-controller';
 export const HOOK_FINALIZER = 'post-delete-finalizer.argocd.argoproj.io';
@@ -83,7 +84,7 @@ export class Controller {
 
   constructor(
     private readonly plane: ControlPlane,
-    public version = NEWEST,
+    public version = TESTED,
   ) {}
 
   async start() {

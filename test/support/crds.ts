@@ -5,13 +5,16 @@ import * as path from 'node:path';
 import { parse } from 'yaml';
 import { workerCache } from './worker-cache';
 import { specType, Type } from '../../src/argocd/field-table';
-import { atLeast, NEWEST } from '../../src/argocd/version';
+import { atLeast } from '../../src/argocd/version';
 
 export type Kind = 'Application' | 'AppProject' | 'ApplicationSet';
 
+/** The version of Argo CD that the tests run, and of the CRDs in ARGOCD_CRD_DIR. The field table may know a newer one. */
+export const TESTED = '3.5';
+
 const OPEN = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
 
-export function crd(kind: Kind, version = NEWEST) {
+export function crd(kind: Kind, version = TESTED) {
   const folder = realFolder(version);
   if (!folder) return standInCrd(kind, version);
   // Parsing one takes up to two seconds.
@@ -23,7 +26,7 @@ export function crd(kind: Kind, version = NEWEST) {
 /** A CRD that takes all that a real Argo CD writes. */
 export function liveCrd(kind: Kind) {
   const definition = crd(kind);
-  if (realFolder(NEWEST)) return definition;
+  if (realFolder(TESTED)) return definition;
   const [version] = definition.spec.versions;
   Object.assign(
     version.schema.openAPIV3Schema.properties,
@@ -60,10 +63,10 @@ export function trim(definition: any) {
 
 /** Older versions are looked for beside ARGOCD_CRD_DIR, in folders named like v2.14.21. */
 export function realFolder(version: string) {
-  const newest = process.env.ARGOCD_CRD_DIR;
-  if (!newest || version === NEWEST) return newest;
-  const name = fs.readdirSync(path.dirname(newest)).find((sibling) => sibling.startsWith(`v${version}.`));
-  return name && path.join(path.dirname(newest), name);
+  const tested = process.env.ARGOCD_CRD_DIR;
+  if (!tested || version === TESTED) return tested;
+  const name = fs.readdirSync(path.dirname(tested)).find((sibling) => sibling.startsWith(`v${version}.`));
+  return name && path.join(path.dirname(tested), name);
 }
 
 function schemaOf(type: Type, version: string): any {

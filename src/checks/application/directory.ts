@@ -47,10 +47,10 @@ function syntaxMistake(glob: string): Mistake | undefined {
   ];
 }
 
-function includeMistake(glob: string, { recurse }: Tree): Mistake | undefined {
+function includeMistake(glob: string, { recurse, disableExtensionFilter }: Tree): Mistake | undefined {
   if (recurse === undefined && glob.includes('/')) return ['names a subfolder, but none is read', 'set recurse'];
   const readable = /[*?\]}]/.test(glob.slice(glob.lastIndexOf('.') + 1)) || /(\.|\*)(ya?ml|json|jsonnet)$/.test(glob);
-  if (readable) return undefined;
+  if (readable || disableExtensionFilter) return undefined;
   return [
     'matches no file that ends in .yaml, .yml, .json or .jsonnet, and no other is read',
     'name files, as in "config/*.yaml"',

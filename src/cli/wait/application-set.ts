@@ -20,7 +20,10 @@ export function judgeSet(set: ApplicationSet, { sensitive }: WaitSettings, isFre
     };
   }
   const count = applicationsOf(set).length;
-  return { state: 'done', reason: `has ${count} application${count === 1 ? '' : 's'}` };
+  // This is no failure: Argo CD 3.6 also sets it for a step that matches no application, and rolls out the rest.
+  const doubt = conditionOf(set, 'InvalidRolloutConfig');
+  const remark = doubt ? `, and a doubtful rollingSync: ${shortMessage(doubt.message, sensitive)}` : '';
+  return { state: 'done', reason: `has ${count} application${count === 1 ? '' : 's'}${remark}` };
 }
 
 /** The names of the applications that a set has generated. */

@@ -229,6 +229,12 @@ export const TOOL_CASES: Case[] = [
   ],
   ['glob-never-matches', 'no other is read', directory({ include: 'config' }), directory({ include: 'config*' })],
   [
+    'glob-never-matches',
+    'no other is read',
+    directory({ include: '*.sealed' }),
+    directory({ include: '*.sealed', disableExtensionFilter: true }),
+  ],
+  [
     'path-outside-repository',
     'libs[0]',
     directory({ jsonnet: { libs: ['../lib'] } }),

@@ -121,6 +121,19 @@ describePreview('render', (preview, server) => {
     expect(apps).toMatchObject({ one: { status: 'not-rendered' }, any: { resources: [configMap('a')] } });
   });
 
+  test('reads a file with another ending only with disableExtensionFilter', async () => {
+    const repository = preview.write({ 'a.yaml.sealed': JSON.stringify(configMap('a')), 'b.yaml': configMap('b') });
+    const input = preview.objects(
+      application('plain', { path: '.', directory: { include: '*.yaml*' } }),
+      application('all', { path: '.', directory: { include: '*.yaml*', disableExtensionFilter: true } }),
+    );
+    const { apps } = await preview.render(input, local(repository));
+    expect(apps).toMatchObject({
+      plain: { resources: [configMap('b')] },
+      all: { resources: [configMap('a'), configMap('b')] },
+    });
+  });
+
   test('hides the values of Secrets unless asked', async () => {
     const args = [
       preview.objects(application('web', { path: 'web' })),

@@ -71,6 +71,7 @@ const TOOLS = [
     recurse: true,
     include: ['a'],
     exclude: ['b'],
+    disableExtensionFilter: true,
     jsonnet: { extVars: [variable], tlas: [variable], libs: ['lib'] },
   }),
   Source.plugin({
@@ -139,7 +140,7 @@ test('every field of the Application spec has a prop', () => {
   expect(tablePaths('Application').filter((path) => !rendered.has(path))).toEqual(
     ['source', 'sourceHydrator.drySource', 'sources[]'].map((source) => `${source}.helm.valuesObject`),
   );
-  expect(tablePaths('Application').filter((path) => !/^(sources|sourceHydrator)/.test(path))).toHaveLength(96);
+  expect(tablePaths('Application').filter((path) => !/^(sources|sourceHydrator)/.test(path))).toHaveLength(97);
 });
 
 test("props that are named otherwise than Argo CD's fields land in the right ones", () => {

@@ -17,7 +17,8 @@ export function directoryBuild(fetched: FetchedSource): Build {
   const [include, exclude] = [options.include, options.exclude].map((glob) => (glob ? matcherOf(glob) : undefined));
   const files = listFiles(folder, () => options.recurse === true).filter((file) => {
     const name = path.relative(folder, file).replaceAll(path.sep, '/');
-    return /\.(ya?ml|json|jsonnet)$/.test(name) && !exclude?.(name) && (include?.(name) ?? true) && isFile(file);
+    const isReadable = options.disableExtensionFilter === true || /\.(ya?ml|json|jsonnet)$/.test(name);
+    return isReadable && !exclude?.(name) && (include?.(name) ?? true) && isFile(file);
   });
 
   const builds = files.map((file): Build => {
