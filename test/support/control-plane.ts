@@ -26,13 +26,22 @@ const KEEPER = `
   kube-apiserver --etcd-servers "$2" --bind-address 127.0.0.1 --advertise-address 127.0.0.1 --secure-port "$4" --cert-dir certs \\
     --service-account-key-file key.pem --service-account-signing-key-file key.pem --service-account-issuer https://127.0.0.1 \\
     --token-auth-file tokens.csv --endpoint-reconciler-type none --disable-admission-plugins ServiceAccount \\
-    --service-cluster-ip-range 10.0.0.0/24 --enable-priority-and-fairness=false --authorization-mode "$5" >apiserver.log 2>&1 &
+    --service-cluster-ip-range 10.0.0.0/24 --enable-priority-and-fairness=false --authorization-mode "$5" \\
+    --audit-policy-file audit-policy.json --audit-log-path audit.log >apiserver.log 2>&1 &
   api=$!
   read -r _
   kill -9 $api $etcd
   wait
   rm -rf "$1"
 `;
+
+/** The API server logs each request of the user `guest`, and no other. */
+const AUDIT_POLICY = {
+  apiVersion: 'audit.k8s.io/v1',
+  kind: 'Policy',
+  omitStages: ['ResponseStarted', 'ResponseComplete'],
+  rules: [{ level: 'Metadata', users: ['guest'] }],
+};
 
 export interface PlaneOptions {
   /** The CRDs to install. The Kubernetes provider reads all of them for every resource, so fewer is faster. */
@@ -114,6 +123,7 @@ export class ControlPlane {
     const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
     this.write('key.pem', privateKey.export({ type: 'sec1', format: 'pem' }) as string);
     this.write('tokens.csv', `${this.token},test,test,system:masters\n${this.guestToken},guest,guest\n`);
+    this.write('audit-policy.json', JSON.stringify(AUDIT_POLICY));
     const args = [folder, `http://127.0.0.1:${client}`, `http://127.0.0.1:${peer}`, String(secure)];
     this.keeper = spawn('sh', ['-c', KEEPER, 'keeper', ...args, rbac ? 'RBAC' : 'AlwaysAllow'], {
       env: this.env,
@@ -223,6 +233,12 @@ export class ControlPlane {
   patch(name: string, patch: unknown, kind = 'Application', manager = 'argocd-server', namespace?: string) {
     const type = Array.isArray(patch) ? 'application/json-patch+json' : 'application/merge-patch+json';
     return this.request('PATCH', `${urlOf(kind, name, namespace)}?fieldManager=${manager}`, patch, type);
+  }
+
+  /** Each request that the user `guest` has made so far, from the API server's audit log. */
+  guestRequests(): { verb: string; requestURI: string }[] {
+    const lines = fs.readFileSync(path.join(this.folder, 'audit.log'), 'utf8').split('\n');
+    return lines.filter(Boolean).map((line) => JSON.parse(line));
   }
 
   kubectl(args: string[], input?: string) {

@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
-import execa, { ExecaChildProcess } from 'execa';
-import { kubectlError } from './errors';
-import { accessOf, formatKubeconfig } from './kubeconfig';
+import execa, { ExecaChildProcess, ExecaError } from 'execa';
+import { ClusterError, kubectlError } from './errors';
+import { Access, accessOf, formatKubeconfig } from './kubeconfig';
 import { writePrivateFile } from './private-file';
 import { connectionOf } from './provider-settings';
 import { JsonObject, ObjectMeta } from '../../argocd/object-meta';
@@ -20,45 +20,95 @@ const REQUEST_SECONDS = 30;
 /** This also ends a kubectl that is left behind when this process is killed. */
 const WATCH_SECONDS = 120;
 const MAX_OUTPUT_BYTES = 500e6;
+const PAGE_SIZE = 500;
 
-const NO_KUBECTL =
-  'kubectl is not on PATH; install it where Terraform runs. To deploy without it, set waitOptions to ' +
+const NO_KUBECTL = 'kubectl is not on PATH; install it';
+const NO_KUBECTL_IN_GATE =
+  `${NO_KUBECTL} where Terraform runs. To deploy without it, set waitOptions to ` +
   '{ failFast: false } on applications, and turn off validate and the wait of application sets';
 
+/** What a run of kubectl has printed. Its standard error holds no credential. */
+export interface Answer {
+  readonly stdout: string;
+  readonly stderr: string;
+  readonly failed: boolean;
+}
+
+interface RunOptions {
+  readonly input?: string;
+  /** Takes the output as it comes. */
+  readonly onLine?: (line: string) => void;
+  readonly seconds?: number;
+}
+
 /**
- * The cluster that a provider reaches, through kubectl. A `type` is what kubectl takes, such as
- * `appprojects.argoproj.io` or `secrets`. The caller names the
- * TypeScript type of the objects, and a call that fails throws a `ClusterError`.
+ * A cluster, through kubectl. A `type` is what kubectl takes, such as `appprojects.argoproj.io` or `secrets`. The
+ * caller names the TypeScript type of the objects, and a call that fails throws a `ClusterError`.
  */
 export class Cluster {
-  /**
-   * Runs `use` with the provider's cluster. The current folder must be the stack's, as it is in a gate. No kubectl is
-   * left running afterwards, or after Ctrl-C, which ends the process.
-   */
+  /** Runs `use` with the provider's cluster. The current folder must be the stack's, as it is in a gate. */
   public static async use<T>(provider: ProviderSettings, use: (cluster: Cluster) => Promise<T>): Promise<T> {
-    const cluster = new Cluster(provider);
-    const interrupt = (): never => {
-      cluster.close();
-      process.exit(130);
+    const access = accessOf(connectionOf(provider, process.env, process.cwd()), process.env);
+    const cluster = new Cluster(access, NO_KUBECTL_IN_GATE);
+    return Cluster.closeAfter([cluster], () => use(cluster));
+  }
+
+  /** Runs `use` with a cluster for each way to reach one. With an error in that place, every call fails with it. */
+  public static useAll<T>(accesses: (Access | ClusterError)[], use: (clusters: Cluster[]) => Promise<T>): Promise<T> {
+    const clusters = accesses.map((access) => new Cluster(access, NO_KUBECTL));
+    return Cluster.closeAfter(clusters, () => use(clusters));
+  }
+
+  /** No kubectl is left running afterwards, or after Ctrl-C, which ends the process. */
+  private static async closeAfter<T>(clusters: Cluster[], use: () => Promise<T>): Promise<T> {
+    const close = (): void => clusters.forEach(({ running }) => running.forEach(stop));
+    const interrupt = (): void => {
+      close();
+      // The signal's other listeners clean up first.
+      process.nextTick(() => process.exit(130));
     };
     process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
     try {
-      return await use(cluster);
+      return await use();
     } finally {
       process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
-      cluster.close();
+      close();
     }
   }
 
-  private readonly flags: string[];
-  private readonly secrets: string[];
+  private readonly flags: string[] = [];
+  private readonly secrets: string[] = [];
   private readonly running = new Set<ExecaChildProcess>();
 
-  private constructor(provider: ProviderSettings) {
-    const access = accessOf(connectionOf(provider, process.env, process.cwd()), process.env);
+  private constructor(
+    private readonly access: Access | ClusterError,
+    private readonly noKubectl: string,
+  ) {
+    if (access instanceof ClusterError) return;
     // Credentials travel in a file, since every user of the machine can read a program's arguments.
     this.flags = access.flags ?? [`--kubeconfig=${writePrivateFile('kubeconfig', formatKubeconfig(access))}`];
     this.secrets = [access.user.token, access.user.password].filter(Boolean).map((secret) => String(secret).trim());
+  }
+
+  /** What the API server answers at a path, such as `/version`. kubectl makes no other request for it. */
+  public async read<T = LiveObject>(url: string): Promise<T> {
+    return JSON.parse(await this.output(['get', `--raw=${url}`]));
+  }
+
+  /**
+   * The objects at a path such as `/api/v1/secrets`, page by page. `keep` gives what is needed of each, so that a long
+   * list is never in memory as a whole. The items of a built-in kind have no `kind` and no `apiVersion`.
+   */
+  public async readAll<T>(url: string, selector: string, keep: (object: LiveObject) => T): Promise<T[]> {
+    const kept: T[] = [];
+    let next = '';
+    do {
+      const query = new URLSearchParams({ limit: String(PAGE_SIZE), labelSelector: selector, continue: next });
+      const page = await this.read<{ items: LiveObject[]; metadata: { continue?: string } }>(`${url}?${query}`);
+      kept.push(...page.items.map(keep));
+      next = page.metadata.continue ?? '';
+    } while (next);
+    return kept;
   }
 
   /** The object, or nothing if there is none. */
@@ -108,52 +158,62 @@ export class Cluster {
   ): Promise<void> {
     const selector = name === undefined ? [] : [`--field-selector=metadata.name=${name}`];
     const args = ['get', type, `--namespace=${namespace}`, ...selector, '--watch', '--output-watch-events'];
-    await this.kubectl(args, WATCH_SECONDS, (line) => report(JSON.parse(line)));
+    await this.output(withJson(args), { seconds: WATCH_SECONDS, onLine: (line) => report(JSON.parse(line)) });
   }
 
-  private async request<T>(args: string[]): Promise<T | undefined> {
-    const output = await this.kubectl(args, REQUEST_SECONDS);
-    return output.trim() ? JSON.parse(output) : undefined;
-  }
-
-  /** Gives kubectl's output, unless `onLine` takes it as it comes. */
-  private async kubectl([verb, ...args]: string[], seconds: number, onLine?: (line: string) => void): Promise<string> {
-    const child = execa(
-      'kubectl',
-      [verb, ...this.flags, `--request-timeout=${seconds}s`, '--output=json', '--show-managed-fields', ...args],
-      {
-        env: {
-          ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('CDKTF_ARGOCD_'))),
-          // A kuberc file could add flags of the user's own, such as another server.
-          KUBERC: 'off',
-        },
-        extendEnv: false,
-        stdin: 'ignore',
-        buffer: !onLine,
-        maxBuffer: MAX_OUTPUT_BYTES,
-        // kubectl's own limit does not cover a credential plugin that hangs.
-        timeout: 2 * seconds * 1000,
-        killSignal: 'SIGKILL',
+  /** Runs kubectl with these arguments. Unlike the other calls, it does not throw if kubectl fails. */
+  public async kubectl([verb, ...args]: string[], options: RunOptions = {}): Promise<Answer> {
+    if (this.access instanceof ClusterError) throw this.access;
+    const { input, onLine, seconds = REQUEST_SECONDS } = options;
+    const child = execa('kubectl', [verb, ...this.flags, `--request-timeout=${seconds}s`, ...args], {
+      // The arguments of a credential plugin may be paths from there.
+      cwd: this.access.folder,
+      env: {
+        ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('CDKTF_ARGOCD_'))),
+        // A kuberc file could add flags of the user's own, such as another server.
+        KUBERC: 'off',
       },
-    );
+      extendEnv: false,
+      ...(input === undefined ? { stdin: 'ignore' } : { input }),
+      buffer: !onLine,
+      maxBuffer: MAX_OUTPUT_BYTES,
+      // kubectl's own limit does not cover a credential plugin that hangs.
+      timeout: 2 * seconds * 1000,
+      killSignal: 'SIGKILL',
+    });
     this.running.add(child);
     let stderr = '';
     child.stderr?.on('data', (chunk) => (stderr += chunk));
+    const answer = (stdout = '', failed = false): Answer => ({
+      stdout,
+      stderr: this.secrets.reduce((text, secret) => text.replaceAll(secret, '***'), stderr),
+      failed,
+    });
     try {
-      return (await Promise.all([child, onLine && readLines(child, onLine)]))[0].stdout;
+      return answer((await Promise.all([child, onLine && readLines(child, onLine)]))[0].stdout);
     } catch (error) {
-      throw (error as NodeJS.ErrnoException).code === 'ENOENT'
-        ? new Error(NO_KUBECTL)
-        : kubectlError(stderr, this.secrets);
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') throw new Error(this.noKubectl);
+      return answer((error as ExecaError).stdout, true);
     } finally {
       stop(child);
       this.running.delete(child);
     }
   }
 
-  private close(): void {
-    this.running.forEach(stop);
+  private async request<T>(args: string[]): Promise<T | undefined> {
+    const output = await this.output(withJson(args));
+    return output.trim() ? JSON.parse(output) : undefined;
   }
+
+  private async output(args: string[], options?: RunOptions): Promise<string> {
+    const { stdout, stderr, failed } = await this.kubectl(args, options);
+    if (failed) throw kubectlError(stderr);
+    return stdout;
+  }
+}
+
+function withJson([verb, ...args]: string[]): string[] {
+  return [verb, '--output=json', '--show-managed-fields', ...args];
 }
 
 async function readLines({ stdout }: ExecaChildProcess, onLine: (line: string) => void): Promise<void> {

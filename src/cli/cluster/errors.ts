@@ -22,7 +22,7 @@ const FAILURES: [RegExp, Failure][] = [
 ];
 
 /** The error for what kubectl wrote to its standard error. */
-export function kubectlError(stderr: string, secrets: string[]): ClusterError {
+export function kubectlError(stderr: string): ClusterError {
   // Lines such as "E0102 15:04:05.000000" are kubectl's log, which repeats the error many times.
   const lines = stderr
     .split('\n')
@@ -30,8 +30,5 @@ export function kubectlError(stderr: string, secrets: string[]): ClusterError {
     .filter((line) => line && !/^[EWI]\d{4} /.test(line));
   const text = [...new Set(lines)].join(' ') || 'kubectl gave no answer';
   const failure = FAILURES.find(([pattern]) => pattern.test(text))?.[1] ?? 'unreachable';
-  return new ClusterError(
-    failure,
-    secrets.reduce((result, secret) => result.replaceAll(secret, '***'), text),
-  );
+  return new ClusterError(failure, text);
 }

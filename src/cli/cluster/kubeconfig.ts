@@ -10,6 +10,10 @@ export interface Access {
   readonly user: Entry;
   /** Flags that select the same from the user's own file, if the provider adds nothing to that. */
   readonly flags?: string[];
+  /** The context that they come from, if any. */
+  readonly contextName?: string;
+  /** Where a credential plugin runs. */
+  readonly folder?: string;
 }
 
 interface Kubeconfig {
@@ -20,7 +24,12 @@ interface Kubeconfig {
 const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
 const PATH_KEYS = ['certificate-authority', 'client-certificate', 'client-key', 'tokenFile'];
 
-function load(file: string): Kubeconfig {
+/** How messages name the files. */
+function nameOf({ folder }: Connection): string {
+  return folder ? "the provider's kubeconfig" : 'the kubeconfig';
+}
+
+function load(file: string, connection: Connection): Kubeconfig {
   const text = fs.readFileSync(file, 'utf8');
   try {
     return {
@@ -29,7 +38,7 @@ function load(file: string): Kubeconfig {
     };
   } catch {
     // The parser's own message would quote lines, which can hold a token.
-    throw new Error(`the provider's kubeconfig ${file} is not valid YAML`);
+    throw new Error(`${nameOf(connection)} ${file} is not valid YAML`);
   }
 }
 
@@ -69,21 +78,27 @@ function mergeCluster(base: Entry, { cluster: own, proxyUrl }: Connection): Entr
   };
 }
 
-function mergeUser(base: Entry, { user: own }: Connection): Entry {
+function mergeUser(base: Entry, { user: own, folder = process.cwd() }: Connection): Entry {
   return {
     ...base,
     ...(own['client-certificate-data'] && { 'client-certificate': undefined }),
     ...(own['client-key-data'] && { 'client-key': undefined }),
-    ...withAbsolutePaths(own, process.cwd()),
+    ...withAbsolutePaths(own, folder),
   };
 }
 
 /** With no cluster named, a provider that runs in a Pod uses the Pod's service account. */
 function inClusterAccess(
-  { user }: Connection,
+  { user, folder }: Connection,
   { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port }: NodeJS.ProcessEnv,
 ): Access {
-  if (!host || !port) throw new Error('the provider names no cluster; give it a config_path or a host');
+  if (!host || !port) {
+    throw new Error(
+      folder
+        ? 'the provider names no cluster; give it a config_path or a host'
+        : 'the kubeconfig has no current context; pass --context',
+    );
+  }
   return {
     cluster: {
       server: `https://${host.includes(':') ? `[${host}]` : host}:${port}`,
@@ -96,10 +111,12 @@ function inClusterAccess(
 /** Throws where the provider would reach no cluster, since kubectl would then try its own defaults. */
 export function accessOf(connection: Connection, env: NodeJS.ProcessEnv): Access {
   const present = connection.files.filter((file) => fs.existsSync(file));
-  if (connection.files.length === 1 && present.length === 0) {
-    throw new Error(`the provider's kubeconfig ${connection.files[0]} does not exist`);
+  // kubectl needs no file in a Pod.
+  const isInPod = !connection.folder && env.KUBERNETES_SERVICE_HOST;
+  if (connection.files.length === 1 && present.length === 0 && !isInPod) {
+    throw new Error(`${nameOf(connection)} ${connection.files[0]} does not exist`);
   }
-  const files = present.map(load);
+  const files = present.map((file) => load(file, connection));
   const lookUp = (
     type: 'context' | 'cluster' | 'user',
     chosen: string | undefined,
@@ -107,7 +124,7 @@ export function accessOf(connection: Connection, env: NodeJS.ProcessEnv): Access
   ): [string, Entry] => {
     const name = String(chosen || (usual ?? ''));
     const entry = find(files, type, name);
-    if (chosen && !entry) throw new Error(`the provider's kubeconfig has no ${type} ${JSON.stringify(chosen)}`);
+    if (chosen && !entry) throw new Error(`${nameOf(connection)} has no ${type} ${JSON.stringify(chosen)}`);
     return [name, entry ?? {}];
   };
   const [contextName, context] = lookUp(
@@ -130,7 +147,14 @@ export function accessOf(connection: Connection, env: NodeJS.ProcessEnv): Access
     `--cluster=${clusterName}`,
     `--user=${userName}`,
   ];
-  return { cluster, user: mergeUser(baseUser, connection), flags: isFileAlone ? flags : undefined };
+  const { folder } = connection;
+  return {
+    cluster,
+    user: mergeUser(baseUser, connection),
+    flags: isFileAlone ? flags : undefined,
+    contextName,
+    folder,
+  };
 }
 
 /** A kubeconfig with nothing but this cluster and this user. */

@@ -10,6 +10,8 @@ export type Entry = Record<string, any>;
 
 /** The kubeconfig files that a provider reads, and what it sets on top of them. */
 export interface Connection {
+  /** The stack's folder, where the provider runs. There is none if the files are the user's own. */
+  readonly folder?: string;
   readonly files: string[];
   readonly contextName?: string;
   readonly clusterName?: string;
@@ -112,9 +114,13 @@ export function connectionOf(provider: ProviderSettings, env: NodeJS.ProcessEnv,
   const scheme = authority || certificate || insecure ? 'https' : 'http';
   const exec = execBlock(config);
   return {
-    files: attributes.files
-      .filter(Boolean)
-      .map((file: string) => path.resolve(file.replace(/^~(?=$|[/\\])/, () => env.HOME || os.homedir()))),
+    folder: stackFolder,
+    files: attributes.files.filter(Boolean).map((file: string) =>
+      path.resolve(
+        stackFolder,
+        file.replace(/^~(?=$|[/\\])/, () => env.HOME || os.homedir()),
+      ),
+    ),
     contextName: attributes.config_context,
     clusterName: attributes.config_context_cluster,
     userName: attributes.config_context_auth_info,
@@ -133,5 +139,18 @@ export function connectionOf(provider: ProviderSettings, env: NodeJS.ProcessEnv,
       exec: exec && execEntry(exec),
     }),
     proxyUrl: attributes.proxy_url,
+  };
+}
+
+/** What kubectl itself would use: this context of the user's kubeconfig, or else its current one. */
+export function connectionOfContext(contextName: string | undefined, env: NodeJS.ProcessEnv): Connection {
+  const files = env.KUBECONFIG?.split(path.delimiter).filter(Boolean) ?? [];
+  return {
+    files: files.length
+      ? files.map((file) => path.resolve(file))
+      : [path.join(env.HOME || os.homedir(), '.kube/config')],
+    contextName,
+    cluster: {},
+    user: {},
   };
 }

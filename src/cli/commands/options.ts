@@ -32,6 +32,25 @@ export interface PreviewOptions {
   readonly jobs: number;
 }
 
+export interface LiveOptions {
+  readonly live?: boolean;
+  readonly context?: string;
+}
+
+export function addContextOption(command: Command): Command {
+  return command.option(
+    '--context <NAME>',
+    "the kubeconfig context of Argo CD's cluster (default: the stack's provider, and for YAML the current context)",
+  );
+}
+
+/** `--context` implies `--live`. */
+export function addLiveOptions(command: Command, description: string): Command {
+  addContextOption(command.option('--live', description));
+  command.options.at(-1)!.implies({ live: true });
+  return command;
+}
+
 export function addPreviewOptions(command: Command): Command {
   return command
     .option('--app <NAME>', 'only this application, or those of this set; can be repeated', addName)

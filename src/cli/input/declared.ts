@@ -24,6 +24,12 @@ export interface ResourceRef {
   readonly address: string;
   /** The provider's arguments that say which cluster it reaches. Only synth records them. */
   readonly cluster?: Tree;
+  /** The stack's folder. A plan in a file has none. */
+  readonly folder?: string;
+  /** The alias of the provider's block. */
+  readonly providerAlias?: string;
+  /** The fields that are left to others. Only synth records them. */
+  readonly ignoreChanges?: Path[];
   /** What a plan does to the resource, beside an update. */
   readonly action?: TerraformAction;
   /** Whether the resource takes over an object that exists. Only synth records it. */

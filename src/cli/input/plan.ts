@@ -7,11 +7,10 @@ import { objectOf, RESOURCE_TYPES } from './terraform';
 import { unknown } from '../../values/unknown';
 import { isTree, mapChildren, Path, put, Tree, Value, valueAt } from '../../values/value';
 import { note } from '../io/terminal';
+import { initTerraform } from '../io/terraform';
 import { mapLeaves, stringsIn, treeAt } from '../render/data';
 import { isFile } from '../render/files';
 import { Session } from '../render/session';
-
-const MAX_PLAN_MB = 400;
 
 /** What comes before an object's logical id in the addresses of its wait and its validation. These never change. */
 const GATE_PREFIXES = ['terraform_data.validate_', 'terraform_data.wait_', 'kubectl_manifest.wait_'];
@@ -47,20 +46,13 @@ function readPlan(source: string): Plan {
 }
 
 function runPlan(folder: string, { tools, cache }: Session): Promise<Plan> {
-  // The variable with which cdktf chooses OpenTofu.
-  const program = process.env.TERRAFORM_BINARY_NAME || 'terraform';
-  const options = {
-    cwd: folder,
-    env: { GIT_ALLOW_PROTOCOL: process.env.GIT_ALLOW_PROTOCOL },
-    maxOutputMb: MAX_PLAN_MB,
-  };
   return cache.withScratch(async (scratch) => {
     note(`planning ${folder}`);
     const file = path.join(scratch, 'plan');
-    await tools.run(program, ['init', '-input=false', '-no-color'], options);
+    const terraform = await initTerraform(folder, tools);
     // The plan is never applied, and without a lock an interrupted run leaves none behind.
-    await tools.run(program, ['plan', '-input=false', '-no-color', '-lock=false', `-out=${file}`], options);
-    return JSON.parse(await tools.run(program, ['show', '-json', file], options));
+    await terraform(['plan', '-input=false', '-no-color', '-lock=false', `-out=${file}`]);
+    return JSON.parse(await terraform(['show', '-json', file]));
   });
 }
 

@@ -2,7 +2,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { readJsonConfiguration, scanHclConfiguration } from './configuration';
-import { asAuthored, Declared, Input, originOf } from './declared';
+import { asAuthored, Declared, Input, originOf, ResourceRef } from './declared';
 import { digestOf, isJsonSyntax, MANIFESTS_FILE, MANIFESTS_FORMAT, ManifestsFile } from '../../values/manifests-file';
 import { Value } from '../../values/value';
 import { treeAt } from '../render/data';
@@ -38,13 +38,18 @@ export function loadStack(folder: string): Input {
   const configuration = isJsonSyntax(text) ? readJsonConfiguration(parseJson(text, file)) : scanHclConfiguration(text);
   const stack = recorded?.stack ?? path.basename(path.resolve(folder));
   const ours = new Map(recorded?.objects.map((object) => [object.address, object]));
+  const resourceAt = (address: string, providerAlias?: string): ResourceRef => {
+    const { cluster, lifecycle } = ours.get(address) ?? {};
+    const { importExisting, ignoreChanges } = lifecycle ?? {};
+    return { stack, address, folder, providerAlias, cluster, importExisting, ignoreChanges };
+  };
 
   const objects = (recorded?.objects ?? [])
     .filter(({ overridden }) => !overridden)
-    .map(({ manifest, address, providerAlias, cluster, lifecycle, argoCdVersion, sensitive }): Declared => ({
+    .map(({ manifest, address, providerAlias, argoCdVersion, sensitive }): Declared => ({
       manifest: asAuthored(manifest),
       origin: originOf(stack, providerAlias),
-      resource: { stack, address, cluster, importExisting: lifecycle.importExisting },
+      resource: resourceAt(address, providerAlias),
       argoCdVersion,
       sensitive,
     }));
@@ -55,7 +60,7 @@ export function loadStack(folder: string): Input {
     objects.push({
       ...found,
       origin: originOf(stack, own ? own.providerAlias : providerAlias),
-      resource: { stack, address, cluster: own?.cluster, importExisting: own?.lifecycle.importExisting },
+      resource: resourceAt(address, providerAlias ?? own?.providerAlias),
       argoCdVersion: own?.argoCdVersion,
       sensitive: found.sensitive || own?.sensitive,
     });
@@ -67,6 +72,12 @@ export function loadStack(folder: string): Input {
     ? [`${file}: objects inside Terraform modules are read only by "diff --plan"`]
     : [];
   return { objects, stacks: [{ name: stack, forgotten, moved }], notes };
+}
+
+/** The stack's Terraform as data. Nothing, if it is HCL. */
+export function readConfiguration(folder: string): Value | undefined {
+  const { file, text } = readFolder(folder);
+  return isJsonSyntax(text) ? parseJson(text, file) : undefined;
 }
 
 /** The stack's Terraform file, and the manifests that were written with it. An app without the library has none. */

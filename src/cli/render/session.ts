@@ -6,6 +6,13 @@ import { LocalFolders, Repositories } from './fetch/repositories';
 import { HelmNotes } from './helm-notes';
 import { Tools } from '../io/tools';
 
+/** An item of `resource.exclusions` or `resource.inclusions`. A list that is missing or empty matches all. */
+export interface ResourceFilter {
+  readonly apiGroups?: string[];
+  readonly kinds?: string[];
+  readonly clusters?: string[];
+}
+
 /** What Argo CD knows from its own settings and from the cluster, and how to run the tools. */
 export interface Settings {
   /** Milliseconds for each run of a tool. */
@@ -16,6 +23,10 @@ export interface Settings {
   readonly kubeVersion?: string;
   readonly apiVersions?: string[];
   readonly kustomizeOptions?: string[];
+  /** `resource.exclusions` of `argocd-cm`: the kinds that Argo CD neither deploys nor prunes. */
+  readonly resourceExclusions?: ResourceFilter[];
+  /** `resource.inclusions`. If there are any, every other kind is excluded. */
+  readonly resourceInclusions?: ResourceFilter[];
   /** The branch that the working files of local clones stand for. */
   readonly branch?: string;
 }
