@@ -1,9 +1,9 @@
 // The default back end: `kubernetes_manifest` of hashicorp/kubernetes.
-import { Manifest as ManifestResource } from '@cdktf/provider-kubernetes/lib/manifest';
 import { Backend, DEFAULT_TIMEOUT, ResourceSpec, Settings, unsupported } from './backend';
 import { generatedResource } from '../generated-resource';
 import { ownersSource } from './field-owners';
 import { checkBlindSpot, leftoverConditions } from './leftovers';
+import { ManifestResource } from './provider-classes';
 import { nullThatHides, withSensitiveMarks } from './sensitivity';
 import { childType, specType } from '../../argocd/field-table';
 import { Finding } from '../../findings/finding';

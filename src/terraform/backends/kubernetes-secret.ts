@@ -1,7 +1,7 @@
 // Secrets on the default back end: `kubernetes_secret_v1`, which unlike `kubernetes_manifest` keeps their data out of a
 // plan.
-import { SecretV1 } from '@cdktf/provider-kubernetes/lib/secret-v1';
 import { Backend, DEFAULT_TIMEOUT, unsupported } from './backend';
+import { SecretV1 } from './provider-classes';
 import { evaluate, text } from '../../values/operations';
 import { formatPointer } from '../../values/pointer';
 import { Path, Value } from '../../values/value';
