@@ -319,8 +319,8 @@ describe('providers', () => {
     expect(errorsOf(onKubectl(props))).toEqual([expect.stringMatching(message)]);
   });
 
-  test('kubectl warns of what importExisting leaves', () => {
-    expect(warningsOf(onKubectl({ importExisting: true }))).toEqual([expect.stringContaining('[import-blind-spot]')]);
+  test('kubectl takes an object over with or without importExisting, so the prop gives no warning', () => {
+    expect(warningsOf(onKubectl({ importExisting: true }))).toEqual([]);
   });
 });
 

@@ -58,7 +58,7 @@ export function convert({ objects, findings: loaded }: Loaded, language: Languag
     fileFindings.filter((finding) => isError(finding) || finding.rule === INCLUDE_RULES.skipped),
   );
   return {
-    code: PRINTERS[language]({ comments, declarations: declare(checked, new Api(assembly)) }, assembly),
+    code: PRINTERS[language]({ comments, ...declare(checked, new Api(assembly)) }, assembly),
     findings,
   };
 }

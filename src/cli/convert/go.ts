@@ -13,7 +13,7 @@ import {
   suitsMultilineLiteral,
   wrap,
 } from './layout';
-import { Code, Declaration, Program, Struct } from './model';
+import { Code, Constant, Declaration, Program, Struct } from './model';
 import { capitalise } from './names';
 import { isTree, Value } from '../../values/value';
 
@@ -22,8 +22,9 @@ const STYLE: Style = { indent: '\t', width: 130, align };
 const PRIMITIVES: Record<string, string> = { string: '*string', number: '*float64', boolean: '*bool', any: 'any' };
 const POINTER_HELPERS: Record<string, string> = { string: 'jsii.String', number: 'jsii.Number', boolean: 'jsii.Bool' };
 
-export function printGo({ comments, declarations }: Program, assembly: Assembly): string {
+export function printGo({ comments, constants, declarations }: Program, assembly: Assembly): string {
   const printer = new GoPrinter(new Api(assembly));
+  const definitions = constants.map((constant) => printer.constant(constant));
   const body = declarations.map((declaration) => printer.declaration(declaration));
   const { moduleName, packageName } = assembly.targets.go!;
   return [
@@ -41,6 +42,7 @@ export function printGo({ comments, declarations }: Program, assembly: Assembly)
     'func NewImported(scope constructs.Construct, id string) constructs.Construct {',
     '\timported := constructs.NewConstruct(scope, &id)',
     '',
+    ...(definitions.length ? [...definitions, ''] : []),
     body.join('\n\n'),
     '',
     '\treturn imported',
@@ -53,6 +55,15 @@ class GoPrinter {
   public usesToken = false;
 
   constructor(private readonly api: Api) {}
+
+  /** It stands in the function, where its name cannot clash with one in another file of the package. */
+  public constant({ name, value }: Constant): string {
+    const layout =
+      value.kind === 'scalar'
+        ? `const ${name} = ${literal(value.value)}`
+        : wrap(`${name} := `, this.expression(value), '');
+    return statement(layout, 1, STYLE);
+  }
 
   public declaration({ variables, comments, type, id, props, overrides, name }: Declaration): string {
     const options = wrap(`&argocd.${props.type}`, { ...this.fields(props), expanded: true }, '');
@@ -90,14 +101,17 @@ class GoPrinter {
         );
       case 'variable':
         return code.name;
+      case 'constant':
+        return code.value.kind === 'scalar' ? `jsii.String(${code.name})` : code.name;
       case 'file':
         return call(`${code.source.name}.File`, [pointer(code.path)]);
     }
   }
 
   private list(itemType: TypeReference, items: Code[]): Group {
-    if (primitiveName(itemType) === 'string' && items.every((item) => item.kind === 'scalar')) {
-      return { open: 'jsii.Strings(', items: items.map((item) => ({ value: literal(item.value) })), close: ')' };
+    if (primitiveName(itemType) === 'string' && items.every((item) => item.kind === 'scalar' || item.kind === 'constant')) {
+      const texts = items.map((item) => ({ value: item.kind === 'scalar' ? literal(item.value) : item.name }));
+      return { open: 'jsii.Strings(', items: texts, close: ')' };
     }
     return braces(
       `&[]${this.type(itemType)}`,

@@ -17,7 +17,8 @@ export type Code =
   /** `source.file(path)` */
   | { readonly kind: 'file'; readonly source: Variable; readonly path: string }
   | Struct
-  | Variable;
+  | Variable
+  | Constant;
 
 export interface Struct {
   readonly kind: 'struct';
@@ -27,6 +28,14 @@ export interface Struct {
 
 export interface Variable {
   readonly kind: 'variable';
+  /** In camel case. */
+  readonly name: string;
+  readonly value: Code;
+}
+
+/** A URL or a struct that is written once, above the declarations. */
+export interface Constant {
+  readonly kind: 'constant';
   /** In camel case. */
   readonly name: string;
   readonly value: Code;
@@ -54,6 +63,7 @@ export interface Declaration {
 export interface Program {
   /** For the top of the file. */
   readonly comments: string[];
+  readonly constants: Constant[];
   readonly declarations: Declaration[];
 }
 
@@ -66,20 +76,39 @@ export function strings(values: string[]): Code {
 }
 
 /** The variables that an expression uses, each as often as it does. */
-export function variablesIn(code: Code | undefined): Variable[] {
-  switch (code?.kind) {
-    case 'variable':
-      return [code];
-    case 'file':
-      return [code.source];
+export function variablesIn(code: Code): Variable[] {
+  if (code.kind === 'variable') return [code];
+  return code.kind === 'file' ? [code.source] : childrenOf(code).flatMap(([, child]) => variablesIn(child));
+}
+
+/** The expressions that are written directly inside one. Those in a struct come with their prop. */
+export function childrenOf(code: Code): [prop: string | undefined, child: Code][] {
+  switch (code.kind) {
     case 'list':
-      return code.items.flatMap(variablesIn);
+      return code.items.map((item) => [undefined, item]);
     case 'factory':
-      return code.args.flatMap(variablesIn);
+      return code.args.filter((arg) => arg !== undefined).map((arg) => [undefined, arg]);
     case 'map':
+      return code.entries.map(([, value]) => [undefined, value]);
     case 'struct':
-      return code.entries.flatMap(([, value]) => variablesIn(value));
+      return code.entries;
     default:
       return [];
+  }
+}
+
+/** A copy with `change` applied to each of those expressions. */
+export function mapChildren(code: Code, change: (child: Code, prop?: string) => Code): Code {
+  switch (code.kind) {
+    case 'list':
+      return { ...code, items: code.items.map((item) => change(item)) };
+    case 'factory':
+      return { ...code, args: code.args.map((arg) => arg && change(arg)) };
+    case 'map':
+      return { ...code, entries: code.entries.map(([key, value]) => [key, change(value)]) };
+    case 'struct':
+      return { ...code, entries: code.entries.map(([prop, value]) => [prop, change(value, prop)]) };
+    default:
+      return code;
   }
 }

@@ -29,12 +29,14 @@ export class Variables {
   private readonly names = new UniqueNames('');
   private readonly byValue = new Map<string, Variable>();
 
-  /** A new name such as `webApp`. With its suffix it is no keyword in any of the languages. */
+  /** A new name such as `webApp`. */
   public name(text: string, suffix: string): string {
-    const words = wordsOf(text);
-    if (words.at(-1) !== suffix) words.push(suffix);
-    if (words.length === 1 || /^\d/.test(words[0])) words.unshift('the');
-    return this.names.take(words.map((word, index) => (index ? capitalise(word) : word)).join(''));
+    return this.names.take(identifier(text, suffix));
+  }
+
+  /** The first of these names that is not taken, or else the last with a number. */
+  public firstFree(names: string[]): string {
+    return this.names.take(names.find((name) => !this.names.has(name)) ?? names.at(-1)!);
   }
 
   /** The variable for a source. Applications that have the same source share one. */
@@ -43,6 +45,19 @@ export class Variables {
     if (!this.byValue.has(key)) this.byValue.set(key, { kind: 'variable', name: this.name(ref, 'source'), value });
     return this.byValue.get(key)!;
   }
+}
+
+/** In camel case. With its suffix it is no keyword in any of the languages. */
+export function identifier(text: string, suffix: string): string {
+  const words = wordsOf(text);
+  if (words.at(-1) !== suffix) words.push(suffix);
+  if (words.length === 1 || /^\d/.test(words[0])) words.unshift('the');
+  return words.map((word, index) => (index ? capitalise(word) : word)).join('');
+}
+
+/** `APPS_REPO` for `appsRepo`. */
+export function constantCase(name: string): string {
+  return name.replace(/[A-Z]/g, '_$&').toUpperCase();
 }
 
 /** The runs of ASCII letters and digits, in lower case. */

@@ -2,8 +2,9 @@
 import { Api } from './api';
 import { APPLICATION_CONVERSIONS, applicationProps } from './application';
 import { APPLICATION_SET_CONVERSIONS, applicationSetProps } from './application-set';
+import { withConstants } from './constants';
 import { Field, Mapper, Props, rename, take } from './mapper';
-import { Declaration, scalar, Variable, variablesIn } from './model';
+import { Declaration, Program, scalar, Variable, variablesIn } from './model';
 import { UniqueNames, Variables, wordsOf } from './names';
 import { PROJECT_CONVERSIONS, projectProps } from './project';
 import { Kind } from '../../argocd/documents/classify';
@@ -34,11 +35,11 @@ export interface ObjectToDeclare {
   readonly comments: string[];
 }
 
-export function declare(objects: ObjectToDeclare[], api: Api): Declaration[] {
+export function declare(objects: ObjectToDeclare[], api: Api): Omit<Program, 'comments'> {
   const ids = chooseIds(objects);
   const variables = new Variables();
   const declared = new Set<Variable>();
-  return objects.map((object) => {
+  const declarations = objects.map((object) => {
     const { construct, suffix } = KINDS[object.kind];
     const mapper = new Mapper(object.manifest, api, variables, CONVERSIONS);
     const id = ids.get(object)!;
@@ -49,6 +50,7 @@ export function declare(objects: ObjectToDeclare[], api: Api): Declaration[] {
     const name = overrides.length ? variables.name(object.name, suffix) : undefined;
     return { variables: firstUsed, comments: object.comments, type: construct, id, props, overrides, name };
   });
+  return withConstants(declarations, variables);
 }
 
 /**

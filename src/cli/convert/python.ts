@@ -12,7 +12,8 @@ import {
   suitsMultilineLiteral,
   wrap,
 } from './layout';
-import { Code, Declaration, Program } from './model';
+import { Code, Constant, Declaration, Program } from './model';
+import { constantCase } from './names';
 import { isTree, Value } from '../../values/value';
 
 const STYLE: Style = { indent: '    ', width: 120 };
@@ -23,8 +24,9 @@ const KEYWORDS = (
   'nonlocal not or pass raise return try while with yield'
 ).split(' ');
 
-export function printPython({ comments, declarations }: Program, assembly: Assembly): string {
+export function printPython({ comments, constants, declarations }: Program, assembly: Assembly): string {
   const printer = new PythonPrinter();
+  const definitions = constants.map((constant) => printer.constant(constant));
   const body = declarations.map((declaration) => printer.declaration(declaration));
   const names = [...printer.imports].sort().map((value) => ({ value }));
   return [
@@ -39,6 +41,7 @@ export function printPython({ comments, declarations }: Program, assembly: Assem
       STYLE,
     ),
     'from constructs import Construct',
+    ...(definitions.length ? ['', ...definitions] : []),
     '',
     '',
     'class Imported(Construct):',
@@ -53,6 +56,10 @@ export function printPython({ comments, declarations }: Program, assembly: Assem
 class PythonPrinter {
   public readonly imports = new Set<string>();
   public usesToken = false;
+
+  public constant({ name, value }: Constant): string {
+    return statement(wrap(`${constantCase(name)} = `, this.expression(value), ''), 0, STYLE);
+  }
 
   public declaration({ variables, comments, type, id, props, overrides, name }: Declaration): string {
     const construct = { ...this.invoke(this.use(type), [props], ['self', text(id)]), expanded: true };
@@ -85,6 +92,8 @@ class PythonPrinter {
         return this.invoke(`${this.use(code.type)}.${snakeCase(code.method)}`, code.args);
       case 'variable':
         return snakeCase(code.name);
+      case 'constant':
+        return constantCase(code.name);
       case 'file':
         return call(`${snakeCase(code.source.name)}.file`, [text(code.path)]);
     }

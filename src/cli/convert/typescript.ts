@@ -10,13 +10,15 @@ import {
   suitsMultilineLiteral,
   wrap,
 } from './layout';
-import { Code, Declaration, Entry, Program } from './model';
+import { Code, Constant, Declaration, Entry, Program } from './model';
+import { constantCase } from './names';
 import { isTree, Value } from '../../values/value';
 
 const STYLE: Style = { indent: '  ', width: 120 };
 
-export function printTypeScript({ comments, declarations }: Program, assembly: Assembly): string {
+export function printTypeScript({ comments, constants, declarations }: Program, assembly: Assembly): string {
   const printer = new TypeScriptPrinter();
+  const definitions = constants.map((constant) => printer.constant(constant));
   const body = declarations.map((declaration) => printer.declaration(declaration));
   const names = [...printer.imports].sort().map((value) => ({ value }));
   return [
@@ -24,6 +26,7 @@ export function printTypeScript({ comments, declarations }: Program, assembly: A
     statement({ open: 'import {', items: names, close: `} from '${assembly.name}';`, padded: true }, 0, STYLE),
     "import { Construct } from 'constructs';",
     '',
+    ...(definitions.length ? [...definitions, ''] : []),
     'export class Imported extends Construct {',
     '  constructor(scope: Construct, id: string) {',
     '    super(scope, id);',
@@ -37,6 +40,11 @@ export function printTypeScript({ comments, declarations }: Program, assembly: A
 
 class TypeScriptPrinter {
   public readonly imports = new Set<string>();
+
+  public constant({ name, value }: Constant): string {
+    const type = value.kind === 'struct' ? `: ${this.use(value.type)}` : '';
+    return statement(wrap(`const ${constantCase(name)}${type} = `, this.expression(value), ';'), 0, STYLE);
+  }
 
   public declaration({ variables, comments, type, id, props, overrides, name }: Declaration): string {
     const construct = call(`new ${this.use(type)}`, [
@@ -75,6 +83,8 @@ class TypeScriptPrinter {
         );
       case 'variable':
         return code.name;
+      case 'constant':
+        return constantCase(code.name);
       case 'file':
         return call(`${code.source.name}.file`, [text(code.path)]);
     }

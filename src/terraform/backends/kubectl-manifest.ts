@@ -172,14 +172,6 @@ function check({ manifest, settings, hidden }: ResourceSpec): Finding[] {
   // Credentials in a URL are only a warning, so they do not make an import an error.
   if (settings.importExisting && hidden && (settings.sensitive || !hasCredentials(manifest))) {
     findings.push(unsupported('importExisting', undefined, PRINTS_LIVE, LEAVE_OUT_IMPORT));
-  } else if (settings.importExisting) {
-    findings.push({
-      rule: CONSTRUCT_RULES.importBlindSpot,
-      path: ['importExisting'],
-      problem:
-        "on kubectl_manifest shows what the code lacks as removed, but fields and finalizers set in Argo CD's UI stay",
-      fix: 'compare the live object with the code after the deploy, or adopt it with a KubernetesProvider first',
-    });
   }
   return findings;
 }

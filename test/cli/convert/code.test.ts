@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { codeOf, importedClass, toText } from './support';
+import { codeOf, importedClass, meaningOfCode, meaningOfInclude, toText, typeErrors } from './support';
 import { ArgoInclude } from '../../../src';
 import { ROOT } from '../../support/programs';
 import { newStack, synth } from '../../support/synth';
@@ -89,6 +89,74 @@ test('applications that take value files from one source share its variable', ()
   );
   expect(text.match(/const .*/g)).toEqual([`const configSource = Source.ref({ repoUrl: '${REPO}', ref: 'config' });`]);
   expect(text.match(/valueFiles: \[configSource\.file\('web\.yaml'\)\]/g)).toHaveLength(2);
+});
+
+describe('a value that repeats', () => {
+  const retry = { limit: 5, backoff: { duration: '5s' } };
+  const applications = (...specs: object[]) =>
+    toText(specs.map((spec, index) => application(spec, { name: `web-${index}` })));
+  const twice = (...specs: object[]) => applications(...specs, ...specs);
+  const constantsOf = (yaml: string) => codeOf(yaml).match(/(?<=^const )\w+/gm);
+
+  test.each([
+    [
+      'typescript',
+      `const APPS_REPO = '${REPO}';
+const RETRY: RetryOptions = { limit: 5, backoff: { duration: '5s' } };
+const SYNC_POLICY: SyncPolicy = { automated: { prune: true }, retry: RETRY };`,
+    ],
+    [
+      'python',
+      `APPS_REPO = "${REPO}"
+RETRY = RetryOptions(limit=5, backoff=RetryBackoff(duration="5s"))
+SYNC_POLICY = SyncPolicy(automated=AutomatedSyncOptions(prune=True), retry=RETRY)`,
+    ],
+    [
+      'go',
+      `\tconst appsRepo = "${REPO}"
+\tretry := &argocd.RetryOptions{Limit: jsii.Number(5), Backoff: &argocd.RetryBackoff{Duration: jsii.String("5s")}}
+\tsyncPolicy := &argocd.SyncPolicy{Automated: &argocd.AutomatedSyncOptions{Prune: jsii.Bool(true)}, Retry: retry}`,
+    ],
+  ] as const)('is written once in %s', (language, constants) => {
+    const automated = { syncPolicy: { automated: { prune: true }, retry } };
+    const project = toText([object('AppProject', 'shop', { sourceRepos: [REPO] })]);
+    const text = codeOf(`${project}\n${applications(automated, automated, { syncPolicy: { retry } })}`, language);
+    expect(text).toContain(constants);
+    expect([/example\.com/g, /5s/g, /prune/gi].map((pattern) => text.match(pattern)!.length)).toEqual([1, 1, 1]);
+  });
+
+  test('is named for how it differs from the usual one, and keeps its meaning', () => {
+    const yaml = twice(
+      { syncPolicy: { automated: { prune: true }, retry } },
+      { syncPolicy: { automated: {}, retry } },
+      { syncPolicy: { automated: { prune: true, selfHeal: true }, retry } },
+      { syncPolicy: { retry: { ...retry, limit: 1 } } },
+    );
+    expect(constantsOf(yaml)).toEqual([
+      'APPS_REPO',
+      'RETRY',
+      'AUTO_SYNC',
+      'AUTO_SYNC_WITHOUT_PRUNE',
+      'AUTO_SYNC_WITH_SELF_HEAL',
+      'MANUAL_SYNC',
+    ]);
+    expect(meaningOfCode(codeOf(yaml))).toEqual(meaningOfInclude({ yaml }));
+    expect(typeErrors([codeOf(yaml)])).toEqual([]);
+  });
+
+  test.each([
+    [['https://charts.jetstack.io'], ['JETSTACK_REPO']],
+    [['https://prometheus-community.github.io/helm-charts'], ['PROMETHEUS_COMMUNITY_REPO']],
+    [['ghcr.io/acme/charts'], ['ACME_REPO']],
+    [['https://user:password@git.example.com?token=a'], ['EXAMPLE_REPO']],
+    [['https://git.example.com/2048.git'], ['EXAMPLE_REPO']],
+    [
+      ['git@github.com:acme/apps.git', 'https://github.com/shop/apps', 'https://github.com/shop/apps/'],
+      ['APPS_REPO', 'SHOP_APPS_REPO', 'SHOP_APPS_REPO2'],
+    ],
+  ])('%j is named %j', (urls, names) => {
+    expect(constantsOf(twice(...urls.map((repoURL) => ({ source: { repoURL, path: 'web' } }))))).toEqual(names);
+  });
 });
 
 test('where kinds share a name, the application has it as its id, and the other as its name', () => {
