@@ -109,7 +109,10 @@ class GoPrinter {
   }
 
   private list(itemType: TypeReference, items: Code[]): Group {
-    if (primitiveName(itemType) === 'string' && items.every((item) => item.kind === 'scalar' || item.kind === 'constant')) {
+    if (
+      primitiveName(itemType) === 'string' &&
+      items.every((item) => item.kind === 'scalar' || item.kind === 'constant')
+    ) {
       const texts = items.map((item) => ({ value: item.kind === 'scalar' ? literal(item.value) : item.name }));
       return { open: 'jsii.Strings(', items: texts, close: ')' };
     }

@@ -87,7 +87,10 @@ test('applications that take value files from one source share its variable', ()
     application({ source: undefined, sources }),
     application({ source: undefined, sources }, { name: 'other' }),
   );
-  expect(text.match(/const .*/g)).toEqual([`const configSource = Source.ref({ repoUrl: '${REPO}', ref: 'config' });`]);
+  expect(text.match(/const .*/g)).toEqual([
+    `const APPS_REPO = '${REPO}';`,
+    "const configSource = Source.ref({ repoUrl: APPS_REPO, ref: 'config' });",
+  ]);
   expect(text.match(/valueFiles: \[configSource\.file\('web\.yaml'\)\]/g)).toHaveLength(2);
 });
 
