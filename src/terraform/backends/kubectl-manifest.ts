@@ -3,7 +3,6 @@ import { TerraformResource } from 'cdktf';
 import { Backend, DEFAULT_TIMEOUT, ResourceSpec, unsupported } from './backend';
 import { isHiddenAtPlan } from './sensitivity';
 import { isEmptyMap, valuesObjectMaps } from './values-object';
-import { CONSTRUCT_RULES } from '../../findings/construct-rules';
 import { Finding } from '../../findings/finding';
 import { hasCredentials } from '../../findings/secrets';
 import { evaluate, text, yaml } from '../../values/operations';
