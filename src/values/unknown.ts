@@ -23,6 +23,19 @@ export function isWhollyUnknown(value: Value | undefined): boolean {
   return isUnknown(value) && /^\([^()]*\)$/.test(value as string);
 }
 
+/** Whether a text that is unknown, or partly so, may turn out to be `actual`. */
+export function mayBecome(text: string, actual: string): boolean {
+  const parts = text.split(/\(known after apply[^()]*\)/);
+  if (parts.length === 1) return text === actual;
+  let position = parts[0].length;
+  for (const part of parts.slice(1, -1)) {
+    position = actual.indexOf(part, position);
+    if (position < 0) return false;
+    position += part.length;
+  }
+  return actual.startsWith(parts[0]) && actual.slice(position).endsWith(parts.at(-1)!);
+}
+
 /** Replaces each digest, from which a weak password could be guessed, with a number. It adds new ones to `numbers`. */
 export function numberExpressions(text: string, numbers: Map<string, number>): string {
   return text.replace(WITH_DIGEST, (_, digest: string) => {

@@ -29,6 +29,16 @@ const REQUEST_ANNOTATIONS = [
 ].map((name) => `argocd.argoproj.io/${name}`);
 const GARBAGE_COLLECTOR_FINALIZERS = ['foregroundDeletion', 'orphan'];
 
+/** Whether kubectl, Argo CD or this library's back ends write this annotation for their own use. */
+export function isServerAnnotation(key: string): boolean {
+  return STATE_ANNOTATIONS.includes(key) || REQUEST_ANNOTATIONS.includes(key) || LIBRARY_ANNOTATION.test(key);
+}
+
+/** Whether Argo CD or Kubernetes adds this finalizer by itself. */
+export function isServerFinalizer(name: string): boolean {
+  return HOOK_FINALIZER.test(name) || GARBAGE_COLLECTOR_FINALIZERS.includes(name);
+}
+
 /** Whether the object was exported from a cluster, and not written by hand. */
 export function isExport(root: Node): boolean {
   return ['uid', 'resourceVersion', 'creationTimestamp'].some((key) => textAt(root, 'metadata', key));

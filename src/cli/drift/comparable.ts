@@ -1,0 +1,64 @@
+// Brings a declared object and a live one into one form, so that what still differs has a meaning.
+import { RESOURCES_FINALIZER } from '../../argocd/application';
+import { isServerAnnotation, isServerFinalizer } from '../../argocd/documents/server-fields';
+import { factsOf } from '../../argocd/kinds';
+import { prune } from '../../argocd/zero-values';
+import { withValue } from '../../values/pointer';
+import { Manifest, Path, Tree, valueAt } from '../../values/value';
+import { asAuthored } from '../input/declared';
+import { listAt, textAt, treeAt } from '../render/data';
+import { secretData } from '../render/given-values';
+
+/** With tracking by label, an application puts this on each object that it deploys. */
+const TRACKING_LABEL = ['metadata', 'labels', 'app.kubernetes.io/instance'];
+
+/** The object without zero values, workarounds, and what the servers write. A Secret's data is text in `stringData`. */
+export function comparable(object: Tree): Manifest {
+  const authored = asAuthored(object);
+  const { name, namespace, labels } = treeAt(authored, 'metadata');
+  const annotations = Object.entries(treeAt(authored, 'metadata', 'annotations'));
+  const metadata = Object.entries({
+    name,
+    namespace,
+    labels,
+    annotations: Object.fromEntries(annotations.filter(([key]) => !isServerAnnotation(key))),
+    finalizers: listAt(authored, 'metadata', 'finalizers').filter((one) => !isServerFinalizer(String(one))),
+  }).filter(([, value]) => value !== undefined);
+  const content = authored.kind === 'Secret' ? withStringData(authored) : authored;
+  const manifest = prune({ ...content, metadata: Object.fromEntries(metadata) } as Manifest);
+  return factsOf(manifest).normalize?.(manifest) ?? manifest;
+}
+
+/** The live object without what Argo CD or an empty field's default has added to the declared one. */
+export function withoutAdditions(live: Manifest, declared: Manifest, managersAt: (path: Path) => string[]): Manifest {
+  const facts = factsOf(declared);
+  const defaults = [...(facts.importFacts?.(declared).defaults ?? []), { path: ['spec', 'project'], value: 'default' }];
+  const added: Path[] = [
+    ...(facts.behavior?.(live).writtenByOthers ?? []),
+    ...(facts.behavior?.(declared).writtenByOthers ?? []),
+    ...defaults.filter(({ path, value }) => valueAt(live, path) === value).map(({ path }) => path),
+    ...(managersAt(TRACKING_LABEL).includes('argocd-controller') ? [TRACKING_LABEL] : []),
+  ];
+  const result = added
+    .filter((path) => valueAt(declared, path) === undefined && valueAt(live, path) !== undefined)
+    .reduce((rest, path) => withValue(rest, path, undefined), withoutOrderFinalizer(live, declared));
+  return result === live ? live : prune(result);
+}
+
+function withStringData(secret: Tree): Tree {
+  const { data: _data, type, ...rest } = secret;
+  return { ...rest, ...(type && type !== 'Opaque' ? { type } : {}), stringData: secretData(secret) };
+}
+
+/** A set's controller adds the finalizer that it needs to delete the applications in reverse order. */
+function withoutOrderFinalizer(live: Manifest, declared: Manifest): Manifest {
+  const finalizers = ['metadata', 'finalizers'];
+  const isAdded =
+    textAt(live, 'spec', 'strategy', 'deletionOrder') && !listAt(declared, ...finalizers).includes(RESOURCES_FINALIZER);
+  if (!isAdded) return live;
+  return withValue(
+    live,
+    finalizers,
+    listAt(live, ...finalizers).filter((name) => name !== RESOURCES_FINALIZER),
+  );
+}
