@@ -14,7 +14,7 @@ export const SECRET_TYPE_LABEL = 'argocd.argoproj.io/secret-type';
 export const UNKNOWN_KIND = 'Resource';
 
 const ARGO_KINDS = ['Application', 'ApplicationSet', 'AppProject'];
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 export type TerraformAction = 'forget' | 'destroy';
 

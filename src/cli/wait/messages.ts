@@ -7,6 +7,8 @@ import { Path } from '../../values/value';
 
 type ResourceName = { kind?: string; namespace?: string; name?: string; hookType?: string };
 
+const FREE_FORM_FIELDS = ['values', 'valuesObject', 'elements'];
+
 const MAX_LENGTH = 1000;
 /** How many resources or applications a message names. */
 export const MAX_LISTED = 3;
@@ -54,7 +56,7 @@ export function nameOf({ kind = '', namespace, name, hookType }: ResourceName, s
 
 /** Names a field. The keys in Helm values and in a generator's rows are hidden for a sensitive object. */
 export function fieldName(path: Path, sensitive: boolean): string {
-  const freeForm = sensitive ? path.findIndex((key) => key === 'valuesObject' || key === 'elements') : -1;
+  const freeForm = sensitive ? path.findIndex((key) => FREE_FORM_FIELDS.includes(String(key))) : -1;
   return formatPath(freeForm < 0 ? path : path.slice(0, freeForm + 1));
 }
 
