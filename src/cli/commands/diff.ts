@@ -102,6 +102,7 @@ export async function run(
     const lines = [
       ...checkFoldersUsed(sides, isComplete),
       ...untouchedNotes(rendered[1]),
+      ...session.notes,
       ...(await session.helmNotes.lines(inputs[1].objects)),
     ];
     return { before: rendered[0], after: rendered[1], notes: lines };

@@ -3,8 +3,7 @@ import * as fs from 'node:fs';
 import * as os from 'node:os';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { parseDuration } from '../../values/duration';
-import { Input } from '../input/declared';
-import { textAt } from '../render/data';
+import { findArgoNamespace, Input } from '../input/declared';
 import { folderKey, LocalFolders } from '../render/fetch/repositories';
 import { isFolder } from '../render/files';
 import { Settings } from '../render/session';
@@ -84,8 +83,8 @@ export function addPreviewOptions(command: Command): Command {
 }
 
 export function settingsOf(options: PreviewOptions, inputs: Input[]): Settings {
-  const { timeout, kustomizeOptions = [], offline, branch, kubeVersion, apiVersions } = options;
-  const argoNamespace = options.argocdNamespace ?? findArgoNamespace(inputs);
+  const { timeout, kustomizeOptions, offline, branch, kubeVersion, apiVersions } = options;
+  const argoNamespace = options.argocdNamespace ?? findArgoNamespace(inputs.flatMap(({ objects }) => objects));
   return { timeout, kustomizeOptions, argoNamespace, offline, branch, kubeVersion, apiVersions };
 }
 
@@ -120,17 +119,4 @@ function parseJobs(text: string): number {
   const jobs = Number(text);
   if (!Number.isInteger(jobs) || jobs < 1) throw new InvalidArgumentError('It must be a whole number from 1 up.');
   return jobs;
-}
-
-/** Projects and Secrets can be only in Argo CD's own namespace, and applications mostly are. */
-function findArgoNamespace(inputs: Input[]): string {
-  const manifests = inputs.flatMap(({ objects }) => objects.map(({ manifest }) => manifest));
-  const namespacesOf = (kinds: RegExp): string[] =>
-    manifests
-      .filter(({ kind }) => kinds.test(String(kind)))
-      .map((manifest) => textAt(manifest, 'metadata', 'namespace'))
-      .filter(Boolean);
-  const used = new Set(namespacesOf(/^Application/));
-  const own = namespacesOf(/^(AppProject|Secret)$/);
-  return own.find((name) => name === 'argocd') ?? own[0] ?? (used.size === 1 ? [...used][0] : 'argocd');
 }

@@ -51,7 +51,8 @@ export async function run(start: string, options: Options): Promise<CommandResul
     const [inventory] = inventoriesOf([{ input, context: session.context(options.repo) }]);
     const all = await renderAll(inventory, { jobs, apps, showSecrets });
     const isComplete = apps.length === 0 && ![...unread, ...all].some(({ status }) => status === 'failed');
-    return [all, [...checkFoldersUsed([inventory], isComplete), ...(await session.helmNotes.lines(input.objects))]];
+    const helmNotes = await session.helmNotes.lines(input.objects);
+    return [all, [...checkFoldersUsed([inventory], isComplete), ...session.notes, ...helmNotes]];
   });
   // An application may have rendered a chart that was passed over, so such a folder gets only a note.
   const results = [...unread.filter(({ kind, status }) => kind === 'File' || status === 'failed'), ...rendered];

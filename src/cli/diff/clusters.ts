@@ -46,8 +46,15 @@ export class Destinations {
   private readonly servers = new Map<string, Set<string>>();
 
   constructor({ objects }: Side) {
-    for (const { manifest } of objects.values()) {
-      if (textAt(manifest, 'metadata', 'labels', SECRET_TYPE_LABEL) !== 'cluster') continue;
+    const all = [...objects.values()];
+    const declared = all
+      .map(({ manifest }) => manifest)
+      .filter((manifest) => textAt(manifest, 'metadata', 'labels', SECRET_TYPE_LABEL) === 'cluster');
+    const declaredNames = new Set(declared.map((secret) => textAt(secret, 'metadata', 'name')));
+    const registered = [...new Set(all.map(({ argoCd }) => argoCd?.clusters))]
+      .flatMap((clusters) => clusters ?? [])
+      .filter((secret) => !declaredNames.has(textAt(secret, 'metadata', 'name')));
+    for (const manifest of [...declared, ...registered]) {
       const [name, server] = ['name', 'server'].map((key) => textAt(secretData(manifest), key));
       this.servers.set(name, (this.servers.get(name) ?? new Set<string>()).add(server));
     }

@@ -18,8 +18,8 @@ export async function renderAffected(sides: Side[], inventories: Inventory[], jo
     after.objects.set(set.key, { ...set, generated });
   }
   // What cannot be rendered is not named. The "!" line of the application or the Namespace that goes still covers it.
-  const render = ({ manifest }: RenderedObject): Promise<Tree[]> =>
-    prepareApplication(manifest, inventories[0].context)
+  const render = (object: RenderedObject): Promise<Tree[]> =>
+    prepareApplication(object.manifest, inventories[0].contextOf(object))
       .then((application) => application.render())
       .catch(() => []);
 

@@ -118,7 +118,7 @@ class PairRenderer {
     }
     const [side] = this.sides;
     return (
-      before.kind === 'Application' ? prepareApplication(before.manifest, side.context) : side.expand(before)
+      before.kind === 'Application' ? prepareApplication(before.manifest, side.contextOf(before)) : side.expand(before)
     ).then(
       () => false,
       (old) => old instanceof MissingSource,
@@ -143,7 +143,9 @@ class PairRenderer {
       this.apps.some((app) => !this.sides.some((side) => side.has(app))) || unusedFolders(this.sides).length > 0;
     if (hasSameSpec && !this.sidesDiffer && !isSearching) return {};
 
-    const prepared = await onBoth(pair, ({ manifest }, side) => prepareApplication(manifest, this.sides[side].context));
+    const prepared = await onBoth(pair, (entry, side) =>
+      prepareApplication(entry.manifest, this.sides[side].contextOf(entry)),
+    );
     const mayHoldApplications = (): boolean =>
       prepared.some((one) => one && this.fingerprints.mayHoldApplications(one));
     if (hasSameSpec && this.fingerprints.of(prepared[0]!) === this.fingerprints.of(prepared[1]!)) {

@@ -5,6 +5,7 @@ import { undoWorkarounds } from '../../terraform/workarounds';
 import { withValue } from '../../values/pointer';
 import { isUnknown } from '../../values/unknown';
 import { isTree, Path, Tree, Value, valueAt } from '../../values/value';
+import type { ArgoCdFacts } from '../render/argo-settings';
 import { textAt, treeAt } from '../render/data';
 import { Problem } from '../render/errors';
 
@@ -45,6 +46,8 @@ export interface Declared extends Sensitivity {
   readonly resource?: ResourceRef;
   /** The `version` of its `ArgoCd`. Only synth records it. */
   readonly argoCdVersion?: string;
+  /** What is known of the Argo CD that holds it. */
+  readonly argoCd?: ArgoCdFacts;
   readonly problem?: Problem;
 }
 
@@ -93,6 +96,18 @@ export function joinInputs(inputs: Input[]): Input {
 /** The library adds the alias `cdktf-argocd` to a kubectl provider that has none. */
 export function originOf(stack: string, providerAlias: string | undefined): string {
   return providerAlias && providerAlias !== 'cdktf-argocd' ? `${stack}/${providerAlias}` : stack;
+}
+
+/** Projects and Secrets can be only in Argo CD's own namespace, and applications mostly are. */
+export function findArgoNamespace(objects: Declared[]): string {
+  const namespacesOf = (kinds: RegExp): string[] =>
+    objects
+      .filter(({ manifest }) => kinds.test(String(manifest.kind)))
+      .map(({ manifest }) => textAt(manifest, 'metadata', 'namespace'))
+      .filter(Boolean);
+  const used = new Set(namespacesOf(/^Application/));
+  const own = namespacesOf(/^(AppProject|Secret)$/);
+  return own.find((name) => name === 'argocd') ?? own[0] ?? (used.size === 1 ? [...used][0] : 'argocd');
 }
 
 /** Whether a document is an Application, an ApplicationSet, an AppProject, or a Secret that Argo CD reads. */

@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { listAt, textAt, treeAt } from './data';
 import { MissingSource, NotRendered } from './errors';
+import { isExcluded } from './exclusions';
 import { Checkout, isFile, isFolder } from './files';
 import { idOf, labelOf, toResources } from './resources';
 import { Context } from './session';
@@ -133,12 +134,19 @@ export async function prepareApplication(manifest: Tree, context: Context): Prom
     render: async (editTemplate) => {
       const documents: Value[][] = [];
       for (const build of builds) documents.push(await build.run(editTemplate));
-      const resources = toResources(documents.flat(), namespace);
+      const resources = toResources(documents.flat(), namespace, context.settings.servedKinds);
       // One at a time, since this also counts for a resource that a later one replaces.
       documents.flat().forEach((document) => toResources([document], namespace).forEach(checkAnnotations));
-      return resources;
+      return resources.filter((resource) => isDeployed(resource, name, context));
     },
   };
+}
+
+function isDeployed(resource: Tree, application: string, { settings, notes }: Context): boolean {
+  const id = idOf(resource);
+  if (!isExcluded(id, settings)) return true;
+  notes.add(`each ${id.kind} of ${application} is left out, since Argo CD's settings exclude that kind`);
+  return false;
 }
 
 /** Argo CD adds an annotation to each resource but a CRD, and fails the whole application if it cannot. */

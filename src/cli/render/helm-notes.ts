@@ -1,5 +1,6 @@
 // Why Helm may have given other resources here than it does in Argo CD.
 import { InputPath } from './files';
+import type { Settings } from './session';
 import { Capabilities } from './sources/capabilities';
 import { readChartFiles } from './sources/chart-files';
 import { BUILT_IN_KINDS } from '../../argocd/built-in-kinds';
@@ -26,11 +27,16 @@ export class HelmNotes {
 
   constructor(private readonly tools: Tools) {}
 
-  /** `own` are the fields of the source's `helm` or `kustomize` block, and `cluster` is what the options say. */
-  public record(application: string, charts: InputPath[], own: Capabilities | undefined, cluster: Capabilities): void {
+  /** `own` are the fields of the source's `helm` or `kustomize` block, and `cluster` is what is known of the cluster. */
+  public record(
+    application: string,
+    charts: InputPath[],
+    own: Capabilities | undefined,
+    cluster: Partial<Settings>,
+  ): void {
     this.hasRendered = true;
     // Argo CD then gives Helm the same list.
-    if (own?.apiVersions?.length) return;
+    if (own?.apiVersions?.length || cluster.servedKinds) return;
     const asked = charts.flatMap((chart) => this.askedByChart.get([chart.path], () => customApisIn(chart)));
     for (const api of asked.filter((one) => !cluster.apiVersions?.includes(one))) {
       this.missingApis.set(api, (this.missingApis.get(api) ?? new Set<string>()).add(application));

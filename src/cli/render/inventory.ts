@@ -1,5 +1,6 @@
 // The objects of one PATH: those that it declares, and those that its sets and applications give in turn.
 import { isDeepStrictEqual } from 'node:util';
+import { settingsFor } from './argo-settings';
 import { textAt } from './data';
 import { withRepository } from './repository-use';
 import { Context } from './session';
@@ -31,6 +32,7 @@ export class Inventory {
   public readonly clusters: Tree[];
   /** The URL of each source and of each Git generator. */
   public readonly urls = new Set<string>();
+  private readonly declaredClusters: Declared[];
   private readonly names = new Set<string>();
 
   /** `ambiguous` has the keys that more than one object has. */
@@ -48,9 +50,29 @@ export class Inventory {
         : qualified;
       this.add(unique);
     }
-    this.clusters = input.objects
-      .map(({ manifest }) => manifest)
-      .filter((secret) => textAt(secret, 'metadata', 'labels', SECRET_TYPE_LABEL) === 'cluster');
+    this.declaredClusters = input.objects.filter(
+      ({ manifest }) => textAt(manifest, 'metadata', 'labels', SECRET_TYPE_LABEL) === 'cluster',
+    );
+    this.clusters = this.declaredClusters.map(({ manifest }) => manifest);
+  }
+
+  /** The context for rendering an object, with what is known of its Argo CD and of its destination. */
+  public contextOf(object: Declared): Context {
+    const { context } = this;
+    if (!object.argoCd) return context;
+    return {
+      ...context,
+      settings: settingsFor(object.manifest, context.settings, object.argoCd, this.clustersOf(object)),
+    };
+  }
+
+  /** The cluster Secrets of an object's Argo CD: the declared ones, and any others that have been read from it. */
+  public clustersOf({ argoCd }: Declared): Tree[] {
+    if (!argoCd?.clusters) return this.clusters;
+    const nameOf = (secret: Tree): string => textAt(secret, 'metadata', 'name');
+    const own = this.declaredClusters.filter((one) => one.argoCd?.id === argoCd.id).map(({ manifest }) => manifest);
+    const names = new Set(own.map(nameOf));
+    return [...own, ...argoCd.clusters.filter((secret) => !names.has(nameOf(secret)))];
   }
 
   /** Whether a name given with `--app` has turned up so far. */
@@ -60,7 +82,7 @@ export class Inventory {
 
   /** The applications of a set. */
   public expand(set: Entry): Promise<Tree[]> {
-    return expandSet(set.manifest, this.context, this.clusters);
+    return expandSet(set.manifest, this.contextOf(set), this.clustersOf(set));
   }
 
   /**
@@ -74,6 +96,7 @@ export class Inventory {
         origin: parent.origin,
         sensitive: parent.sensitive,
         secrets: parent.secrets,
+        argoCd: parent.argoCd,
       };
       const entry = this.toEntry(object, parent.qualifier, parent);
       const known = this.entries.get(entry.key);

@@ -33,7 +33,7 @@ type Rendering = Pick<Traceable, 'resources' | 'fileValues'>;
 
 /** A result for each application, and for each set that cannot be expanded. */
 export async function renderAll(inventory: Inventory, { jobs, apps, showSecrets }: RenderOptions): Promise<Rendered[]> {
-  const { context, entries } = inventory;
+  const { entries } = inventory;
   const fingerprints = new Fingerprints();
   const progress = new Progress();
   const visited = new Set<Entry>();
@@ -43,7 +43,7 @@ export async function renderAll(inventory: Inventory, { jobs, apps, showSecrets 
   /** Nothing, for an application that was only searched for a wanted one. */
   async function resourcesOf(entry: Entry, isWanted: boolean): Promise<Tree[] | undefined> {
     if (entry.kind === 'ApplicationSet') return inventory.expand(entry);
-    const application = await prepareApplication(entry.manifest, context);
+    const application = await prepareApplication(entry.manifest, inventory.contextOf(entry));
     if (!isWanted && !fingerprints.mayHoldApplications(application)) return undefined;
     const resources = await renderSafely(application);
     renderings.set(entry, { resources, fileValues: valuesInValuesFiles(application) });

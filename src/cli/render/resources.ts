@@ -1,4 +1,5 @@
 // The resources of an application, and how Argo CD tells them apart.
+import type { ServedKind } from './argo-settings';
 import { listAt, textAt, treeAt } from './data';
 import { BUILT_IN_KINDS } from '../../argocd/built-in-kinds';
 import { withValue } from '../../values/pointer';
@@ -44,13 +45,14 @@ export function labelOf({ kind, namespace, name }: Omit<ResourceId, 'group'>): s
  * What a tool has printed as Argo CD applies it: lists unpacked, the destination's namespace filled in, and the last of
  * two alike kept. A kind whose scope is not known is taken to have a namespace.
  */
-export function toResources(documents: Value[], namespace: string): Tree[] {
+export function toResources(documents: Value[], namespace: string, served: ServedKind[] = []): Tree[] {
   const isList = (document: Tree): boolean =>
     Array.isArray(document.items) || (document.items === null && !document.spec && !document.status);
   const resources = documents.flatMap((document) =>
     isList(treeAt(document)) ? listAt(document, 'items') : [document],
   );
-  const declaredKinds = clusterScopedKinds(resources);
+  const otherKinds = clusterScopedKinds(resources);
+  for (const { group, kind, namespaced } of served) if (!namespaced) otherKinds.add(`${group}/${kind}`);
 
   return [
     ...new Map(
@@ -58,7 +60,7 @@ export function toResources(documents: Value[], namespace: string): Tree[] {
         const { group, kind, name, namespace: own } = idOf(resource);
         if (!kind) throw new Error(`rendered document ${index + 1} has no kind`);
         const { namespace: _own, ...metadata } = treeAt(resource, 'metadata');
-        const isClusterScoped = [BUILT_IN_CLUSTER_KINDS, declaredKinds].some((kinds) => kinds.has(`${group}/${kind}`));
+        const isClusterScoped = [BUILT_IN_CLUSTER_KINDS, otherKinds].some((kinds) => kinds.has(`${group}/${kind}`));
         const finalNamespace = isClusterScoped ? '' : own || namespace;
         const key = JSON.stringify([group, kind, finalNamespace, metadata.name ? name : index]);
         return [

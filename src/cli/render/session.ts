@@ -1,4 +1,6 @@
 // What one run of the program shares among its applications.
+import type { ServedKind } from './argo-settings';
+import { ResourceFilters } from './exclusions';
 import { Cache } from './fetch/cache';
 import { Charts } from './fetch/charts';
 import { Git } from './fetch/git';
@@ -6,15 +8,8 @@ import { LocalFolders, Repositories } from './fetch/repositories';
 import { HelmNotes } from './helm-notes';
 import { Tools } from '../io/tools';
 
-/** An item of `resource.exclusions` or `resource.inclusions`. A list that is missing or empty matches all. */
-export interface ResourceFilter {
-  readonly apiGroups?: string[];
-  readonly kinds?: string[];
-  readonly clusters?: string[];
-}
-
 /** What Argo CD knows from its own settings and from the cluster, and how to run the tools. */
-export interface Settings {
+export interface Settings extends ResourceFilters {
   /** Milliseconds for each run of a tool. */
   readonly timeout: number;
   /** The namespace that Argo CD runs in. */
@@ -22,11 +17,13 @@ export interface Settings {
   readonly offline?: boolean;
   readonly kubeVersion?: string;
   readonly apiVersions?: string[];
+  /** All that the destination serves, if it has been asked. */
+  readonly servedKinds?: ServedKind[];
+  /** Whether the clusters have been read from Argo CD, so that there may be none. */
+  readonly knowsAllClusters?: boolean;
   readonly kustomizeOptions?: string[];
-  /** `resource.exclusions` of `argocd-cm`: the kinds that Argo CD neither deploys nor prunes. */
-  readonly resourceExclusions?: ResourceFilter[];
-  /** `resource.inclusions`. If there are any, every other kind is excluded. */
-  readonly resourceInclusions?: ResourceFilter[];
+  /** Those that Argo CD passes too, and that are not safe to pass here. */
+  readonly otherKustomizeOptions?: string[];
   /** The branch that the working files of local clones stand for. */
   readonly branch?: string;
 }
@@ -38,12 +35,15 @@ export interface Context {
   readonly cache: Cache;
   readonly repositories: Repositories;
   readonly helmNotes: HelmNotes;
+  /** Takes what else the user should know about the rendering. */
+  readonly notes: Set<string>;
 }
 
 export interface Session {
   readonly tools: Tools;
   readonly cache: Cache;
   readonly helmNotes: HelmNotes;
+  readonly notes: Set<string>;
   context(folders?: LocalFolders): Context;
 }
 
@@ -56,6 +56,7 @@ export async function withSession<T>(settings: Settings, use: (session: Session)
   const git = new Git(tools, cache, Boolean(settings.offline));
   const charts = new Charts(tools, cache, Boolean(settings.offline));
   const helmNotes = new HelmNotes(tools);
+  const notes = new Set<string>();
   const close = (): void => {
     SIGNALS.forEach((signal) => process.off(signal, interrupt));
     tools.stop();
@@ -71,11 +72,13 @@ export async function withSession<T>(settings: Settings, use: (session: Session)
       tools,
       cache,
       helmNotes,
+      notes,
       context: (folders = new Map()) => ({
         settings,
         tools,
         cache,
         helmNotes,
+        notes,
         repositories: new Repositories(git, charts, folders, settings.branch),
       }),
     });

@@ -1,4 +1,4 @@
-// The rows of the clusters generator: one for each cluster that the input declares.
+// The rows of the clusters generator: one for each cluster that the input declares, or that Argo CD is known to have.
 import { SetContext } from './fill';
 import { LOCAL_CLUSTER } from '../../../argocd/application';
 import { asStringMap, flatten, normalizeName } from '../../../argocd/application-set/parameters';
@@ -29,7 +29,7 @@ function clustersOfArgoCd({ clusters, settings, namespace }: SetContext): Tree[]
     ? settings.argoNamespace
     : namespace;
   const found = clusters.filter((secret) => [own, ''].includes(namespaceOf(secret)));
-  if (found.length > 0) return found;
+  if (found.length > 0 || settings.knowsAllClusters) return found;
   const where = clusters.length ? " in Argo CD's namespace" : '';
   throw new NotRendered(`its clusters generator needs the clusters, and the input declares none${where}`);
 }

@@ -1,5 +1,7 @@
 // What Argo CD tells Helm about the cluster, which templates read as `.Capabilities`.
 import { BUILT_IN_KINDS } from '../../../argocd/built-in-kinds';
+import { isExcluded } from '../exclusions';
+import type { Settings } from '../session';
 
 /** The minor version of Kubernetes 1 in which an API was first served. Those before 1.21 are not listed. */
 const SINCE: Record<string, number> = {
@@ -26,14 +28,28 @@ export interface Capabilities {
 }
 
 /** `own` are the fields of a source's `helm` or `kustomize` block, which replace what the cluster has. */
-export function capabilitiesOf(own: Capabilities | undefined, settings: Capabilities): Capabilities {
+export function capabilitiesOf(own: Capabilities | undefined, settings: Partial<Settings>): Capabilities {
   const clusterVersion = toNumbers(settings.kubeVersion);
   return {
     kubeVersion: toNumbers(own?.kubeVersion) ?? clusterVersion,
     apiVersions: own?.apiVersions?.length
       ? own.apiVersions
-      : [...builtInApis(clusterVersion), ...(settings.apiVersions ?? [])],
+      : [...(servedApis(settings) ?? builtInApis(clusterVersion)), ...(settings.apiVersions ?? [])],
   };
+}
+
+/** Argo CD passes on no kind that its settings exclude. */
+function servedApis(settings: Partial<Settings>): string[] | undefined {
+  const apis = settings.servedKinds
+    ?.filter((served) => !isExcluded(served, settings))
+    .flatMap(({ group, version, kind }) => formsOf(group, version, kind));
+  return apis && [...new Set(apis)];
+}
+
+/** Such as `policy/v1` and `policy/v1/PodDisruptionBudget`. Helm by itself knows only the first form. */
+function formsOf(group: string, version: string, kind: string): string[] {
+  const api = group ? `${group}/${version}` : version;
+  return [api, `${api}/${kind}`];
 }
 
 /** Argo CD drops a suffix such as `-eks-1552ad0`, which a chart's `kubeVersion` would take for a pre-release. */
@@ -44,15 +60,11 @@ function toNumbers(version: string | undefined): string | undefined {
   return numbers.split('.').map(Number).join('.');
 }
 
-/** Each as `policy/v1` and as `policy/v1/PodDisruptionBudget`. Helm by itself knows only the first form. */
 function builtInApis(kubeVersion: string | undefined): string[] {
   const minor = kubeVersion ? Number(kubeVersion.split('.')[1]) : Infinity;
   const apis = BUILT_IN_KINDS.filter(({ kind }) => kind !== UNWATCHABLE_KIND)
     .flatMap(({ group, kind }) =>
-      (group === 'autoscaling' ? ['v1', 'v2'] : ['v1']).map((version) => {
-        const api = group ? `${group}/${version}` : version;
-        return [api, `${api}/${kind}`];
-      }),
+      (group === 'autoscaling' ? ['v1', 'v2'] : ['v1']).map((version) => formsOf(group, version, kind)),
     )
     .filter((forms) => forms.every((form) => (SINCE[form] ?? 0) <= minor));
   return [...new Set(apis.flat())];

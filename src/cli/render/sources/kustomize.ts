@@ -21,7 +21,7 @@ export function readBuildOptions(text: string): { options: string[]; refused?: s
 
 export function kustomizeBuild(fetched: FetchedSource): Build {
   const {
-    context: { settings, cache, repositories, helmNotes },
+    context: { settings, cache, repositories, helmNotes, notes },
     checkout,
     folder,
     source,
@@ -31,6 +31,9 @@ export function kustomizeBuild(fetched: FetchedSource): Build {
   const original = treeAt(checkout.readYaml(file));
   const edited = editKustomization(original, fetched);
   const options = [...(settings.kustomizeOptions ?? [])];
+  if (settings.otherKustomizeOptions?.length) {
+    notes.add(`Argo CD runs kustomize with ${settings.otherKustomizeOptions.join(' ')}, which is not done here`);
+  }
   const usesHelm = options.includes('--enable-helm');
 
   const { paths, remote: remoteFile, uncheckedPlugins } = findInputs(checkout, folder, edited);

@@ -1,0 +1,41 @@
+// The clusters that are registered with an Argo CD. Their credentials go no further than this file.
+import { unknown } from '../../values/unknown';
+import { Tree } from '../../values/value';
+import { Cluster } from '../cluster/cluster';
+import { SECRET_TYPE_LABEL } from '../input/declared';
+import { textAt, treeAt } from '../render/data';
+import { secretData } from '../render/given-values';
+
+/** kubectl, kapp and others keep a copy of the whole object in an annotation. */
+const COPY_OF_A_SECRET = /\b(stringData|data)"?\s*:/;
+
+/** The Secrets of the clusters, each cut down to its name, its server and its metadata. */
+export function listClusters(cluster: Cluster, namespace: string): Promise<Tree[]> {
+  const url = `/api/v1/namespaces/${encodeURIComponent(namespace)}/secrets`;
+  return cluster.readAll(url, `${SECRET_TYPE_LABEL}=cluster`, (secret) => withoutCredentials(secret as Tree));
+}
+
+function withoutCredentials(secret: Tree): Tree {
+  const data = secretData(secret);
+  const { name, namespace, labels } = treeAt(secret, 'metadata');
+  return {
+    apiVersion: 'v1',
+    kind: 'Secret',
+    metadata: { name, namespace, labels, annotations: annotationsWithoutCopies(secret) },
+    stringData: {
+      name: textAt(data, 'name'),
+      server: textAt(data, 'server'),
+      // A set can use the project, and must not take it for empty.
+      ...(data.project ? { project: unknown() } : {}),
+    },
+  };
+}
+
+/** A live Secret's annotations, without those that repeat its data. */
+export function annotationsWithoutCopies(secret: Tree): Tree {
+  return Object.fromEntries(
+    Object.entries(treeAt(secret, 'metadata', 'annotations')).filter(
+      ([, text]) => !COPY_OF_A_SECRET.test(String(text)),
+    ),
+  );
+}
