@@ -84,6 +84,11 @@ export const CONSTRUCT_RULES = {
     level: 'warning',
     summary: 'A set has `deletionProtection`, but does not update the applications that it has already.',
   },
+  writeOnlyInState: {
+    id: 'write-only-value-in-state',
+    level: 'error',
+    summary: 'With `writeOnly`, a secret comes from a resource or a data source, so the state holds it all the same.',
+  },
   waitImpossible: {
     id: 'wait-impossible',
     level: 'error',

@@ -19,6 +19,7 @@ import { addressChanges } from './refactoring';
 import { folderOf, scopeOf } from './scope';
 import { enclosingStack } from './stack';
 import { analyseReaders, READER } from './status-reader';
+import { checkWriteOnly } from './write-only';
 import { hasCredentials } from '../findings/secrets';
 import { publishSensitivity, remoteSensitivity } from '../terraform/cross-stack';
 import { codeIn, constructsOf, StackIndex } from '../terraform/stack-index';
@@ -61,6 +62,7 @@ export function analyseStack(stack: TerraformStack): StackAnalysis {
       ...misplaced.get(built)!,
       ...app.checkOtherStacks(built.object),
       ...findings,
+      ...checkWriteOnly(built, index),
       ...checkObject(built, installations.get(built)!),
     ];
     const writeBlocks = (): void => resources.write(spec, built.manifest, index.withLocals(built.code));

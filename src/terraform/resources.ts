@@ -5,11 +5,13 @@ import { Backend, ResourceSpec, Settings, unsupported, WaitField } from './backe
 import { kubectlManifest } from './backends/kubectl-manifest';
 import { kubernetesManifest } from './backends/kubernetes-manifest';
 import { kubernetesSecret } from './backends/kubernetes-secret';
+import { sendsWriteOnly } from './backends/secret-data';
 import { Block, providerArgument } from './block';
 import { Companion } from './companion';
 import { stackOverridesAt } from './direct-settings';
 import { ProgramGate } from './gates/gate';
 import { promotionConditions } from './gates/promotion';
+import { SecretWrite } from './gates/secret-write';
 import { Wait } from './gates/wait';
 import { addressOf, GeneratedResource } from './generated-resource';
 import { Protection } from './protection';
@@ -32,6 +34,7 @@ export type StackFacts = Pick<ResourceSpec, 'provider' | 'hidden' | 'remoteSensi
 export class TerraformResources {
   private readonly backend: Backend;
   private readonly wait?: Wait;
+  private readonly secretWrite?: SecretWrite;
   public readonly validateGate?: ProgramGate;
   public readonly protection?: Protection;
 
@@ -52,6 +55,7 @@ export class TerraformResources {
       addValidatedResource(main.cdktfStack);
     }
     if (settings.wait) this.wait = new Wait(main, this.backend, settings);
+    if (this.backend === kubernetesSecret && sendsWriteOnly(settings)) this.secretWrite = new SecretWrite(main);
   }
 
   /** The resource that is done last, which is what others must depend on. */
@@ -66,7 +70,7 @@ export class TerraformResources {
 
   /** The resources beside `main`. */
   public get gates(): TerraformResource[] {
-    return [this.validateGate, this.wait?.gate].filter((gate) => gate !== undefined);
+    return [this.validateGate, this.wait?.gate, ...(this.secretWrite?.gates ?? [])].filter((gate) => gate !== undefined);
   }
 
   /** The settings that may hold tokens. */
@@ -156,10 +160,11 @@ export class TerraformResources {
       };
     }
     this.wait?.write(spec);
+    this.secretWrite?.write(spec);
   }
 
   private boundSettings(): Settings {
-    const { timeouts, controlPlaneNamespace } = this.settings;
+    const { timeouts, controlPlaneNamespace, writeOnlyRevision } = this.settings;
     const wait = this.wait?.settings;
     const bind = (value: Value | undefined): Value | undefined =>
       (isKnown(value) ? value : bindTokens(this.main, value!)) ?? undefined;
@@ -168,6 +173,7 @@ export class TerraformResources {
       importExisting: this.imports,
       timeouts: bind(timeouts as Tree) as Tree,
       controlPlaneNamespace: bind(controlPlaneNamespace),
+      writeOnlyRevision: bind(writeOnlyRevision),
       wait: wait && { ...wait, grace: bind(wait.grace) },
     };
   }
@@ -205,16 +211,17 @@ export class TerraformResources {
   }
 
   private checkCount(): Finding[] {
-    if (!this.wait?.gate && !this.imports && !this.validateGate) return [];
+    const needsBlock = {
+      wait: this.wait?.gate,
+      validate: this.validateGate,
+      writeOnly: this.secretWrite,
+      importExisting: this.settings.importExisting,
+      movedFrom: this.imports,
+    };
+    const prop = Object.entries(needsBlock).find(([, needs]) => needs)?.[0];
+    if (!prop) return [];
     const own = this.main.metaArguments();
     if ((own.count ?? own.for_each) === undefined) return [];
-    const prop = this.wait?.gate
-      ? 'wait'
-      : this.validateGate
-        ? 'validate'
-        : this.settings.importExisting
-          ? 'importExisting'
-          : 'movedFrom';
     const problem = 'needs a block of its own, which count or forEach on the resource does not reach';
     return [unsupported(prop, undefined, problem, 'use a condition or a loop in your code')];
   }

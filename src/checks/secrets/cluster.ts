@@ -2,9 +2,10 @@
 import { checkKeys, ValueFormat, isLiteral, keyFinding, Keys, literalSecret } from './keys';
 import { SECRET_RULES } from './rules';
 import { LOCAL_CLUSTER } from '../../argocd/application';
+import { readConfig } from '../../argocd/cluster-config';
 import { namespacesOf, normalServer } from '../../argocd/secret-values';
 import { Finding, Rule } from '../../findings/finding';
-import { Call, isTree, Opaque, Path, Tree, Value, valueAt } from '../../values/value';
+import { isTree, Opaque, Path, Tree, Value, valueAt } from '../../values/value';
 import { isValidNamespace, NAMESPACE_PROBLEM } from '../metadata';
 import { Subject } from '../rule';
 
@@ -163,36 +164,6 @@ function checkConfig(config: Tree, isLocal: boolean, subject: Subject): Finding[
     );
   }
   return findings;
-}
-
-/**
- * The config as data with its tokens in their places, `null` if it is no JSON, or nothing if that cannot be told. A
- * token's JSON is parsed as a marked string, which is then swapped for the token.
- */
-function readConfig(config: Value | undefined): Value | undefined {
-  const parts = config instanceof Call && config.operation === 'text' ? config.args : [config];
-  const tokens: Value[] = [];
-  let source = '';
-  for (const part of parts) {
-    if (typeof part === 'string') {
-      source += part;
-    } else if (part instanceof Call && part.operation === 'json') {
-      source += `"\\u0000token${tokens.push(part.args[0]) - 1}"`;
-    } else {
-      return undefined;
-    }
-  }
-  if (source === '') return undefined;
-  try {
-    const parsed = JSON.parse(source, (_, value) =>
-      typeof value === 'string' && value.startsWith('\0token')
-        ? (tokens[Number(value.slice('\0token'.length))] ?? value)
-        : value,
-    );
-    return parsed instanceof Opaque ? undefined : parsed;
-  } catch {
-    return null;
-  }
 }
 
 /** As Go reads it: padded, and with line breaks anywhere. */

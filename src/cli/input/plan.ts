@@ -12,8 +12,8 @@ import { mapLeaves, stringsIn, treeAt } from '../render/data';
 import { isFile } from '../render/files';
 import { Session } from '../render/session';
 
-/** What comes before an object's logical id in the addresses of its wait and its validation. These never change. */
-const GATE_PREFIXES = ['terraform_data.validate_', 'terraform_data.wait_', 'kubectl_manifest.wait_'];
+/** What comes before an object's logical id in the addresses of its gates. These never change. */
+const GATE_PREFIXES = ['terraform_data.validate_', 'terraform_data.wait_', 'kubectl_manifest.wait_', 'terraform_data.write_', 'terraform_data.written_'];
 
 /** A sensitive mark on one of these fields means `sensitive: true`, and not that each text below it is a secret. */
 const WHOLE_PARTS = /^manifest(\.spec|\.metadata\.(labels|annotations))?$/;
@@ -111,7 +111,7 @@ function sidesOf(plan: Plan, stack: string): Input[] {
   return [before, after].map((objects) => ({ objects, stacks: [], notes: [], otherChanges }));
 }
 
-/** An object's wait and its validation are part of it. */
+/** An object's gates are part of it. */
 function countOtherChanges({ resource_changes: changes = [] }: Plan, objects: Declared[]): number {
   const own = new Set(
     objects.flatMap(({ resource }) => {

@@ -1,5 +1,5 @@
 // The object that a Terraform resource manages, from its arguments in a configuration or in a plan.
-import { asAuthored, Declared, isArgoObject, UNKNOWN_KIND } from './declared';
+import { asAuthored, Declared, isArgoObject, SECRET_TYPE_LABEL, UNKNOWN_KIND } from './declared';
 import { isUnknown, unknown } from '../../values/unknown';
 import { isTree, Tree, Value } from '../../values/value';
 import { parseYaml } from '../../yaml/values';
@@ -27,7 +27,7 @@ export function objectOf(type: string, address: string, values: Tree, code?: str
   if (values.field_manager === WAIT_MANAGER || (values.apply_only === true && REAPPLY_ADDRESS.test(address))) {
     return undefined;
   }
-  const manifest = manifestOf(type, values);
+  const manifest = manifestOf(type, address, values);
   const sensitive = listAt(values, 'sensitive_fields').includes('spec');
   if (isArgoObject(manifest)) return { manifest: asAuthored(manifest), sensitive };
 
@@ -54,7 +54,7 @@ export function unreadable(address: string, code: string, reason: string, identi
 }
 
 /** Nothing, for YAML that cannot be parsed. */
-function manifestOf(type: string, values: Tree): Value | undefined {
+function manifestOf(type: string, address: string, values: Tree): Value | undefined {
   if (type === 'kubernetes_manifest') return values.manifest;
   if (type === 'kubectl_manifest') {
     const { documents, error } = parseYaml(textAt(values, 'yaml_body'));
@@ -64,5 +64,14 @@ function manifestOf(type: string, values: Tree): Value | undefined {
     return { ...manifest, metadata: { ...treeAt(manifest, 'metadata'), namespace } };
   }
   const [metadata] = [values.metadata ?? {}].flat();
-  return { apiVersion: 'v1', kind: 'Secret', metadata, stringData: values.data ?? {} };
+  const keys = values.data_wo_revision
+    ? { stringData: writeOnlyKeys(metadata, `${address} ${values.data_wo_revision}`) }
+    : { stringData: values.data ?? {}, ...(isTree(values.binary_data) && { data: values.binary_data }) };
+  return { apiVersion: 'v1', kind: 'Secret', metadata, ...keys };
+}
+
+/** A plan has none of a write-only Secret's keys. What stands for them changes with `version`, as they may. */
+function writeOnlyKeys(metadata: Value, version: string): Tree {
+  const readBySets = textAt(metadata, 'labels', SECRET_TYPE_LABEL) === 'cluster' ? ['name', 'server', 'project'] : [];
+  return Object.fromEntries([unknown(), ...readBySets].map((key) => [key, unknown(`${version} ${key}`)]));
 }

@@ -2,6 +2,7 @@ import { Construct } from 'constructs';
 import { ClusterAuth } from './cluster-auth';
 import { configText } from './cluster-config';
 import { commaList, required, secretContent } from './secret';
+import { defineWriteOnly, WriteOnlyOptions } from './write-only';
 import { defaultName } from '../../synth/names';
 import { capture } from '../../values/capture';
 import { Fault, isTree, Tree, Value } from '../../values/value';
@@ -94,6 +95,14 @@ export interface ArgoClusterProps extends ArgoObjectProps {
    * @default false
    */
   readonly disableCompression?: boolean;
+
+  /**
+   * Keep the Secret's values out of Terraform's state, and those from ephemeral variables out of saved plans too.
+   *
+   * Needs the default back end, and Terraform 1.11 or OpenTofu 1.11.
+   * @default - the state holds the values
+   */
+  readonly writeOnly?: WriteOnlyOptions;
 }
 
 const PROPS: PropNames<ArgoClusterProps, ArgoObjectProps> = {
@@ -107,6 +116,7 @@ const PROPS: PropNames<ArgoClusterProps, ArgoObjectProps> = {
   proxyUrl: true,
   shard: true,
   tlsClientConfig: true,
+  writeOnly: true,
 };
 
 /** A cluster that is registered with Argo CD, with its credentials. It is a Kubernetes Secret. */
@@ -139,6 +149,7 @@ export class ArgoCluster extends ArgoObject {
     return {
       kind: 'Secret',
       props: PROPS,
+      ...defineWriteOnly(props.writeOnly),
       content: () =>
         secretContent('cluster', {
           name: props.clusterName ?? props.name ?? defaultName(this.node.id),

@@ -1,6 +1,7 @@
 import { Construct } from 'constructs';
 import { RepositoryAuth } from './repository-auth';
 import { commaList, Keys, required, secretContent } from './secret';
+import { defineWriteOnly, WriteOnlyOptions } from './write-only';
 import { defaultName } from '../../synth/names';
 import { ArgoObject } from '../object/argo-object';
 import { Definition } from '../object/definition';
@@ -57,6 +58,14 @@ export interface RepositoryOptions extends ArgoObjectProps {
    * @default false
    */
   readonly write?: boolean;
+
+  /**
+   * Keep the Secret's values out of Terraform's state, and those from ephemeral variables out of saved plans too.
+   *
+   * Needs the default back end, and Terraform 1.11 or OpenTofu 1.11.
+   * @default - the state holds the values
+   */
+  readonly writeOnly?: WriteOnlyOptions;
 }
 
 /** The props of `ArgoRepository`. */
@@ -135,6 +144,7 @@ const CREDENTIALS_PROPS: PropNames<ArgoRepositoryCredentialsProps, ArgoObjectPro
   proxy: true,
   noProxy: true,
   write: true,
+  writeOnly: true,
 };
 const REPOSITORY_PROPS: PropNames<ArgoRepositoryProps, ArgoObjectProps> = {
   ...CREDENTIALS_PROPS,
@@ -173,6 +183,7 @@ export class ArgoRepository extends ArgoObject {
     return {
       kind: 'Secret',
       props: REPOSITORY_PROPS,
+      ...defineWriteOnly(props.writeOnly),
       content: () =>
         secretContent(props.write ? 'repository-write' : 'repository', {
           ...commonKeys(props),
@@ -221,6 +232,7 @@ export class ArgoRepositoryCredentials extends ArgoObject {
     return {
       kind: 'Secret',
       props: CREDENTIALS_PROPS,
+      ...defineWriteOnly(props.writeOnly),
       content: () => {
         const { azureServicePrincipalClientId, azureServicePrincipalTenantId, ...same } = RepositoryAuth._render(
           props.auth,

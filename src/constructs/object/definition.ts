@@ -5,6 +5,7 @@ import { Finding } from '../../findings/finding';
 import { Document } from '../../synth/managed-object';
 import { WaitSettings } from '../../terraform/backends/backend';
 import { Marker } from '../../values/marker';
+import { Value } from '../../values/value';
 
 /** The part of a manifest that comes from a kind's own props, as the user gave it. */
 export interface Content {
@@ -29,6 +30,8 @@ export interface Definition {
   readonly validate?: boolean;
   /** Whether the API server is to refuse its deletion. */
   readonly deletionProtection?: boolean;
+  /** The revision of a Secret that has `writeOnly`. */
+  readonly writeOnlyRevision?: Value;
   /** Not called for an object that comes from a document. */
   content(): Content;
 }

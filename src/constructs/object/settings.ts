@@ -22,14 +22,14 @@ import { formatPointer, parsePointer } from '../../values/pointer';
 import { Opaque, Path, Tree } from '../../values/value';
 
 const TIMEOUT_PROPS: PropNames<ArgoTimeouts> = { create: true, update: true, delete: true };
-const TERRAFORM_PROPS = [...Object.keys(OBJECT_PROPS), 'wait', 'waitOptions', 'validate'].filter(
+const TERRAFORM_PROPS = [...Object.keys(OBJECT_PROPS), 'wait', 'waitOptions', 'validate', 'writeOnly'].filter(
   (name) => name !== 'name' && !(name in MANIFEST_PROPS),
 );
 
 export function readSettings(
   { kind, name, scope }: DeclaredObject,
   props: ArgoObjectProps,
-  { wait, validate }: Definition,
+  { wait, validate, writeOnlyRevision }: Definition,
 ): Settings {
   const { preventDestroy, importExisting, movedFrom, sensitive } = props;
   return {
@@ -47,6 +47,7 @@ export function readSettings(
     sensitive,
     wait,
     validate,
+    writeOnlyRevision,
   };
 }
 

@@ -34,6 +34,7 @@ export interface Settings {
   readonly sensitive?: boolean;
   readonly wait?: WaitSettings;
   readonly validate?: boolean;
+  readonly writeOnlyRevision?: Value;
 }
 
 /** A field of the live object, and the regular expression that it must match to end a wait. */

@@ -2,12 +2,14 @@
 // plan.
 import { Backend, DEFAULT_TIMEOUT, unsupported } from './backend';
 import { SecretV1 } from './provider-classes';
+import { dataBlocks, sendsWriteOnly } from './secret-data';
 import { evaluate, text } from '../../values/operations';
 import { formatPointer } from '../../values/pointer';
 import { Path, Value } from '../../values/value';
 import { Bare, Block } from '../block';
 import { expression, hcl } from '../expression';
 import { generatedResource } from '../generated-resource';
+import { CREATION_ANNOTATION, creationTime } from '../workarounds/creation-time';
 
 const TOP_FIELDS = ['apiVersion', 'kind', 'metadata', 'stringData', 'type', 'immutable'];
 const METADATA_FIELDS = ['name', 'namespace', 'labels', 'annotations'];
@@ -40,6 +42,16 @@ export const kubernetesSecret: Backend = {
           'point at /stringData, /metadata/labels or /metadata/annotations, or at one key below them',
         ),
       ),
+    ...settings.ignoreChanges
+      .filter(([field]) => field === 'stringData' && settings.writeOnlyRevision !== undefined)
+      .map((path) =>
+        unsupported(
+          'ignoreChanges',
+          formatPointer(path),
+          'cannot be kept with writeOnly, which writes all keys at once',
+          'leave one of the two out',
+        ),
+      ),
     ...[
       ...Object.keys(manifest).filter((key) => !TOP_FIELDS.includes(key)),
       ...Object.keys(manifest.metadata)
@@ -57,21 +69,30 @@ export const kubernetesSecret: Backend = {
 
   importId: ({ metadata }) => evaluate(text(metadata.namespace, '/', metadata.name)),
 
-  blocks: ({ manifest: { metadata, stringData, type, immutable }, behavior, settings }) => {
+  blocks: ({ manifest, behavior, settings }, logicalId) => {
+    const isStamped = sendsWriteOnly(settings);
+    const { metadata, stringData, type, immutable } = isStamped ? creationTime.apply(manifest) : manifest;
     const mark = (value: Value | undefined): Value | undefined =>
       value && settings.sensitive ? expression`sensitive(${value})` : value;
-    const ignored = [...(behavior.writtenByOthers ?? []), ...settings.ignoreChanges].map((path) =>
-      attributePath(path)!,
-    );
+    const ignored = [
+      ...(behavior.writtenByOthers ?? []),
+      ...settings.ignoreChanges,
+      ...(isStamped ? [['metadata', 'annotations', CREATION_ANNOTATION]] : []),
+    ].map((path) => attributePath(path)!);
+    const data = dataBlocks(stringData, settings, logicalId);
+    ignored.push(...data.ignored);
     return {
       body: {
         metadata: new Block({ ...metadata, labels: mark(metadata.labels), annotations: mark(metadata.annotations) }),
-        data: stringData,
+        ...data.body,
         type,
         immutable,
         timeouts: new Block({ create: settings.timeouts.create ?? DEFAULT_TIMEOUT }),
       },
-      lifecycle: { ignore_changes: ignored.length ? new Bare(ignored) : undefined },
+      lifecycle: {
+        ignore_changes: ignored.length ? new Bare(ignored) : undefined,
+        postcondition: new Block(...data.conditions),
+      },
     };
   },
 };

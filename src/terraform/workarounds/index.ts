@@ -1,5 +1,6 @@
 // The program imports this file, so nothing that it imports may load cdktf.
 import { blankTemplates } from './blank-templates';
+import { creationTime } from './creation-time';
 import { emptyBlockFillers } from './empty-blocks';
 import { freeFormData } from './free-form';
 import { paddingGenerator } from './padding-generator';
@@ -21,6 +22,7 @@ const WORKAROUNDS = [
   emptyBlockFillers,
   encodedSecretData,
   awaitedHash,
+  creationTime,
 ];
 
 /** A manifest from a Terraform plan or state, on either back end, without what only the provider needed. */

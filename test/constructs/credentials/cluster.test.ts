@@ -116,7 +116,7 @@ test('what Argo CD writes on the Secret is ignored, unless the code sets it', ()
   const [refresh, managedBy] = ['argocd.argoproj.io/refresh', 'managed-by'].map(
     (key) => `metadata[0].annotations["${key}"]`,
   );
-  expect(resourceOf({}).lifecycle.ignore_changes).toEqual([version, refresh, managedBy]);
+  expect(resourceOf({}).lifecycle.ignore_changes).toEqual([version, refresh, managedBy, 'data_wo_revision']);
   const own = {
     labels: { 'argocd.argoproj.io/kubernetes-version': '1.30' },
     annotations: { 'managed-by': 'terraform' },

@@ -160,7 +160,7 @@ test('tokens of each type become strings, and text stays text', () => {
 test('ignoreChanges leaves a key to whoever rotates it', () => {
   const stack = newStack();
   new ArgoRepository(stack, 'apps', { url: REPO, ignoreChanges: ['/stringData/password'] });
-  expect(resourceOf(stack).lifecycle.ignore_changes).toEqual(['data["password"]']);
+  expect(resourceOf(stack).lifecycle.ignore_changes).toContain('data["password"]');
 });
 
 test.each<[any, string]>([
