@@ -37,13 +37,18 @@ export function isHook(resource: Tree): boolean {
   return ![undefined, 'crd-install'].includes(annotationOf(resource, HELM_HOOK));
 }
 
-/** Whether a resource is in the cluster after a sync. Helm's tests never are, nor a hook that is cleaned up. */
-export function isLeftBySync(resource: Tree): boolean {
+/** Whether a resource is part of a sync. Helm's tests never are, nor the hooks of a deletion. */
+export function isApplied(resource: Tree): boolean {
   if (!isHook(resource)) return !isSkipped(resource);
-  const has = (key: string, values: string[]): boolean => listIn(resource, key).some((one) => values.includes(one));
+  return hasAny(resource, HOOK, SYNC_PHASES) || hasAny(resource, HELM_HOOK, HELM_SYNC_PHASES);
+}
+
+/** Whether a resource is in the cluster after a sync, unlike a hook that is cleaned up. */
+export function isLeftBySync(resource: Tree): boolean {
   const isCleanedUp =
-    has(`${HOOK}-delete-policy`, ['HookSucceeded']) || has(`${HELM_HOOK}-delete-policy`, ['hook-succeeded']);
-  return (has(HOOK, SYNC_PHASES) || has(HELM_HOOK, HELM_SYNC_PHASES)) && !isCleanedUp;
+    hasAny(resource, `${HOOK}-delete-policy`, ['HookSucceeded']) ||
+    hasAny(resource, `${HELM_HOOK}-delete-policy`, ['hook-succeeded']);
+  return isApplied(resource) && !(isHook(resource) && isCleanedUp);
 }
 
 /** Whether a resource goes when an application that cascades is deleted. */
@@ -91,7 +96,7 @@ export function setMay(action: 'update' | 'delete', set: Tree): boolean {
 }
 
 /** Argo CD does not mark a CRD as an application's, and so never deletes one. */
-function isDefinition({ apiVersion, kind }: Tree): boolean {
+export function isDefinition({ apiVersion, kind }: Tree): boolean {
   return kind === 'CustomResourceDefinition' && String(apiVersion).startsWith('apiextensions.k8s.io/');
 }
 
@@ -110,6 +115,10 @@ function optionOf(name: string, resource: Tree, spec: Value | undefined): string
 
 function annotationOf(resource: Tree, key: string): string | undefined {
   return valueAt(resource, ['metadata', 'annotations', key])?.toString();
+}
+
+function hasAny(resource: Tree, key: string, values: string[]): boolean {
+  return listIn(resource, key).some((one) => values.includes(one));
 }
 
 function listIn(resource: Tree, key: string): string[] {

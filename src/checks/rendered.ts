@@ -18,6 +18,11 @@ export const RENDERED_RULES = {
     level: 'warning',
     summary: 'Two applications deploy one resource, or an application deploys an object that a stack manages too.',
   },
+  twoFiles: {
+    id: 'object-in-two-files',
+    level: 'warning',
+    summary: 'Two files of one folder have an object of the same kind, namespace and name.',
+  },
   refused: {
     id: 'resource-refused',
     level: 'error',

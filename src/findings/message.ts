@@ -8,11 +8,16 @@ const MAX_SHOWN = 120;
 
 /** `'field' problem, got value; fix [rule]`, after the place in a file if there is one. */
 export function describeFinding(finding: Finding): string {
-  const { rule, path, value, problem, fix, location } = finding;
-  const place = location ? `${maskCredentials(location)}: ` : '';
+  const { rule, location } = finding;
+  return `${location ? `${maskCredentials(location)}: ` : ''}${messageOf(finding)} [${rule.id}]`;
+}
+
+/** The same without the place and the rule. */
+export function messageOf(finding: Finding): string {
+  const { path, value, problem, fix } = finding;
   const field = fieldOf(finding) && `'${fieldOf(finding)}' `;
   const got = value === undefined || isSecretField(path) ? '' : `, got ${show(value)}`;
-  return `${place}${field}${maskCredentials(problem)}${got}; ${maskCredentials(fix)} [${rule.id}]`;
+  return `${field}${maskCredentials(problem)}${got}; ${maskCredentials(fix)}`;
 }
 
 /** The field as a message names it. It is empty for a finding about a whole object. */

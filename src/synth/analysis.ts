@@ -82,7 +82,7 @@ export function analyseStack(stack: TerraformStack): StackAnalysis {
       for (const protection of new Set(resources.map((each) => each.protection))) protection?.write();
       writeValidatedResource(stack, resources);
       for (const { writeBlocks } of results) writeBlocks?.();
-      return { objects, ...addressChanges(constructs, index, app) };
+      return { objects, results, ...addressChanges(constructs, index, app) };
     },
   };
 }

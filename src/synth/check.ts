@@ -5,6 +5,7 @@ import { ScopeSettings } from './scope';
 import { runTeamRules } from './team-rules';
 import { check } from '../checks';
 import { Catalog } from '../checks/catalog';
+import { skippedByAnnotation } from '../checks/skips';
 import { CONSTRUCT_RULES } from '../findings/construct-rules';
 import { Finding, Level } from '../findings/finding';
 import { isContentField } from '../findings/secrets';
@@ -60,11 +61,11 @@ function checkWithin(
 
 /** The findings that count, each with its place in a file, and without its value if the object is hidden. */
 export function forUser(
-  { object: { scope, skipChecks, document } }: Built,
+  { object: { scope, skipChecks, document }, manifest }: Built,
   findings: Finding[],
   hidden = false,
 ): Finding[] {
-  return applySkipsAndLevels(findings, scope, skipChecks).map((finding) => {
+  return applySkipsAndLevels(findings, scope, [...skipChecks, ...skippedByAnnotation(manifest)]).map((finding) => {
     const isSecret = hidden && isContentField(finding.path);
     return {
       ...finding,

@@ -4,7 +4,10 @@ import * as path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { App, TerraformProvider, TerraformStack } from 'cdktf';
 import { Built } from './build';
+import { Analysis } from './findings';
 import { ManagedObject } from './managed-object';
+import { otherChecksOf, recordChecks } from './recorded-checks';
+import { Finding } from '../findings/finding';
 import { ResourceSpec } from '../terraform/backends/backend';
 import { jsonBody } from '../terraform/block';
 import { hcl } from '../terraform/expression';
@@ -30,7 +33,13 @@ const CONTENT_ARGUMENTS = ['manifest', 'yaml_body', 'override_namespace', 'metad
 const CLUSTER_ARGUMENTS = ['host', 'config_path', 'config_paths', 'config_context', 'config_context_cluster'];
 
 export interface StackContents extends AddressChanges {
-  readonly objects: { readonly built: Built<ManagedObject>; readonly spec: ResourceSpec }[];
+  readonly objects: {
+    readonly built: Built<ManagedObject>;
+    readonly spec: ResourceSpec;
+    readonly findings: Finding[];
+  }[];
+  /** Of all constructs. */
+  readonly results: Analysis[];
 }
 
 /** `folder` holds the stack's Terraform, which has just been written. */
@@ -43,7 +52,7 @@ export function writeManifestsFile(stack: TerraformStack, folder: string, conten
   const providers = new Set(contents.objects.map(({ spec }) => spec.provider));
   const clusters = new Map([...providers].map((provider) => [provider, provider ? clusterOf(provider) : {}]));
 
-  const objects = contents.objects.map(({ built: { object, manifest }, spec }): RecordedObject => {
+  const objects = contents.objects.map(({ built: { object, manifest }, spec, findings }): RecordedObject => {
     const { main } = object.resources;
     const overridden = config ? isOverriddenInJson(main, config) : isOverriddenInHcl(main, terraform);
     const { apiVersion, kind, metadata } = manifest;
@@ -57,6 +66,7 @@ export function writeManifestsFile(stack: TerraformStack, folder: string, conten
       argoCdVersion: object.scope.version,
       // Every Secret is `hidden`, but the program hides its data anyway.
       sensitive: kind === 'Secret' ? Boolean(spec.settings.sensitive) : spec.hidden,
+      checks: recordChecks(findings, object),
       lifecycle: { preventDestroy, importExisting, ignoreChanges },
       overridden,
       manifest: withUnknowns(overridden ? identity : manifest) as Tree,
@@ -69,6 +79,7 @@ export function writeManifestsFile(stack: TerraformStack, folder: string, conten
     objects,
     forgotten: contents.forgotten,
     moved: contents.moved,
+    otherChecks: otherChecksOf(contents.results),
   };
   fs.writeFileSync(path.join(folder, MANIFESTS_FILE), `${JSON.stringify(record, null, 2)}\n`);
 }

@@ -17,6 +17,31 @@ export interface ManifestsFile {
   readonly forgotten: string[];
   /** The library's `moved` blocks. */
   readonly moved: Move[];
+  readonly otherChecks?: OtherChecks[];
+}
+
+/** A finding of synth. Its message has no secret. */
+export interface RecordedFinding {
+  readonly ruleId: string;
+  readonly level: 'error' | 'warning';
+  readonly field: string;
+  readonly message: string;
+  /** As `file` or `file:line`, for an included object. */
+  readonly location?: string;
+}
+
+/** What the code says about the checks of an object, and what synth has found. */
+export interface RecordedChecks {
+  readonly skipChecks?: string[];
+  readonly warningsAsErrors?: boolean;
+  readonly findings?: RecordedFinding[];
+}
+
+/** Those of an object below an `ArgoManifests`, or of a construct that is no object, with its path as the name. */
+export interface OtherChecks extends RecordedChecks {
+  readonly kind: string;
+  readonly name: string;
+  readonly namespace?: string;
 }
 
 export interface Move {
@@ -32,6 +57,7 @@ export interface RecordedObject {
   /** The `version` of its `ArgoCd`, as `major.minor`, if that has one. */
   readonly argoCdVersion?: string;
   readonly sensitive: boolean;
+  readonly checks?: RecordedChecks;
   readonly lifecycle: {
     readonly preventDestroy: boolean;
     readonly importExisting: boolean;

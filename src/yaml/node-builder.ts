@@ -60,7 +60,7 @@ export class NodeBuilder {
       this.anchors.set(anchor, { node, size: this.size - size, height: this.deepest - depth });
     }
     this.deepest = Math.max(deepest, this.deepest);
-    return node;
+    return { ...node, hasAnchor: true };
   }
 
   private content(source: Exclude<yaml.ParsedNode, yaml.Alias>, line: number, depth: number): Node {
@@ -124,6 +124,9 @@ export class NodeBuilder {
           { rule: INCLUDE_RULES.unreadable, problem: 'has bytes that are not UTF-8', fix: 'save the file as UTF-8' },
         ],
       };
+    }
+    if (source.type === 'BLOCK_LITERAL' && typeof value === 'string') {
+      return { line, value, textLine: this.lineOf(source.range[0]) + 1 };
     }
     if (typeof value === 'string' || value === null) return { line, value };
     if (typeof value === 'boolean') return { line, value, written };

@@ -19,6 +19,10 @@ export interface Node {
   /** How a number or a boolean was written. */
   readonly written?: string;
   readonly notes?: Note[];
+  /** For a block of text after `|`, whose lines are those of the file: the line that it starts in. */
+  readonly textLine?: number;
+  /** Whether an anchor is defined here. An alias of it has none. */
+  readonly hasAnchor?: boolean;
 }
 
 export function nodeAt(root: Node | undefined, ...path: Path): Node | undefined {

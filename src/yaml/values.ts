@@ -1,12 +1,12 @@
 // Any YAML text as plain values: Helm values, a set's templatePatch, or rendered manifests.
 import { checkSize } from './files';
 import { lexemes } from './lexemes';
-import { Node, plainValue } from './node';
+import { lineAt, Node, nodeAt, plainValue } from './node';
 import { Parser } from './parse';
 import { attempt, InvalidYaml, ReadError } from './read-error';
 import { Chunk, split } from './split';
 import { Finding } from '../findings/finding';
-import { Tree, Value } from '../values/value';
+import { Path, Tree, Value } from '../values/value';
 
 /** Helm and kubectl end a line at these too, and our parser does not. */
 const UNICODE_LINE_BREAK = /[\u2028\u2029]/;
@@ -49,6 +49,25 @@ export function parseYaml(text: string, name = 'yaml'): ParsedYaml {
     !UNICODE_LINE_BREAK.test(text) &&
     !ANCHOR_WITH_PUNCTUATION.test(text);
   return { documents, error: error.toFinding(name), errorLine: error.line, invalid };
+}
+
+/** The line of a field in the last document that has its first key. Nothing, if none has. */
+export function lineInText(text: string, path: Path): number | undefined {
+  const parser = new Parser({ strict: false });
+  const roots = attempt(() => split(text).map((chunk) => parser.parse(chunk)));
+  const hasKey = (root: Node | ReadError): root is Node => !(root instanceof ReadError) && !!nodeAt(root, path[0]);
+  const root = roots instanceof ReadError ? undefined : roots.filter(hasKey).at(-1);
+  return root && lineAt(root, path);
+}
+
+/** Like `lineAt`, but the path may go on into a block of YAML text, such as `helm.values`. */
+export function lineThroughText(root: Node, path: Path): number {
+  for (let depth = 1; depth < path.length; depth++) {
+    const { value, textLine } = nodeAt(root, ...path.slice(0, depth)) ?? {};
+    const line = textLine && lineInText(value as string, path.slice(depth));
+    if (line) return textLine + line - 1;
+  }
+  return lineAt(root, path);
 }
 
 /**

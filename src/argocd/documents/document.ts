@@ -6,8 +6,9 @@ import { checkOwner, isExport, restoreEmptyLists, serverField } from './server-f
 import { Finding } from '../../findings/finding';
 import { isInSecretParameter } from '../../findings/secrets';
 import { Manifest, Path, put, Tree, Value } from '../../values/value';
-import { lineAt, Node, plainValue, textAt } from '../../yaml/node';
+import { Node, plainValue, textAt } from '../../yaml/node';
 import { INCLUDE_RULES } from '../../yaml/rules';
+import { lineThroughText } from '../../yaml/values';
 import { API_VERSION } from '../application';
 import { generatorType, isCombination } from '../application-set/generators';
 import { childType, specType, structType, Type } from '../field-table';
@@ -35,6 +36,8 @@ export interface LoadedObject {
   readonly findings: Finding[];
   /** Where a field stands, as `file:line`. */
   locate(path: Path): string;
+  /** As it was written. */
+  readonly node: Node;
 }
 
 export function toObject(file: string, kind: Kind, name: string, root: Node): LoadedObject {
@@ -102,12 +105,12 @@ export function toObject(file: string, kind: Kind, name: string, root: Node): Lo
   const content = visit(root, documentType(kind), []) as Tree;
   const asWritten = { ...content, apiVersion: API_VERSION, kind } as Manifest;
   const manifest = exported ? restoreEmptyLists(asWritten, root) : asWritten;
-  const locate = (path: Path): string => `${file}:${lineAt(root, path)}`;
+  const locate = (path: Path): string => `${file}:${lineThroughText(root, path)}`;
   const located = [...findings, ...checkPlaceholders(manifest)].map((finding) => ({
     ...finding,
     location: locate(finding.path),
   }));
-  return { kind, name, manifest, findings: located, locate };
+  return { kind, name, manifest, findings: located, locate, node: root };
 }
 
 /** The type of an object's `spec`, and of the part of its `metadata` that people write. */

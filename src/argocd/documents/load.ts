@@ -5,7 +5,7 @@ import { LoadedObject, toObject } from './document';
 import { Finding } from '../../findings/finding';
 import { Value } from '../../values/value';
 import { decode, findFiles, fromText, Input, readFile } from '../../yaml/files';
-import { plainValue } from '../../yaml/node';
+import { Node, plainValue } from '../../yaml/node';
 import { Parser } from '../../yaml/parse';
 import { attempt, ReadError } from '../../yaml/read-error';
 import { INCLUDE_RULES } from '../../yaml/rules';
@@ -29,6 +29,7 @@ export interface OtherDocument {
   /** As `file:line`. */
   readonly location: string;
   readonly value: Value;
+  readonly node: Node;
 }
 
 export interface Loaded {
@@ -55,9 +56,12 @@ export function loadPath(root: string, { recurse = true } = {}): Loaded {
   );
 }
 
-/** Loads text. `name` stands for it in locations. */
-export function loadText(text: string, name = 'yaml'): Loaded {
-  const loader = new Loader();
+/**
+ * Loads text. `name` stands for it in locations. With `byNamespace`, objects of one kind and name may stand in several
+ * namespaces, which constructs cannot.
+ */
+export function loadText(text: string, name = 'yaml', { byNamespace = false } = {}): Loaded {
+  const loader = new Loader(byNamespace);
   loader.read(name, () => fromText(text));
   return loader.finish(name, "pass the text of Argo CD's objects, or a file's name as path");
 }
@@ -76,6 +80,8 @@ class Loader {
   private readonly parser = new Parser({ strict: true });
   private hasOtherKinds = false;
   private readonly emptyFiles: string[] = [];
+
+  constructor(private readonly byNamespace = false) {}
 
   public read(file: string, open: () => Input): void {
     const error = attempt(() => this.readDocuments(file, open()));
@@ -118,7 +124,7 @@ class Loader {
           this.findings.push({ ...item.finding, location });
         } else {
           this.hasOtherKinds ||= item.kubernetes;
-          this.others.push({ label: item.label, location, value: plainValue(item.node) });
+          this.others.push({ label: item.label, location, value: plainValue(item.node), node: item.node });
           skipped.push(`${item.label} (line ${item.line})`);
         }
       }
@@ -130,8 +136,9 @@ class Loader {
 
   private addObject(file: string, { kind, name, node }: Extract<Classified, { type: 'object' }>): void {
     const object = toObject(file, kind, name, node);
+    const namespace = this.byNamespace ? object.manifest.metadata.namespace : '';
     // A construct's id has "--" for a "/".
-    const key = `${kind} ${name.replaceAll('/', '--')}`;
+    const key = `${kind} ${namespace} ${name.replaceAll('/', '--')}`;
     const first = this.objects.get(key);
     if (first) this.findings.push(duplicate(first, object));
     else this.objects.set(key, object);

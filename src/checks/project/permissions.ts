@@ -1,13 +1,13 @@
 // An application against its project. Each denial is a warning: a global project, or a scoped repository or cluster
 // that the stack does not show, may grant more.
 import { Mistake } from './dead-patterns';
-import { matchesField } from './resource-lists';
+import { kindRefusal } from './resource-lists';
 import { WindowCoverage } from './window-coverage';
 import { LOCAL_CLUSTER, sourcesOf } from '../../argocd/application';
 import { Denial, ProjectPermissions, ResolvedDestination, TextIfKnown, textAt } from '../../argocd/project-permissions';
 import { isEksArn, keyOf, normalServer } from '../../argocd/secret-values';
 import { Finding, Rule } from '../../findings/finding';
-import { identity, isTree, itemsOf, Manifest, Opaque, Path, Tree, Value, valueAt } from '../../values/value';
+import { identity, isTree, itemsOf, Manifest, Path, Tree, Value, valueAt } from '../../values/value';
 import { Catalog } from '../catalog';
 import { Subject, Suite } from '../rule';
 import { checkClusterNamespace, checkCredentials, USE_RULES } from '../secrets/uses';
@@ -72,6 +72,28 @@ function checkPermissions(subject: Subject): Finding[] {
   );
 }
 
+/** Why an application's project certainly refuses resources in a namespace of its cluster, if it does. */
+export function namespaceDenial(subject: Subject, namespace: string): Denial | undefined {
+  const { catalog } = subject;
+  const spec = subject.manifest.spec;
+  const project = catalog.derived(compileProjects).get(catalog.project(valueAt(spec, ['project']))!);
+  const destination = valueAt(spec, ['destination']);
+  if (!project || !isTree(destination)) return undefined;
+  const target = targetOf(destination, catalog.cluster(destination), project);
+  return destinationDenial(subject, project, destination, { ...target, namespace });
+}
+
+function destinationDenial(
+  subject: Subject,
+  { permissions }: Project,
+  destination: Tree,
+  target: ResolvedDestination,
+): Denial | undefined {
+  // Up to 2.12 Argo CD does not look up the name of a cluster that is given by its URL.
+  const nameless = destination.server && !hasVersion(subject, '2.13');
+  return permissions.destinationDenial(nameless ? { ...target, name: '' } : target, !hasVersion(subject, '2.14'));
+}
+
 function compileProjects(catalog: Catalog): Map<Manifest, Project> {
   const hasEksCluster = catalog.manifests.some((manifest) => isEksArn(keyOf(manifest, 'server')));
   return new Map(
@@ -115,12 +137,7 @@ function checkDestination(subject: Subject, project: Project): Finding[] {
   const target = targetOf(destination, secret, project);
   const place = { rule: PERMISSION_RULES.destination, path: ['spec', 'destination'], value: destination };
 
-  // Up to 2.12 Argo CD does not look up the name of a cluster that is given by its URL.
-  const nameless = destination.server && !hasVersion(subject, '2.13');
-  const denial = project.permissions.destinationDenial(
-    nameless ? { ...target, name: '' } : target,
-    !hasVersion(subject, '2.14'),
-  );
+  const denial = destinationDenial(subject, project, destination, target);
   if (denial !== undefined) {
     const fix = 'add an entry there for this cluster and namespace, or scope the cluster to the project';
     return [{ ...place, ...explain(denial, project, 'destinations', fix) }];
@@ -188,28 +205,14 @@ function checkCreateNamespace({ manifest: { spec } }: Subject, project: Project)
   const namespace = valueAt(spec, ['destination', 'namespace']);
   if (index < 0 || !namespace || !isTree(project.manifest.spec)) return [];
 
-  const { clusterResourceWhitelist: whitelist, clusterResourceBlacklist: blacklist } = project.manifest.spec;
-  const matchesOf = (entry: Value): (boolean | undefined)[] =>
-    isTree(entry)
-      ? [
-          matchesField(entry.group, ''),
-          matchesField(entry.kind, 'Namespace'),
-          matchesField(entry.name || '*', namespace),
-        ]
-      : [undefined];
-  const mayBeAllowed =
-    whitelist instanceof Opaque || itemsOf(whitelist).some((entry) => !matchesOf(entry).includes(false));
-  const denying = itemsOf(blacklist).findIndex((entry) => matchesOf(entry).every((matches) => matches));
-  if (mayBeAllowed && denying < 0) return [];
-  const { problem, fix } =
-    denying < 0
-      ? explain(
-          'unlisted',
-          project,
-          'clusterResourceWhitelist',
-          'add { group: "", kind: "Namespace" } there, or create the namespace another way',
-        )
-      : explain(denying, project, 'clusterResourceBlacklist', '');
+  const refusal = kindRefusal(project.manifest.spec, { group: '', kind: 'Namespace', name: namespace }, 'cluster');
+  if (!refusal) return [];
+  const { problem, fix } = explain(
+    refusal.denial,
+    project,
+    refusal.list,
+    'add { group: "", kind: "Namespace" } there, or create the namespace another way',
+  );
   return [
     {
       rule: PERMISSION_RULES.createNamespace,

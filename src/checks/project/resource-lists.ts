@@ -2,8 +2,9 @@
 import { Mistake } from './dead-patterns';
 import { BUILT_IN_KINDS, BuiltInKind, isBuiltInGroup } from '../../argocd/built-in-kinds';
 import { compileGlob } from '../../argocd/glob';
+import { Denial } from '../../argocd/project-permissions';
 import { Finding, Rule } from '../../findings/finding';
-import { isTree, itemsOf, Tree, Value, valueAt } from '../../values/value';
+import { isTree, itemsOf, Opaque, Tree, Value, valueAt } from '../../values/value';
 import { Subject } from '../rule';
 
 export const RESOURCE_RULE: Rule = {
@@ -27,6 +28,38 @@ export function checkResourceLists({ manifest: { spec } }: Subject): Finding[] {
       return mistake ? { rule: RESOURCE_RULE, path: ['spec', list, index], value: entry, ...mistake } : [];
     }),
   );
+}
+
+/** The list of a project that refuses a resource, and how. */
+export interface KindRefusal {
+  readonly list: string;
+  readonly denial: Denial;
+}
+
+/** Why a project certainly refuses a resource of this scope for its kind, if it does. */
+export function kindRefusal(
+  spec: Value | undefined,
+  { group, kind, name }: { group: string; kind: string; name: Value },
+  scope: 'cluster' | 'namespace',
+): KindRefusal | undefined {
+  const matchesOf = (entry: Value): (boolean | undefined)[] =>
+    isTree(entry)
+      ? [
+          matchesField(entry.group, group),
+          matchesField(entry.kind, kind),
+          scope === 'namespace' || matchesField(entry.name || '*', name),
+        ]
+      : [undefined];
+  const [whitelist, blacklist] = [`${scope}ResourceWhitelist`, `${scope}ResourceBlacklist`];
+  const denying = itemsOf(valueAt(spec, [blacklist])).findIndex((entry) => matchesOf(entry).every(Boolean));
+  if (denying >= 0) return { list: blacklist, denial: denying };
+  // Without a whitelist, every namespaced kind is allowed, and no other.
+  const allowed = valueAt(spec, [whitelist]) ?? (scope === 'namespace' ? [{ group: '*', kind: '*' }] : []);
+  const mayBeAllowed =
+    spec instanceof Opaque ||
+    allowed instanceof Opaque ||
+    itemsOf(allowed).some((entry) => !matchesOf(entry).includes(false));
+  return mayBeAllowed ? undefined : { list: whitelist, denial: 'unlisted' };
 }
 
 /**

@@ -1,7 +1,7 @@
 // What a judge of rendered applications is given, and what it gives back.
 import { Finding } from '../../findings/finding';
 import { Tree } from '../../values/value';
-import { Cluster } from '../cluster/cluster';
+import { LiveArgoCd } from '../live/argo-cd';
 import { PreparedApplication } from '../render/application';
 import { Checkout } from '../render/files';
 import { Entry } from '../render/inventory';
@@ -13,19 +13,12 @@ export interface RenderedApplication {
   /** Its fetched sources, which can be rendered again. */
   readonly prepared: PreparedApplication;
   readonly context: Context;
-  /** As Argo CD would apply them, secrets included. */
+  /** As `prepared.render()` gave them, secrets included. */
   readonly resources: Tree[];
   /** In a diff, its resources before the change, if it had any. */
   readonly resourcesBefore?: Tree[];
-}
-
-/** What has been read from the cluster that an Argo CD runs in. */
-export interface LiveArgoCd {
-  readonly cluster: Cluster;
-  /** Its projects, and its cluster Secrets without their credentials. */
-  readonly objects: Tree[];
-  /** The `data` of `argocd-cm`. It is left out if that may not be read. */
-  readonly settings?: Tree;
+  /** In a diff, its fetched sources before the change, if they rendered. */
+  readonly preparedBefore?: PreparedApplication;
 }
 
 /** All that is known beside the application that is judged. One run gives the same object to each call. */

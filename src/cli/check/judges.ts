@@ -1,6 +1,12 @@
 // The one list of judges. `check`, `diff` and `validate` all run it.
 import { Judge } from './judge';
+import { judgeOwners } from './owners';
+import { judgePermissions } from './permissions';
+import { RENDERED_RULES } from '../../checks/rendered';
 import { Rule } from '../../findings/finding';
 
 /** A judge is not run for an application that skips all of its rules. They are in checks/rendered.ts. */
-export const JUDGES: { readonly rules: Rule[]; readonly judge: Judge }[] = [];
+export const JUDGES: { readonly rules: Rule[]; readonly judge: Judge }[] = [
+  { rules: [RENDERED_RULES.notPermitted], judge: judgePermissions },
+  { rules: [RENDERED_RULES.twoOwners], judge: judgeOwners },
+];

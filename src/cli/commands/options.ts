@@ -15,12 +15,12 @@ const FORMATS = ['text', 'markdown', 'json'] as const;
 export type Format = (typeof FORMATS)[number];
 
 /** Commander names each field after its option. */
-export interface PreviewOptions {
+export interface PreviewOptions<F = Format> {
   readonly app?: string[];
   readonly values?: string[];
   readonly repo?: LocalFolders;
   readonly branch?: string;
-  readonly format: Format;
+  readonly format: F;
   readonly kubeVersion?: string;
   readonly apiVersions?: string[];
   readonly kustomizeOptions?: string[];
@@ -50,13 +50,13 @@ export function addLiveOptions(command: Command, description: string): Command {
   return command;
 }
 
-export function addPreviewOptions(command: Command): Command {
+export function addPreviewOptions(command: Command, moreFormats: string[] = []): Command {
   return command
     .option('--app <NAME>', 'only this application, or those of this set; can be repeated', addName)
     .option('--values <FILE>', 'a values file for a PATH that is a chart; can be repeated', addName)
     .option('--repo <URL=DIR>', 'read a repository from a local folder; can be repeated', addFolder)
     .option('--branch <NAME>', "the branch that a clone's working files stand for (default: the default branch)")
-    .addOption(new Option('--format <FORMAT>').choices(FORMATS).default('text'))
+    .addOption(new Option('--format <FORMAT>').choices([...FORMATS, ...moreFormats]).default('text'))
     .option('--kube-version <VERSION>', "the cluster's version, for Helm's .Capabilities")
     .option(
       '--api-versions <LIST>',
@@ -82,7 +82,7 @@ export function addPreviewOptions(command: Command): Command {
     );
 }
 
-export function settingsOf(options: PreviewOptions, inputs: Input[]): Settings {
+export function settingsOf(options: PreviewOptions<string>, inputs: Input[]): Settings {
   const { timeout, kustomizeOptions, offline, branch, kubeVersion, apiVersions } = options;
   const argoNamespace = options.argocdNamespace ?? findArgoNamespace(inputs.flatMap(({ objects }) => objects));
   return { timeout, kustomizeOptions, argoNamespace, offline, branch, kubeVersion, apiVersions };

@@ -1,6 +1,5 @@
 // Whether two things are in one cluster. No kubeconfig is read, so a cluster that is named in two ways stays in doubt.
 import { isDeepStrictEqual } from 'node:util';
-import { Side } from './sides';
 import { LOCAL_CLUSTER } from '../../argocd/application';
 import { isUnknown } from '../../values/unknown';
 import { Tree } from '../../values/value';
@@ -45,8 +44,7 @@ export class Destinations {
   /** The servers that the cluster Secrets give to a name. Several Argo CDs may each have their own. */
   private readonly servers = new Map<string, Set<string>>();
 
-  constructor({ objects }: Side) {
-    const all = [...objects.values()];
+  constructor(all: Entry[]) {
     const declared = all
       .map(({ manifest }) => manifest)
       .filter((manifest) => textAt(manifest, 'metadata', 'labels', SECRET_TYPE_LABEL) === 'cluster');

@@ -2,7 +2,7 @@
 import { notices, warnings } from './alerts';
 import { ObjectChange, Report } from './report';
 import { countLines, objectTitle, problemTitle, Section, sectionsOf } from './wording';
-import { codeBlock, fold, inlineCode } from '../io/markdown';
+import { codeBlock, fitLines, fold, inlineCode } from '../io/markdown';
 
 const MAX_LENGTH = 65_000;
 /** For each list of the summary. Its counts are always complete. */
@@ -44,12 +44,7 @@ export function toComment(report: Report): string {
 }
 
 function fitList(items: string[], prefix: string): string {
-  let length = 0;
-  const kept = items.filter((item) => (length += item.length + 1) <= MAX_LIST);
-  return [
-    ...kept,
-    ...(kept.length < items.length ? [`${prefix}And ${items.length - kept.length} more. ${CUT}`] : []),
-  ].join('\n');
+  return fitLines(items, MAX_LIST, (count) => `${prefix}And ${count} more. ${CUT}`);
 }
 
 /**

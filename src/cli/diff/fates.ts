@@ -48,7 +48,7 @@ export class Fates {
     private readonly after: Side,
   ) {
     this.terraform = new TerraformActions(before, after);
-    this.destinations = [new Destinations(before), new Destinations(after)];
+    this.destinations = [before, after].map(({ objects }) => new Destinations([...objects.values()]));
     const namespaces: [Tree, RenderedObject][] = [];
     for (const object of before.objects.values()) {
       this.byIdentity.set(identityOf(object, object), object);

@@ -1,13 +1,17 @@
 // The objects that a PATH or a plan declares.
 import { sourcesOf } from '../../argocd/application';
+import { Finding } from '../../findings/finding';
 import { Sensitivity } from '../../findings/secrets';
 import { undoWorkarounds } from '../../terraform/workarounds';
+import { OtherChecks, RecordedChecks } from '../../values/manifests-file';
 import { withValue } from '../../values/pointer';
 import { isUnknown } from '../../values/unknown';
 import { isTree, Path, Tree, Value, valueAt } from '../../values/value';
+import { Node } from '../../yaml/node';
 import type { ArgoCdFacts } from '../render/argo-settings';
 import { textAt, treeAt } from '../render/data';
 import { Problem } from '../render/errors';
+import { InputPath } from '../render/files';
 
 export const SECRET_TYPE_LABEL = 'argocd.argoproj.io/secret-type';
 
@@ -39,6 +43,17 @@ export interface ResourceRef {
   readonly missing?: boolean;
 }
 
+/** An object as it stands in a YAML file. */
+export interface Document {
+  /** As the user would name it: from the working directory, or absolute. */
+  readonly file: string;
+  /** With the mistakes that `asAuthored` would drop. */
+  readonly manifest: Tree;
+  /** What reading it has found. */
+  readonly findings: Finding[];
+  readonly node: Node;
+}
+
 export interface Declared extends Sensitivity {
   readonly manifest: Tree;
   /** Its file, or its stack and provider. It tells objects of one name apart, which belong to different Argo CDs. */
@@ -49,6 +64,11 @@ export interface Declared extends Sensitivity {
   /** What is known of the Argo CD that holds it. */
   readonly argoCd?: ArgoCdFacts;
   readonly problem?: Problem;
+  readonly document?: Document;
+  /** What the chart or the kustomization reads that has given it. */
+  readonly builtFrom?: InputPath[];
+  /** Only synth records them. */
+  readonly checks?: RecordedChecks;
 }
 
 /** What a stack's configuration says about addresses that it no longer has. */
@@ -58,6 +78,8 @@ export interface Stack {
   readonly forgotten: ReadonlySet<string>;
   /** The new address of each one that has moved. */
   readonly moved: ReadonlyMap<string, string>;
+  /** What synth has found in constructs that have no resource of their own. */
+  readonly otherChecks?: OtherChecks[];
 }
 
 /** A part of a PATH that may hold objects, but cannot be read. */
@@ -68,6 +90,8 @@ export interface Unread {
   /** Its text, or a hash of its files. It tells whether a change has touched it, and is never printed. */
   readonly content?: string;
   readonly problem: Problem;
+  /** For a file: its name as in a `Document`, and what is wrong with it. */
+  readonly details?: { readonly file: string; readonly findings: Finding[] };
 }
 
 export interface Input {

@@ -27,10 +27,11 @@ export class InputLoader {
   /** `file` is its name in messages, and `origin` its name within the PATH. */
   public loadFile(text: string, file: string, origin: string): Input {
     const known = this.files.get(text);
-    if (known) return { ...known, objects: known.objects.map((object) => ({ ...object, origin })) };
+    const inThisFile = (object: Declared): Declared => ({ ...object, origin, document: { ...object.document!, file } });
+    if (known) return { ...known, objects: known.objects.map(inThisFile) };
 
-    const loaded = loadText(text, file);
-    const objects = objectsOf(loaded, origin);
+    const loaded = loadText(text, file, { byNamespace: true });
+    const objects = objectsOf(loaded, file, origin);
     const fatal = loaded.findings.filter(isFatal);
     const input = { objects, stacks: [], notes: [] };
     if (fatal.length === 0) {
@@ -43,22 +44,25 @@ export class InputLoader {
     );
     const status = declaresArgoObject(text) && !isForAnotherTool ? 'failed' : 'not-rendered';
     const reason = fatal.map(describeFinding).join('\n');
-    return { ...input, unread: [{ kind: 'File', origin, content: text, problem: { status, reason } }] };
+    const details = { file, findings: fatal };
+    return { ...input, unread: [{ kind: 'File', origin, content: text, problem: { status, reason }, details }] };
   }
 }
 
-function objectsOf(loaded: Loaded, origin: string): Declared[] {
-  const objects = loaded.objects.map(({ manifest, findings, locate }): Declared => {
+function objectsOf(loaded: Loaded, file: string, origin: string): Declared[] {
+  const objects = loaded.objects.map(({ manifest, findings, locate, node }): Declared => {
     const reason = findings
       .filter(isFatal)
       .map((finding) => describeFinding({ location: locate(finding.path), ...finding }))
       .join('\n');
-    return { manifest: asAuthored(manifest), origin, problem: reason ? { status: 'failed', reason } : undefined };
+    const problem = reason ? ({ status: 'failed', reason } as const) : undefined;
+    return { manifest: asAuthored(manifest), origin, problem, document: { file, manifest, findings, node } };
   });
-  const secrets = loaded.others
-    .map(({ value }) => value)
-    .filter(isArgoObject)
-    .map((secret) => ({ manifest: asAuthored(secret), origin }));
+  const secrets = loaded.others.flatMap(({ value: manifest, node }): Declared[] =>
+    isArgoObject(manifest)
+      ? [{ manifest: asAuthored(manifest), origin, document: { file, manifest, findings: [], node } }]
+      : [],
+  );
   return [...objects, ...secrets];
 }
 

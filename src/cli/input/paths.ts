@@ -152,7 +152,10 @@ async function build(parent: Folder, folder: string, valueFiles: string[], sessi
     const application = await prepareApplication(manifest, context);
     content = new Fingerprints().of(application);
     const resources = await application.render();
-    const objects = resources.filter(isArgoObject).map((object) => ({ manifest: asAuthored(object), origin }));
+    const builtFrom = application.builds.flatMap(({ inputs }) => inputs);
+    const objects = resources
+      .filter(isArgoObject)
+      .map((object) => ({ manifest: asAuthored(object), origin, builtFrom }));
     return { ...NOTHING, objects, repositories: [...context.repositories.asked] };
   } catch (error) {
     // If the PATH itself fails, nothing at all is known, whether or not the change has touched it.

@@ -46,12 +46,13 @@ export function loadStack(folder: string): Input {
 
   const objects = (recorded?.objects ?? [])
     .filter(({ overridden }) => !overridden)
-    .map(({ manifest, address, providerAlias, argoCdVersion, sensitive }): Declared => ({
+    .map(({ manifest, address, providerAlias, argoCdVersion, sensitive, checks }): Declared => ({
       manifest: asAuthored(manifest),
       origin: originOf(stack, providerAlias),
       resource: resourceAt(address, providerAlias),
       argoCdVersion,
       sensitive,
+      checks,
     }));
   for (const { address, providerAlias, read } of configuration.resources) {
     const own = ours.get(address);
@@ -63,6 +64,7 @@ export function loadStack(folder: string): Input {
       resource: resourceAt(address, providerAlias ?? own?.providerAlias),
       argoCdVersion: own?.argoCdVersion,
       sensitive: found.sensitive || own?.sensitive,
+      checks: own?.checks,
     });
   }
 
@@ -71,7 +73,7 @@ export function loadStack(folder: string): Input {
   const notes = configuration.hasModules
     ? [`${file}: objects inside Terraform modules are read only by "diff --plan"`]
     : [];
-  return { objects, stacks: [{ name: stack, forgotten, moved }], notes };
+  return { objects, stacks: [{ name: stack, forgotten, moved, otherChecks: recorded?.otherChecks }], notes };
 }
 
 /** The stack's Terraform as data. Nothing, if it is HCL. */

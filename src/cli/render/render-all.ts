@@ -1,6 +1,6 @@
 // Renders the applications of one PATH, and those that they give in turn.
 import pMap from 'p-map';
-import { prepareApplication } from './application';
+import { PreparedApplication, prepareApplication } from './application';
 import { Problem, problemOf } from './errors';
 import { Fingerprints } from './fingerprints';
 import { valuesInValuesFiles } from './given-values';
@@ -28,64 +28,62 @@ export interface RenderOptions {
   readonly showSecrets: boolean;
 }
 
-/** What is known of an object once it has been rendered. */
-type Rendering = Pick<Traceable, 'resources' | 'fileValues'>;
+/** What has become of an object that was wanted, or that was rendered in the search for one. */
+export interface Rendering extends Pick<Traceable, 'resources' | 'fileValues'> {
+  readonly prepared?: PreparedApplication;
+  readonly problem?: Problem;
+}
 
 /** A result for each application, and for each set that cannot be expanded. */
-export async function renderAll(inventory: Inventory, { jobs, apps, showSecrets }: RenderOptions): Promise<Rendered[]> {
+export async function renderAll(inventory: Inventory, options: RenderOptions): Promise<Rendered[]> {
+  const renderings = await renderEntries(inventory, options);
+  // This comes last, since a value may reach a Secret only in an application further down.
+  const entries = [...inventory.entries.values()];
+  const tracer = new SecretTracer(entries.map((entry) => ({ ...entry, ...renderings.get(entry) })));
+  const clusterScoped = clusterScopedKinds([...renderings.values()].flatMap(({ resources = [] }) => resources));
+  return [...renderings]
+    .filter(([entry, { problem, resources }]) => isChosen(entry, options.apps) && (problem || resources))
+    .map(([entry, { problem, resources = [] }]) => {
+      const secrets = tracer.secretsOf(entry.key);
+      const scoped = resources.map((one) => withScope(one, clusterScoped));
+      return {
+        kind: entry.kind,
+        name: entry.label,
+        identity: identityOf(entry),
+        parent: entry.parent?.label,
+        status: problem?.status ?? 'rendered',
+        reason: problem && secrets.inMessage(problem.reason),
+        resources: options.showSecrets ? scoped : scoped.map((one) => concealResource(one, secrets)),
+      };
+    });
+}
+
+/** Renders the applications and expands the sets, and adds what they give to the inventory. No secret is hidden yet. */
+export async function renderEntries(
+  inventory: Inventory,
+  { jobs, apps }: Omit<RenderOptions, 'showSecrets'>,
+): Promise<Map<Entry, Rendering>> {
   const { entries } = inventory;
   const fingerprints = new Fingerprints();
   const progress = new Progress();
-  const visited = new Set<Entry>();
-  const results = new Map<Entry, Rendered>();
   const renderings = new Map<Entry, Rendering>();
 
-  /** Nothing, for an application that was only searched for a wanted one. */
-  async function resourcesOf(entry: Entry, isWanted: boolean): Promise<Tree[] | undefined> {
-    if (entry.kind === 'ApplicationSet') return inventory.expand(entry);
-    const application = await prepareApplication(entry.manifest, inventory.contextOf(entry));
-    if (!isWanted && !fingerprints.mayHoldApplications(application)) return undefined;
-    const resources = await renderSafely(application);
-    renderings.set(entry, { resources, fileValues: valuesInValuesFiles(application) });
-    return resources;
-  }
-
-  /** This comes last, since a value may reach a Secret only in an application further down. */
-  function withoutSecrets(): Rendered[] {
-    const tracer = new SecretTracer([...entries.values()].map((entry) => ({ ...entry, ...renderings.get(entry) })));
-    const clusterScoped = clusterScopedKinds([...renderings.values()].flatMap(({ resources = [] }) => resources));
-    return [...results].map(([{ key }, result]) => {
-      const secrets = tracer.secretsOf(key);
-      const resources = result.resources.map((one) => withScope(one, clusterScoped));
-      return {
-        ...result,
-        reason: result.reason && secrets.inMessage(result.reason),
-        resources: showSecrets ? resources : resources.map((one) => concealResource(one, secrets)),
-      };
-    });
-  }
-
-  async function visit(entry: Entry): Promise<{ result?: Rendered; children: Tree[] }> {
-    const isWanted = isChosen(entry, apps);
-    const names = { kind: entry.kind, name: entry.label, identity: identityOf(entry), parent: entry.parent?.label };
-    const failure = ({ status, reason }: Problem): { result?: Rendered; children: Tree[] } => ({
-      result: isWanted ? { ...names, status, reason, resources: [] } : undefined,
-      children: [],
-    });
+  async function visit(entry: Entry): Promise<Rendering & { generated?: Tree[] }> {
     try {
-      if (entry.problem) return failure(entry.problem);
-      const children = (await resourcesOf(entry, isWanted)) ?? [];
-      if (!isWanted || entry.kind === 'ApplicationSet') return { children };
-      return { result: { ...names, status: 'rendered', resources: children }, children };
+      if (entry.problem) return { problem: entry.problem };
+      if (entry.kind === 'ApplicationSet') return { generated: await inventory.expand(entry) };
+      const prepared = await prepareApplication(entry.manifest, inventory.contextOf(entry));
+      if (!isChosen(entry, apps) && !fingerprints.mayHoldApplications(prepared)) return {};
+      return { prepared, resources: await renderSafely(prepared), fileValues: valuesInValuesFiles(prepared) };
     } catch (error) {
-      return failure(problemOf(error));
+      return { problem: problemOf(error) };
     } finally {
-      progress.step(names.name, entries.size);
+      progress.step(entry.label, entries.size);
     }
   }
 
   for (;;) {
-    const waiting = [...entries.values()].filter((entry) => hasResources(entry) && !visited.has(entry));
+    const waiting = [...entries.values()].filter((entry) => hasResources(entry) && !renderings.has(entry));
     const missing = apps.filter((name) => !inventory.has(name));
     const wanted = waiting.filter((entry) => isChosen(entry, apps));
     const sets = waiting.filter(({ kind }) => kind === 'ApplicationSet');
@@ -96,12 +94,11 @@ export async function renderAll(inventory: Inventory, { jobs, apps, showSecrets 
       if (missing.length) {
         throw new Error(`there is no application ${JSON.stringify(missing[0])}, or what gives it cannot be rendered`);
       }
-      return withoutSecrets();
+      return renderings;
     }
-    (await pMap(round, visit, { concurrency: jobs })).forEach(({ result, children }, index) => {
-      visited.add(round[index]);
-      inventory.addChildren(round[index], children);
-      if (result) results.set(round[index], result);
+    (await pMap(round, visit, { concurrency: jobs })).forEach(({ generated, ...rendering }, index) => {
+      renderings.set(round[index], rendering);
+      inventory.addChildren(round[index], generated ?? rendering.resources ?? []);
     });
   }
 }

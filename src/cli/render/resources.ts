@@ -14,6 +14,10 @@ const BUILT_IN_CLUSTER_KINDS = new Set([
   'policy/PodSecurityPolicy',
 ]);
 
+export function isClusterScopedBuiltIn(group: string, kind: string): boolean {
+  return BUILT_IN_CLUSTER_KINDS.has(`${group}/${kind}`);
+}
+
 export interface ResourceId {
   readonly group: string;
   readonly kind: string;

@@ -15,6 +15,8 @@ export interface LocalFolder {
   readonly folder: string;
   /** Whether to read a Git clone's commits alone, and never its working files. */
   readonly committed: boolean;
+  /** Whether a revision that its working files do not stand for is fetched, and not read from its history. */
+  readonly fetchesOthers?: boolean;
 }
 
 /** Folders by the `folderKey` of their URL. */
@@ -48,13 +50,13 @@ export class Repositories {
   /** The files of a Git revision. */
   public async revision(wanted: GitRevision): Promise<Checkout> {
     this.asked.add(folderKey(wanted.url));
-    const { folder, committed } = this.local.get(folderKey(wanted.url)) ?? {};
+    const { folder, committed, fetchesOthers } = this.local.get(folderKey(wanted.url)) ?? {};
     if (folder && !isClone(folder)) return new Checkout(folder);
     if (folder && !committed && !isBare(folder)) {
       const { checkout, branches } = await this.workingFiles.get([folder], () => this.openClone(folder));
       if (branches.includes(wanted.revision.replace(/^refs\/heads\//, ''))) return checkout;
     }
-    return this.git.checkout(wanted, folder);
+    return this.git.checkout(wanted, fetchesOthers ? undefined : folder);
   }
 
   /** The files of a chart, or of an OCI artifact. */

@@ -1,0 +1,95 @@
+// All that `check` finds in one PATH.
+import pMap from 'p-map';
+import { Checker, CheckerOptions, fromRecord } from './checker';
+import { RenderedApplication } from './judge';
+import { parseLocation } from './places';
+import { CheckReport, named, ReportedFinding, toCheckReport, Unchecked } from './report';
+import { fieldOf, messageOf } from '../../findings/message';
+import { Unread } from '../input/declared';
+import { Progress } from '../io/terminal';
+import { Problem, problemOf } from '../render/errors';
+import { Entry, Inventory, isChosen } from '../render/inventory';
+import { renderEntries, Rendering } from '../render/render-all';
+
+export interface PathOptions extends Pick<CheckerOptions, 'skip' | 'assumptions' | 'liveOf'> {
+  readonly apps: string[];
+  readonly jobs: number;
+  readonly render: boolean;
+}
+
+export async function checkPath(
+  inventory: Inventory,
+  { apps, jobs, render, ...options }: PathOptions,
+): Promise<{ report: CheckReport; notes: string[] }> {
+  const { stacks, unread = [] } = inventory.input;
+  const renderings = render ? await renderEntries(inventory, { apps, jobs }) : new Map<Entry, Rendering>();
+  const missing = apps.find((name) => !inventory.has(name));
+  if (missing) throw new Error(`there is no application ${JSON.stringify(missing)}`);
+  const applications = [...renderings].flatMap(([entry, { prepared, resources }]): RenderedApplication[] =>
+    prepared && resources ? [{ entry, prepared, resources, context: inventory.contextOf(entry) }] : [],
+  );
+  const checker = new Checker({ ...options, entries: [...inventory.entries.values()], applications, stacks });
+
+  const chosen = checker.entries.filter((entry) => isChosen(entry, apps));
+  const byRules = new Map(chosen.map((entry) => [entry, checker.ofRules(entry)]));
+  const problems = new Map(chosen.map((entry) => [entry, entry.problem ?? renderings.get(entry)?.problem]));
+  const judged = applications.filter(({ entry }) => isChosen(entry, apps));
+  const progress = new Progress();
+  const judge = (application: RenderedApplication): Promise<ReportedFinding[]> =>
+    checker
+      .ofJudges(application)
+      .catch((error) => {
+        problems.set(application.entry, problemOf(error));
+        return [];
+      })
+      .finally(() => progress.step(application.entry.label, judged.length));
+  const byJudges = await pMap(judged, judge, { concurrency: jobs });
+  progress.end();
+
+  const unchecked = [...problems].flatMap(([entry, problem]) =>
+    problem ? [uncheckedOf(entry, problem, byRules.get(entry)!, checker)] : [],
+  );
+  const others = checker.policy.otherChecks
+    .filter(({ name }) => apps.length === 0 || apps.includes(name))
+    .flatMap(({ kind, name, namespace, stack, findings = [] }) =>
+      findings
+        .filter(({ ruleId }) => !options.skip?.includes(ruleId))
+        .map((finding) => fromRecord(finding, { kind, name, namespace, stack, label: name })),
+    );
+  const findings = [...unread.flatMap(findingsInFile), ...[...byRules.values()].flat(), ...others, ...byJudges.flat()];
+  const counts = { objects: chosen.length, rendered: judged.length };
+  return {
+    report: toCheckReport(counts, findings, [...unread.flatMap(uncheckedPart), ...unchecked]),
+    notes: [...checker.notes],
+  };
+}
+
+/** An object with an error is expected not to render, so that is no further trouble. */
+function uncheckedOf(entry: Entry, { status, reason }: Problem, findings: ReportedFinding[], checker: Checker): Unchecked {
+  const hasError = findings.some(({ level }) => level === 'error');
+  return {
+    ...named(entry),
+    status: hasError ? 'not-rendered' : status,
+    reason: hasError && entry.problem ? 'it has an error' : checker.conceal(entry, reason),
+    ...checker.placeOf(entry),
+  };
+}
+
+function findingsInFile({ kind, origin: name, problem, details }: Unread): ReportedFinding[] {
+  if (!details || problem.status !== 'failed') return [];
+  return details.findings.map((finding) => ({
+    ruleId: finding.rule.id,
+    level: finding.rule.level,
+    kind,
+    name,
+    label: name,
+    field: fieldOf(finding),
+    message: messageOf(finding),
+    ...parseLocation(finding.location),
+  }));
+}
+
+/** A template is no mistake, and a chart or a kustomization that fails has no finding. */
+function uncheckedPart({ kind, origin: name, problem, details }: Unread): Unchecked[] {
+  return details && problem.status === 'failed' ? [] : [{ kind, name, label: name, ...problem, file: details?.file }];
+}

@@ -1,0 +1,92 @@
+// Resources with two owners. Each sync or deploy undoes the other's, and either owner can delete the resource.
+import { Installations, nameOf } from './installations';
+import { Judge, Judgement, Surroundings } from './judge';
+import { scopeOf } from './scopes';
+import { isApplied, isDefinition, isHook } from '../../argocd/deletion';
+import { RENDERED_RULES } from '../../checks/rendered';
+import { Tree } from '../../values/value';
+import { someOf } from '../diff/wording';
+import { textAt } from '../render/data';
+import { Entry } from '../render/inventory';
+import { idOf, labelOf, ResourceId } from '../render/resources';
+
+/** By the key of a resource in its cluster. */
+interface Owners {
+  readonly applications: Map<string, Entry[]>;
+  /** The object that Terraform manages. */
+  readonly managed: Map<string, Entry>;
+}
+
+const indexes = new WeakMap<Surroundings, Owners>();
+
+export const judgeOwners: Judge = async ({ entry, resources }, surroundings) => {
+  if (!indexes.has(surroundings)) indexes.set(surroundings, findOwners(surroundings));
+  const { applications, managed } = indexes.get(surroundings)!;
+  const [byApplications, byStack] = [new Map<string, string[]>(), new Map<string, string[]>()];
+  for (const [key, id] of ownedBy(entry, resources, surroundings)) {
+    // A file and a parent may both declare the application itself.
+    const others = applications.get(key)!.filter((other) => !isSameApplication(other, entry, surroundings));
+    if (others.length > 0) append(byApplications, describe(others), labelOf(id));
+    if (managed.has(key)) append(byStack, managed.get(key)!.resource!.stack, labelOf(id));
+  }
+  const finding = (labels: string[], problem: string, fix: string): Judgement => ({
+    rule: RENDERED_RULES.twoOwners,
+    path: ['metadata', 'name'],
+    problem: `is ${JSON.stringify(entry.name)}, which deploys ${someOf(labels)}, and ${problem}`,
+    fix,
+  });
+  return [
+    ...[...byApplications].map(([others, labels]) => finding(labels, others, 'keep each resource in one application')),
+    ...[...byStack].map(([stack, labels]) =>
+      finding(
+        labels,
+        `so does the stack ${JSON.stringify(stack)}`,
+        "keep one owner; before you delete the file, sync it with the annotation argocd.argoproj.io/sync-options: Prune=false, or a prune deletes the object",
+      ),
+    ),
+  ];
+};
+
+function findOwners(surroundings: Surroundings): Owners {
+  const installations = Installations.of(surroundings);
+  const applications = new Map<string, Entry[]>();
+  for (const { entry, resources } of surroundings.applications) {
+    for (const key of ownedBy(entry, resources, surroundings).keys()) append(applications, key, entry);
+  }
+  const managed = surroundings.entries
+    .filter(({ resource }) => resource)
+    .map((entry) => {
+      const id = { ...idOf(entry.manifest), namespace: entry.namespace };
+      return [keyIn(installations.homeOf(entry), id), entry] as const;
+    });
+  return { applications, managed: new Map(managed) };
+}
+
+/** Argo CD marks neither a hook nor a CRD as an application's. */
+function ownedBy(application: Entry, resources: Tree[], surroundings: Surroundings): Map<string, ResourceId> {
+  const cluster = Installations.of(surroundings).destinationOf(application);
+  const ids = resources
+    .filter((one) => isApplied(one) && !isHook(one) && !isDefinition(one) && textAt(one, 'metadata', 'name'))
+    .map((one) => (scopeOf(one, application, surroundings) === 'cluster' ? { ...idOf(one), namespace: '' } : idOf(one)));
+  return new Map(ids.map((id) => [keyIn(cluster, id), id]));
+}
+
+function keyIn(cluster: string, { group, kind, namespace, name }: ResourceId): string {
+  return JSON.stringify([cluster, group, kind, namespace, name]);
+}
+
+function isSameApplication(first: Entry, second: Entry, surroundings: Surroundings): boolean {
+  if (first.name !== second.name) return false;
+  const installations = Installations.of(surroundings);
+  return nameOf(first) === nameOf(second) && installations.homeOf(first) === installations.homeOf(second);
+}
+
+function describe(others: Entry[]): string {
+  const names = [...new Set(others.map(({ label }) => JSON.stringify(label)))];
+  return `${names.length === 1 ? 'so does the application' : 'so do the applications'} ${someOf(names)}`;
+}
+
+function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
+  if (!lists.has(key)) lists.set(key, []);
+  lists.get(key)!.push(item);
+}

@@ -1,0 +1,62 @@
+// The result of a check. `--format json` prints it, and docs/check.md describes it. No part of it has a secret.
+import { Place } from './places';
+import { RecordedFinding } from '../../values/manifests-file';
+import { Problem } from '../render/errors';
+import { Entry } from '../render/inventory';
+import { identityOf } from '../render/names';
+
+/** An object, a file or a construct. */
+export interface Named {
+  readonly kind: string;
+  readonly name: string;
+  readonly namespace?: string;
+  readonly stack?: string;
+  /** The name, with what tells it from another object of that name. */
+  readonly label: string;
+  /** The set or the application that gives it, with its kind. */
+  readonly parent?: string;
+}
+
+export interface ReportedFinding extends Omit<RecordedFinding, 'location'>, Named, Place {}
+
+/** Something that could not be read or rendered. */
+export interface Unchecked extends Problem, Named, Place {}
+
+export interface CheckReport {
+  readonly summary: {
+    readonly objects: number;
+    readonly rendered: number;
+    readonly errors: number;
+    readonly warnings: number;
+    readonly notRendered: number;
+    readonly failed: number;
+  };
+  readonly findings: ReportedFinding[];
+  readonly unchecked: Unchecked[];
+}
+
+export function named(entry: Entry): Named {
+  const { kind, label, parent } = entry;
+  return { kind, ...identityOf(entry), label, parent: parent && `${parent.kind} ${parent.label}` };
+}
+
+export function toCheckReport(
+  counts: { objects: number; rendered: number },
+  findings: ReportedFinding[],
+  unchecked: Unchecked[],
+): CheckReport {
+  const errors = findings.filter(({ level }) => level === 'error').length;
+  const failed = unchecked.filter(({ status }) => status === 'failed').length;
+  return {
+    summary: { ...counts, errors, warnings: findings.length - errors, notRendered: unchecked.length - failed, failed },
+    findings: byPlace(findings),
+    unchecked,
+  };
+}
+
+/** Those without a file keep their order, after the others. */
+export function byPlace(findings: ReportedFinding[]): ReportedFinding[] {
+  return [...findings].sort(
+    (a, b) => Number(!a.file) - Number(!b.file) || (a.file ?? '').localeCompare(b.file ?? '', 'en') || (a.line ?? 0) - (b.line ?? 0),
+  );
+}

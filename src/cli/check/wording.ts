@@ -1,0 +1,52 @@
+// What the formats of findings have in common.
+import { Place } from './places';
+import { CheckReport, Named, ReportedFinding, Unchecked } from './report';
+import { Quote, someOf } from '../diff/wording';
+
+/** A finding, with each application of its set that has the very same one. */
+export interface FindingGroup extends ReportedFinding {
+  readonly labels: string[];
+}
+
+export function groupFindings(findings: ReportedFinding[]): FindingGroup[] {
+  const groups = new Map<string, FindingGroup>();
+  for (const finding of findings) {
+    const { kind, label, parent, ruleId, level, message, file, line } = finding;
+    const owner = parent?.startsWith('ApplicationSet ') ? parent : label;
+    const key = JSON.stringify([kind, owner, ruleId, level, message, file, line]);
+    if (!groups.has(key)) groups.set(key, { ...finding, labels: [] });
+    groups.get(key)!.labels.push(label);
+  }
+  return [...groups.values()];
+}
+
+/** Such as `Application web, from ApplicationSet services`. */
+export function subjectOf({ kind, label, parent, labels = [label] }: Named & { labels?: string[] }, quote: Quote): string {
+  const names = [...new Set(labels)].map((one) => quote(one));
+  return `${kind}${names.length > 1 ? 's' : ''} ${someOf(names)}${parent ? `, from ${quote(parent)}` : ''}`;
+}
+
+export function placeOf({ file, line }: Place): string {
+  return `${file ?? ''}${file && line ? `:${line}` : ''}`;
+}
+
+export function uncheckedTitle(unchecked: Unchecked, quote: Quote): string {
+  const { kind, status } = unchecked;
+  const verb = status === 'failed' ? 'failed to render' : kind === 'File' ? 'is not checked' : 'is not rendered';
+  return `${subjectOf(unchecked, quote)} ${verb}`;
+}
+
+export function summaryOf({ summary }: CheckReport): string {
+  const { objects, rendered, errors, warnings, notRendered, failed } = summary;
+  const found = [errors && count(errors, 'error'), warnings && count(warnings, 'warning')].filter(Boolean);
+  const rest = [
+    `${count(rendered, 'application')} rendered`,
+    failed && `${failed} failed to render`,
+    notRendered && `${notRendered} not rendered`,
+  ];
+  return `${found.join(' and ') || 'No findings'} in ${count(objects, 'object')}; ${rest.filter(Boolean).join(', ')}.`;
+}
+
+function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? '' : 's'}`;
+}
