@@ -8,3 +8,4 @@ export * from './constructs/include';
 export * from './constructs/project';
 export * from './constructs/scope';
 export * from './constructs/scope/kubectl-provider';
+export * from './constructs/settings';

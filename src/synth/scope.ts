@@ -3,6 +3,7 @@ import { IConstruct } from 'constructs';
 import { IRule } from './rule';
 import { Version } from '../argocd/version';
 import { Marker } from '../values/marker';
+import { Tree } from '../values/value';
 
 /** What an `ArgoManifests` says about its folder. */
 export interface OutputFolder {
@@ -22,6 +23,8 @@ export interface ScopeSettings {
   readonly rules: IRule[];
   readonly warningsAsErrors?: boolean;
   readonly logicalIdPrefix?: string;
+  /** The chart's values, if the `ArgoCd` was given an `ArgoSettings`. */
+  readonly chartValues?: Tree;
   /** Where the objects are written, if Terraform does not deploy them. */
   readonly folder?: OutputFolder;
 }

@@ -110,17 +110,26 @@ export function withTokens(value: Value): any {
 }
 
 function tokenFor(value: Opaque): string | IResolvable {
+  const givesCollection =
+    value instanceof Call && ['object', 'merge', 'layers', 'concat', 'entries', 'sorted'].includes(value.operation);
+  return givesCollection ? computedToken(value) : computedText(value);
+}
+
+/** A string token for a value, or for what `compute` makes of it once its tokens are bound. */
+export function computedText(value: Value, compute?: (bound: Value) => Value): string {
+  return computedToken(value, compute).toString();
+}
+
+function computedToken(value: Value, compute = (bound: Value): Value => bound): IResolvable {
   const token: IResolvable = {
     creationStack: [],
     resolve: (context: IResolveContext) => {
-      const code = hcl(bindTokens(context.scope, unbound(value)));
+      const code = hcl(compute(bindTokens(context.scope, unbound(value))));
       return context.suppressBraces ? code : `\${${code}}`;
     },
     toString: () => Token.asString(token),
   };
-  const givesCollection =
-    value instanceof Call && ['object', 'merge', 'layers', 'concat', 'entries', 'sorted'].includes(value.operation);
-  return givesCollection ? token : token.toString();
+  return token;
 }
 
 /** The value with its tokens back in the place of their expressions, since an expression is valid in only one stack. */

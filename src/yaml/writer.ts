@@ -14,8 +14,8 @@ const LONG_KEY = 200;
 /** Custom quoting for a string, or nothing for the default. `escape` escapes the literal parts for double quotes. */
 type Quote = (text: string, escape: (literal: string) => string) => string | undefined;
 
-/** An object without tokens as YAML text. An empty object gives no text. */
-export function writeYaml(tree: Tree, quote?: Quote): string {
+/** An object or a list without tokens as YAML text. An empty one gives no text. */
+export function writeYaml(tree: Tree | Value[], quote?: Quote): string {
   return block(tree, '', quote);
 }
 

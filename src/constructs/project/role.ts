@@ -1,8 +1,8 @@
 import { markClass } from '../../values/marker';
 import { text } from '../../values/operations';
-import { Fault } from '../../values/value';
+import { Call, Fault } from '../../values/value';
 
-/** What a policy is about. */
+/** What a policy is about. In a role of `ArgoSettings`, it is not limited to one project. */
 export enum PolicyResource {
   /** The project's applications. */
   APPLICATIONS = 'applications',
@@ -16,6 +16,20 @@ export enum PolicyResource {
   LOGS = 'logs',
   /** A shell in the applications' pods. */
   EXEC = 'exec',
+  /** The projects. Only for a role of `ArgoSettings`. */
+  PROJECTS = 'projects',
+  /** The local accounts. Only for a role of `ArgoSettings`. */
+  ACCOUNTS = 'accounts',
+  /** The certificates and the host keys of repositories. Only for a role of `ArgoSettings`. */
+  CERTIFICATES = 'certificates',
+  /** The keys that may sign commits. Only for a role of `ArgoSettings`. */
+  GPG_KEYS = 'gpgkeys',
+  /** The proxy extensions, whose action is `invoke`. Only for a role of `ArgoSettings`. */
+  EXTENSIONS = 'extensions',
+  /** The repositories that the source hydrator pushes to. Only for a role of `ArgoSettings`. */
+  WRITE_REPOSITORIES = 'write-repositories',
+  /** Every resource. Only for a role of `ArgoSettings`. */
+  ALL = '*',
 }
 
 /** What a policy allows or denies. */
@@ -31,12 +45,12 @@ export interface RolePolicyOptions {
 
   /**
    * The objects, as `<project>/<name>`, `<project>/<namespace>/<name>` or `<project>/<URL>`. A `*` stands for any text.
-   * @default - all of the project's objects
+   * @default - all of the project's objects, or in a role of `ArgoSettings` all objects
    */
   readonly object?: string;
 }
 
-/** One permission of a project role. */
+/** One permission of a project's role, or of a role of `ArgoSettings`. */
 export class RolePolicy {
   /** Allows an action. */
   public static allow(options: RolePolicyOptions): RolePolicy {
@@ -50,37 +64,53 @@ export class RolePolicy {
 
   /**
    * A policy as a line of text. It is checked like the others, and written with the spacing that Argo CD gives it.
-   * @param line - `p, proj:<project>:<role>, <resource>, <action>, <object>, <allow or deny>`
+   * @param line - `p, proj:<project>:<role>, <resource>, <action>, <object>, <allow or deny>`, with `role:<name>` as the
+   * second part for a role of `ArgoSettings`
    */
   public static raw(line: string): RolePolicy {
     return new RolePolicy(() => line);
   }
 
   /**
-   * The line for this policy. Any other argument gives an error at synth.
+   * The line for this policy, with `allObjects` if it names none. Anything but a policy gives an error at synth.
    * @internal
    */
-  public static _render(policy: RolePolicy, project: string, role: string): unknown {
+  public static _render(policy: RolePolicy, subject: unknown, allObjects: unknown): unknown {
     return policy instanceof RolePolicy
-      ? policy.line(project, role)
+      ? policy.line(subject, allObjects)
       : new Fault('is not a RolePolicy', 'make it with RolePolicy.allow, RolePolicy.deny or RolePolicy.raw');
   }
 
   private static withEffect(options: RolePolicyOptions, effect: string): RolePolicy {
     const { resource, action, object } = options;
     const fault = checkOptions(options);
-    return new RolePolicy((project, role) => {
-      const objectParts = object == null ? [project, '/*'] : [object];
-      return (
-        fault ?? text('p, proj:', project, ':', role, ', ', resource, ', ', action, ', ', ...objectParts, ', ', effect)
-      );
-    });
+    return new RolePolicy(
+      (subject, allObjects) =>
+        fault ??
+        text(
+          'p, ',
+          ...partsOf(subject),
+          ', ',
+          resource,
+          ', ',
+          action,
+          ', ',
+          ...partsOf(object ?? allObjects),
+          ', ',
+          effect,
+        ),
+    );
   }
 
-  private constructor(private readonly line: (project: string, role: string) => unknown) {}
+  private constructor(private readonly line: (subject: unknown, allObjects: unknown) => unknown) {}
 }
 
 markClass(RolePolicy, 'RolePolicy');
+
+/** The checks read the literal parts of a line, so a text is not nested in it. */
+function partsOf(value: unknown): readonly unknown[] {
+  return value instanceof Call && value.operation === 'text' ? value.args : [value];
+}
 
 function checkOptions({ resource, action, object, ...others }: RolePolicyOptions): Fault | undefined {
   // A misspelled `object` would otherwise widen the policy to the whole project.
@@ -126,6 +156,7 @@ export interface ProjectRole {
 }
 
 export function renderRole(role: ProjectRole, project: string): unknown {
-  const render = (policy: RolePolicy): unknown => RolePolicy._render(policy, project, role.name ?? '');
+  const render = (policy: RolePolicy): unknown =>
+    RolePolicy._render(policy, text('proj:', project, ':', role.name ?? ''), text(project, '/*'));
   return { ...role, policies: Array.isArray(role.policies) ? role.policies.map(render) : role.policies };
 }

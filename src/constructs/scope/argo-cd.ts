@@ -1,8 +1,10 @@
 import { TerraformProvider } from 'cdktf';
 import { Construct, IConstruct } from 'constructs';
+import { invalid } from '../../findings/invalid-prop';
 import { isError } from '../../synth/findings';
 import { IRule } from '../../synth/rule';
 import { SCOPE, scopeOf } from '../../synth/scope';
+import { SETTINGS } from '../../synth/settings';
 import { enclosingStack } from '../../synth/stack';
 import { addFindings, Synthesis } from '../../synth/synthesis';
 import { checkRule } from '../../synth/team-rules';
@@ -11,6 +13,7 @@ import { checkDefaults, checkSkipDefaults } from '../application/check-defaults'
 import { ApplicationDefaults, SkipDefaultsOptions } from '../application/defaults';
 import { PropNames, unknownProps } from '../object/prop-names';
 import { checkLogicalId, checkSkipChecks, checkVersion, copyOfProps, versionOf } from '../object/settings';
+import { ArgoSettings } from '../settings';
 
 /** The props of `ArgoCd`. */
 export interface ArgoCdProps extends SkipDefaultsOptions {
@@ -25,6 +28,13 @@ export interface ArgoCdProps extends SkipDefaultsOptions {
    * @default - the newest version that this library knows
    */
   readonly version?: string;
+
+  /**
+   * This Argo CD's own settings. Subscriptions and the namespaces of applications are then checked against them, and the
+   * preview takes their Kustomize options and exclusions.
+   * @default - those of the enclosing `ArgoCd`, else they are unknown
+   */
+  readonly settings?: ArgoSettings;
 
   /**
    * The provider for the objects in this scope: a `KubernetesProvider`, or a provider for `alekc/kubectl`.
@@ -69,6 +79,7 @@ export interface ArgoCdProps extends SkipDefaultsOptions {
 const PROPS: PropNames<ArgoCdProps> = {
   namespace: true,
   version: true,
+  settings: true,
   provider: true,
   skipChecks: true,
   logicalIdPrefix: true,
@@ -103,6 +114,7 @@ export class ArgoCd extends Construct {
     const ownRules = [props.rules ?? []].flat();
     const ruleFindings = ownRules.map(checkRule);
     const rules = [...new Set([...outer.rules, ...ownRules.filter((_, index) => ruleFindings[index].length === 0)])];
+    const settings = SETTINGS.get(props.settings);
     SCOPE.set(this, {
       ...outer,
       namespace: this.namespace,
@@ -112,7 +124,9 @@ export class ArgoCd extends Construct {
       logicalIdPrefix: props.logicalIdPrefix || outer.logicalIdPrefix,
       rules,
       warningsAsErrors: props.warningsAsErrors ?? outer.warningsAsErrors,
+      chartValues: settings ? settings.values : outer.chartValues,
     });
+    settings?.users.push(scopeOf(this));
 
     const defaultsFindings = checkDefaults(props.defaults ?? {});
     const ownDefaults = defaultsFindings.some(isError) ? {} : copyOfProps(props.defaults ?? {});
@@ -123,6 +137,9 @@ export class ArgoCd extends Construct {
     addFindings(this, [
       ...unknownProps(props, [PROPS]),
       ...checkVersion('version', props.version),
+      ...(props.settings && !settings
+        ? invalid(['settings'], undefined, 'is not an ArgoSettings', 'make it with new ArgoSettings(stack, id, props)')
+        : []),
       ...checkSkipChecks(props.skipChecks, rules),
       ...checkSkipDefaults(this, props.skipDefaults),
       ...defaultsFindings,

@@ -1,0 +1,86 @@
+import { App } from 'cdktf';
+import { Construct } from 'constructs';
+import { chartValues } from './chart-values';
+import { ArgoSettingsProps } from './props';
+import { withPolicyLines } from './rbac';
+import { separateSecrets } from './secrets';
+import { readProps } from './shape';
+import { Sso } from './sso';
+import { faultsIn } from '../../findings/faults';
+import { isError } from '../../synth/findings';
+import { scopeOf } from '../../synth/scope';
+import { checkDeclaredSettings, DeclaredSettings, SETTINGS } from '../../synth/settings';
+import { enclosingStack } from '../../synth/stack';
+import { addFindings, Synthesis } from '../../synth/synthesis';
+import { expression } from '../../terraform/expression';
+import { computedText, withTokens } from '../../terraform/tokens';
+import { capture } from '../../values/capture';
+import { yaml } from '../../values/operations';
+import { isKnown, Tree } from '../../values/value';
+import { writeYaml } from '../../yaml/writer';
+import { checkSkipChecks } from '../object/settings';
+
+/**
+ * Argo CD's own settings, such as single sign-on, RBAC and notifications, as values for the `argo-cd` Helm chart.
+ *
+ * It deploys nothing: pass `helmValuesYaml()` to a Helm release, or `helmValues()` to `Source.helm`. Pass the settings
+ * to an `ArgoCd` too, so that the checks and the preview know them.
+ */
+export class ArgoSettings extends Construct {
+  private readonly values: Tree;
+  private readonly hasSecrets: boolean;
+
+  constructor(scope: Construct, id: string, props: ArgoSettingsProps = {}) {
+    super(scope, id);
+    const { sso, rbac, skipChecks, ...others } = props;
+    const captured = capture({ ...others, sso: sso && Sso._render(sso), rbac: rbac && withPolicyLines(rbac) });
+    const read = readProps(captured);
+    const secrets = separateSecrets(read.props);
+    const findings = [...faultsIn(captured), ...read.findings];
+    if (!findings.some(isError)) findings.push(...faultsIn(secrets.props));
+    // These errors stop the synth, which reports them together with all others.
+    const chart = findings.some(isError) ? undefined : chartValues(secrets);
+    this.values = chart?.values ?? {};
+    this.hasSecrets = secrets.paths.length > 0;
+
+    const declared: DeclaredSettings = {
+      construct: this,
+      props: read.props,
+      secretPaths: secrets.paths,
+      values: chart?.values,
+      skipChecks: Array.isArray(skipChecks) ? [...skipChecks] : [],
+      users: [],
+    };
+    SETTINGS.set(this, declared);
+    const stack = enclosingStack(this);
+    if (stack) Synthesis.include(this, stack);
+    findings.push(...(chart?.findings ?? []), ...checkSkipChecks(skipChecks, scopeOf(this).rules));
+    // Outside a stack, no synthesis would check it.
+    addFindings(this, [...findings, ...(stack ? [] : checkDeclaredSettings(declared))], declared.skipChecks);
+  }
+
+  /**
+   * The chart's values as an object, for `Source.helm`. Its strings are literal text, so for any other construct use
+   * `helmValuesYaml`.
+   */
+  public helmValues(): Record<string, any> {
+    return withTokens(this.values);
+  }
+
+  /**
+   * The chart's values as YAML, for the `values` of a Helm release. Terraform changes nothing in it.
+   *
+   * It is a token if a prop holds a token or a secret, and if the app is written as HCL.
+   */
+  public helmValuesYaml(): string {
+    if (this.hasSecrets) return computedText(yaml(this.values), (bound) => expression`sensitive(${bound})`);
+    // cdktf's HCL breaks on a list of texts with several lines.
+    const isPlain = isKnown(this.values) && !(this.node.root as App).hclOutput;
+    return isPlain ? writeYaml(this.values, quoteForTerraform) : computedText(yaml(this.values));
+  }
+}
+
+/** Writes the `{` of `${` and `%{` as one of YAML's escapes, so that the text is the same with Terraform and without. */
+function quoteForTerraform(text: string, escape: (literal: string) => string): string | undefined {
+  return /[$%]\{/.test(text) ? `"${escape(text).replace(/(?<=[$%])\{/g, '\\u007b')}"` : undefined;
+}
