@@ -121,7 +121,7 @@ test('what Argo CD writes on the Secret is ignored, unless the code sets it', ()
     labels: { 'argocd.argoproj.io/kubernetes-version': '1.30' },
     annotations: { 'managed-by': 'terraform' },
   };
-  expect(resourceOf(own).lifecycle.ignore_changes).toEqual([refresh]);
+  expect(resourceOf(own).lifecycle.ignore_changes).toEqual([refresh, 'data_wo_revision']);
 });
 
 test.each<[any, string]>([
