@@ -28,6 +28,7 @@ const project = new cdk.JsiiProject({
   // dependency.
   devDeps: [
     'cdktf-cli@0.21.0',
+    '@cdktf/provider-helm@12.1.2',
     'fast-check@^4',
     'esbuild@^0.25',
     'diff@^8',
