@@ -6,6 +6,7 @@ import { parseLocation } from './places';
 import { CheckReport, named, ReportedFinding, toCheckReport, Unchecked } from './report';
 import { fieldOf, messageOf } from '../../findings/message';
 import { Unread } from '../input/declared';
+import { isForAnotherTool } from '../input/load';
 import { Progress } from '../io/terminal';
 import { Problem, problemOf } from '../render/errors';
 import { Entry, Inventory, isChosen } from '../render/inventory';
@@ -56,40 +57,41 @@ export async function checkPath(
         .filter(({ ruleId }) => !options.skip?.includes(ruleId))
         .map((finding) => fromRecord(finding, { kind, name, namespace, stack, label: name })),
     );
-  const findings = [...unread.flatMap(findingsInFile), ...[...byRules.values()].flat(), ...others, ...byJudges.flat()];
+  const findings = [...unread.flatMap((part) => findingsInFile(part, options.skip)), ...[...byRules.values()].flat(), ...others, ...byJudges.flat()];
+  const parts = unread
+    .filter(({ details }) => !details)
+    .map(({ kind, origin: name, problem }) => ({ kind, name, label: name, ...problem }));
   const counts = { objects: chosen.length, rendered: judged.length };
   return {
-    report: toCheckReport(counts, findings, [...unread.flatMap(uncheckedPart), ...unchecked]),
+    report: toCheckReport(counts, findings, [...parts, ...unchecked]),
     notes: [...checker.notes],
   };
 }
 
 /** An object with an error is expected not to render, so that is no further trouble. */
-function uncheckedOf(entry: Entry, { status, reason }: Problem, findings: ReportedFinding[], checker: Checker): Unchecked {
+function uncheckedOf(entry: Entry, problem: Problem, findings: ReportedFinding[], checker: Checker): Unchecked {
   const hasError = findings.some(({ level }) => level === 'error');
+  const isUnread = Boolean(entry.document && entry.problem);
   return {
     ...named(entry),
-    status: hasError ? 'not-rendered' : status,
-    reason: hasError && entry.problem ? 'it has an error' : checker.conceal(entry, reason),
+    status: hasError || isUnread ? 'not-rendered' : problem.status,
+    reason: hasError && isUnread ? 'it has an error' : checker.conceal(entry, problem.reason),
     ...checker.placeOf(entry),
   };
 }
 
-function findingsInFile({ kind, origin: name, problem, details }: Unread): ReportedFinding[] {
-  if (!details || problem.status !== 'failed') return [];
-  return details.findings.map((finding) => ({
-    ruleId: finding.rule.id,
-    level: finding.rule.level,
-    kind,
-    name,
-    label: name,
-    field: fieldOf(finding),
-    message: messageOf(finding),
-    ...parseLocation(finding.location),
-  }));
-}
-
-/** A template is no mistake, and a chart or a kustomization that fails has no finding. */
-function uncheckedPart({ kind, origin: name, problem, details }: Unread): Unchecked[] {
-  return details && problem.status === 'failed' ? [] : [{ kind, name, label: name, ...problem, file: details?.file }];
+/** A template or a patch may be meant as one, so it gets only a warning. */
+function findingsInFile({ kind, origin: name, details }: Unread, skip: string[] = []): ReportedFinding[] {
+  return (details?.findings ?? [])
+    .filter(({ rule }) => !skip.includes(rule.id))
+    .map((finding) => ({
+      ruleId: finding.rule.id,
+      level: isForAnotherTool(finding.rule) ? 'warning' : 'error',
+      kind,
+      name,
+      label: name,
+      field: fieldOf(finding),
+      message: messageOf(finding),
+      ...parseLocation(finding.location),
+    }));
 }

@@ -33,7 +33,7 @@ export class Installations {
   private readonly manifests = new Memo<Manifest>();
   private readonly catalogs = new Memo<Catalog>();
 
-  private constructor(private readonly surroundings: Surroundings) {
+  constructor(private readonly surroundings: Pick<Surroundings, 'entries' | 'liveOf'>) {
     const { entries } = surroundings;
     this.destinations = new Destinations(entries);
     for (const { origin, resource } of entries.filter((entry) => entry.resource?.cluster)) {

@@ -25,7 +25,7 @@ export interface RenderedApplication {
 export interface Surroundings {
   /** Every object, also those that sets and applications give. */
   readonly entries: Entry[];
-  /** Every application that has been rendered, the judged one included. */
+  /** Every application that has been rendered, the judged one included. A diff leaves out most that do not change. */
   readonly applications: RenderedApplication[];
   /** Nothing, unless the cluster that holds this object has been reached. */
   liveOf(entry: Entry): LiveArgoCd | undefined;

@@ -36,7 +36,9 @@ export interface CheckReport {
 }
 
 export function named(entry: Entry): Named {
-  const { kind, label, parent } = entry;
+  const { kind, parent, document, qualifier } = entry;
+  // The file is named beside the label.
+  const label = document && qualifier ? entry.label.slice(0, -` (${qualifier})`.length) : entry.label;
   return { kind, ...identityOf(entry), label, parent: parent && `${parent.kind} ${parent.label}` };
 }
 

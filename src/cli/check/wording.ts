@@ -33,7 +33,8 @@ export function placeOf({ file, line }: Place): string {
 export function uncheckedTitle(unchecked: Unchecked, quote: Quote): string {
   const { kind, status } = unchecked;
   const verb = status === 'failed' ? 'failed to render' : kind === 'File' ? 'is not checked' : 'is not rendered';
-  return `${subjectOf(unchecked, quote)} ${verb}`;
+  const place = unchecked.file ? ` at ${quote(placeOf(unchecked))}` : '';
+  return `${subjectOf(unchecked, quote)}${place} ${verb}`;
 }
 
 export function summaryOf({ summary }: CheckReport): string {

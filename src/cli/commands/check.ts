@@ -9,6 +9,8 @@ import { checkPath } from '../check/check-path';
 import { CHECK_WRITERS } from '../check/formats';
 import { ownClone } from '../check/own-clone';
 import { CheckReport } from '../check/report';
+import { Input } from '../input/declared';
+import { isForAnotherTool } from '../input/load';
 import { loadPaths } from '../input/paths';
 import { Live, withLive } from '../live/argo-cd';
 import { LocalFolders } from '../render/fetch/repositories';
@@ -43,7 +45,7 @@ function addRules(list: string, ids: string[] = []): string[] {
   const rules = allRules();
   for (const id of list.split(',')) {
     const rule = rules.find((one) => one.id === id);
-    if (rule?.fatal) throw new InvalidArgumentError(`The rule ${id} cannot be skipped.`);
+    if (rule?.fatal && !isForAnotherTool(rule)) throw new InvalidArgumentError(`The rule ${id} cannot be skipped.`);
     // A team's own rules have a prefix.
     if (rule || RETIRED_RULES.includes(id) || id.includes('/')) continue;
     const guess = closest(id, rules.map((one) => one.id));
@@ -61,7 +63,7 @@ function toVersion(text: string): string {
 export async function run(start: string, options: Options): Promise<CommandResult> {
   const repo: LocalFolders = options.repo ?? new Map();
   const { input, clone } = await withSession(settingsOf(options, []), async (session) => ({
-    input: (await loadPaths([{ start, folders: repo }], options.values ?? [], session))[0],
+    input: withAllDocuments((await loadPaths([{ start, folders: repo }], options.values ?? [], session))[0]),
     clone: await ownClone(start, session),
   }));
   const hasFailed = input.unread?.some(({ problem }) => problem.status === 'failed');
@@ -78,6 +80,11 @@ export async function run(start: string, options: Options): Promise<CommandResul
     const settings = { context: options.context, tools: session.tools, argoNamespace: options.argocdNamespace };
     return withLive({ ...input, repositories }, settings, (live) => check(live, folders, session, options));
   });
+}
+
+/** A diff must set aside a file with a broken document. Here its other documents are worth checking. */
+function withAllDocuments(input: Input): Input {
+  return { ...input, objects: [...input.objects, ...(input.unread ?? []).flatMap(({ details }) => details?.objects ?? [])] };
 }
 
 async function check(

@@ -90,8 +90,8 @@ export interface Unread {
   /** Its text, or a hash of its files. It tells whether a change has touched it, and is never printed. */
   readonly content?: string;
   readonly problem: Problem;
-  /** For a file: its name as in a `Document`, and what is wrong with it. */
-  readonly details?: { readonly file: string; readonly findings: Finding[] };
+  /** For a file that declares objects: what is wrong with it, and the objects of its other documents. */
+  readonly details?: { readonly findings: Finding[]; readonly objects: Declared[] };
 }
 
 export interface Input {

@@ -5,7 +5,7 @@ import { asAuthored, Declared, Input, isArgoObject, joinInputs } from './declare
 import { declaresArgoObject } from './folder';
 import { findStacks, loadStack } from './stack';
 import { Loaded, loadText } from '../../argocd/documents/load';
-import { Finding } from '../../findings/finding';
+import { Finding, Rule } from '../../findings/finding';
 import { describeFinding } from '../../findings/message';
 import { numberExpressions } from '../../values/unknown';
 import { decode } from '../../yaml/files';
@@ -39,12 +39,9 @@ export class InputLoader {
       if (!objects.some(({ problem }) => problem)) this.files.set(text, input);
       return input;
     }
-    const isForAnotherTool = fatal.every(
-      ({ rule }) => rule === INCLUDE_RULES.template || rule === INCLUDE_RULES.fragment,
-    );
-    const status = declaresArgoObject(text) && !isForAnotherTool ? 'failed' : 'not-rendered';
+    const status = declaresArgoObject(text) && !fatal.every(({ rule }) => isForAnotherTool(rule)) ? 'failed' : 'not-rendered';
     const reason = fatal.map(describeFinding).join('\n');
-    const details = { file, findings: fatal };
+    const details = declaresArgoObject(text) ? { findings: fatal, objects } : undefined;
     return { ...input, unread: [{ kind: 'File', origin, content: text, problem: { status, reason }, details }] };
   }
 }
@@ -64,6 +61,11 @@ function objectsOf(loaded: Loaded, file: string, origin: string): Declared[] {
       : [],
   );
   return [...objects, ...secrets];
+}
+
+/** Whether a rule is about a template or a patch, which may well be sound once its tool has run. */
+export function isForAnotherTool(rule: Rule): boolean {
+  return rule === INCLUDE_RULES.template || rule === INCLUDE_RULES.fragment;
 }
 
 function isFatal({ rule }: Finding): boolean {
