@@ -6,6 +6,7 @@ import * as convert from './commands/convert';
 import * as diff from './commands/diff';
 import * as render from './commands/render';
 import { CommandResult, printResult } from './commands/result';
+import * as status from './commands/status';
 import * as validate from './commands/validate';
 import * as wait from './commands/wait';
 
@@ -27,6 +28,7 @@ async function run(args: string[]): Promise<CommandResult> {
   check.define(add('check', 'find the mistakes in applications and in what they deploy', check.run));
   render.define(add('render', 'print the Kubernetes resources that each application deploys', render.run));
   diff.define(add('diff', 'show what a change does to those resources', diff.run));
+  status.define(add('status', 'show whether the cluster is as declared, and healthy', status.run));
   convert.define(add('convert', 'turn Argo CD YAML into TypeScript, Python or Go', convert.run));
   add('wait', 'wait for a rollout; Terraform runs this during a deploy', wait.run).description(wait.DESCRIPTION);
   add('validate', 'check an application; Terraform runs this during a deploy', validate.run).description(

@@ -95,7 +95,7 @@ export function addFolder(pair: string, folders: LocalFolders = new Map()): Loca
   return new Map([...folders, [folderKey(url), { folder: fs.realpathSync(folder), committed: false }]]);
 }
 
-function addName(name: string, names: string[] = []): string[] {
+export function addName(name: string, names: string[] = []): string[] {
   return [...names, name];
 }
 

@@ -58,9 +58,9 @@ export function describeDifferences(
   return { fields, unknown: [...new Set(unknown.map(({ path }) => nameOf(path)))] };
 }
 
-/** What the output about an object must not show, when nothing has been rendered. */
-export function secretsOf({ manifest, sensitive, secrets }: Declared, ...others: Tree[]): KnownSecrets {
-  const versions = [manifest, ...others].map((one) => ({ key: '', manifest: one, sensitive, secrets }));
+/** Nothing has been rendered, so each value that a chart may put into a Secret counts as secret. */
+function secretsOf({ manifest, sensitive, secrets }: Declared, live: Tree): KnownSecrets {
+  const versions = [manifest, live].map((one) => ({ key: '', manifest: one, sensitive, secrets }));
   return new SecretTracer(versions).secretsOf('');
 }
 

@@ -2,10 +2,11 @@
 import { comparable, withoutAdditions } from './comparable';
 import { describeDifferences, DriftedField } from './describe';
 import { Difference, differences } from './differences';
-import { managersOf } from './managers';
+import { managersOf, REWRITERS, TERRAFORM } from './managers';
 import { OnDeploy, onDeploy } from './on-deploy';
 import { prune } from '../../argocd/zero-values';
 import { startsWith, withValue } from '../../values/pointer';
+import { isUnknown } from '../../values/unknown';
 import { Manifest, Path, Tree, Value, valueAt } from '../../values/value';
 import { Declared } from '../input/declared';
 import { listAt } from '../render/data';
@@ -40,7 +41,9 @@ export function findDrift(declared: Declared, live: Tree, deployed?: Tree): Drif
     ...rest,
   ]);
   const isIgnored = ({ path }: Difference): boolean => ignored.some((prefix) => startsWith(path, prefix));
-  const all = COMPARED_FIELDS.flatMap((path) => differences(valueAt(manifest, path), valueAt(before, path), path));
+  const all = COMPARED_FIELDS.flatMap((path) => differences(valueAt(manifest, path), valueAt(before, path), path)).map(
+    (difference): Difference => (isTakenOver(difference, live) ? { ...difference, change: 'changed' } : difference),
+  );
   const [unknown, known] = [true, false].map((wanted) =>
     all.filter((difference) => !isIgnored(difference) && (difference.change === 'unknown') === wanted),
   );
@@ -58,6 +61,15 @@ export function findDrift(declared: Declared, live: Tree, deployed?: Tree): Drif
     before,
     after: afterDeploy(before, manifest, judged),
   };
+}
+
+/** Whatever value Terraform gave a field that is unknown here, it no longer owns the field if someone has changed it. */
+function isTakenOver({ change, path, unit, declared }: Difference, live: Tree): boolean {
+  const hasOwnManager = path.length === unit.length && path.every((key) => typeof key === 'string');
+  if (change !== 'unknown' || !hasOwnManager || !isUnknown(declared)) return false;
+  const managers = managersOf(live, path);
+  const isByOthers = managers.length > 0 && !managers.some((manager) => REWRITERS.includes(manager));
+  return isByOthers && managersOf(live, ['spec']).includes(TERRAFORM);
 }
 
 /** The API server knows nothing of the keys in a text. */

@@ -5,6 +5,9 @@ import { listAt, textAt } from '../render/data';
 /** The manager that both back ends apply Argo CD's objects with. */
 export const TERRAFORM = 'Terraform';
 
+/** These also send back fields that others wrote, and then own them if they are inside a list. */
+export const REWRITERS = [TERRAFORM, 'argocd-application-controller'];
+
 /**
  * The managers of a field. Whoever owns one of Argo CD's lists owns all that is in it, but each finalizer has its own:
  * `finalizer` says which is meant.

@@ -1,6 +1,7 @@
 // A field that differs, in words.
 import { DriftedField } from './describe';
 import { OnDeploy } from './on-deploy';
+import { isWhollyUnknown } from '../../values/unknown';
 import { Value } from '../../values/value';
 import { HIDDEN } from '../render/secrets';
 
@@ -21,6 +22,6 @@ export function describeField({ field, item, declared, live, managers, onDeploy 
 
 function quote(value: Value | undefined): string {
   if (value === undefined) return 'not';
-  const text = value === HIDDEN ? HIDDEN : JSON.stringify(value);
+  const text = value === HIDDEN || isWhollyUnknown(value) ? String(value) : JSON.stringify(value);
   return text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}...` : text;
 }

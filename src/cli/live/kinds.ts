@@ -44,8 +44,9 @@ async function preferredKinds(cluster: Cluster): Promise<ServedKind[]> {
     });
 }
 
-async function kindsIn(cluster: Cluster, group: string, version: string): Promise<ServedKind[]> {
-  const { resources } = await cluster.read<ResourceList>(`/apis/${group}/${version}`);
+/** The kinds in one version of a group. */
+export async function kindsIn(cluster: Cluster, group: string, version: string): Promise<ServedKind[]> {
+  const { resources } = await cluster.read<ResourceList>(group ? `/apis/${group}/${version}` : `/api/${version}`);
   return resources
     .filter(({ name, verbs }) => !name.includes('/') && verbs.includes('list') && verbs.includes('watch'))
     .map(({ name, kind, namespaced }) => ({ group, version, kind, plural: name, namespaced }));

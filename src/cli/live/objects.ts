@@ -10,20 +10,30 @@ import { SECRET_TYPE_LABEL } from '../input/declared';
  * it gives those with Argo CD's label. `keep` can drop what is not needed, page by page. A kind that the cluster does
  * not serve has no objects. It throws a `ClusterError` if they cannot be read.
  */
-export async function listObjects<T = Tree>(
+export function listObjects<T = Tree>(
   cluster: Cluster,
   kind: Kind,
   namespaces: string[],
   keep: (object: Tree) => T = (object) => object as T,
 ): Promise<T[]> {
+  const type = { apiVersion: KINDS[kind].apiVersion, kind, plural: `${kind.toLowerCase()}s` };
+  return listResources(cluster, type, namespaces, keep);
+}
+
+/** The same for a kind that need not be Argo CD's. The namespace of a cluster-scoped resource is the empty text. */
+export async function listResources<T>(
+  cluster: Cluster,
+  { apiVersion, kind, plural }: { apiVersion: string; kind: string; plural: string },
+  namespaces: string[],
+  keep: (object: Tree) => T,
+): Promise<T[]> {
   const wanted = new Set(namespaces);
-  const { apiVersion } = KINDS[kind];
   const list = async (namespace?: string): Promise<T[]> => {
     const group = `/${apiVersion.includes('/') ? 'apis' : 'api'}/${apiVersion}`;
-    const url = `${group}${namespace ? `/namespaces/${encodeURIComponent(namespace)}` : ''}/${kind.toLowerCase()}s`;
+    const url = `${group}${namespace ? `/namespaces/${encodeURIComponent(namespace)}` : ''}/${plural}`;
     const kept = await cluster
       .readAll(url, kind === 'Secret' ? SECRET_TYPE_LABEL : '', (object) =>
-        wanted.has(object.metadata.namespace!) ? [keep({ apiVersion, kind, ...object } as Tree)] : [],
+        wanted.has(object.metadata.namespace ?? '') ? [keep({ apiVersion, kind, ...object } as Tree)] : [],
       )
       .catch((error) => orElse(error, 'not-found', []));
     return kept.flat(1) as T[];

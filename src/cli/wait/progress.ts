@@ -2,7 +2,7 @@
 // writes a cluster.
 import { isStartedByWatcher, judgeApplication, judgeHydration } from './application';
 import { judgeSet } from './application-set';
-import { Change, Target, Verdict, WaitSettings, WatchedObject } from './verdict';
+import { BEING_DELETED, Change, NOT_IN_CLUSTER, Target, Verdict, WaitSettings, WatchedObject } from './verdict';
 import { Application, ApplicationSet } from '../../argocd/types.generated';
 
 /** Argo CD removes these once it has written a fresh status. */
@@ -81,7 +81,7 @@ export class Progress {
   private judgeReading(settings: WaitSettings, now: number): Verdict {
     const { object } = this;
     if (!object || object.metadata.deletionTimestamp) {
-      const reason = object ? 'it is being deleted' : 'it is not in the cluster';
+      const reason = object ? BEING_DELETED : NOT_IN_CLUSTER;
       return this.isRoot
         ? { state: 'failed', reason, advice: 'Deploy again once it is gone, to create it anew.' }
         : { state: 'waiting', reason };

@@ -7,11 +7,14 @@ import { Cluster } from '../cluster/cluster';
 import { ClusterError } from '../cluster/errors';
 
 /** Any resource. Those that report their state mostly do it in conditions of this form. */
-interface Resource {
+export interface Resource {
   readonly kind: string;
   readonly metadata: ObjectMeta;
   readonly status?: { readonly conditions?: unknown };
 }
+
+/** Gives those that exist of some resources, which are of one kind and in one namespace. */
+export type ReadResources = (batch: ResourceStatus[]) => Promise<Resource[]>;
 
 type Condition = Partial<Record<'type' | 'status' | 'reason' | 'message', string>>;
 
@@ -63,42 +66,55 @@ export function problemsOf(resources: Resource[], sensitive: boolean): string[] 
   return failed.length > 0 ? failed : notReady;
 }
 
-/** Which of an application's resources are unhealthy and why, or nothing where that cannot be found out. */
-export async function explainHealth(
-  cluster: Cluster,
-  application: Application,
-  sensitive: boolean,
-): Promise<string | undefined> {
-  const listed = (application.status?.resources ?? []).filter(({ hook }) => !hook);
-  const reported = listed
-    .filter(({ health }) => health && health.status === application.status?.health?.status)
-    .map((resource) => `${nameOf(resource, sensitive)}: ${shortMessage(resource.health?.message, sensitive)}`);
-  if (reported.length > 0 || !isLocal(application)) return summarize(reported, '; ') || undefined;
+/** Reads each resource by its name, which needs only the right to get it. */
+export function readByName(cluster: Cluster): ReadResources {
+  return (batch) =>
+    cluster.getAll<Resource>(
+      batch[0].namespace ?? 'default',
+      batch.map(({ kind, version, group = '', name }) => `${kind}.${version}.${group}/${name}`),
+    );
+}
 
-  const candidates = listed
+/** The resources whose own conditions can say why an application is unhealthy. There are none if it says so itself. */
+export function resourcesToRead(application: Application): ResourceStatus[] {
+  if (reportedAsCause(application).length > 0 || !isLocal(application)) return [];
+  return (application.status?.resources ?? [])
+    .filter(({ hook }) => !hook)
     .filter(({ group, kind = '' }) =>
       group ? !GROUPS_WITHOUT_HEALTH.includes(group) : CORE_KINDS_WITH_HEALTH.includes(kind),
     )
     .slice(0, MAX_READ);
+}
+
+/** `reason`, after the resources that are unhealthy and why, where that can be found out. */
+export async function explainHealth(
+  read: ReadResources,
+  application: Application,
+  reason: string,
+  sensitive: boolean,
+): Promise<string> {
+  const reported = reportedAsCause(application).map(
+    (resource) => `${nameOf(resource, sensitive)}: ${shortMessage(resource.health?.message, sensitive)}`,
+  );
+  const candidates = resourcesToRead(application);
   const resources: Resource[] = [];
   let readError: string | undefined;
   // Each kind is read apart, so that one which may not be read does not hide the others.
-  const batchOf = ({ namespace = 'default', kind, version, group = '' }: ResourceStatus): string =>
-    `${namespace}/${kind}.${version}.${group}`;
+  const batchOf = ({ namespace, kind, version, group }: ResourceStatus): string =>
+    [namespace, kind, version, group].join();
   for (const batch of new Set(candidates.map(batchOf))) {
-    const [namespace, type] = batch.split('/');
     try {
-      resources.push(
-        ...(await cluster.getAll<Resource>(
-          namespace,
-          candidates.filter((other) => batchOf(other) === batch).map(({ name }) => `${type}/${name}`),
-        )),
-      );
+      resources.push(...(await read(candidates.filter((other) => batchOf(other) === batch))));
     } catch (error) {
       if (!(error instanceof ClusterError)) throw error;
       readError = `its resources cannot be read: ${shortMessage(error.message, sensitive)}`;
       if (error.failure === 'unreachable') break;
     }
   }
-  return summarize(problemsOf(resources, sensitive), '; ') || readError;
+  const cause = summarize([...reported, ...problemsOf(resources, sensitive)], '; ') || readError;
+  return cause ? `${cause} (${reason})` : reason;
+}
+
+function reportedAsCause({ status }: Application): ResourceStatus[] {
+  return (status?.resources ?? []).filter(({ hook, health }) => !hook && health && health.status === status?.health?.status);
 }

@@ -46,6 +46,9 @@ export interface WaitSettings {
   readonly graceMilliseconds: number;
 }
 
+export const NOT_IN_CLUSTER = 'it is not in the cluster';
+export const BEING_DELETED = 'it is being deleted';
+
 export const keyOf = ({ kind, namespace, name }: Target): string => `${kind}/${namespace}/${name}`;
 
 /** The target's type as kubectl takes it. */

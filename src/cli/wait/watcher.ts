@@ -4,7 +4,7 @@ import { Feed } from './feed';
 import { MAX_LISTED, shortMessage, summarize } from './messages';
 import { Declared } from './other-writers';
 import { Report, Rollout } from './rollout';
-import { explainHealth } from './unhealthy';
+import { explainHealth, readByName } from './unhealthy';
 import { keyOf, Target, typeOf, WaitSettings, WatchedObject } from './verdict';
 import { Application } from '../../argocd/types.generated';
 import { Cluster } from '../cluster/cluster';
@@ -136,11 +136,8 @@ export class Watcher {
   }
 
   private async causeOf({ object, reason, unhealthy }: Report): Promise<string> {
-    const cause =
-      unhealthy && !this.outage
-        ? await explainHealth(this.cluster, object as Application, this.settings.sensitive)
-        : undefined;
-    return cause ? `${cause} (${reason})` : reason;
+    if (!unhealthy || this.outage) return reason;
+    return explainHealth(readByName(this.cluster), object as Application, reason, this.settings.sensitive);
   }
 
   private async explain(reports: Report[], ending: string): Promise<string> {

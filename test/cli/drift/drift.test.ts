@@ -185,6 +185,15 @@ test('what is not known until apply is named, and what is known of it is still c
   ]);
 });
 
+test('a field that is not known until apply differs once someone else has taken it from Terraform', () => {
+  const declared = set(WEB, { '/spec/source/targetRevision': unknown('var.version') });
+  expect(lines(declared, edit(WEB, { '/spec/source/targetRevision': '1.0.0' }, 'Terraform'))).toEqual([]);
+  const deployed = edit(WEB, { '/spec/project': 'default' }, 'Terraform');
+  expect(lines(declared, edit(deployed, { '/spec/source/targetRevision': '2.0.0' }))).toEqual([
+    'spec.source.targetRevision: "2.0.0" in the cluster, (known after apply from var.version) in the code (by argocd-server; a deploy reverts it)',
+  ]);
+});
+
 describe('what a deploy does', () => {
   const MAYBE = 'reverted-if-code-changed';
   test.each<[string, any, Record<string, any>, string, string, string]>([
