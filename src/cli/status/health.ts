@@ -43,7 +43,8 @@ function judge({ kind, entry, generatedBy }: Member, live: Tree): Verdict | unde
 function judgeNow(application: Application, settings: WaitSettings): Verdict {
   const { operationState, health } = application.status ?? {};
   // A sync that is in its first attempt is no trouble while the application stays Synced and Healthy.
-  const isFirstAttempt = operationState?.phase === 'Running' && !operationState.finishedAt && !operationState.retryCount;
+  const isFirstAttempt =
+    operationState?.phase === 'Running' && !operationState.finishedAt && !operationState.retryCount;
   const verdict =
     judgeHydration(application, settings) ??
     judgeApplication(application, { ...settings, requireOperation: isFirstAttempt ? false : undefined }, false);

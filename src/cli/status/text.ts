@@ -44,7 +44,13 @@ function detailsOf({ kind, label, fields, unknown }: ObjectStatus): string[] {
 
 /** Such as `12 objects: 10 ok, 1 missing (shop), 1 unhealthy (web).` */
 function summaryOf(objects: ObjectStatus[]): string {
-  const states = { ok: 'ok', missing: 'missing', unhealthy: 'unhealthy', differs: 'differing', 'not-checked': 'not checked' };
+  const states = {
+    ok: 'ok',
+    missing: 'missing',
+    unhealthy: 'unhealthy',
+    differs: 'differing',
+    'not-checked': 'not checked',
+  };
   const parts = Object.entries(states).flatMap(([state, word]) => {
     const found = objects.filter((object) => object.state === state);
     const names = summarize(found.filter(isWrong).map(({ label }) => label));

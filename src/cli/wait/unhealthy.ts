@@ -116,5 +116,7 @@ export async function explainHealth(
 }
 
 function reportedAsCause({ status }: Application): ResourceStatus[] {
-  return (status?.resources ?? []).filter(({ hook, health }) => !hook && health && health.status === status?.health?.status);
+  return (status?.resources ?? []).filter(
+    ({ hook, health }) => !hook && health && health.status === status?.health?.status,
+  );
 }
