@@ -77,6 +77,11 @@ export function isSecretData(resource: Value | undefined, [field, , key]: Path):
   );
 }
 
+/** Whether an annotation holds a whole Secret, as those do in which kubectl and kapp record what they applied. */
+export function isCopyOfSecret(annotation: Value): boolean {
+  return /\bkind"?\s*:\s*"?Secret\b/.test(String(annotation));
+}
+
 /** Whether a document alone shows that the scalar at a path is secret. */
 export function isSecretInDocument(document: Value, path: Path): boolean {
   // A Secret may also stand inside another document, as in a chart's `extraObjects`.

@@ -27,6 +27,8 @@ export interface LiveOptions {
   env?: Record<string, string>;
   /** As in `PlaneOptions`. */
   trimmed?: boolean;
+  /** As in `PlaneOptions`. */
+  rbac?: boolean;
 }
 
 async function isListening(port: number) {
@@ -48,9 +50,9 @@ export class LiveArgoCd {
   private repoServer!: string;
   private apiServer?: Promise<string>;
 
-  async start({ settings, env, trimmed }: LiveOptions = {}) {
+  async start({ settings, env, trimmed, rbac }: LiveOptions = {}) {
     const { plane } = this;
-    await plane.start({ kinds: [] });
+    await plane.start({ kinds: [], rbac });
     await this.repositories.start(plane.folder, plane.env);
     for (const kind of KINDS) await plane.installCrd(trimmed ? trim(liveCrd(kind)) : liveCrd(kind));
     await this.createSettings(settings);

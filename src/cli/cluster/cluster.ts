@@ -49,13 +49,13 @@ export class Cluster {
   /** Runs `use` with the provider's cluster. The current folder must be the stack's, as it is in a gate. */
   public static async use<T>(provider: ProviderSettings, use: (cluster: Cluster) => Promise<T>): Promise<T> {
     const access = accessOf(connectionOf(provider, process.env, process.cwd()), process.env);
-    const cluster = new Cluster(access, NO_KUBECTL_IN_GATE);
+    const cluster = new Cluster(access, new Error(NO_KUBECTL_IN_GATE));
     return Cluster.closeAfter([cluster], () => use(cluster));
   }
 
   /** Runs `use` with a cluster for each way to reach one. With an error in that place, every call fails with it. */
   public static useAll<T>(accesses: (Access | ClusterError)[], use: (clusters: Cluster[]) => Promise<T>): Promise<T> {
-    const clusters = accesses.map((access) => new Cluster(access, NO_KUBECTL));
+    const clusters = accesses.map((access) => new Cluster(access, new ClusterError('unreachable', NO_KUBECTL)));
     return Cluster.closeAfter(clusters, () => use(clusters));
   }
 
@@ -82,7 +82,7 @@ export class Cluster {
 
   private constructor(
     private readonly access: Access | ClusterError,
-    private readonly noKubectl: string,
+    private readonly noKubectl: Error,
   ) {
     if (access instanceof ClusterError) return;
     // Credentials travel in a file, since every user of the machine can read a program's arguments.
@@ -192,7 +192,7 @@ export class Cluster {
     try {
       return answer((await Promise.all([child, onLine && readLines(child, onLine)]))[0].stdout);
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === 'ENOENT') throw new Error(this.noKubectl);
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') throw this.noKubectl;
       return answer((error as ExecaError).stdout, true);
     } finally {
       stop(child);

@@ -1,7 +1,17 @@
 // `cdktf-argocd diff`
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { addFolder, addPreviewOptions, Format, PATH_HELP, PreviewOptions, settingsOf } from './options';
+import {
+  addFolder,
+  addLiveOptions,
+  addPreviewOptions,
+  Format,
+  LiveOptions,
+  PATH_HELP,
+  PreviewOptions,
+  settingsOf,
+} from './options';
 import { CommandResult } from './result';
+import { maskMessage } from '../../findings/secrets';
 import { Tree } from '../../values/value';
 import { warnings } from '../diff/alerts';
 import { toComment } from '../diff/comment';
@@ -18,6 +28,9 @@ import { Input } from '../input/declared';
 import { loadPaths, pathBeforeChange } from '../input/paths';
 import { loadPlan } from '../input/plan';
 import { printable } from '../io/terminal';
+import { Live } from '../live/argo-cd';
+import { withLiveSides, withPlanSides } from '../live/inputs';
+import { LiveSides } from '../live/sides';
 import { isClone, LocalFolders } from '../render/fetch/repositories';
 import { inventoriesOf } from '../render/inventory';
 import { withPlainName } from '../render/names';
@@ -26,7 +39,8 @@ import { withSession } from '../render/session';
 
 const DESCRIPTION = `Shows what a change does to the resources that Argo CD deploys.
 
-The exit code is 0 for no change, 1 for changes or something that is not rendered, and 2 if anything failed.
+The exit code is 0 for no change, 1 for changes or something that is not rendered or not compared, and 2 if anything
+failed.
 With --fail-on deletion it is 3 if nothing failed and there is a line with a "!".`;
 
 /** A plan takes much longer than a chart. */
@@ -35,11 +49,13 @@ const LEAST_PLAN_TIMEOUT = 60 * 60_000;
 const WRITERS: Record<Format, (report: Report) => string> = {
   text: (report) => toText(report, Boolean(process.stdout.isTTY && process.stdout.hasColors())),
   markdown: toComment,
-  json: ({ summary, objects }) =>
-    `${printable(JSON.stringify({ summary, objects: objects.map(withPlainName) }, null, 2))}\n`,
+  json: (report) => {
+    const named = { objects: report.objects.map(withPlainName), edits: report.edits?.map(withPlainName) };
+    return `${printable(JSON.stringify({ ...report, ...named }, null, 2))}\n`;
+  },
 };
 
-interface Options extends PreviewOptions {
+interface Options extends PreviewOptions, LiveOptions {
   readonly plan?: string;
   readonly failOn?: 'deletion';
   readonly selector?: Tree[];
@@ -48,10 +64,16 @@ interface Options extends PreviewOptions {
   readonly oldRepo?: LocalFolders;
 }
 
+interface OldFolders {
+  readonly folders: LocalFolders;
+  readonly notes: string[];
+}
+
 export function define(command: Command): void {
+  addLiveOptions(command, 'compare what the cluster holds with one PATH');
   addPreviewOptions(command)
     .description(DESCRIPTION)
-    .usage('[options] (OLD NEW | --plan PLAN)')
+    .usage('[options] (OLD NEW | --live PATH | --plan PLAN)')
     .argument('[OLD]', PATH_HELP)
     .argument('[NEW]', 'the same, after the change')
     .option('--old-repo <URL=DIR>', 'the folder for the old side (default: the commits of the --repo clone)', addFolder)
@@ -88,11 +110,27 @@ export async function run(
   newPath: string | undefined,
   options: Options,
 ): Promise<CommandResult> {
+  const { plan, live = false, context, argocdNamespace: argoNamespace } = options;
   const paths = [oldPath, newPath].filter((start) => start !== undefined);
-  if (paths.length !== (options.plan === undefined ? 2 : 0)) throw new Error('diff needs OLD and NEW, or --plan PLAN');
+  if (paths.length !== (plan !== undefined ? 0 : live ? 1 : 2)) {
+    throw new Error('diff needs OLD and NEW, or --live and one PATH, or --plan PLAN');
+  }
   const old = oldFolders(options);
+  const inputs = await loadSides(paths, old.folders, options);
+  if (paths.length === 2) return compare({ inputs, notChecked: [], mayDiffer: false }, old, options);
+
+  const use = (sides: LiveSides, clusters: Live): Promise<CommandResult> => compare(sides, old, options, clusters);
+  return withSession(settingsOf(options, []), ({ tools }) =>
+    plan === undefined
+      ? withLiveSides(paths[0], inputs[0], { context, tools, argoNamespace }, use)
+      : withPlanSides(inputs, { context, tools, argoNamespace, isAskedFor: live }, use),
+  );
+}
+
+/** `live` is given if the old side comes from a cluster. */
+async function compare(given: LiveSides, old: OldFolders, options: Options, live?: Live): Promise<CommandResult> {
   const folders = [old.folders, options.repo];
-  const { inputs, ...unread } = setUnreadAside(await loadSides(paths, old.folders, options));
+  const { inputs, ...unread } = setUnreadAside(given.inputs);
 
   const { app: apps = [], selector, ignore, jobs } = options;
   const { before, after, notes } = await withSession(settingsOf(options, inputs), async (session) => {
@@ -112,15 +150,24 @@ export async function run(
   const report = {
     summary: { ...summary, hidden: found.summary.hidden, otherTerraformChanges: inputs[1].otherChanges || undefined },
     objects,
+    edits: found.edits,
+    notChecked: given.notChecked.length > 0 ? given.notChecked.map(maskMessage) : undefined,
   };
   // The output often goes to a file, and the log should still say why the command failed.
   const failures = report.objects
     .filter(({ problem }) => problem?.status === 'failed' && !process.stdout.isTTY)
     .map(({ kind, name, problem }) => `${kind} ${name} failed: ${problem!.reason}`);
   return {
-    outcome: outcomeOf(report, options),
+    outcome: outcomeOf(report, given.mayDiffer, options),
     output: WRITERS[options.format](options.summary ? withoutHunks(report) : report),
-    notes: [...old.notes, ...inputs.flatMap((input) => input.notes), ...unread.notes, ...notes, ...failures],
+    notes: [
+      ...old.notes,
+      ...inputs.flatMap((input) => input.notes),
+      ...(live?.notes ?? []),
+      ...unread.notes,
+      ...notes,
+      ...failures,
+    ],
   };
 }
 
@@ -133,13 +180,13 @@ function untouchedNotes({ objects }: Side): string[] {
   return names.length ? [`not rendered, and not touched by the change: ${someOf(names)}`] : [];
 }
 
-function outcomeOf(report: Report, { failOn }: Options): CommandResult['outcome'] {
+function outcomeOf(report: Report, mayDiffer: boolean, { failOn }: Options): CommandResult['outcome'] {
   const { failed, hidden, otherTerraformChanges } = report.summary;
   // What a filter hides and cannot be rendered may delete something.
   if (failed || (failOn && hidden?.failed)) return 'trouble';
   if (failOn === 'deletion' && warnings(report, String).length > 0) return 'deletes';
   const mayDelete = hidden?.deletions || (failOn && hidden?.notRendered);
-  return report.objects.length || otherTerraformChanges || mayDelete ? 'changed' : 'passed';
+  return report.objects.length || otherTerraformChanges || mayDelete || mayDiffer ? 'changed' : 'passed';
 }
 
 async function loadSides(paths: string[], oldRepo: LocalFolders, options: Options): Promise<Input[]> {
@@ -149,11 +196,14 @@ async function loadSides(paths: string[], oldRepo: LocalFolders, options: Option
     return withSession({ ...settingsOf(options, []), timeout }, (session) => loadPlan(plan, session));
   }
   const inputs = await withSession(settingsOf(options, []), async (session) => {
-    const after = { start: paths[1], folders: options.repo };
+    const after = { start: paths.at(-1)!, folders: options.repo };
+    if (paths.length === 1) return loadPaths([after], options.values ?? [], session);
     const before = await pathBeforeChange({ start: paths[0], folders: oldRepo }, after, session);
     return loadPaths([before, after], options.values ?? [], session);
   });
-  if (inputs.every(({ objects }) => objects.length === 0)) {
+  // A stack's state may still hold the objects that its code has dropped.
+  const mayHaveDropped = paths.length === 1 && inputs[0].stacks.length > 0;
+  if (!mayHaveDropped && inputs.every(({ objects }) => objects.length === 0)) {
     const reasons = new Set(inputs.flatMap(({ unread = [] }) => unread.map(({ problem }) => problem.reason)));
     throw new Error([`there is no object of Argo CD in ${paths.join(' or ')}`, ...reasons].join('\n'));
   }
@@ -164,7 +214,7 @@ async function loadSides(paths: string[], oldRepo: LocalFolders, options: Option
  * The folders of `--old-repo`, and else the commits of each `--repo` clone. If the old side read the same working files
  * as the new one, a change to them would look like none.
  */
-function oldFolders({ repo = new Map(), oldRepo = new Map() }: Options): { folders: LocalFolders; notes: string[] } {
+function oldFolders({ repo = new Map(), oldRepo = new Map() }: Options): OldFolders {
   const inherited = [...repo]
     .filter(([url]) => !oldRepo.has(url))
     .map(([url, { folder }]) => [url, { folder, committed: isClone(folder) }] as const);

@@ -1,5 +1,6 @@
 // The diff as Markdown that fits a pull request's comment.
 import { notices, warnings } from './alerts';
+import { liveLists } from './edits';
 import { ObjectChange, Report } from './report';
 import { countLines, objectTitle, problemTitle, Section, sectionsOf } from './wording';
 import { codeBlock, fitLines, fold, inlineCode } from '../io/markdown';
@@ -7,6 +8,8 @@ import { codeBlock, fitLines, fold, inlineCode } from '../io/markdown';
 const MAX_LENGTH = 65_000;
 /** For each list of the summary. Its counts are always complete. */
 const MAX_LIST = 20_000;
+/** For all the lists about the cluster together. */
+const MAX_LIVE_LISTS = 4000;
 const MAX_REASON = 1000;
 /** The room for a fold's tags and title, and for the lines that say what was cut. */
 const FOLD_ROOM = 250;
@@ -24,6 +27,7 @@ export function toComment(report: Report): string {
       (object) =>
         `**${problemTitle(object, inlineCode)}**\n\n${codeBlock(object.problem!.reason.slice(0, MAX_REASON))}\n`,
     );
+  const live = liveLists(report, inlineCode);
   const summary = [
     '## Argo CD preview',
     countLines(report)
@@ -31,6 +35,14 @@ export function toComment(report: Report): string {
       .join('\n'),
     alerts.length ? `> [!CAUTION]\n${fitList(alerts, '> - ')}` : '',
     notes.length ? `> [!NOTE]\n${fitList(notes, '> - ')}` : '',
+    ...live.map(
+      ({ title, lines }) =>
+        `**${title}**\n\n${fitList(
+          lines.map((line) => `- ${line}`),
+          '- ',
+          MAX_LIVE_LISTS / live.length,
+        )}`,
+    ),
     fitList(problems, ''),
   ]
     .filter(Boolean)
@@ -43,8 +55,8 @@ export function toComment(report: Report): string {
   return `${[summary, ...folds, ...rest].join('\n\n')}\n`;
 }
 
-function fitList(items: string[], prefix: string): string {
-  return fitLines(items, MAX_LIST, (count) => `${prefix}And ${count} more. ${CUT}`);
+function fitList(items: string[], prefix: string, room = MAX_LIST): string {
+  return fitLines(items, room, (count) => `${prefix}And ${count} more. ${CUT}`);
 }
 
 /**

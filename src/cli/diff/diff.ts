@@ -5,7 +5,7 @@ import { ConsequenceFinder } from './consequences';
 import { differenceOf } from './difference';
 import { Filters, IgnoredField, isSelected, withIgnoredFields } from './filters';
 import { Marked } from './random';
-import { Difference, ObjectChange, Report, ResourceChange, toReport } from './report';
+import { Difference, EditedObject, ObjectChange, Report, ResourceChange, toReport } from './report';
 import { describeResource, pairResources } from './resource-changes';
 import { either, Pair, RenderedObject, Side } from './sides';
 import { comparableManifests } from './spelling';
@@ -34,7 +34,11 @@ export function diff(before: Side, after: Side, filters: Filters = {}): Report {
       .flatMap((pair) => describeObject(pair, finder, tracer, filters.ignore) ?? []),
   );
   const isSet = ({ kind }: ObjectChange): boolean => kind === 'ApplicationSet';
-  const report = toReport([...changes.filter(isSet), ...changes.filter((change) => !isSet(change))]);
+  const edits = pairs.filter(isShown).flatMap(([, object]) => editsOf(object));
+  const report = {
+    ...toReport([...changes.filter(isSet), ...changes.filter((change) => !isSet(change))]),
+    ...(edits.length > 0 && { edits }),
+  };
   if (others.length === 0) return report;
   const { notRendered, failed } = toReport(others).summary;
   const hidden = {
@@ -43,6 +47,11 @@ export function diff(before: Side, after: Side, filters: Filters = {}): Report {
     failed,
   };
   return { ...report, summary: { ...report.summary, hidden } };
+}
+
+function editsOf(object: RenderedObject | undefined): EditedObject[] {
+  if (!object?.edits?.length) return [];
+  return [{ kind: object.kind, name: object.label, identity: identityOf(object), fields: object.edits }];
 }
 
 /** Nothing, if the object is sure to stay as it is. */

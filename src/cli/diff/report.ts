@@ -1,4 +1,5 @@
 // The result of a diff. `--format json` prints it, and docs/preview-reference.md describes it.
+import { DriftedField } from '../drift/describe';
 import { Problem } from '../render/errors';
 import { Identity } from '../render/names';
 import { ResourceId } from '../render/resources';
@@ -84,6 +85,11 @@ export interface ObjectChange extends Difference, Consequences {
   readonly resources: ResourceChange[];
 }
 
+/** An object whose live copy someone has edited. */
+export interface EditedObject extends Pick<ObjectChange, 'kind' | 'name' | 'identity'> {
+  readonly fields: DriftedField[];
+}
+
 export type Counts = Record<Change, number>;
 
 export interface Report {
@@ -102,6 +108,10 @@ export interface Report {
     readonly hidden?: { readonly deletions: number; readonly notRendered: number; readonly failed: number };
   };
   readonly objects: ObjectChange[];
+  /** Left out if there are none. */
+  readonly edits?: EditedObject[];
+  /** What could not be read from the cluster or compared with it, and why. Left out if there is nothing. */
+  readonly notChecked?: string[];
 }
 
 function deletedBy({ resources, alsoDeleted = [], namespaces = [] }: ObjectChange): ResourceId[] {

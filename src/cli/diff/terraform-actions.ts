@@ -46,6 +46,7 @@ export class TerraformActions {
   /** Whether the object has gone to a stack that cannot create it, since it exists. Only kubectl takes it over. */
   public needsImport(entry: Entry, { resource }: Entry): boolean {
     if (resource?.importExisting !== false || resource.address.startsWith('kubectl_')) return false;
+    if (resource.taken) return true;
     return entry.resource ? this.stackAfter(entry)?.name !== resource.stack : Boolean(entry.parent);
   }
 

@@ -1,5 +1,6 @@
 // The diff for a terminal.
 import { notices, warnings } from './alerts';
+import { liveLists } from './edits';
 import { Report } from './report';
 import { countLines, objectTitle, problemTitle, sectionsOf } from './wording';
 import { indented, oneLine, printable } from '../io/terminal';
@@ -36,5 +37,8 @@ export function toText(report: Report, colour: boolean): string {
     ]);
   const alerts = warnings(report, oneLine).map((warning) => paint('red', paint('bold', `! ${warning}`)));
   const notes = notices(report, oneLine).map((notice) => paint('yellow', `* ${notice}`));
-  return `${[countLines(report).join('\n'), alerts.join('\n'), notes.join('\n'), problems.join('\n'), ...details].filter(Boolean).join('\n\n')}\n`;
+  const live = liveLists(report, oneLine).map(({ title, lines }) =>
+    [paint('yellow', `${title}:`), ...lines.map((line) => `  ${line}`)].join('\n'),
+  );
+  return `${[countLines(report).join('\n'), alerts.join('\n'), notes.join('\n'), ...live, problems.join('\n'), ...details].filter(Boolean).join('\n\n')}\n`;
 }

@@ -16,7 +16,7 @@ export const FATES: Record<Fate, string> = {
   absent: 'not in the cluster',
 };
 
-export function countLines({ summary, objects }: Report): string[] {
+export function countLines({ summary, objects, edits, notChecked }: Report): string[] {
   const others = summary.otherTerraformChanges
     ? [`Other Terraform resources that change: ${summary.otherTerraformChanges}`]
     : [];
@@ -24,7 +24,9 @@ export function countLines({ summary, objects }: Report): string[] {
   const hidden = problems ? [`Left out by the filters, and failed or not rendered: ${problems}`] : [];
   if (objects.length === 0) {
     if (others.length) return [...others, ...hidden];
-    return summary.hidden ? ['No changes in what the filters select.', ...hidden] : ['No changes.'];
+    if (edits) return ['The cluster differs from the code, and the deploy does not change that.', ...hidden];
+    if (summary.hidden) return ['No changes in what the filters select.', ...hidden];
+    return [notChecked ? 'No changes in what could be checked.' : 'No changes.'];
   }
   const line = (what: string, { added, changed, removed }: Counts): string =>
     `${what}: ${added} added, ${changed} changed, ${removed} removed`;

@@ -3,6 +3,7 @@ import { RESOURCES_FINALIZER } from '../../argocd/application';
 import { isServerAnnotation, isServerFinalizer } from '../../argocd/documents/server-fields';
 import { factsOf } from '../../argocd/kinds';
 import { prune } from '../../argocd/zero-values';
+import { isCopyOfSecret } from '../../findings/secrets';
 import { withValue } from '../../values/pointer';
 import { Manifest, Path, Tree, valueAt } from '../../values/value';
 import { asAuthored } from '../input/declared';
@@ -21,7 +22,11 @@ export function comparable(object: Tree): Manifest {
     name,
     namespace,
     labels,
-    annotations: Object.fromEntries(annotations.filter(([key]) => !isServerAnnotation(key))),
+    annotations: Object.fromEntries(
+      annotations.filter(
+        ([key, text]) => !isServerAnnotation(key) && !(authored.kind === 'Secret' && isCopyOfSecret(text)),
+      ),
+    ),
     finalizers: listAt(authored, 'metadata', 'finalizers').filter((one) => !isServerFinalizer(String(one))),
   }).filter(([, value]) => value !== undefined);
   const content = authored.kind === 'Secret' ? withStringData(authored) : authored;

@@ -8,6 +8,7 @@ import { withValue } from '../../values/pointer';
 import { isUnknown } from '../../values/unknown';
 import { isTree, Path, Tree, Value, valueAt } from '../../values/value';
 import { Node } from '../../yaml/node';
+import type { DriftedField } from '../drift/describe';
 import type { ArgoCdFacts } from '../render/argo-settings';
 import { textAt, treeAt } from '../render/data';
 import { Problem } from '../render/errors';
@@ -41,6 +42,10 @@ export interface ResourceRef {
   readonly importExisting?: boolean;
   /** Whether a plan has found the object in the state, but not in the cluster. */
   readonly missing?: boolean;
+  /** Whether the object is in the cluster, but not in the state. */
+  readonly taken?: boolean;
+  /** Whether a plan updates the resource in place. */
+  readonly updated?: boolean;
 }
 
 /** An object as it stands in a YAML file. */
@@ -63,6 +68,8 @@ export interface Declared extends Sensitivity {
   readonly argoCdVersion?: string;
   /** What is known of the Argo CD that holds it. */
   readonly argoCd?: ArgoCdFacts;
+  /** On the new side of a live diff: the fields that someone has edited in the cluster. */
+  readonly edits?: DriftedField[];
   readonly problem?: Problem;
   readonly document?: Document;
   /** What the chart or the kustomization reads that has given it. */

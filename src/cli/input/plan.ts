@@ -2,7 +2,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { Declared, Input, joinInputs, originOf } from './declared';
-import { findStacks, readJson } from './stack';
+import { findStacks, readJson, readRecorded } from './stack';
 import { objectOf, RESOURCE_TYPES } from './terraform';
 import { unknown } from '../../values/unknown';
 import { isTree, mapChildren, Path, put, Tree, Value, valueAt } from '../../values/value';
@@ -23,10 +23,25 @@ export async function loadPlan(source: string, session: Session): Promise<[befor
   if (source !== '-' && !fs.existsSync(source)) throw new Error(`there is no file or folder ${JSON.stringify(source)}`);
   const plans: Input[][] = [];
   const stacks = source === '-' ? [] : findStacks(source);
-  for (const folder of stacks) plans.push(sidesOf(await runPlan(folder, session), path.basename(path.resolve(folder))));
+  for (const folder of stacks) {
+    const [before, after] = sidesOf(await runPlan(folder, session), path.basename(path.resolve(folder)));
+    plans.push([before, withProviders(after, folder)]);
+  }
   if (stacks.length === 0) plans.push(sidesOf(readPlan(source), 'plan'));
   const [before, after] = [0, 1].map((side) => joinInputs(plans.map((sides) => sides[side])));
   return [before, { ...after, otherChanges: plans.reduce((sum, sides) => sum + sides[1].otherChanges!, 0) }];
+}
+
+/** Adds what it takes to reach each object's cluster, and to compare the object. A module may have its own provider. */
+function withProviders(input: Input, folder: string): Input {
+  const recorded = new Map(readRecorded(folder)?.objects.map((object) => [object.address, object]));
+  const objects = input.objects.map((object): Declared => {
+    const resource = object.resource!;
+    if (resource.address.startsWith('module.')) return object;
+    const { cluster, lifecycle } = recorded.get(resource.address) ?? {};
+    return { ...object, resource: { ...resource, folder, cluster, ignoreChanges: lifecycle?.ignoreChanges } };
+  });
+  return { ...input, objects };
 }
 
 function readPlan(source: string): Plan {
@@ -89,15 +104,16 @@ function sidesOf(plan: Plan, stack: string): Input[] {
   for (const planned of plan.resource_changes ?? []) {
     const { address, mode, type, change } = planned;
     if (mode !== 'managed' || !RESOURCE_TYPES.includes(type)) continue;
+    const actions = stringsIn(change.actions);
+    const providerAlias = aliases.get(address.replace(/\[.*\]$/, ''));
     const place = {
-      origin: originOf(stack, aliases.get(address)),
-      resource: { stack, address, missing: missing.has(address) },
+      origin: originOf(stack, providerAlias),
+      resource: { stack, address, providerAlias, missing: missing.has(address), updated: actions.includes('update') },
     };
     const [old, current] = (['before', 'after'] as const).map((side) => {
       const found = objectOnSide(planned, side, secrets);
       return found && { ...found, ...place };
     });
-    const actions = stringsIn(change.actions);
     const action = actions.includes('delete') ? 'destroy' : actions.includes('forget') ? 'forget' : undefined;
     if (old) before.push({ ...old, resource: { ...place.resource, action } });
     if (change.before && hasUnknownBody(change)) {

@@ -78,22 +78,34 @@ export function loadStack(folder: string): Input {
 
 /** The stack's Terraform as data. Nothing, if it is HCL. */
 export function readConfiguration(folder: string): Value | undefined {
-  const { file, text } = readFolder(folder);
-  return isJsonSyntax(text) ? parseJson(text, file) : undefined;
+  const file = terraformFileIn(folder, readRecorded(folder));
+  const text = file ? readText(file) : '';
+  return isJsonSyntax(text) ? parseJson(text, file!) : undefined;
+}
+
+/** The file that synth has written beside the stack, if this release can read it. */
+export function readRecorded(folder: string): ManifestsFile | undefined {
+  const file = path.join(folder, MANIFESTS_FILE);
+  const recorded = isFile(file) ? (treeAt(readJson(file)) as unknown as ManifestsFile) : undefined;
+  return recorded?.format === MANIFESTS_FORMAT ? recorded : undefined;
+}
+
+/** A switch between JSON and HCL can leave the other file behind. */
+function terraformFileIn(folder: string, recorded: ManifestsFile | undefined): string | undefined {
+  const names = TERRAFORM_FILES.filter((name) => isFile(path.join(folder, name)));
+  const name = names.find((one) => one === recorded?.terraform.file) ?? names[0];
+  return name && path.join(folder, name);
 }
 
 /** The stack's Terraform file, and the manifests that were written with it. An app without the library has none. */
 function readFolder(folder: string): { file: string; text: string; recorded?: ManifestsFile } {
   const refuse = (problem: string): Error =>
     new Error(`${folder} ${problem}; synthesize it again with this version of cdktf-argocd, or use "diff --plan"`);
-  const manifests = path.join(folder, MANIFESTS_FILE);
-  const recorded = isFile(manifests) ? (treeAt(readJson(manifests)) as unknown as ManifestsFile) : undefined;
-  if (recorded && recorded.format !== MANIFESTS_FORMAT) throw refuse('was synthesized by another release');
+  const recorded = readRecorded(folder);
+  if (!recorded && isFile(path.join(folder, MANIFESTS_FILE))) throw refuse('was synthesized by another release');
 
-  // A switch between JSON and HCL can leave the other file behind.
-  const names = TERRAFORM_FILES.filter((name) => isFile(path.join(folder, name)));
-  if (names.length === 0) throw refuse('has no cdk.tf.json or cdk.tf');
-  const file = path.join(folder, names.find((name) => name === recorded?.terraform.file) ?? names[0]);
+  const file = terraformFileIn(folder, recorded);
+  if (!file) throw refuse('has no cdk.tf.json or cdk.tf');
   const text = readText(file);
   // An empty or damaged file would look like HCL with no resources, and every object like one that is removed.
   if (!isJsonSyntax(text) && !/^(terraform|provider|resource|module)\b.*\{/m.test(text)) {

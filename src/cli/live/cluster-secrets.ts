@@ -1,13 +1,11 @@
 // The clusters that are registered with an Argo CD. Their credentials go no further than this file.
+import { isCopyOfSecret } from '../../findings/secrets';
 import { unknown } from '../../values/unknown';
 import { Tree } from '../../values/value';
 import { Cluster } from '../cluster/cluster';
 import { SECRET_TYPE_LABEL } from '../input/declared';
 import { textAt, treeAt } from '../render/data';
 import { secretData } from '../render/given-values';
-
-/** kubectl, kapp and others keep a copy of the whole object in an annotation. */
-const COPY_OF_A_SECRET = /\b(stringData|data)"?\s*:/;
 
 /** The Secrets of the clusters, each cut down to its name, its server and its metadata. */
 export function listClusters(cluster: Cluster, namespace: string): Promise<Tree[]> {
@@ -18,10 +16,13 @@ export function listClusters(cluster: Cluster, namespace: string): Promise<Tree[
 function withoutCredentials(secret: Tree): Tree {
   const data = secretData(secret);
   const { name, namespace, labels } = treeAt(secret, 'metadata');
+  const annotations = Object.entries(treeAt(secret, 'metadata', 'annotations')).filter(
+    ([, text]) => !isCopyOfSecret(text),
+  );
   return {
     apiVersion: 'v1',
     kind: 'Secret',
-    metadata: { name, namespace, labels, annotations: annotationsWithoutCopies(secret) },
+    metadata: { name, namespace, labels, annotations: Object.fromEntries(annotations) },
     stringData: {
       name: textAt(data, 'name'),
       server: textAt(data, 'server'),
@@ -29,13 +30,4 @@ function withoutCredentials(secret: Tree): Tree {
       ...(data.project ? { project: unknown() } : {}),
     },
   };
-}
-
-/** A live Secret's annotations, without those that repeat its data. */
-export function annotationsWithoutCopies(secret: Tree): Tree {
-  return Object.fromEntries(
-    Object.entries(treeAt(secret, 'metadata', 'annotations')).filter(
-      ([, text]) => !COPY_OF_A_SECRET.test(String(text)),
-    ),
-  );
 }

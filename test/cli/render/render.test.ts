@@ -400,7 +400,7 @@ describePreview('render', (preview, server) => {
   test.each([
     [[], 'a command is missing'],
     [['rendre'], 'Did you mean render?'],
-    [['diff', '.'], 'diff needs OLD and NEW, or --plan PLAN'],
+    [['diff', '.'], 'diff needs OLD and NEW, or --live and one PATH, or --plan PLAN'],
     [['render'], "missing required argument 'PATH'"],
     [['render', 'none'], 'there is no file or folder "none"'],
     [['render', 'EMPTY'], 'there is no Application or ApplicationSet'],

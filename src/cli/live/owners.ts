@@ -1,0 +1,17 @@
+// The set or the application that a live object belongs to.
+import { Tree } from '../../values/value';
+import { listAt, textAt } from '../render/data';
+
+/** The name of the set that has made an application. */
+export function owningSet(live: Tree): string | undefined {
+  const owner = listAt(live, 'metadata', 'ownerReferences').find((one) => textAt(one, 'kind') === 'ApplicationSet');
+  return owner && textAt(owner, 'name') ? textAt(owner, 'name') : undefined;
+}
+
+/** The name of the application that deploys an object. Outside Argo CD's namespace, its mark is `namespace_name`. */
+export function owningApplication(live: Tree): string | undefined {
+  const mark =
+    textAt(live, 'metadata', 'annotations', 'argocd.argoproj.io/tracking-id').split(':')[0] ||
+    textAt(live, 'metadata', 'labels', 'app.kubernetes.io/instance');
+  return mark.split('_').at(-1) || undefined;
+}
