@@ -116,7 +116,10 @@ describeLive(
             source: Source.helm({ ...chart, parameters: backend === 'kubectl' ? undefined : { tag } }),
             ignoreChanges: ['/spec/source/helm/parameters'],
           });
-          new ArgoProject(scope, team, { sourceRepos: [repositories.helmUrl()], destinations: [{ namespace: 'shop' }] });
+          new ArgoProject(scope, team, {
+            sourceRepos: [repositories.helmUrl()],
+            destinations: [{ namespace: 'shop' }],
+          });
           const password = new TerraformVariable(stack, 'password', { sensitive: true }).stringValue;
           new ArgoRepository(scope, `${backend}-private`, {
             url: `https://git.example.com/${backend}.git`,
@@ -159,7 +162,8 @@ describeLive(
         ]);
         expect(objects[0].diff).not.toMatch(/^[-+].*debug/m);
         const fieldsOf = (wanted: string) => edits.find(({ name }: any) => name === wanted).fields;
-        const managers = ['argocd-server'];
+        // The server's name is that of its program, which is `argocd-server` in a Pod.
+        const managers = ['argocd'];
         expect(fieldsOf(team)).toMatchObject([{ item: 'on-call', onDeploy: 'kept', managers }]);
         expect(fieldsOf(web)).toMatchObject([
           { field: 'spec.source.targetRevision', live: '2.0.0', declared: '1.0.0', onDeploy: 'reverted', managers },
@@ -174,7 +178,7 @@ describeLive(
         const { code, stdout } = await live();
         expect(code).toBe(0);
         expect(stdout).toMatch(/^The cluster differs from the code, and the deploy does not change that/);
-        expect(stdout).toMatch(/leaves in place:\n.*"debug".*by argocd-server.*\n.*"on-call".*by argocd-server/);
+        expect(stdout).toMatch(/leaves in place:\n.*"debug".*by argocd.*\n.*"on-call".*by argocd/);
       });
 
       test('shows what the code drops, and a new value of an ignored field', async () => {
@@ -191,7 +195,12 @@ describeLive(
       test('renders with the version, the APIs, the scopes and the exclusions that Argo CD has', async () => {
         await plane.create(fromChart('real', 'facts', { syncPolicy: { automated: {} } }));
         const { data } = await until('the sync', () => plane.get('real', 'ConfigMap', 'shop'));
-        const { output, json } = await asGuest(['diff', '--live', preview.objects(fromChart('ours', 'facts')), '--format=json']);
+        const { output, json } = await asGuest([
+          'diff',
+          '--live',
+          preview.objects(fromChart('ours', 'facts')),
+          '--format=json',
+        ]);
         const { objects, notChecked } = json();
         expect(notChecked).toBeUndefined();
         const [ours] = objects;
@@ -201,7 +210,10 @@ describeLive(
         ]);
         expect(parse(ours.resources[0].diff.replace(/^@@.*|^\+/gm, '')).data).toEqual(data);
         expect(data.apis).toContain('example.com/v1beta1/Region');
-        expect(await plane.get('real', 'Application')).toHaveProperty('status.conditions.0.type', 'ExcludedResourceWarning');
+        expect(await plane.get('real', 'Application')).toHaveProperty(
+          'status.conditions.0.type',
+          'ExcludedResourceWarning',
+        );
         expect(output).toContain("each LimitRange of ours is left out, since Argo CD's settings exclude that kind");
       });
 
@@ -230,7 +242,10 @@ describeLive(
         for (const name of ['east', 'west']) {
           const live = secret(name, 'canary');
           const annotations = { 'kapp.k14s.io/original': JSON.stringify(live) };
-          await plane.kubectl(['apply', '-f-'], JSON.stringify({ ...live, metadata: { ...live.metadata, annotations } }));
+          await plane.kubectl(
+            ['apply', '-f-'],
+            JSON.stringify({ ...live, metadata: { ...live.metadata, annotations } }),
+          );
         }
         const chart = { repoURL: repositories.helmUrl(), chart: 'web', targetRevision: '1.0.0' };
         const rows = applicationSet('rows', [{ clusters: {} }], 'row-{{ .name }}', chart, { goTemplate: true });
@@ -258,7 +273,9 @@ describeLive(
         for (const name of ['kept', 'dropped']) await argo.until(name, () => true);
         expect(await asGuest(['diff', '--live', preview.objects(child('kept'))])).toMatchObject({
           code: 0,
-          stdout: expect.stringMatching(/^No changes in what could be checked[^]*argocd\/dropped: deployed by .* root too/),
+          stdout: expect.stringMatching(
+            /^No changes in what could be checked[^]*argocd\/dropped: deployed by .* root too/,
+          ),
         });
       });
 
@@ -268,7 +285,9 @@ describeLive(
         expect(await asGuest(['diff', file, '--context=test'])).toMatchObject({ code: 0, stdout: 'No changes.\n' });
         expect(await asGuest(['diff', file, '--context=down'])).toMatchObject({
           code: 1,
-          stdout: expect.stringMatching(/^No changes in what could be checked\.\n\nNot checked:\n {2}the context down: .*refused/),
+          stdout: expect.stringMatching(
+            /^No changes in what could be checked\.\n\nNot checked:\n {2}the context down: .*refused/,
+          ),
         });
         expect(await asGuest(['diff', file, '--context=other'])).toMatchObject({
           code: 2,

@@ -66,11 +66,13 @@ function withSecretsOfBoth(declared: Declared, deployed: Declared | undefined, l
 
 /** `manifest` with each field or list that is unknown in `declared`. A write-only key was unknown before too. */
 function withNewUnknowns(manifest: Tree, declared: Tree, deployed: Tree | undefined): Tree {
-  return unknownPaths(declared).filter((path) => valueAt(declared, path) !== valueAt(deployed, path)).reduce((result, path) => {
-    const index = path.findIndex((key) => typeof key === 'number');
-    const whole = index < 0 ? path : path.slice(0, index);
-    return withValue(result, whole, valueAt(declared, whole));
-  }, manifest);
+  return unknownPaths(declared)
+    .filter((path) => valueAt(declared, path) !== valueAt(deployed, path))
+    .reduce((result, path) => {
+      const index = path.findIndex((key) => typeof key === 'number');
+      const whole = index < 0 ? path : path.slice(0, index);
+      return withValue(result, whole, valueAt(declared, whole));
+    }, manifest);
 }
 
 function unknownPaths(manifest: Tree): Path[] {

@@ -16,6 +16,13 @@ export interface ResourceFilters {
   readonly resourceInclusions?: ResourceFilter[];
 }
 
+/** Argo CD excludes these whatever its settings say. */
+const ALWAYS_EXCLUDED: ResourceFilter[] = [
+  { apiGroups: ['events.k8s.io', 'metrics.k8s.io'], kinds: [], clusters: [] },
+  { apiGroups: [''], kinds: ['Event'], clusters: [] },
+  { apiGroups: ['coordination.k8s.io'], kinds: ['Lease'], clusters: [] },
+];
+
 /** From the YAML text in `argocd-cm`. */
 export function parseFilters(text: string): ResourceFilter[] {
   return listAt(parseYaml(text).documents[0]).map((item) => {
@@ -31,7 +38,7 @@ export function filtersFor(
 ): ResourceFilters {
   const counts = ({ clusters }: ResourceFilter): boolean => matchesAny(clusters, server);
   return {
-    resourceExclusions: resourceExclusions?.filter(counts),
+    resourceExclusions: [...ALWAYS_EXCLUDED, ...(resourceExclusions ?? []).filter(counts)],
     resourceInclusions: resourceInclusions?.filter(counts),
   };
 }
