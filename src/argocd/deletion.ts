@@ -100,13 +100,18 @@ export function isDefinition({ apiVersion, kind }: Tree): boolean {
   return kind === 'CustomResourceDefinition' && String(apiVersion).startsWith('apiextensions.k8s.io/');
 }
 
+/** The sync options in a resource's annotation. */
+export function syncOptionsIn(resource: Tree): string[] {
+  return listIn(resource, SYNC_OPTIONS);
+}
+
 function isSkipped(resource: Tree): boolean {
   return listIn(resource, HOOK).join() === 'Skip';
 }
 
 /** The resource's own option comes before the application's. */
 function optionOf(name: string, resource: Tree, spec: Value | undefined): string | undefined {
-  const options = [...listIn(resource, SYNC_OPTIONS), ...itemsOf(valueAt(spec, ['syncPolicy', 'syncOptions']))];
+  const options = [...syncOptionsIn(resource), ...itemsOf(valueAt(spec, ['syncPolicy', 'syncOptions']))];
   return options
     .map(String)
     .find((option) => option.startsWith(`${name}=`))
