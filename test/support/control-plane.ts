@@ -55,6 +55,8 @@ export interface PlaneOptions {
   trimmed?: boolean;
   /** Check rights. `token` has all of them, and `guestToken` only those that a test gives to the user `guest`. */
   rbac?: boolean;
+  /** Leave out even the namespace `argocd`. */
+  empty?: boolean;
 }
 
 export class ApiError extends Error {
@@ -106,9 +108,9 @@ export class ControlPlane {
     return this.env.KUBECONFIG!;
   }
 
-  async start({ kinds = ['Application'], version, trimmed, rbac }: PlaneOptions = {}) {
+  async start({ kinds = ['Application'], version, trimmed, rbac, empty }: PlaneOptions = {}) {
     await this.startServers(rbac);
-    await this.addNamespace('argocd');
+    if (!empty) await this.addNamespace('argocd');
     for (const kind of kinds) await this.installCrd(trimmed ? trim(crd(kind, version)) : crd(kind, version));
     return this;
   }

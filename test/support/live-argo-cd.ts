@@ -29,6 +29,8 @@ export interface LiveOptions {
   trimmed?: boolean;
   /** As in `PlaneOptions`. */
   rbac?: boolean;
+  /** Puts Argo CD's namespace, CRDs and settings into an empty cluster, in the place of this class. */
+  install?: (argo: LiveArgoCd) => Promise<unknown>;
 }
 
 async function isListening(port: number) {
@@ -50,12 +52,16 @@ export class LiveArgoCd {
   private repoServer!: string;
   private apiServer?: Promise<string>;
 
-  async start({ settings, env, trimmed, rbac }: LiveOptions = {}) {
+  async start({ settings, env, trimmed, rbac, install }: LiveOptions = {}) {
     const { plane } = this;
-    await plane.start({ kinds: [], rbac });
+    await plane.start({ kinds: [], rbac, empty: Boolean(install) });
     await this.repositories.start(plane.folder, plane.env);
-    for (const kind of KINDS) await plane.installCrd(trimmed ? trim(liveCrd(kind)) : liveCrd(kind));
-    await this.createSettings(settings);
+    if (install) {
+      await install(this);
+    } else {
+      for (const kind of KINDS) await plane.installCrd(trimmed ? trim(liveCrd(kind)) : liveCrd(kind));
+      await this.createSettings(settings);
+    }
     this.env = { ...this.prepareEnvironment(), ...env };
 
     const [redis, repoServer, repoMetrics, controllerMetrics] = await freePorts(4);
@@ -81,6 +87,8 @@ export class LiveArgoCd {
       '--revision-cache-expiration=1s',
     ]);
     await this.listening('argocd-repo-server', repoServer);
+    // In a new installation, the API server makes the default project and the key that the controllers need.
+    if (install) await (this.apiServer = this.startApiServer());
     this.launch('argocd-applicationset-controller', [
       `--argocd-repo-server=${this.repoServer}`,
       '--repo-server-plaintext',
