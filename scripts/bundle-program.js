@@ -4,12 +4,12 @@ const path = require('node:path');
 const { bundle, root } = require('./bundle');
 
 // `convert` reads the library's types. Their documentation would make the program several times as large.
-const { name, targets, types } = JSON.parse(fs.readFileSync(path.join(root, '.jsii'), 'utf8'));
-const assembly = JSON.stringify({ name, targets, types }, (key, value) =>
-  ['summary', 'remarks', 'filename'].includes(key) ? undefined : value,
+const { name, targets, types, dependencyClosure } = JSON.parse(fs.readFileSync(path.join(root, '.jsii'), 'utf8'));
+const assembly = JSON.stringify({ name, targets, types, dependencyClosure }, (key, value) =>
+  ['summary', 'remarks', 'filename', 'submodules'].includes(key) ? undefined : value,
 );
 
-const packages = bundle(
+bundle(
   {
     entryPoints: ['src/cli/main.ts'],
     outfile: 'lib/bin/cdktf-argocd.cjs',
@@ -18,6 +18,3 @@ const packages = bundle(
   },
   0o755,
 );
-
-if (packages.some((folder) => /\/(cdktf|constructs)$/.test(folder)))
-  throw new Error('src/cli must not load cdktf or constructs');

@@ -6,7 +6,7 @@ const { buildSync } = require('esbuild');
 
 const root = path.join(__dirname, '..');
 
-/** Builds one file with esbuild, and returns the folders of the packages that went into it. */
+/** Builds one file with esbuild. */
 function bundle(options, mode) {
   const shared = {
     absWorkingDir: root,
@@ -26,6 +26,9 @@ function bundle(options, mode) {
       Object.keys(metafile.inputs).flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []),
     ),
   ];
+  // The library must use the app's own copy of these, and the program must run without them.
+  const framework = packages.find((folder) => /node_modules\/(cdkt[fn]|constructs|@cdkt[fn]\/.*)$/.test(folder));
+  if (framework) throw new Error(`${options.outfile} must not hold ${framework}`);
 
   // The packages' licences ask that their text and notices go with their code.
   const notices = packages.map((folder) => {
@@ -38,7 +41,6 @@ function bundle(options, mode) {
   });
   fs.mkdirSync(path.dirname(output.path), { recursive: true });
   fs.writeFileSync(output.path, output.text + notices.join(''), { mode });
-  return packages;
 }
 
 module.exports = { bundle, root };

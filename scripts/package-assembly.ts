@@ -34,7 +34,8 @@ export interface Type {
 export interface Assembly {
   name: string;
   version: string;
-  targets: { python: { module: string } };
+  bin: Record<string, string>;
+  targets: { python: { module: string }; go: { packageName: string } };
   types: Record<string, Type>;
 }
 

@@ -3,11 +3,6 @@ import { IConstruct } from 'constructs';
 
 const TYPE_INFO = Symbol.for('jsii.rtti');
 
-interface Framework {
-  readonly name: string;
-  readonly version: string;
-}
-
 /** The stack that a construct is in, if it is in one. */
 export function enclosingStack(construct: IConstruct | undefined): TerraformStack | undefined {
   return !construct || TerraformStack.isStack(construct) ? construct : enclosingStack(construct.node.scope);
@@ -22,23 +17,19 @@ export function stackOf(construct: IConstruct): TerraformStack {
   // A second copy of one framework works. cdktf beside its fork cdktn crashes at synth, far from the cause.
   const theirs = frameworkOf(type);
   const ours = frameworkOf(TerraformStack);
-  if (!theirs || !ours || theirs.name === ours.name) return stack;
-  const fix =
-    theirs.name === 'cdktf'
-      ? `import the stack from ${ours.name}`
-      : `in package.json, add "cdktf": "npm:${theirs.name}@${theirs.version}" to dependencies and "cdktf": "$cdktf" to overrides. ` +
-        'In Python and Go, make the stack with cdktf';
-  const problem = `is in a stack from ${theirs.name}, but cdktf-argocd has loaded ${ours.name}, and the two cannot share a stack`;
+  if (!theirs || !ours || theirs === ours) return stack;
+  const problem = `is in a stack from ${theirs}, but this library has loaded ${ours}, and the two cannot share a stack`;
+  const fix = `use ${theirs}-argocd, the library's edition for ${theirs}, or import the stack from ${ours}`;
   throw new Error(`[${construct.node.path}] ${problem}; ${fix}`);
 }
 
 /** The package of the `TerraformStack` that a class extends. */
-function frameworkOf(type: object): Framework | undefined {
-  let found: Framework | undefined;
+function frameworkOf(type: object): string | undefined {
+  let found: string | undefined;
   // The last match counts, since another library may call its own subclass TerraformStack.
   for (let base = type; base; base = Object.getPrototypeOf(base)) {
-    const { fqn, version } = Object.getOwnPropertyDescriptor(base, TYPE_INFO)?.value ?? {};
-    if (fqn?.endsWith('.TerraformStack')) found = { name: fqn.slice(0, fqn.lastIndexOf('.')), version };
+    const { fqn } = Object.getOwnPropertyDescriptor(base, TYPE_INFO)?.value ?? {};
+    if (fqn?.endsWith('.TerraformStack')) found = fqn.slice(0, fqn.lastIndexOf('.'));
   }
   return found;
 }

@@ -69,8 +69,8 @@ describe('the tarball', () => {
     test('says that a cdktn stack cannot be mixed with cdktf, and what to do', async () => {
       project.write('mixed.ts', importing('cdktn', 'examples/helm/main.ts'));
       await expect(project.synthTypeScript(project.path('mixed.ts'))).rejects.toThrow(
-        '[helm/podinfo] is in a stack from cdktn, but cdktf-argocd has loaded cdktf, and the two cannot share a stack; ' +
-          `in package.json, add "cdktf": "npm:cdktn@${CDKTN}" to dependencies and "cdktf": "$cdktf" to overrides`,
+        '[helm/podinfo] is in a stack from cdktn, but this library has loaded cdktf, and the two cannot share a stack; ' +
+          "use cdktn-argocd, the library's edition for cdktn, or import the stack from cdktf",
       );
     });
 
