@@ -13,7 +13,13 @@ import {
 } from '@jsii/spec/lib/assembly';
 
 /** What scripts/bundle-program.js keeps of the file `.jsii`. */
-export type Assembly = Required<Pick<FullAssembly, 'name' | 'targets' | 'types'>>;
+export type Assembly = Required<Pick<FullAssembly, 'name' | 'targets' | 'types' | 'dependencyClosure'>>;
+
+/** The framework that this edition of the library is for, cdktf or cdktn: its name in code, and its Go module. */
+export function frameworkOf({ name: library, dependencyClosure }: Assembly): { name: string; goModule: string } {
+  const name = library.replace(/-argocd$/, '');
+  return { name, goModule: `${dependencyClosure[name].targets!.go!.moduleName}/${name}` };
+}
 
 /** Each enum's members, by the text that they stand for in a manifest. The assembly has only their names. */
 export const ENUM_MEMBERS: Record<string, Record<string, string>> = {

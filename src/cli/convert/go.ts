@@ -1,5 +1,5 @@
 import { CollectionKind, isCollectionTypeReference, TypeReference } from '@jsii/spec/lib/assembly';
-import { Api, Assembly, primitiveName, typeName } from './api';
+import { Api, Assembly, frameworkOf, primitiveName, typeName } from './api';
 import {
   call,
   doubleQuoted,
@@ -36,7 +36,7 @@ export function printGo({ comments, constants, declarations }: Program, assembly
     '\t"github.com/aws/constructs-go/constructs/v10"',
     '\t"github.com/aws/jsii-runtime-go"',
     `\targocd "${moduleName}/${packageName}"`,
-    ...(printer.usesToken ? ['\t"github.com/hashicorp/terraform-cdk-go/cdktf"'] : []),
+    ...(printer.usesToken ? [`\t"${frameworkOf(assembly).goModule}"`] : []),
     ')',
     '',
     'func NewImported(scope constructs.Construct, id string) constructs.Construct {',
@@ -164,7 +164,7 @@ class GoPrinter {
     if (value !== null) return literal(value as string | number | boolean);
     // jsii drops a `nil` on its way to the library.
     this.usesToken = true;
-    return 'cdktf.Token_NullValue()';
+    return `${frameworkOf(this.api.assembly).name}.Token_NullValue()`;
   }
 }
 

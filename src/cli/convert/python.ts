@@ -1,4 +1,4 @@
-import { Assembly } from './api';
+import { Assembly, frameworkOf } from './api';
 import {
   call,
   doubleQuoted,
@@ -34,7 +34,7 @@ export function printPython({ comments, constants, declarations }: Program, asse
     `"""${INTRODUCTION}"""`,
     '',
     ...comments.map(comment),
-    ...(printer.usesToken ? ['from cdktf import Token'] : []),
+    ...(printer.usesToken ? [`from ${frameworkOf(assembly).name} import Token`] : []),
     statement(
       { open: `from ${assembly.targets.python!.module} import (`, items: names, close: ')', expanded: true },
       0,
