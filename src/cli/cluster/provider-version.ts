@@ -1,14 +1,26 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 
-/** Terraform and OpenTofu both write this file in `init`, and run no other version than the one that it names. */
-const LOCK_FILE = '.terraform.lock.hcl';
+const LOCKED = /^provider "[^"]*\/hashicorp\/kubernetes" \{\s*version\s*=\s*"(\d+)\./m;
+const REQUIRED_IN_JSON = /"required_providers":[^]*?"kubernetes":\s*\{[^}]*"version":\s*"\D*(\d+)/;
+const REQUIRED_IN_HCL = /required_providers \{[^]*?\bkubernetes\s*=\s*\{[^}]*version\s*=\s*"\D*(\d+)/;
 
-const KUBERNETES_VERSION = /^provider "[^"]*\/hashicorp\/kubernetes" \{\s*version\s*=\s*"(\d+)\./m;
+/**
+ * Terraform and OpenTofu both write the lock file in `init`, and run no other version than the one that it names. Before
+ * that, the configuration has the version of the provider's bindings.
+ */
+const SOURCES: [file: string, major: RegExp][] = [
+  ['.terraform.lock.hcl', LOCKED],
+  ['cdk.tf.json', REQUIRED_IN_JSON],
+  ['cdk.tf', REQUIRED_IN_HCL],
+];
 
-/** The major version of the Kubernetes provider in a stack's folder. Before `init`, it is that of cdktf's bindings. */
+/** The major version of the Kubernetes provider in a stack's folder. */
 export function kubernetesProviderMajor(stackFolder: string): number {
-  const file = path.join(stackFolder, LOCK_FILE);
-  const locked = fs.existsSync(file) ? KUBERNETES_VERSION.exec(fs.readFileSync(file, 'utf8')) : null;
-  return locked ? Number(locked[1]) : 2;
+  for (const [name, major] of SOURCES) {
+    const file = path.join(stackFolder, name);
+    const found = fs.existsSync(file) ? major.exec(fs.readFileSync(file, 'utf8')) : null;
+    if (found) return Number(found[1]);
+  }
+  return 2;
 }
