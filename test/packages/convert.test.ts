@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { PROVIDER_MODULE, providerModule } from './support/go-provider';
+import { PROVIDER_MODULE, providerModule } from './support/go-modules';
 import { built, snippets, useProject } from './support/project';
 import { arbitraryObject, HOSTILE } from '../cli/convert/samples';
 import { codeOf, importedClass, toText } from '../cli/convert/support';

@@ -2,7 +2,7 @@ import * as path from 'node:path';
 import { parse } from 'yaml';
 import { describeDeploy } from './support/deploy';
 import { expectFirstExample } from './support/first-example';
-import { PROVIDER_MODULE, providerModule } from './support/go-provider';
+import { PROVIDER_MODULE, providerModule } from './support/go-modules';
 import { built, EXAMPLES, PROGRAMS, snippets, useProject } from './support/project';
 import { expectTeamResult } from './support/team';
 

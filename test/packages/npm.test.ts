@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { describeDeploy } from './support/deploy';
-import { built, EXAMPLES, PROGRAMS, useProject } from './support/project';
+import { built, EXAMPLES, importing, PROGRAMS, useProject } from './support/project';
 import { ROOT } from '../support/programs';
 
 const CDKTN = '0.24.0';
@@ -112,8 +112,3 @@ describe('the recipe for cdktn in the docs', () => {
 
   describeDeploy(project);
 });
-
-/** A program of the checkout, with another package in the place of cdktf. */
-function importing(name: string, file: string) {
-  return fs.readFileSync(path.resolve(ROOT, file), 'utf8').replace("from 'cdktf';", `from '${name}';`);
-}

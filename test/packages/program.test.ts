@@ -33,6 +33,6 @@ describe('the program', () => {
       (snippet) => path.basename(snippet.page) === 'preview.md' && snippet.code.includes('go list'),
     );
     expect((await project.tool('sh', '-ec', code)).stdout).toContain('Usage: cdktf-argocd');
-    await expectProgram(project, process.execPath, 'cdktf-argocd.cjs');
+    await expectProgram(project, 'node', 'cdktf-argocd.cjs');
   });
 });

@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { ROOT } from './programs';
 import { run } from './run';
+import { requireProvider, SELECTED_PROVIDERS } from './versions';
 
 export class Example {
   readonly folder: string;
@@ -23,6 +24,8 @@ export class Example {
     fs.symlinkSync(path.join(ROOT, 'node_modules'), path.join(home, 'node_modules'));
     fs.mkdirSync(path.join(this.folder, 'node_modules'));
     fs.symlinkSync(ROOT, path.join(this.folder, 'node_modules/cdktf-argocd'));
+    const version = SELECTED_PROVIDERS.at(-1);
+    if (version) requireProvider(path.join(this.folder, 'cdktf.out/stacks', name), version);
   }
 
   async cdktf(...args: string[]) {

@@ -6,7 +6,8 @@ import * as path from 'node:path';
 export const ROOT = path.resolve(__dirname, '../..');
 export const TOOLS = path.join(ROOT, '.tools');
 const PREFIX = path.join(TOOLS, 'conda');
-const MIRROR = path.join(TOOLS, 'providers');
+export const MIRROR = path.join(TOOLS, 'providers');
+export const REGISTRIES = ['registry.terraform.io', 'registry.opentofu.org'];
 
 const PACKAGES = {
   etcd: 'etcd=3.4.16',
@@ -73,22 +74,25 @@ export function liveObstacle() {
     : 'there is no argocd on PATH or in ARGOCD_BIN; get one from https://github.com/argoproj/argo-cd/releases';
 }
 
+/** Installs packages of conda-forge into a prefix, if there is a program to do it. */
+export function condaInstall(prefix: string, packages: string[]) {
+  const installer = ['micromamba', 'mamba', 'conda'].map(which).find(Boolean);
+  if (!installer || packages.length === 0) return;
+  console.log(`\nInstalling ${packages.join(' ')} into .tools/`);
+  const verb = fs.existsSync(path.join(prefix, 'conda-meta')) ? 'install' : 'create';
+  const flags = ['--quiet', '--yes', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge'];
+  spawnSync(installer, [verb, ...flags, ...packages], { stdio: 'inherit' });
+}
+
 /** Installs what is missing, if it can, and makes the offline provider mirror. */
 export function installPrograms() {
-  const installer = ['micromamba', 'mamba', 'conda'].map(which).find(Boolean);
-  const packages = [...new Set(missing(Boolean(argocdProgram())).map(([, spec]) => spec))];
-  if (installer && packages.length) {
-    console.log(`\nInstalling ${packages.join(' ')} into .tools/`);
-    const verb = fs.existsSync(path.join(PREFIX, 'conda-meta')) ? 'install' : 'create';
-    const flags = ['--quiet', '--yes', '--prefix', PREFIX, '--override-channels', '--channel', 'conda-forge'];
-    spawnSync(installer, [verb, ...flags, ...packages], { stdio: 'inherit' });
-  }
+  condaInstall(PREFIX, [...new Set(missing(Boolean(argocdProgram())).map(([, spec]) => spec))]);
   if (obstacle() || fs.existsSync(MIRROR)) return;
 
   // OpenTofu does not follow links in a mirror, so these are copies.
   fs.mkdirSync(TOOLS, { recursive: true });
   const draft = fs.mkdtempSync(`${MIRROR}-`);
-  for (const registry of ['registry.terraform.io', 'registry.opentofu.org']) {
+  for (const registry of REGISTRIES) {
     for (const source of Object.keys(PROVIDERS)) {
       fs.cpSync(providerFolder(source)!, path.join(draft, registry, source), { recursive: true, dereference: true });
     }

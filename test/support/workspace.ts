@@ -6,6 +6,7 @@ import { App, LocalBackend, TerraformProvider, TerraformStack } from 'cdktf';
 import { ControlPlane } from './control-plane';
 import { KubectlProvider } from './kubectl-provider';
 import { attempt, run } from './run';
+import { requireProvider, SELECTED_PROVIDERS } from './versions';
 
 export type BackendName = 'kubernetes' | 'kubectl';
 export const BACKENDS: BackendName[] = ['kubernetes', 'kubectl'];
@@ -20,6 +21,8 @@ export interface WorkspaceOptions {
   binary?: 'terraform' | 'tofu';
   /** More environment variables for Terraform. */
   env?: NodeJS.ProcessEnv;
+  /** Versions of the Kubernetes provider in the place of the stack's own. Each apply is followed by the next one. */
+  kubernetesProviders?: string[];
 }
 
 export function addProvider(stack: TerraformStack, plane: ControlPlane, backend: BackendName, alias?: string) {
@@ -37,12 +40,14 @@ export class Workspace {
   /** Values for Terraform variables. */
   variables: Record<string, unknown> = {};
   private initialised = false;
+  private readonly kubernetesProviders: string[];
 
   constructor(
     private readonly plane: ControlPlane,
     private readonly options: WorkspaceOptions = {},
   ) {
     this.folder = fs.mkdtempSync(path.join(plane.folder, 'workspace-'));
+    this.kubernetesProviders = [...(options.kubernetesProviders ?? SELECTED_PROVIDERS)];
   }
 
   get stackFolder() {
@@ -64,7 +69,10 @@ export class Workspace {
 
   /** Needed again only when the stack gains a provider or a module. */
   async init() {
-    await run(this.options.binary ?? 'terraform', ['init', '-no-color', '-input=false'], {
+    const [version] = this.kubernetesProviders;
+    if (version) requireProvider(this.stackFolder, version);
+    const flags = ['-no-color', '-input=false', ...(version ? ['-upgrade'] : [])];
+    await run(this.options.binary ?? 'terraform', ['init', ...flags], {
       cwd: this.stackFolder,
       env: this.plane.env,
     });
@@ -82,6 +90,10 @@ export class Workspace {
         ? ['-input=false']
         : [];
     const env = { ...this.plane.env, ...this.options.env };
+    if (command === 'apply' && this.kubernetesProviders.length > 1) {
+      this.kubernetesProviders.shift();
+      this.initialised = false;
+    }
     return attempt(this.options.binary ?? 'terraform', [command, '-no-color', ...flags, ...args], {
       cwd: this.stackFolder,
       env,

@@ -4,18 +4,20 @@ import * as os from 'node:os';
 import * as path from 'node:path';
 import { isolatedEnv, ROOT, TOOLS } from '../../support/programs';
 import { attempt, run } from '../../support/run';
+import { nodeFolder } from '../../support/versions';
 
 export const EXAMPLES = ['helm', 'kustomize', 'multi-source'];
 export const PROGRAMS = path.join(ROOT, 'test/packages/programs');
 export const BIN = path.join(ROOT, 'node_modules/.bin');
 export const PACMAK = path.join(BIN, 'jsii-pacmak');
 
-/** The one file in a folder of dist/ whose name ends so. */
-export function built(language: string, ending: string) {
+/** The one file of an edition in a folder of dist/ whose name ends so. */
+export function built(language: string, ending: string, edition: 'cdktf' | 'cdktn' = 'cdktf') {
   const folder = path.join(ROOT, 'dist', language);
-  const names = fs.existsSync(folder) ? fs.readdirSync(folder).filter((name) => name.endsWith(ending)) : [];
+  const all = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
+  const names = all.filter((name) => name.startsWith(edition) && name.endsWith(ending));
   if (names.length !== 1) {
-    throw new Error(`dist/${language} has ${names.length} files that end in ${ending}; run npm run package`);
+    throw new Error(`dist/${language} has ${names.length} files like ${edition}*${ending}; run npm run package`);
   }
   return path.join(folder, names[0]);
 }
@@ -33,6 +35,11 @@ export function snippets(language: string) {
     const blocks = fs.readFileSync(path.join(ROOT, page), 'utf8').matchAll(/^```(\w*)\n(.*?)^```$/gms);
     return [...blocks].filter(([, tag]) => tag === language).map(([, , code]) => ({ page, code }));
   });
+}
+
+/** A program of the checkout, with another package in the place of cdktf. */
+export function importing(name: string, file: string) {
+  return fs.readFileSync(path.resolve(ROOT, file), 'utf8').replace("from 'cdktf';", `from '${name}';`);
 }
 
 /** What a stack tells Terraform, without what depends on the folder or on the version of cdktf. */
@@ -70,6 +77,18 @@ export class Project {
 
   private readonly offline = isolatedEnv(fs.mkdtempSync(path.join(this.folder, '.home-')));
 
+  /** `node` is the major version of Node.js for everything that the project runs. The default is that of the tests. */
+  constructor(private readonly node = process.env.TEST_NODE) {}
+
+  /** An environment with this project's own settings, and its Node.js first on PATH. */
+  private environment(base: NodeJS.ProcessEnv, ...folders: string[]) {
+    const node = this.node ? [nodeFolder(this.node)] : [];
+    if (!node.every((folder) => fs.existsSync(folder))) {
+      throw new Error(`Node.js ${this.node} is not in .tools/; run the tests with it, or install micromamba`);
+    }
+    return { ...base, ...this.env, PATH: [...node, ...folders, base.PATH].join(path.delimiter) };
+  }
+
   path(...names: string[]) {
     return path.join(this.folder, ...names);
   }
@@ -90,13 +109,13 @@ export class Project {
 
   /** Runs a package manager or a compiler, with the user's own settings for registries. */
   tool(program: string, ...args: string[]) {
-    return run(program, args, { cwd: this.folder, env: { ...process.env, ...this.env } });
+    return run(program, args, { cwd: this.folder, env: this.environment(process.env) });
   }
 
   /** Runs an app, whether it fails or not. */
   async attempt(program: string, ...args: string[]) {
     const outdir = fs.mkdtempSync(this.path('.out-'));
-    const env = { ...this.offline, ...this.env, KUBECONFIG: '/kubeconfig', CDKTF_OUTDIR: outdir };
+    const env = { ...this.environment(this.offline), KUBECONFIG: '/kubeconfig', CDKTF_OUTDIR: outdir };
     const result = await attempt(program, args, { cwd: this.folder, env });
     return { ...result, stack: (name = fs.readdirSync(path.join(outdir, 'stacks'))[0]) => readStack(outdir, name) };
   }
@@ -123,21 +142,21 @@ export class Project {
     return (await this.synthTypeScript(path.join(ROOT, 'examples', name, 'main.ts'))).stack(name);
   }
 
-  /** Runs the cdktf CLI against a control plane. */
-  async cdktf(plane: { env: NodeJS.ProcessEnv }, ...args: string[]) {
-    const PATH = [this.path('.venv/bin'), this.path('node_modules/.bin'), BIN, plane.env.PATH].join(path.delimiter);
-    return (
-      await run(path.join(BIN, 'cdktf'), [...args, '--no-color'], {
-        cwd: this.folder,
-        env: { ...plane.env, ...this.env, PATH },
-      })
-    ).output;
+  /** Runs a CLI against a control plane. The app gets the project's own Python and npm programs. */
+  async cli(plane: { env: NodeJS.ProcessEnv }, program: string, ...args: string[]) {
+    const env = this.environment(plane.env, this.path('.venv/bin'), this.path('node_modules/.bin'), BIN);
+    return (await run(program, [...args, '--no-color'], { cwd: this.folder, env })).output;
+  }
+
+  /** The cdktf CLI has a native module, so it stays on the Node.js that it was installed with. */
+  cdktf(plane: { env: NodeJS.ProcessEnv }, ...args: string[]) {
+    return this.cli(plane, process.execPath, path.join(BIN, 'cdktf'), ...args);
   }
 }
 
 /** A project that lasts for the tests of this file or suite. */
-export function useProject() {
-  const project = new Project();
+export function useProject(node?: string) {
+  const project = new Project(node);
   afterAll(() => fs.rmSync(project.folder, { recursive: true, force: true }));
   return project;
 }
