@@ -23,6 +23,8 @@ const LIVE_PACKAGES = { 'kube-controller-manager': 'kubernetes-server=1.34.3', '
 const PROVIDERS = {
   'hashicorp/kubernetes': 'terraform-provider-kubernetes=2.38.0',
   'alekc/kubectl': 'terraform-provider-kubectl=2.1.3',
+  // The version that @cdktf/provider-helm pins.
+  'hashicorp/helm': 'terraform-provider-helm=3.1.1',
 };
 
 /** PATH with the installed programs after the machine's own. */
@@ -87,17 +89,19 @@ export function condaInstall(prefix: string, packages: string[]) {
 /** Installs what is missing, if it can, and makes the offline provider mirror. */
 export function installPrograms() {
   condaInstall(PREFIX, [...new Set(missing(Boolean(argocdProgram())).map(([, spec]) => spec))]);
-  if (obstacle() || fs.existsSync(MIRROR)) return;
+  if (obstacle()) return;
 
   // OpenTofu does not follow links in a mirror, so these are copies.
-  fs.mkdirSync(TOOLS, { recursive: true });
-  const draft = fs.mkdtempSync(`${MIRROR}-`);
   for (const registry of REGISTRIES) {
     for (const source of Object.keys(PROVIDERS)) {
-      fs.cpSync(providerFolder(source)!, path.join(draft, registry, source), { recursive: true, dereference: true });
+      const folder = path.join(MIRROR, registry, source);
+      if (fs.existsSync(folder)) continue;
+      fs.mkdirSync(path.dirname(folder), { recursive: true });
+      const draft = fs.mkdtempSync(`${MIRROR}-`);
+      fs.cpSync(providerFolder(source)!, draft, { recursive: true, dereference: true });
+      fs.renameSync(draft, folder);
     }
   }
-  fs.renameSync(draft, MIRROR);
 }
 
 /** The environment for Terraform, cdktf, kubectl and Helm: offline, and with no way to the user's own clusters. */
