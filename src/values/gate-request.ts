@@ -34,6 +34,12 @@ export interface GateRequest {
   readonly timeout: string;
 }
 
+/** What `validate` gets beside that. A field is left out unless the code sets it. */
+export interface ValidateRequest extends GateRequest {
+  readonly skipChecks?: string[];
+  readonly warningsAsErrors?: boolean;
+}
+
 /** What `wait` gets beside that. `WaitOptions` describes the fields. */
 export interface WaitRequest extends GateRequest {
   readonly grace: string;

@@ -1,71 +1,97 @@
 // `cdktf-argocd validate`, which Terraform runs before it writes an application with `validate: true`.
 import { CommandResult } from './result';
-import { LOCAL_CLUSTER } from '../../argocd/application';
-import { GateRequest } from '../../values/gate-request';
+import { ValidateRequest } from '../../values/gate-request';
 import { Tree } from '../../values/value';
+import { Checker } from '../check/checker';
+import { RenderedApplication } from '../check/judge';
 import { Cluster } from '../cluster/cluster';
 import { ClusterError } from '../cluster/errors';
 import { millisecondsOf, readManifestText, readRequest } from '../cluster/request';
-import { applicationSpecOf } from '../input/spec';
+import { asAuthored, Declared } from '../input/declared';
 import { ToolFailure } from '../io/tools';
+import { Live, readLive } from '../live/argo-cd';
 import { prepareApplication } from '../render/application';
 import { textAt } from '../render/data';
 import { NotRendered, problemOf } from '../render/errors';
+import { Entry, inventoriesOf } from '../render/inventory';
 import { renderSafely, SecretTracer } from '../render/secret-tracing';
-import { Settings, withSession } from '../render/session';
-import { readBuildOptions } from '../render/sources/kustomize';
+import { Context, Session, withSession } from '../render/session';
 
 export const DESCRIPTION = `Terraform runs this before it writes an application that has "validate: true". It checks \
-that the project exists, and that the sources render. To do the same by hand, run "cdktf-argocd render".
+that the project exists, that the sources render, and that neither the project nor the cluster refuses a resource. To \
+do the same by hand, run "cdktf-argocd check --live".
 
 The exit code is 0 for a valid application, 1 for one that is not, and 2 for other trouble.`;
 
-/** The fields that are read here. */
-interface CustomResourceDefinition {
-  readonly spec: { group: string; names: { kind: string }; versions: { name: string; served: boolean }[] };
+export async function run(): Promise<CommandResult> {
+  const request = readRequest<ValidateRequest>();
+  const { controlPlaneNamespace: argoNamespace, sensitive, skipChecks, warningsAsErrors } = request;
+  const manifest: Tree = JSON.parse(readManifestText());
+  const objects: Declared[] = [{ manifest, origin: '', sensitive, checks: { skipChecks, warningsAsErrors } }];
+  const settings = { timeout: millisecondsOf('timeout', request.timeout), argoNamespace };
+
+  return Cluster.use(request.provider, async (cluster) => {
+    const name = textAt(manifest, 'spec', 'project') || 'default';
+    const { isMissing, project, notes } = await findProject(cluster, argoNamespace, name);
+    if (isMissing) {
+      const problem = `there is no project ${JSON.stringify(name)} in the namespace ${argoNamespace}`;
+      return reject(request, `${problem}; create it, or correct the name`);
+    }
+    const input = { objects: [...objects, ...(project ? [{ manifest: project, origin: '' }] : [])], stacks: [], notes };
+    const live = await readLive(input, [{ name: 'the cluster', cluster, objects: input.objects }], argoNamespace);
+    const result = await withSession(settings, (session) => validate(request, live, session));
+    const notChecked = live.notChecked.map((text) => `not checked: ${text}`);
+    return { ...result, notes: [...notes, ...notChecked, ...(result.notes ?? [])] };
+  });
 }
 
-export async function run(): Promise<CommandResult> {
-  const request = readRequest<GateRequest>();
-  const manifest: Tree = JSON.parse(readManifestText());
-  const argoNamespace = request.controlPlaneNamespace;
-  const settings = { timeout: millisecondsOf('timeout', request.timeout), argoNamespace };
-  const subject = `${request.kind} ${request.namespace}/${request.name}`;
-
-  const project = textAt(manifest, 'spec', 'project') || 'default';
-  const { isMissing, notes } = await Cluster.use(request.provider, (cluster) =>
-    findProject(cluster, argoNamespace, project),
-  );
-  const reject = (reason: string): CommandResult => ({
-    outcome: 'rejected',
-    notes,
-    failure: `${subject} is not valid, and was not written: ${reason}`,
-  });
-  if (isMissing) {
-    return reject(
-      `there is no project ${JSON.stringify(project)} in the namespace ${argoNamespace}; create it, or correct the name`,
-    );
-  }
+async function validate(request: ValidateRequest, live: Live, session: Session): Promise<CommandResult> {
+  const [inventory] = inventoriesOf([{ input: live.input, context: session.context() }]);
+  const entries = [...inventory.entries.values()];
+  const [entry] = entries;
+  let application: RenderedApplication;
   try {
-    const { length } = await renderFor(manifest, settings, request);
-    const output = `${subject} renders to ${length} ${length === 1 ? 'resource' : 'resources'}\n`;
-    return { outcome: 'passed', output, notes };
+    application = await render(entry, inventory.contextOf(entry));
   } catch (error) {
     const { status, reason } = problemOf(error);
-    const tracer = new SecretTracer([{ key: subject, manifest, sensitive: request.sensitive }]);
-    const shown = tracer.secretsOf(subject).inMessage(reason);
-    if (status === 'failed') return reject(shown);
-    return { outcome: 'passed', notes: [...notes, `only the project of ${subject} was checked: ${shown}`] };
+    const shown = new SecretTracer([entry]).secretsOf(entry.key).inMessage(reason);
+    if (status === 'failed') return reject(request, shown);
+    return { outcome: 'passed', notes: [`only the project of ${subjectOf(request)} was checked: ${shown}`] };
   }
+
+  const checker = new Checker({ entries, applications: [application], liveOf: live.of });
+  const findings = await checker.ofJudges(application).catch((error) => {
+    throw new Error(checker.conceal(entry, error.message));
+  });
+  const [errors, warnings] = ['error', 'warning'].map((wanted) =>
+    findings.filter(({ level }) => level === wanted).map(({ message, ruleId }) => `${message} [${ruleId}]`),
+  );
+  const notes = [...session.notes, ...checker.notes, ...warnings.map((text) => `warning: ${subjectOf(request)}: ${text}`)];
+  if (errors.length > 0) return { ...reject(request, errors.join('\n')), notes };
+  const { length } = application.resources;
+  const output = `${subjectOf(request)} renders to ${length} ${length === 1 ? 'resource' : 'resources'}\n`;
+  return { outcome: 'passed', output, notes };
 }
 
+async function render(entry: Entry, context: Context): Promise<RenderedApplication> {
+  const prepared = await prepareApplication(entry.manifest, context);
+  const resources = await renderSafely(prepared).catch((error) => {
+    const options = context.settings.otherKustomizeOptions?.join(' ');
+    const mayNeedOptions = options && error instanceof ToolFailure && /^(kustomize|kubectl) /.test(error.message);
+    throw mayNeedOptions ? new NotRendered(`Argo CD runs kustomize with ${options}, which is not done here`) : error;
+  });
+  return { entry, context, prepared, resources };
+}
+
+/** A team may be allowed to get its own project, and not to list them all. */
 async function findProject(
   cluster: Cluster,
   namespace: string,
   name: string,
-): Promise<{ isMissing: boolean; notes: string[] }> {
+): Promise<{ isMissing: boolean; project?: Tree; notes: string[] }> {
   try {
-    return { isMissing: (await cluster.get('appprojects.argoproj.io', namespace, name)) === undefined, notes: [] };
+    const project = await cluster.get<Tree>('appprojects.argoproj.io', namespace, name);
+    return { isMissing: !project, project: project && asAuthored(project), notes: [] };
   } catch (error) {
     // A team that may write applications often may not read projects.
     if (!(error instanceof ClusterError) || !/forbidden/i.test(error.message)) throw error;
@@ -73,45 +99,10 @@ async function findProject(
   }
 }
 
-/** Asking the cluster for what Argo CD knows is slow, so it is done only after a failure. */
-async function renderFor(manifest: Tree, settings: Settings, { provider }: GateRequest): Promise<Tree[]> {
-  const render = (more?: Partial<Settings>): Promise<Tree[]> =>
-    withSession({ ...settings, ...more }, async (session) =>
-      renderSafely(await prepareApplication(manifest, session.context())),
-    );
-  try {
-    return await render();
-  } catch (error) {
-    if (!(error instanceof ToolFailure)) throw error;
-    if (/^(kustomize|kubectl) /.test(error.message)) {
-      return render({
-        kustomizeOptions: await Cluster.use(provider, (cluster) => buildOptionsOf(cluster, settings.argoNamespace)),
-      });
-    }
-    // A chart may refuse to render without an API that the cluster has.
-    const { server, name } = applicationSpecOf(manifest).destination ?? {};
-    const isLocal = server === LOCAL_CLUSTER.server || name === LOCAL_CLUSTER.name;
-    if (!isLocal || !error.message.includes('execution error')) throw error;
-    return render({ apiVersions: await Cluster.use(provider, customApisOf) });
-  }
+function reject(request: ValidateRequest, reason: string): CommandResult {
+  return { outcome: 'rejected', failure: `${subjectOf(request)} is not valid, and was not written: ${reason}` };
 }
 
-/** None, for a user who may not read Argo CD's settings. */
-async function buildOptionsOf(cluster: Cluster, namespace: string): Promise<string[]> {
-  const settings = await cluster.get('configmaps', namespace, 'argocd-cm').catch(() => undefined);
-  const { options, refused } = readBuildOptions(textAt(settings, 'data', 'kustomize.buildOptions'));
-  if (refused) throw new NotRendered(`Argo CD runs kustomize with ${refused}, which is not done here`);
-  return options;
-}
-
-/** None, for a user who may not list them. */
-async function customApisOf(cluster: Cluster): Promise<string[]> {
-  const definitions = await cluster
-    .list<CustomResourceDefinition>('customresourcedefinitions', 'default')
-    .catch(() => []);
-  return definitions.flatMap(({ spec: { group, names, versions } }) =>
-    versions
-      .filter(({ served }) => served)
-      .flatMap(({ name }) => [`${group}/${name}`, `${group}/${name}/${names.kind}`]),
-  );
+function subjectOf({ kind, namespace, name }: ValidateRequest): string {
+  return `${kind} ${namespace}/${name}`;
 }

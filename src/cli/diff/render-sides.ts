@@ -4,7 +4,7 @@ import pMap from 'p-map';
 import { withPlainData } from './difference';
 import { Marked, markRandom } from './random';
 import { withoutRandomness } from './repeatable';
-import { either, Pair, RenderedObject, Side } from './sides';
+import { either, Pair, RawRendering, RenderedObject, Side } from './sides';
 import { isUntouched } from './untouched';
 import { Tree } from '../../values/value';
 import { Progress } from '../io/terminal';
@@ -29,6 +29,8 @@ interface Outcome {
   readonly problem?: Problem;
   readonly untouched?: boolean;
   readonly resources?: Pair<Marked[]>;
+  readonly renderings?: Pair<RawRendering>;
+  readonly hasSameInputs?: boolean;
   readonly fileValues?: Pair<GivenValue[]>;
   /** A set's applications. */
   readonly generated?: Pair<Tree[]>;
@@ -69,8 +71,9 @@ export async function renderSides(inventories: Inventory[], { apps, jobs }: Opti
   }
   return inventories.map(({ entries, input }, side) => {
     const objects = [...entries].map(([key, entry]): [string, RenderedObject] => {
-      const { problem, untouched, resources, fileValues } = done.get(key)!.outcome;
-      return [key, { ...entry, problem, untouched, resources: resources?.[side], fileValues: fileValues?.[side] }];
+      const { problem, untouched, hasSameInputs, resources, renderings, fileValues } = done.get(key)!.outcome;
+      const own = { resources: resources?.[side], rendering: renderings?.[side], fileValues: fileValues?.[side] };
+      return [key, { ...entry, problem, untouched, hasSameInputs, ...own }];
     });
     return { objects: new Map(objects), stacks: input.stacks };
   });
@@ -150,32 +153,40 @@ class PairRenderer {
       prepared.some((one) => one && this.fingerprints.mayHoldApplications(one));
     if (hasSameSpec && this.fingerprints.of(prepared[0]!) === this.fingerprints.of(prepared[1]!)) {
       if (!mayHoldApplications()) return {};
-      const same = (await renderSafely(prepared[1]!)).map(withPlainData).map((plain) => ({ plain, marked: plain }));
-      return { resources: [same, same] };
+      const rendering = await renderRaw(prepared[1]!);
+      const same = rendering.resources.map(withPlainData).map((plain) => ({ plain, marked: plain }));
+      return { resources: [same, same], renderings: [rendering, rendering], hasSameInputs: true };
     }
 
-    const resources = await renderAndMark(prepared);
-    return { resources, fileValues: prepared.map((one) => one && valuesInValuesFiles(one)) as Pair<GivenValue[]> };
+    const renderings = await renderBoth(prepared);
+    const resources = await markRandomFields(renderings);
+    return { resources, renderings, fileValues: prepared.map((one) => one && valuesInValuesFiles(one)) as Pair<GivenValue[]> };
   }
 }
 
-/** Renders both sides. If they differ and Helm is involved, it renders them again to find what is random. */
-async function renderAndMark(applications: Pair<PreparedApplication>): Promise<Pair<Marked[]>> {
-  const render = async (): Promise<Pair<Tree[]>> =>
-    // One after the other, so that the two renderings which are compared are the closest in time.
-    [
-      applications[0] && (await renderSafely(applications[0]).catch(onOldSide)).map(withPlainData),
-      applications[1] && (await renderSafely(applications[1])).map(withPlainData),
-    ];
+async function renderRaw(prepared: PreparedApplication): Promise<RawRendering> {
+  return { prepared, resources: await renderSafely(prepared) };
+}
+
+/** One after the other, so that the two renderings which are compared are the closest in time. */
+async function renderBoth([before, after]: Pair<PreparedApplication>): Promise<Pair<RawRendering>> {
+  return [before && (await renderRaw(before).catch(onOldSide)), after && (await renderRaw(after))];
+}
+
+/** If the two sides differ and Helm is involved, this renders them again to find what is random. */
+async function markRandomFields(renderings: Pair<RawRendering>): Promise<Pair<Marked[]>> {
+  const applications = renderings.map((one) => one?.prepared) as Pair<PreparedApplication>;
+  const plainOf = (pair: Pair<RawRendering>): Pair<Tree[]> =>
+    pair.map((one) => one?.resources.map(withPlainData)) as Pair<Tree[]>;
   const mark = (resources: Tree[], again: Tree[]): Marked[] =>
     resources.map((plain, index) => ({
       plain,
       marked: again.length === resources.length ? (markRandom(plain, again[index]) as Tree) : plain,
     }));
 
-  const first = await render();
+  const first = plainOf(renderings);
   const mayVary = applications.some((application) => application?.builds.some((build) => build.mayVary));
-  const second = mayVary && first[0] && first[1] && !isDeepStrictEqual(first[0], first[1]) ? await render() : first;
+  const second = mayVary && first[0] && first[1] && !isDeepStrictEqual(first[0], first[1]) ? plainOf(await renderBoth(applications)) : first;
   const marked: Pair<Marked[]> = [second[0] && mark(second[0], first[0]!), first[1] && mark(first[1], second[1]!)];
   if (marked.every((resources) => !resources?.some((one) => !isDeepStrictEqual(one.plain, one.marked)))) return marked;
   return [await withRepeatable(marked[0]!, applications[0]!), await withRepeatable(marked[1]!, applications[1]!)];

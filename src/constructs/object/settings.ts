@@ -37,6 +37,8 @@ export function readSettings(
     provider: props.provider ?? scope.provider,
     version: scope.version,
     controlPlaneNamespace: capture(scope.namespace ?? null),
+    skipChecks: [...scope.skipChecks, ...(props.skipChecks ?? [])],
+    warningsAsErrors: scope.warningsAsErrors,
     timeouts: capture(props.timeouts ?? {}) as Tree,
     ignoreChanges: (props.ignoreChanges ?? [])
       .filter((pointer) => checkPointer(kind, pointer).length === 0)

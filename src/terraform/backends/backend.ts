@@ -26,6 +26,9 @@ export interface Settings {
   readonly provider?: TerraformProvider;
   readonly version?: Version;
   readonly controlPlaneNamespace?: Value;
+  /** For `validate`, as is the next. */
+  readonly skipChecks?: string[];
+  readonly warningsAsErrors?: boolean;
   readonly preventDestroy?: boolean;
   readonly timeouts: { readonly create?: Value; readonly update?: Value; readonly delete?: Value };
   readonly importExisting?: boolean;

@@ -91,9 +91,11 @@ export class ProgramGate extends Gate {
       manifest.metadata.namespace,
       ...VALIDATED.map((field) => valueAt(manifest.spec, [field]) ?? null),
     ];
+    const { skipChecks = [], warningsAsErrors } = spec.settings;
+    const options = { ...(skipChecks.length > 0 && { skipChecks }), ...(warningsAsErrors && { warningsAsErrors }) };
     return {
       body: { triggers_replace: evaluate(hash(validated)) },
-      localExec: this.run('validate', this.request(spec, {}), evaluate(json(manifest))),
+      localExec: this.run('validate', this.request(spec, options), evaluate(json(manifest))),
     };
   }
 
