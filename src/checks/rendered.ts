@@ -1,4 +1,5 @@
-// The rules about what an application renders to. Synth renders nothing, so the program's judges in cli/check report them.
+// The rules that need an application's resources, a folder of files or a cluster. Synth has none of these, so only the
+// program reports them, in cli/check.
 import { Rule, Suite } from './rule';
 
 export const RENDERED_RULES = {
@@ -23,6 +24,11 @@ export const RENDERED_RULES = {
     level: 'warning',
     summary: 'Two files of one folder have an object of the same kind, namespace and name.',
   },
+  noProject: {
+    id: 'project-not-found',
+    level: 'warning',
+    summary: "With `--live`: neither the input nor the cluster has an application's project.",
+  },
   refused: {
     id: 'resource-refused',
     level: 'error',
@@ -30,4 +36,4 @@ export const RENDERED_RULES = {
   },
 } satisfies Record<string, Rule>;
 
-export const RENDERED: Suite = { title: 'Rendered resources', rules: Object.values(RENDERED_RULES), checks: [] };
+export const RENDERED: Suite = { title: 'Beyond synth', rules: Object.values(RENDERED_RULES), checks: [] };

@@ -4,6 +4,7 @@ import { Checker, CheckerOptions, fromRecord } from './checker';
 import { RenderedApplication } from './judge';
 import { parseLocation } from './places';
 import { CheckReport, named, ReportedFinding, toCheckReport, Unchecked } from './report';
+import { undeclaredApplications } from './undeclared';
 import { fieldOf, messageOf } from '../../findings/message';
 import { Unread } from '../input/declared';
 import { isForAnotherTool } from '../input/load';
@@ -29,7 +30,9 @@ export async function checkPath(
   const applications = [...renderings].flatMap(([entry, { prepared, resources }]): RenderedApplication[] =>
     prepared && resources ? [{ entry, prepared, resources, context: inventory.contextOf(entry) }] : [],
   );
-  const checker = new Checker({ ...options, entries: [...inventory.entries.values()], applications, stacks });
+  const entries = [...inventory.entries.values()];
+  const { undeclared, notes } = await undeclaredApplications(render ? entries : [], options.liveOf);
+  const checker = new Checker({ ...options, entries, applications, undeclared, stacks });
 
   const chosen = checker.entries.filter((entry) => isChosen(entry, apps));
   const byRules = new Map(chosen.map((entry) => [entry, checker.ofRules(entry)]));
@@ -64,7 +67,7 @@ export async function checkPath(
   const counts = { objects: chosen.length, rendered: judged.length };
   return {
     report: toCheckReport(counts, findings, [...parts, ...unchecked]),
-    notes: [...checker.notes],
+    notes: [...notes, ...checker.notes],
   };
 }
 

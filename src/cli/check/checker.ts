@@ -17,7 +17,7 @@ import { Entry, isFollowed } from '../render/inventory';
 import { idOf } from '../render/resources';
 import { SecretTracer } from '../render/secret-tracing';
 
-export interface CheckerOptions extends Partial<Pick<Surroundings, 'liveOf'>> {
+export interface CheckerOptions extends Partial<Pick<Surroundings, 'liveOf' | 'undeclared'>> {
   readonly entries: Entry[];
   readonly applications: RenderedApplication[];
   readonly stacks?: Stack[];
@@ -37,12 +37,13 @@ export class Checker {
   private readonly places: Places;
   private readonly tracer: SecretTracer;
 
-  constructor({ entries, applications, stacks = [], skip = [], assumptions = {}, liveOf }: CheckerOptions) {
+  constructor({ entries, applications, stacks = [], skip = [], assumptions = {}, undeclared = [], liveOf }: CheckerOptions) {
     this.entries = [...entries, ...deployedProjectsAndSecrets(entries, applications)];
     this.policy = new Policy(skip, stacks);
     this.surroundings = {
       entries: this.entries,
       applications,
+      undeclared,
       liveOf: liveOf ?? (() => undefined),
       note: (text) => void this.notes.add(text),
     };

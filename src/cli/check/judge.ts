@@ -27,6 +27,8 @@ export interface Surroundings {
   readonly entries: Entry[];
   /** Every application that has been rendered, the judged one included. A diff leaves out most that do not change. */
   readonly applications: RenderedApplication[];
+  /** In `check --live`, the cluster's applications that are not among the entries, with their `status.resources`. */
+  readonly undeclared: Entry[];
   /** Nothing, unless the cluster that holds this object has been reached. */
   liveOf(entry: Entry): LiveArgoCd | undefined;
   /** Tells the user what could not be checked. It fails nothing, and is printed once however often it is given. */

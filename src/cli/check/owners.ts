@@ -6,7 +6,7 @@ import { isApplied, isDefinition, isHook } from '../../argocd/deletion';
 import { RENDERED_RULES } from '../../checks/rendered';
 import { Tree } from '../../values/value';
 import { someOf } from '../diff/wording';
-import { textAt } from '../render/data';
+import { listAt, textAt } from '../render/data';
 import { Entry } from '../render/inventory';
 import { idOf, labelOf, ResourceId } from '../render/resources';
 
@@ -16,6 +16,10 @@ interface Owners {
   /** The object that Terraform manages. */
   readonly managed: Map<string, Entry>;
 }
+
+const RELEASE_FROM_PARENT =
+  'keep one owner; before you delete a file, sync it with the annotation argocd.argoproj.io/sync-options: ' +
+  'Prune=false,Delete=false, so that its object stays';
 
 const indexes = new WeakMap<Surroundings, Owners>();
 
@@ -29,20 +33,25 @@ export const judgeOwners: Judge = async ({ entry, resources }, surroundings) => 
     if (others.length > 0) append(byApplications, describe(others), labelOf(id));
     if (managed.has(key)) append(byStack, managed.get(key)!.resource!.stack, labelOf(id));
   }
-  const finding = (labels: string[], problem: string, fix: string): Judgement => ({
+  // A parent in the PATH gets the finding itself.
+  const parents = (entry.resource && applications.get(keyOfObject(entry, surroundings))) ?? [];
+  const liveParents = parents.filter((parent) => surroundings.undeclared.includes(parent));
+
+  const finding = (clause: string, fix: string): Judgement => ({
     rule: RENDERED_RULES.twoOwners,
     path: ['metadata', 'name'],
-    problem: `is ${JSON.stringify(entry.name)}, which deploys ${someOf(labels)}, and ${problem}`,
+    problem: `is ${JSON.stringify(entry.name)}, which ${clause}`,
     fix,
   });
   return [
-    ...[...byApplications].map(([others, labels]) => finding(labels, others, 'keep each resource in one application')),
+    ...[...byApplications].map(([others, labels]) =>
+      finding(`deploys ${someOf(labels)}, and ${others}`, 'keep each resource in one application'),
+    ),
     ...[...byStack].map(([stack, labels]) =>
-      finding(
-        labels,
-        `so does the stack ${JSON.stringify(stack)}`,
-        "keep one owner; before you delete the file, sync it with the annotation argocd.argoproj.io/sync-options: Prune=false, or a prune deletes the object",
-      ),
+      finding(`deploys ${someOf(labels)}, and so does the stack ${JSON.stringify(stack)}`, RELEASE_FROM_PARENT),
+    ),
+    ...liveParents.map((parent) =>
+      finding(`the stack ${JSON.stringify(entry.resource!.stack)} deploys, and ${describe([parent])}`, RELEASE_FROM_PARENT),
     ),
   ];
 };
@@ -53,13 +62,19 @@ function findOwners(surroundings: Surroundings): Owners {
   for (const { entry, resources } of surroundings.applications) {
     for (const key of ownedBy(entry, resources, surroundings).keys()) append(applications, key, entry);
   }
-  const managed = surroundings.entries
-    .filter(({ resource }) => resource)
-    .map((entry) => {
-      const id = { ...idOf(entry.manifest), namespace: entry.namespace };
-      return [keyIn(installations.homeOf(entry), id), entry] as const;
-    });
-  return { applications, managed: new Map(managed) };
+  for (const entry of surroundings.undeclared) {
+    const cluster = installations.destinationOf(entry);
+    for (const resource of listAt(entry.manifest, 'status', 'resources')) {
+      const [group, kind, namespace, name] = ['group', 'kind', 'namespace', 'name'].map((key) => textAt(resource, key));
+      append(applications, keyIn(cluster, { group, kind, namespace, name }), entry);
+    }
+  }
+  const managed = surroundings.entries.filter(({ resource }) => resource);
+  return { applications, managed: new Map(managed.map((entry) => [keyOfObject(entry, surroundings), entry])) };
+}
+
+function keyOfObject(entry: Entry, surroundings: Surroundings): string {
+  return keyIn(Installations.of(surroundings).homeOf(entry), { ...idOf(entry.manifest), namespace: entry.namespace });
 }
 
 /** Argo CD marks neither a hook nor a CRD as an application's. */

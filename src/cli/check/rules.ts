@@ -8,6 +8,7 @@ import { PERMISSIONS } from '../../checks/project/permissions';
 import { RENDERED_RULES } from '../../checks/rendered';
 import { Subject } from '../../checks/rule';
 import { Finding } from '../../findings/finding';
+import { valueAt } from '../../values/value';
 import { Entry } from '../render/inventory';
 
 /** These rules are about what Terraform does to an object, and say nothing of one that kubectl or Argo CD applies. */
@@ -33,7 +34,7 @@ export class Rules {
   private readonly firsts = new Map<string, Entry>();
 
   constructor(
-    surroundings: Surroundings,
+    private readonly surroundings: Surroundings,
     private readonly assumptions: Assumptions,
   ) {
     this.installations = Installations.of(surroundings);
@@ -49,12 +50,13 @@ export class Rules {
 
   /** Synth sees no project that is only in the cluster, or among an application's resources. */
   public permissionFindingsOf(entry: Entry): Finding[] {
-    return entry.kind === 'Application' ? PERMISSIONS.checks.flatMap((run) => run(this.subjectOf(entry))) : [];
+    if (entry.kind !== 'Application') return [];
+    return [...PERMISSIONS.checks.flatMap((run) => run(this.subjectOf(entry))), ...this.checkProjectExists(entry)];
   }
 
   private run(entry: Entry): Finding[] {
     if (!KINDS[entry.kind as Kind]) return [];
-    const all = [...(entry.document?.findings ?? []), ...this.checkRepeated(entry), ...check(this.subjectOf(entry))];
+    const all = [...(entry.document?.findings ?? []), ...this.checkRepeated(entry), ...this.checkProjectExists(entry), ...check(this.subjectOf(entry))];
     const kept = entry.resource ? all : all.filter(({ rule }) => !TERRAFORM_RULES.includes(rule.id));
     if (entry.parent?.kind !== 'ApplicationSet') return kept;
     // A set has the findings of its template and of the rows in its lists already.
@@ -67,6 +69,17 @@ export class Rules {
   private subjectOf(entry: Entry): Subject {
     const subject = this.installations.subjectOf(entry);
     return { ...subject, ...this.assumptions, version: this.assumptions.version ?? subject.version };
+  }
+
+  private checkProjectExists(entry: Entry): Finding[] {
+    const live = this.surroundings.liveOf(entry);
+    if (entry.kind !== 'Application' || !live?.projects) return [];
+    const { manifest, catalog } = this.subjectOf(entry);
+    const path = ['spec', 'project'];
+    const name = valueAt(manifest, path);
+    if (typeof name !== 'string' || catalog.project(name)) return [];
+    const problem = `names no project, neither here nor in the namespace ${live.namespace} of ${live.name}`;
+    return [{ rule: RENDERED_RULES.noProject, path, value: name, problem, fix: 'create it, or correct the name' }];
   }
 
   private checkRepeated(entry: Entry): Finding[] {

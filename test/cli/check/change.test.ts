@@ -1,0 +1,62 @@
+// The findings that `diff` prints.
+import { CLUSTER_ROLE, findingsOf, project } from './support';
+import { application, configMap, describePreview, documents, LOCAL_URL } from '../../support/preview';
+
+const options = (...syncOptions: string[]) => ({ syncPolicy: { syncOptions } });
+const ROLES = { clusterResourceWhitelist: [{ group: '*', kind: 'ClusterRole' }] };
+
+describePreview('diff', (preview) => {
+  let repository: string;
+  beforeAll(() => {
+    repository = preview.write({
+      'role/a.yaml': CLUSTER_ROLE,
+      'web/a.yaml': configMap('a'),
+      'more/a.yaml': documents(CLUSTER_ROLE, configMap('b')),
+    });
+  });
+  const argsOf = (before: object[], after: object[]) => [
+    'diff',
+    preview.objects(...before),
+    preview.objects(...after),
+    `--repo=${LOCAL_URL}=${repository}`,
+  ];
+  const foundIn = async (before: object[], after: object[], ...args: string[]) =>
+    (await findingsOf(preview, [...argsOf(before, after), ...args])).found;
+  const app = (name: string, path: string, spec: object = {}) => application(name, { path }, { project: 'shop', ...spec });
+
+  test('has a new finding of a rule, and none that has only moved', async () => {
+    const [before, after] = [options('Old=true'), options('New=true', 'Old=true')].map((spec) => [app('web', 'web', spec)]);
+    const { findings } = await findingsOf(preview, argsOf(before, after));
+    expect(findings).toMatchObject([{ ruleId: 'unknown-sync-option', message: expect.stringContaining('New=true') }]);
+  });
+
+  test('has a resource that the project refuses, unless it did before', async () => {
+    const sides = (...paths: string[]) => paths.map((path) => [project('shop'), app('web', path)]) as [object[], object[]];
+    expect(await foundIn(...sides('web', 'role'))).toEqual(['warning resource-not-permitted web']);
+    expect(await foundIn(...sides('role', 'more'))).toEqual([]);
+  });
+
+  test('renders the unchanged applications of a project that permits less', async () => {
+    const [before, after] = [ROLES, {}].map((spec) => [project('shop', spec), app('web', 'role')]);
+    expect(await foundIn(before, after)).toEqual(['warning resource-not-permitted web']);
+  });
+
+  test.each(['web', 'role'])('finds the unchanged owner of what a new application takes from %s', async (path) => {
+    const [before, after] = [[app('old', path)], [app('old', path), app('new', path)]];
+    expect(await foundIn(before, after)).toEqual(['warning resource-has-two-owners new']);
+  });
+
+  test('leaves out the findings of what a filter hides', async () => {
+    const before = [app('a', 'web'), app('b', 'role')];
+    const after = [app('a', 'web', options('New=true')), app('b', 'role', options('New=true'))];
+    expect(await foundIn(before, after, '--app=b')).toEqual(['warning unknown-sync-option b']);
+  });
+
+  test.each([
+    ['text', /^\S+objects.yaml:\d+: warning: Application web: .* \[unknown-sync-option\]\n[^]*=== /m],
+    ['markdown', /> \[!WARNING\]\n> - \*\*warning\*\* `unknown-sync-option` in Application `web`[^]*<details>/],
+  ])('prints them before the hunks as %s', async (format, pattern) => {
+    const args = argsOf([app('web', 'web')], [app('web', 'web', options('New=true'))]);
+    expect(await preview.run([...args, `--format=${format}`])).toMatchObject({ code: 1, stdout: expect.stringMatching(pattern) });
+  });
+});
