@@ -9,7 +9,7 @@ import { ClusterError } from '../cluster/errors';
 import { millisecondsOf, readManifestText, readRequest } from '../cluster/request';
 import { asAuthored, Declared } from '../input/declared';
 import { ToolFailure } from '../io/tools';
-import { Live, readLive } from '../live/argo-cd';
+import { Live, readArgoCds } from '../live/argo-cd';
 import { prepareApplication } from '../render/application';
 import { textAt } from '../render/data';
 import { NotRendered, problemOf } from '../render/errors';
@@ -38,7 +38,7 @@ export async function run(): Promise<CommandResult> {
       return reject(request, `${problem}; create it, or correct the name`);
     }
     const input = { objects: [...objects, ...(project ? [{ manifest: project, origin: '' }] : [])], stacks: [], notes };
-    const live = await readLive(input, [{ name: 'the cluster', cluster, objects: input.objects }], argoNamespace);
+    const live = await readArgoCds(input, [{ name: 'the cluster', cluster, objects: input.objects }], argoNamespace);
     const result = await withSession(settings, (session) => validate(request, live, session));
     const notChecked = live.notChecked.map((text) => `not checked: ${text}`);
     return { ...result, notes: [...notes, ...notChecked, ...(result.notes ?? [])] };

@@ -48,24 +48,29 @@ export interface LiveSettings {
 
 /** Reads each Argo CD that the objects belong to, and runs `use` while their clusters can be asked for more. */
 export function withLive<T>(input: Input, settings: LiveSettings, use: (live: Live) => Promise<T>): Promise<T> {
-  return withTargets(input.objects, settings, async (targets) => {
-    const readers = targets.map((target) => new ArgoCdReader(target));
-    const found = await Promise.all(readers.map((reader) => reader.read(settings.argoNamespace)));
-    const facts = new Map<Declared, ArgoCdFacts>();
-    found.forEach((argoCd, id) => {
-      const own = argoCd && { id, ...factsOf(argoCd) };
-      if (own) targets[id].objects.forEach((object) => facts.set(object, own));
-    });
-    const objects = input.objects.map((object) =>
-      facts.has(object) ? { ...object, argoCd: { ...object.argoCd, ...facts.get(object) } } : object,
-    );
-    return use({
-      input: { ...input, objects },
-      notChecked: readers.flatMap(({ notChecked }) => notChecked.sort()),
-      notes: readers.flatMap(({ notes }) => notes),
-      of: ({ argoCd }) => (argoCd?.id === undefined ? undefined : found[argoCd.id]),
-    });
+  return withTargets(input.objects, settings, async (targets) =>
+    use(await readArgoCds(input, targets, settings.argoNamespace)),
+  );
+}
+
+/** The same, for a caller that has reached the clusters itself. */
+export async function readArgoCds(input: Input, targets: Target[], argoNamespace?: string): Promise<Live> {
+  const readers = targets.map((target) => new ArgoCdReader(target));
+  const found = await Promise.all(readers.map((reader) => reader.read(argoNamespace)));
+  const facts = new Map<Declared, ArgoCdFacts>();
+  found.forEach((argoCd, id) => {
+    const own = argoCd && { id, ...factsOf(argoCd) };
+    if (own) targets[id].objects.forEach((object) => facts.set(object, own));
   });
+  const objects = input.objects.map((object) =>
+    facts.has(object) ? { ...object, argoCd: { ...object.argoCd, ...facts.get(object) } } : object,
+  );
+  return {
+    input: { ...input, objects },
+    notChecked: readers.flatMap(({ notChecked }) => notChecked.sort()),
+    notes: readers.flatMap(({ notes }) => notes),
+    of: ({ argoCd }) => (argoCd?.id === undefined ? undefined : found[argoCd.id]),
+  };
 }
 
 function factsOf({ namespace, settings, clusters, kubeVersion, kinds }: LiveArgoCd): ArgoCdFacts {
