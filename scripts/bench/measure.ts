@@ -35,3 +35,29 @@ export function verdict(what: string, value: number, holds: boolean, target: str
 
 export const atMost = (what: string, value: number, limit: number) =>
   verdict(what, value, value <= limit, `at most ${limit}`);
+
+const ROUNDS = 3;
+
+/** With this option, Node prints its peak memory for `measure`. */
+export const PRINT_PEAK =
+  '--import=data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
+
+/** Each runs a program, and gives its output. */
+export type Contenders = Record<string, () => Promise<string>>;
+
+/** A first run of each fills its cache. `check` sees every output, so that a failure cannot count as fast. */
+export async function measure(contenders: Contenders, check: (output: string) => void) {
+  for (const contender of Object.values(contenders)) check(await contender());
+  return interleave(
+    ROUNDS,
+    Object.keys(contenders),
+    async (name): Promise<Cost> => {
+      const start = performance.now();
+      const output = await contenders[name]();
+      const seconds = (performance.now() - start) / 1000;
+      check(output);
+      return { seconds, megabytes: Number(/^peak (\d+)$/m.exec(output)?.[1] ?? 0) / 1024 };
+    },
+    'wall s',
+  );
+}

@@ -5,7 +5,7 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
 import { App, TerraformStack } from 'cdktf';
-import { atMost, Cost, interleave } from './measure';
+import { atMost, Contenders, measure, PRINT_PEAK } from './measure';
 import { ArgoApplication, Source } from '../../src';
 import { PROGRAM } from '../../test/support/preview';
 import { installPrograms, isolatedEnv, which } from '../../test/support/programs';
@@ -15,12 +15,6 @@ import { attempt, run } from '../../test/support/run';
 const RENDERED = 100;
 const COMPARED = 1000;
 const MANY = 10_000;
-const ROUNDS = 3;
-
-const PRINT_PEAK =
-  '--import=data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
-
-type Contenders = Record<string, () => Promise<string>>;
 
 const valuesOf = (index: number, tag = '1.0') => ({
   replicaCount: 1 + (index % 3),
@@ -104,23 +98,6 @@ export async function benchPreview(folder: string) {
   } finally {
     server.stop();
   }
-}
-
-/** A first run of each fills its cache. `check` sees every output, so that a failure cannot count as fast. */
-async function measure(contenders: Contenders, check: (output: string) => void) {
-  for (const contender of Object.values(contenders)) check(await contender());
-  return interleave(
-    ROUNDS,
-    Object.keys(contenders),
-    async (name): Promise<Cost> => {
-      const start = performance.now();
-      const output = await contenders[name]();
-      const seconds = (performance.now() - start) / 1000;
-      check(output);
-      return { seconds, megabytes: Number(/^peak (\d+)$/m.exec(output)?.[1] ?? 0) / 1024 };
-    },
-    'wall s',
-  );
 }
 
 /** The same applications as a stack and as a YAML file each. `firstTag` is the image tag of the first. */
