@@ -6,6 +6,7 @@ import { Sync, Write } from './sync';
 import { Circumstances, Verdict, verdictsOf } from './verdict';
 import { isApplied, isHook } from '../../argocd/deletion';
 import { RENDERED_RULES } from '../../checks/rendered';
+import { Tree } from '../../values/value';
 import { Judge, Judgement, Surroundings } from '../check/judge';
 import { someOf } from '../diff/wording';
 import { valuesInValuesFiles } from '../render/given-values';
@@ -39,7 +40,7 @@ export const judgeByDryRun: Judge = async (application, surroundings) => {
     argoCd,
     sync,
     prerequisites: Prerequisites.of(entry, surroundings),
-    quote: quoter(entry, writes, surroundings),
+    quote: quoter(entry, [...live.values(), ...before.values()], surroundings),
   });
 
   return grouped(verdicts).flatMap(({ verdict: { reason, refusal }, labels }): Judgement[] => {
@@ -58,14 +59,16 @@ export const judgeByDryRun: Judge = async (application, surroundings) => {
   });
 };
 
-/** A webhook may quote the new resource or the live one, in any form. So its words about a secret one are not shown. */
-function quoter(entry: Entry, writes: Write[], { applications }: Surroundings): Circumstances['quote'] {
+/**
+ * A webhook may quote the new resource or the live one, in any form. So its words about a secret one are not shown.
+ * `earlier` are the application's resources in the cluster and before the change.
+ */
+function quoter(entry: Entry, earlier: Tree[], { applications }: Surroundings): Circumstances['quote'] {
   const lineage = (one: Entry | undefined): Traceable[] => {
     if (!one) return [];
     const rendered = applications.find((application) => application.entry.key === one.key);
-    const live = one === entry ? writes.flatMap((write) => write.live ?? []) : [];
     const shown = rendered && {
-      resources: [...rendered.resources, ...live],
+      resources: [...rendered.resources, ...(one === entry ? earlier : [])],
       fileValues: valuesInValuesFiles(rendered.prepared),
     };
     return [{ ...one, ...shown }, ...lineage(one.parent)];

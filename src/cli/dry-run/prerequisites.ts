@@ -56,10 +56,10 @@ export class Prerequisites {
     return this.definitions.get(`${group}/${kind}`);
   }
 
-  /** Whether a message says that something is missing which the change has, such as a Pod's ServiceAccount. */
-  public isMissedBy(message: string): boolean {
+  /** Whether a message names a resource of the change, such as a Pod's ServiceAccount. */
+  public isNamedIn(message: string): boolean {
     const words = message.match(/[a-z\d]([\w.:-]*[a-z\d])?/gi) ?? [];
-    return /not found|was found|not exist/i.test(message) && words.some((word) => this.names.has(word));
+    return words.some((word) => this.names.has(word));
   }
 }
 

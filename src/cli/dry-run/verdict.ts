@@ -31,6 +31,9 @@ const STAND_IN_NAMESPACE = 'default';
 /** What a prune, or the deletion before a resource is made anew, may set free. */
 const IN_USE = /already allocated|exceeded quota|is being terminated/;
 
+/** A refusal for the lack of another object, such as a Pod's PriorityClass. */
+const MISSING = /not found|was found|not exist/i;
+
 /** The fix for each message, of which the first that matches counts. */
 const FIXES: [RegExp, string][] = [
   [/metadata\.annotations: Too long/, 'sync it with the option ServerSideApply=true'],
@@ -60,9 +63,9 @@ export async function verdictsOf(writes: Write[], circumstances: Circumstances):
     if (failure?.cause === 'invalid' || failure?.cause === 'no-api') failures.set(write, failure);
   }
 
-  const definitions = [...failures.keys()].flatMap(
-    ({ resource }) => circumstances.prerequisites.definitionOf(resource) ?? [],
-  );
+  const definitions = [...failures.keys()]
+    .map(({ resource }) => circumstances.prerequisites.definitionOf(resource))
+    .filter((definition) => definition !== undefined);
   const liveDefinitions = await readLive(cluster, [...new Set(definitions)]);
   return new Map(
     [...failures].map(([write, failure]) => [write, verdictOf(write, failure, liveDefinitions, circumstances)]),
@@ -87,8 +90,11 @@ function verdictOf(
   if (definition && !haveSameSchema(definition, liveDefinitions.get(keyOf(definition)) ?? {}, resource)) {
     return { reason: 'the same change may alter the CRD' };
   }
-  if (cause === 'denied' && prerequisites.isMissedBy(message)) {
-    return { reason: `the same change may create what is missing: ${reason}` };
+  if (cause === 'denied' && MISSING.test(message)) {
+    // Something that is not known here may create it too.
+    return prerequisites.isNamedIn(message)
+      ? { reason: `the same change may create what is missing: ${reason}` }
+      : { reason, refusal: { level: 'warning', fix: 'create what is missing first' } };
   }
   const doubt = IN_USE.test(message) ? 'the sync may first delete what is in the way' : sync.doubtAbout(write);
   if (doubt) return { reason: `${doubt}: ${reason}` };
