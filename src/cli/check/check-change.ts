@@ -10,7 +10,7 @@ import { prepareApplication } from '../render/application';
 import { textAt, treeAt } from '../render/data';
 import { Entry, Inventory } from '../render/inventory';
 
-export interface ChangeOptions extends Pick<CheckerOptions, 'liveOf'> {
+export interface ChangeOptions extends Pick<CheckerOptions, 'liveOf' | 'skip'> {
   readonly jobs: number;
   /** Whether the filters let an object through. */
   isShown(entry: Entry): boolean;
@@ -19,7 +19,7 @@ export interface ChangeOptions extends Pick<CheckerOptions, 'liveOf'> {
 export async function checkChange(
   [before, after]: Side[],
   inventories: Inventory[],
-  { jobs, isShown, liveOf }: ChangeOptions,
+  { jobs, isShown, ...options }: ChangeOptions,
 ): Promise<{ findings: ReportedFinding[]; notes: string[] }> {
   const [old, current] = [before, after].map((side, index) => applicationsOf(side, inventories[index]));
   const touched = [...after.objects.values()].filter(isShown).filter(touchedIn(before, after));
@@ -42,7 +42,7 @@ export async function checkChange(
   await pMap(neighbours, renderUnchanged, { concurrency: jobs });
 
   const checkerOf = ({ objects, stacks }: Side, applications: Map<string, RenderedApplication>): Checker =>
-    new Checker({ entries: [...objects.values()], applications: [...applications.values()], stacks, liveOf });
+    new Checker({ ...options, entries: [...objects.values()], applications: [...applications.values()], stacks });
   const [oldChecker, checker] = [checkerOf(before, old), checkerOf(after, current)];
   const judge = async (application: RenderedApplication): Promise<ReportedFinding[]> => {
     const { entry } = application;
@@ -101,7 +101,7 @@ function newByRules(old: Checker, current: Checker, isShown: (entry: Entry) => b
   const isChanged = ({ key, manifest, document }: Entry): boolean => {
     const was = oldEntries.get(key);
     // A file may have a misspelled field that its `manifest` lacks.
-    return !isDeepStrictEqual(was?.manifest, manifest) || was?.document?.manifest !== document?.manifest;
+    return !isDeepStrictEqual(was?.manifest, manifest) || !isDeepStrictEqual(was?.document?.manifest, document?.manifest);
   };
   // An application is checked against its project, its credentials and its cluster.
   const affectsAll = current.entries.some(

@@ -26,9 +26,10 @@ export function findingLines(findings: ReportedFinding[]): string[] {
   });
 }
 
-/** An item of a Markdown list for each finding. A message quotes users' text, so all of it is code. */
+/** An item of a Markdown list for each finding, errors first. A message quotes users' text, so all of it is code. */
 export function findingItems(findings: ReportedFinding[]): string[] {
-  return groupFindings(findings).map((group) => {
+  const errorsFirst = ['error', 'warning'].flatMap((level) => findings.filter((one) => one.level === level));
+  return groupFindings(errorsFirst).map((group) => {
     const place = group.file ? ` at ${inlineCode(placeOf(group))}` : '';
     const title = `**${group.level}** ${inlineCode(group.ruleId)} in ${subjectOf(group, inlineCode)}${place}`;
     return `- ${title}: ${codeSpan(group.message.slice(0, MAX_MESSAGE))}`;
@@ -43,11 +44,10 @@ function toText(report: CheckReport): string {
 function toMarkdown(report: CheckReport): string {
   const fit = (items: string[]): string =>
     fitLines(items, MAX_LIST, (count) => `\nAnd ${count} more. Run \`cdktf-argocd check\` for all of them.`);
-  const errorsFirst = ['error', 'warning'].flatMap((level) => report.findings.filter((one) => one.level === level));
   const unchecked = report.unchecked.map(
     (one) => `**${uncheckedTitle(one, inlineCode)}**\n\n${codeBlock(one.reason.slice(0, MAX_MESSAGE))}\n`,
   );
-  return paragraphs(['## Argo CD check', summaryOf(report), fit(findingItems(errorsFirst)), fit(unchecked).trimEnd()]);
+  return paragraphs(['## Argo CD check', summaryOf(report), fit(findingItems(report.findings)), fit(unchecked).trimEnd()]);
 }
 
 function toAnnotations(report: CheckReport): string {

@@ -2,15 +2,13 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { addLiveOptions, addPreviewOptions, LiveOptions, PATH_HELP, PreviewOptions, settingsOf } from './options';
 import { CommandResult } from './result';
+import { addSkipOption } from './skip-option';
 import { parseVersion } from '../../argocd/version';
-import { allRules, RETIRED_RULES } from '../../checks';
-import { closest, didYouMean } from '../../checks/suggest';
 import { checkPath } from '../check/check-path';
 import { CHECK_WRITERS } from '../check/formats';
 import { ownClone } from '../check/own-clone';
 import { CheckReport } from '../check/report';
 import { Input } from '../input/declared';
-import { isForAnotherTool } from '../input/load';
 import { loadPaths } from '../input/paths';
 import { Live, withLive } from '../live/argo-cd';
 import { LocalFolders } from '../render/fetch/repositories';
@@ -30,28 +28,14 @@ interface Options extends PreviewOptions<keyof typeof CHECK_WRITERS>, LiveOption
 }
 
 export function define(command: Command): void {
-  command
+  addSkipOption(command)
     .description(DESCRIPTION)
     .argument('<PATH>', PATH_HELP)
-    .option('--skip <ID>', 'skip a rule; can be repeated', addRules)
     .option('--strict', 'exit with 1 for warnings too')
     .option('--no-render', "check only Argo CD's own objects, and fetch no source")
     .option('--argocd-version <VERSION>', 'the version of Argo CD, such as 3.1 (default: the newest)', toVersion);
   addLiveOptions(command, "read projects and settings from Argo CD's cluster, and ask it what it would refuse");
   addPreviewOptions(command, ['github']);
-}
-
-function addRules(list: string, ids: string[] = []): string[] {
-  const rules = allRules();
-  for (const id of list.split(',')) {
-    const rule = rules.find((one) => one.id === id);
-    if (rule?.fatal && !isForAnotherTool(rule)) throw new InvalidArgumentError(`The rule ${id} cannot be skipped.`);
-    // A team's own rules have a prefix.
-    if (rule || RETIRED_RULES.includes(id) || id.includes('/')) continue;
-    const guess = closest(id, rules.map((one) => one.id));
-    throw new InvalidArgumentError(`There is no such rule; ${didYouMean(guess, 'give the id in brackets at the end of a message.')}`);
-  }
-  return [...ids, ...list.split(',')];
 }
 
 function toVersion(text: string): string {

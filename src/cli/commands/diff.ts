@@ -11,12 +11,14 @@ import {
   settingsOf,
 } from './options';
 import { CommandResult } from './result';
+import { addSkipOption } from './skip-option';
 import { maskMessage } from '../../findings/secrets';
 import { Tree } from '../../values/value';
+import { checkChange } from '../check/check-change';
 import { warnings } from '../diff/alerts';
 import { toComment } from '../diff/comment';
 import { diff } from '../diff/diff';
-import { IgnoredField, parseIgnoredField, parseSelector } from '../diff/filters';
+import { IgnoredField, isSelected, parseIgnoredField, parseSelector } from '../diff/filters';
 import { renderAffected } from '../diff/render-affected';
 import { renderSides } from '../diff/render-sides';
 import { Report, toReport, withoutHunks } from '../diff/report';
@@ -37,7 +39,8 @@ import { withPlainName } from '../render/names';
 import { checkFoldersUsed } from '../render/repository-use';
 import { withSession } from '../render/session';
 
-const DESCRIPTION = `Shows what a change does to the resources that Argo CD deploys.
+const DESCRIPTION = `Shows what a change does to the resources that Argo CD deploys, and the findings of "check" that it
+brings in.
 
 The exit code is 0 for no change, 1 for changes or something that is not rendered or not compared, and 2 if anything
 failed.
@@ -61,6 +64,7 @@ interface Options extends PreviewOptions, LiveOptions {
   readonly selector?: Tree[];
   readonly ignore?: IgnoredField[];
   readonly summary?: boolean;
+  readonly skip?: string[];
   readonly oldRepo?: LocalFolders;
 }
 
@@ -71,7 +75,7 @@ interface OldFolders {
 
 export function define(command: Command): void {
   addLiveOptions(command, 'compare what the cluster holds with one PATH');
-  addPreviewOptions(command)
+  addSkipOption(addPreviewOptions(command))
     .description(DESCRIPTION)
     .usage('[options] (OLD NEW | --live PATH | --plan PLAN)')
     .argument('[OLD]', PATH_HELP)
@@ -132,24 +136,32 @@ async function compare(given: LiveSides, old: OldFolders, options: Options, live
   const folders = [old.folders, options.repo];
   const { inputs, ...unread } = setUnreadAside(given.inputs);
 
-  const { app: apps = [], selector, ignore, jobs } = options;
-  const { before, after, notes } = await withSession(settingsOf(options, inputs), async (session) => {
+  const { app: apps = [], selector, ignore, jobs, skip } = options;
+  const { before, after, findings, notes } = await withSession(settingsOf(options, inputs), async (session) => {
     const sides = inventoriesOf(inputs.map((input, side) => ({ input, context: session.context(folders[side]) })));
     const rendered = await renderAffected(await renderSides(sides, { apps, jobs }), sides, jobs);
+    const checked = await checkChange(rendered, sides, {
+      jobs,
+      skip,
+      liveOf: live?.of,
+      isShown: (entry) => isSelected(entry, { apps, selector }),
+    });
     const isComplete = unread.changes.length === 0 && !rendered.some(hasFailure);
     const lines = [
       ...checkFoldersUsed(sides, isComplete),
       ...untouchedNotes(rendered[1]),
       ...session.notes,
       ...(await session.helmNotes.lines(inputs[1].objects)),
+      ...checked.notes,
     ];
-    return { before: rendered[0], after: rendered[1], notes: lines };
+    return { before: rendered[0], after: rendered[1], findings: checked.findings, notes: lines };
   });
   const found = diff(before, after, { apps, selector, ignore });
   const { summary, objects } = toReport([...unread.changes, ...found.objects]);
   const report = {
     summary: { ...summary, hidden: found.summary.hidden, otherTerraformChanges: inputs[1].otherChanges || undefined },
     objects,
+    findings,
     edits: found.edits,
     notChecked: given.notChecked.length > 0 ? given.notChecked.map(maskMessage) : undefined,
   };

@@ -3,11 +3,13 @@ import { notices, warnings } from './alerts';
 import { liveLists } from './edits';
 import { ObjectChange, Report } from './report';
 import { countLines, objectTitle, problemTitle, Section, sectionsOf } from './wording';
+import { findingItems } from '../check/formats';
 import { codeBlock, fitLines, fold, inlineCode } from '../io/markdown';
 
 const MAX_LENGTH = 65_000;
 /** For each list of the summary. Its counts are always complete. */
-const MAX_LIST = 20_000;
+const MAX_LIST = 17_000;
+const MAX_FINDINGS = 9000;
 /** For all the lists about the cluster together. */
 const MAX_LIVE_LISTS = 4000;
 const MAX_REASON = 1000;
@@ -27,6 +29,7 @@ export function toComment(report: Report): string {
       (object) =>
         `**${problemTitle(object, inlineCode)}**\n\n${codeBlock(object.problem!.reason.slice(0, MAX_REASON))}\n`,
     );
+  const findings = findingItems(report.findings ?? []).map((item) => `> ${item}`);
   const live = liveLists(report, inlineCode);
   const summary = [
     '## Argo CD preview',
@@ -35,6 +38,7 @@ export function toComment(report: Report): string {
       .join('\n'),
     alerts.length ? `> [!CAUTION]\n${fitList(alerts, '> - ')}` : '',
     notes.length ? `> [!NOTE]\n${fitList(notes, '> - ')}` : '',
+    findings.length ? `> [!WARNING]\n${fitList(findings, '> - ', MAX_FINDINGS)}` : '',
     ...live.map(
       ({ title, lines }) =>
         `**${title}**\n\n${fitList(

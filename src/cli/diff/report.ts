@@ -1,4 +1,5 @@
 // The result of a diff. `--format json` prints it, and docs/preview-reference.md describes it.
+import { ReportedFinding } from '../check/report';
 import { DriftedField } from '../drift/describe';
 import { Problem } from '../render/errors';
 import { Identity } from '../render/names';
@@ -108,6 +109,8 @@ export interface Report {
     readonly hidden?: { readonly deletions: number; readonly notRendered: number; readonly failed: number };
   };
   readonly objects: ObjectChange[];
+  /** Those of `check` that the change brings in. */
+  readonly findings?: ReportedFinding[];
   /** Left out if there are none. */
   readonly edits?: EditedObject[];
   /** What could not be read from the cluster or compared with it, and why. Left out if there is nothing. */

@@ -3,6 +3,7 @@ import { notices, warnings } from './alerts';
 import { liveLists } from './edits';
 import { Report } from './report';
 import { countLines, objectTitle, problemTitle, sectionsOf } from './wording';
+import { findingLines } from '../check/formats';
 import { indented, oneLine, printable } from '../io/terminal';
 
 /** The codes that start and end each style. Node's own `styleText` is missing before 20.12. */
@@ -37,8 +38,9 @@ export function toText(report: Report, colour: boolean): string {
     ]);
   const alerts = warnings(report, oneLine).map((warning) => paint('red', paint('bold', `! ${warning}`)));
   const notes = notices(report, oneLine).map((notice) => paint('yellow', `* ${notice}`));
+  const findings = findingLines(report.findings ?? []).map((line) => paint('yellow', line));
   const live = liveLists(report, oneLine).map(({ title, lines }) =>
     [paint('yellow', `${title}:`), ...lines.map((line) => `  ${line}`)].join('\n'),
   );
-  return `${[countLines(report).join('\n'), alerts.join('\n'), notes.join('\n'), ...live, problems.join('\n'), ...details].filter(Boolean).join('\n\n')}\n`;
+  return `${[countLines(report).join('\n'), alerts.join('\n'), notes.join('\n'), findings.join('\n'), ...live, problems.join('\n'), ...details].filter(Boolean).join('\n\n')}\n`;
 }
