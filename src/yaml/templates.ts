@@ -18,34 +18,34 @@ interface TemplateSyntax {
 export const HELM: TemplateSyntax = {
   pattern: /\{\{[^{}\n]{0,200}?(?:(?<![\w)])\.(?:Values|Release|Chart|Files|Capabilities)\b|\b(?:include|template) ")/,
   what: 'a Helm template',
-  fix: 'render it with "helm template" and include the output',
+  fix: 'render it with "helm template" and use the output',
 };
 export const BRACES: TemplateSyntax = {
   pattern: /\{\{/,
   what: 'a template for Helm or a similar tool',
-  fix: 'render it first and include the output, or quote a "{{ }}" that an ApplicationSet or a chart is to fill in',
+  fix: 'render it first and use the output, or quote a "{{ }}" that an ApplicationSet or a chart is to fill in',
 };
 
 /** The first that matches counts. None matches a cdktf token. */
 const SYNTAXES: TemplateSyntax[] = [
   HELM,
-  { pattern: /\{%/, what: 'a Jinja template', fix: 'render it first and include the output' },
+  { pattern: /\{%/, what: 'a Jinja template', fix: 'render it first and use the output' },
   {
     pattern: /%\{[ ~]*(?:if|for|else|end)/,
     what: 'a Terraform template',
-    fix: 'fill it in with your own code and pass the text as yaml',
+    fix: 'fill it in first (in code, pass the text as yaml)',
   },
-  { pattern: /^#@/, what: 'a ytt template', fix: 'render it with ytt and include the output' },
+  { pattern: /^#@/, what: 'a ytt template', fix: 'render it with ytt and use the output' },
   BRACES,
   {
     pattern: /\$\([A-Za-z_][\w.-]{0,200}\)/,
     what: 'a Kustomize template',
-    fix: 'run "kustomize build" and include the output',
+    fix: 'run "kustomize build" and use the output',
   },
   {
     pattern: /\$\{(?!TfToken\[)[A-Za-z_][^{}\n]{0,200}\}|^\$[A-Z_][A-Z\d_]+\b/,
     what: 'a template for envsubst, Flux, Kustomize or Terraform',
-    fix: 'write the value in its place, or fill it in with your own code and pass the text as yaml',
+    fix: 'write the value in its place, or fill it in first (in code, pass the text as yaml)',
   },
   { pattern: /<[A-Za-z][\w.:/#-]{0,200}>/, what: 'a template to fill in', fix: 'write the value in its place' },
 ];

@@ -20,7 +20,7 @@ const GROUP_LOOKALIKE = /^\s*(?:argo-?proj[^./]*(?:\.\w+)?|argocd(?:\.argoproj)?
 const TYPICAL_SPEC_FIELDS = [['destination', 'project'], ['generators', 'template'], ['sourceRepos']];
 const PATCH_DIRECTIVE = /^\$(?:patch|retainKeys|setElementOrder\/|deleteFromPrimitiveList\/)/;
 
-const BUILD_FIRST = 'run "kustomize build" and include the output';
+const BUILD_FIRST = 'run "kustomize build" and use the output';
 
 export const KUSTOMIZATION: Finding = {
   rule: INCLUDE_RULES.kustomization,
@@ -153,7 +153,7 @@ function checkName(node: Node, name: string | undefined): Finding | undefined {
     );
   }
   return nodeAt(node, 'metadata', 'generateName')
-    ? wrong('is missing, and Terraform cannot keep track of an object that generateName names', 'give it a fixed name')
+    ? wrong('is missing, and no later deploy can find an object that generateName names', 'give it a fixed name')
     : wrong('is missing', 'give the object a name');
 }
 

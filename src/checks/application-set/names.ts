@@ -130,7 +130,7 @@ function checkNameIsUnused(
 ): Finding[] {
   const key = keyOf(set, name);
   if (applications.has(key)) {
-    const problem = `${forRow(row)}is also an application of this stack, which the set takes over, and deletes when the row goes`;
+    const problem = `${forRow(row)}is also an application that is declared by itself, which the set takes over, and deletes when the row goes`;
     return [
       finding(SET_RULES.nameTaken, path, shown, problem, 'rename one of them, or remove the row or the application'),
     ];

@@ -6,6 +6,7 @@ import { RenderedApplication } from './judge';
 import { mayRefuseMore, neighboursOf } from './reach';
 import { byPlace, ReportedFinding } from './report';
 import { RenderedObject, Side } from '../diff/sides';
+import { asWritten } from '../input/declared';
 import { prepareApplication } from '../render/application';
 import { textAt, treeAt } from '../render/data';
 import { Entry, Inventory } from '../render/inventory';
@@ -98,10 +99,11 @@ function touchedIn(before: Side, after: Side): (object: RenderedObject) => boole
 
 function newByRules(old: Checker, current: Checker, isShown: (entry: Entry) => boolean): ReportedFinding[] {
   const oldEntries = new Map(old.entries.map((entry) => [entry.key, entry]));
-  const isChanged = ({ key, manifest, document }: Entry): boolean => {
-    const was = oldEntries.get(key);
-    // A file may have a misspelled field that its `manifest` lacks.
-    return !isDeepStrictEqual(was?.manifest, manifest) || !isDeepStrictEqual(was?.document?.manifest, document?.manifest);
+  const isChanged = (entry: Entry): boolean => {
+    const was = oldEntries.get(entry.key);
+    if (!was || !isDeepStrictEqual(was.manifest, entry.manifest)) return true;
+    // A file may have a misspelled field that its `manifest` lacks. An object from a cluster cannot be compared in that.
+    return Boolean(was.document ?? was.renderedMetadata) && !isDeepStrictEqual(asWritten(was), asWritten(entry));
   };
   // An application is checked against its project, its credentials and its cluster.
   const affectsAll = current.entries.some(

@@ -2,7 +2,7 @@
 import pMap from 'p-map';
 import { Checker, CheckerOptions, fromRecord } from './checker';
 import { RenderedApplication } from './judge';
-import { parseLocation } from './places';
+import { inputsOf, parseLocation } from './places';
 import { CheckReport, named, ReportedFinding, toCheckReport, Unchecked } from './report';
 import { undeclaredApplications } from './undeclared';
 import { fieldOf, messageOf } from '../../findings/message';
@@ -61,8 +61,9 @@ export async function checkPath(
         .map((finding) => fromRecord(finding, { kind, name, namespace, stack, label: name })),
     );
   const findings = [...unread.flatMap((part) => findingsInFile(part, options.skip)), ...[...byRules.values()].flat(), ...others, ...byJudges.flat()];
+  const built = new Set(applications.flatMap(({ prepared }) => inputsOf(prepared)).map(({ path }) => path));
   const parts = unread
-    .filter(({ details }) => !details)
+    .filter((part) => !part.findings && !(part.chart && built.has(part.chart)))
     .map(({ kind, origin: name, problem }) => ({ kind, name, label: name, ...problem }));
   const counts = { objects: chosen.length, rendered: judged.length };
   return {
@@ -84,8 +85,8 @@ function uncheckedOf(entry: Entry, problem: Problem, findings: ReportedFinding[]
 }
 
 /** A template or a patch may be meant as one, so it gets only a warning. */
-function findingsInFile({ kind, origin: name, details }: Unread, skip: string[] = []): ReportedFinding[] {
-  return (details?.findings ?? [])
+function findingsInFile({ kind, origin: name, findings = [] }: Unread, skip: string[] = []): ReportedFinding[] {
+  return findings
     .filter(({ rule }) => !skip.includes(rule.id))
     .map((finding) => ({
       ruleId: finding.rule.id,

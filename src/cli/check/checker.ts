@@ -10,7 +10,7 @@ import { Finding } from '../../findings/finding';
 import { fieldOf, messageOf } from '../../findings/message';
 import { hasCredentials, isContentField } from '../../findings/secrets';
 import { RecordedFinding } from '../../values/manifests-file';
-import { asAuthored, isArgoObject, Stack } from '../input/declared';
+import { fromRendered, isArgoObject, Stack } from '../input/declared';
 import { mapLeaves } from '../render/data';
 import { valuesInValuesFiles } from '../render/given-values';
 import { Entry, isFollowed } from '../render/inventory';
@@ -143,8 +143,8 @@ function deployedProjectsAndSecrets(entries: Entry[], applications: RenderedAppl
         const { kind, namespace, name } = idOf(resource);
         const { origin, qualifier, depth, sensitive, secrets, argoCd } = parent;
         const key = JSON.stringify([kind, namespace, name, parent.key]);
-        const manifest = asAuthored(resource);
-        return { key, kind, namespace, name, label: name, manifest, parent, origin, qualifier, sensitive, secrets, argoCd, depth: depth + 1 };
+        const object = { ...fromRendered(resource), origin, sensitive, secrets, argoCd };
+        return { ...object, key, kind, namespace, name, label: name, parent, qualifier, depth: depth + 1 };
       }),
   );
 }

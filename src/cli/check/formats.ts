@@ -36,9 +36,10 @@ export function findingItems(findings: ReportedFinding[]): string[] {
   });
 }
 
+/** The findings are last, so that a long list of what is not rendered does not push them off the screen. */
 function toText(report: CheckReport): string {
   const unchecked = report.unchecked.map((one) => `? ${uncheckedTitle(one, oneLine)}\n${indented(one.reason, '    ')}`);
-  return paragraphs([findingLines(report.findings).join('\n'), unchecked.join('\n'), summaryOf(report)]);
+  return paragraphs([unchecked.join('\n'), findingLines(report.findings).join('\n'), summaryOf(report)]);
 }
 
 function toMarkdown(report: CheckReport): string {
@@ -56,7 +57,7 @@ function toAnnotations(report: CheckReport): string {
       annotation(group.level, group, group.ruleId, `${subjectOf(group, String)}: ${group.message}`),
     ),
     ...report.unchecked.map((one) =>
-      annotation(one.status === 'failed' ? 'error' : 'notice', one, uncheckedTitle(one, String), one.reason),
+      annotation(one.status === 'failed' ? 'error' : 'notice', one, uncheckedTitle({ ...one, file: undefined }, String), one.reason),
     ),
   ];
   return `${[...lines, summaryOf(report)].join('\n')}\n`;

@@ -10,6 +10,7 @@ import { Subject } from '../../checks/rule';
 import { isUnknown } from '../../values/unknown';
 import { isTree, Manifest, mapChildren, Tree, Value } from '../../values/value';
 import { Destinations, rootOf } from '../diff/clusters';
+import { asWritten } from '../input/declared';
 import { Memo } from '../io/memo';
 import { treeAt } from '../render/data';
 import { secretData } from '../render/given-values';
@@ -111,8 +112,8 @@ export class Installations {
     return String(argoCd?.id ?? this.providers.get(origin) ?? '');
   }
 
-  private manifestOf({ key, document, manifest, namespace }: Entry): Manifest {
-    return this.manifests.get([key], () => toManifest(document?.manifest ?? manifest, namespace));
+  private manifestOf(entry: Entry): Manifest {
+    return this.manifests.get([entry.key], () => toManifest(asWritten(entry), entry.namespace));
   }
 }
 

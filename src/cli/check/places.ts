@@ -7,6 +7,7 @@ import { Declared, Document } from '../input/declared';
 import { declaresArgoObject, isWithin } from '../input/folder';
 import { InputLoader } from '../input/load';
 import { Memo } from '../io/memo';
+import { PreparedApplication } from '../render/application';
 import { textAt } from '../render/data';
 import { Checkout, InputPath } from '../render/files';
 import { Entry } from '../render/inventory';
@@ -14,6 +15,18 @@ import { Entry } from '../render/inventory';
 export interface Place {
   readonly file?: string;
   readonly line?: number;
+}
+
+/** A file that declares objects of Argo CD. A template gives none. */
+interface InputFile {
+  readonly file: string;
+  readonly text: string;
+  readonly objects: Declared[];
+}
+
+/** The files and folders that an application's sources read. */
+export function inputsOf({ builds }: PreparedApplication): InputPath[] {
+  return builds.flatMap(({ inputs }) => inputs);
 }
 
 /** From `file` or `file:line`. */
@@ -24,7 +37,7 @@ export function parseLocation(location: string | undefined): Place {
 
 export class Places {
   private readonly applications: Map<string, RenderedApplication>;
-  private readonly documents = new Memo<Declared[]>();
+  private readonly files = new Memo<InputFile[]>();
 
   constructor(applications: RenderedApplication[]) {
     this.applications = new Map(applications.map((application) => [application.entry.key, application]));
@@ -33,21 +46,24 @@ export class Places {
   public of(entry: Entry, { path: field, source }: Pick<Judgement, 'path' | 'source'>): Place {
     if (source && this.isLocal(source.checkout, entry)) return { file: nameOfFile(source.file), line: source.line };
     if (entry.parent?.kind === 'ApplicationSet') return this.of(entry.parent, { path: inSet(field) });
-    const document = entry.document ?? this.findDocument(entry);
-    return document ? { file: document.file, line: lineThroughText(document.node, field) } : {};
+    if (entry.document) return placeIn(entry.document, field);
+    const { parent } = entry;
+    return this.inInputs(entry, field) ?? (parent ? this.of(parent, { path: ['metadata', 'name'] }) : {});
   }
 
   /** The one file that has an object of this kind and name, among those that its kustomization or its parent reads. */
-  private findDocument({ builtFrom, parent, kind, name }: Entry): Document | undefined {
-    const inputs =
-      builtFrom ??
-      (parent && this.applications.get(parent.key))?.prepared.builds
-        .flatMap((build) => build.inputs)
-        .filter(({ checkout }) => this.isLocal(checkout, parent!));
-    const found = (inputs ?? [])
-      .flatMap((input) => this.documents.get([input.path], () => objectsAt(input)))
-      .filter(({ manifest }) => manifest.kind === kind && textAt(manifest, 'metadata', 'name') === name);
-    return new Set(found.map(({ document }) => document!.file)).size === 1 ? found[0].document : undefined;
+  private inInputs({ builtFrom, parent, kind, name }: Entry, field: Path): Place | undefined {
+    const prepared = parent && this.applications.get(parent.key)?.prepared;
+    const inputs = builtFrom ?? (prepared ? inputsOf(prepared).filter(({ checkout }) => this.isLocal(checkout, parent)) : []);
+    const files = inputs.flatMap((input) => this.files.get([input.path], () => filesAt(input)));
+    const inDocuments = files
+      .flatMap(({ objects }) => objects)
+      .filter(({ manifest }) => manifest.kind === kind && textAt(manifest, 'metadata', 'name') === name)
+      .map(({ document }) => placeIn(document!, field));
+    const places: Place[] = inDocuments.length
+      ? inDocuments
+      : files.flatMap(({ file, text }) => linesInTemplate(text, kind, name).map((line) => ({ file, line })));
+    return new Set(places.map(({ file }) => file)).size === 1 ? places[0] : undefined;
   }
 
   private isLocal({ root }: Checkout, application: Entry): boolean {
@@ -60,14 +76,28 @@ function inSet(field: Path): Path {
   return field[1] === 'namespace' ? field : ['spec', 'template', ...field];
 }
 
-function objectsAt({ checkout, path: start }: InputPath): Declared[] {
+function placeIn({ file, node }: Document, field: Path): Place {
+  return { file, line: lineThroughText(node, field) };
+}
+
+function filesAt({ checkout, path: start }: InputPath): InputFile[] {
   return checkout
     .filesAt(start)
     .filter((file) => /\.(ya?ml|json)$/i.test(file))
-    .flatMap((file) => {
-      const text = checkout.read(file);
-      return declaresArgoObject(text) ? new InputLoader().loadFile(text, nameOfFile(file), '').objects : [];
-    });
+    .map((file) => ({ file: nameOfFile(file), text: checkout.read(file) }))
+    .filter(({ text }) => declaresArgoObject(text))
+    .map(({ file, text }) => ({ file, text, objects: new InputLoader().loadFile(text, file, '').objects }));
+}
+
+/** A template is not YAML, so all that can be found in it is a name that is written out, after its kind. */
+function linesInTemplate(text: string, kind: string, name: string): number[] {
+  let lastKind: string | undefined;
+  return text.split('\n').flatMap((line, index) => {
+    const [, key, value] = /^(kind| {1,4}name): *["']?([\w.-]+)["']?\s*$/.exec(line) ?? [];
+    const isMatch = lastKind === kind && key !== 'kind' && value === name;
+    if (key) lastKind = key === 'kind' ? value : undefined;
+    return isMatch ? [index + 1] : [];
+  });
 }
 
 function nameOfFile(file: string): string {

@@ -3,7 +3,7 @@ import { Place } from './places';
 import { CheckReport, Named, ReportedFinding, Unchecked } from './report';
 import { Quote, someOf } from '../diff/wording';
 
-/** A finding, with each application of its set that has the very same one. */
+/** A finding, with each application of its set, or each overlay's copy of its object, that has the very same one. */
 export interface FindingGroup extends ReportedFinding {
   readonly labels: string[];
 }
@@ -11,8 +11,8 @@ export interface FindingGroup extends ReportedFinding {
 export function groupFindings(findings: ReportedFinding[]): FindingGroup[] {
   const groups = new Map<string, FindingGroup>();
   for (const finding of findings) {
-    const { kind, label, parent, ruleId, level, message, file, line } = finding;
-    const owner = parent?.startsWith('ApplicationSet ') ? parent : label;
+    const { kind, name, label, parent, ruleId, level, message, file, line } = finding;
+    const owner = parent?.startsWith('ApplicationSet ') ? parent : [parent, file ? name : label];
     const key = JSON.stringify([kind, owner, ruleId, level, message, file, line]);
     if (!groups.has(key)) groups.set(key, { ...finding, labels: [] });
     groups.get(key)!.labels.push(label);

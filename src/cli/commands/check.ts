@@ -8,7 +8,6 @@ import { checkPath } from '../check/check-path';
 import { CHECK_WRITERS } from '../check/formats';
 import { ownClone } from '../check/own-clone';
 import { CheckReport } from '../check/report';
-import { Input } from '../input/declared';
 import { loadPaths } from '../input/paths';
 import { Live, withLive } from '../live/argo-cd';
 import { LocalFolders } from '../render/fetch/repositories';
@@ -47,7 +46,7 @@ function toVersion(text: string): string {
 export async function run(start: string, options: Options): Promise<CommandResult> {
   const repo: LocalFolders = options.repo ?? new Map();
   const { input, clone } = await withSession(settingsOf(options, []), async (session) => ({
-    input: withAllDocuments((await loadPaths([{ start, folders: repo }], options.values ?? [], session))[0]),
+    input: (await loadPaths([{ start, folders: repo }], options.values ?? [], session))[0],
     clone: await ownClone(start, session),
   }));
   const hasFailed = input.unread?.some(({ problem }) => problem.status === 'failed');
@@ -64,11 +63,6 @@ export async function run(start: string, options: Options): Promise<CommandResul
     const settings = { context: options.context, tools: session.tools, argoNamespace: options.argocdNamespace };
     return withLive({ ...input, repositories }, settings, (live) => check(live, folders, session, options));
   });
-}
-
-/** A diff must set aside a file with a broken document. Here its other documents are worth checking. */
-function withAllDocuments(input: Input): Input {
-  return { ...input, objects: [...input.objects, ...(input.unread ?? []).flatMap(({ details }) => details?.objects ?? [])] };
 }
 
 async function check(

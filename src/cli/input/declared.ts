@@ -72,6 +72,8 @@ export interface Declared extends Sensitivity {
   readonly edits?: DriftedField[];
   readonly problem?: Problem;
   readonly document?: Document;
+  /** Its `metadata` as a chart, a kustomization or its parent gives it, with the mistakes that `asAuthored` drops. */
+  readonly renderedMetadata?: Tree;
   /** What the chart or the kustomization reads that has given it. */
   readonly builtFrom?: InputPath[];
   /** Only synth records them. */
@@ -97,8 +99,10 @@ export interface Unread {
   /** Its text, or a hash of its files. It tells whether a change has touched it, and is never printed. */
   readonly content?: string;
   readonly problem: Problem;
-  /** For a file that declares objects: what is wrong with it, and the objects of its other documents. */
-  readonly details?: { readonly findings: Finding[]; readonly objects: Declared[] };
+  /** For a file that declares objects: what is wrong with it. */
+  readonly findings?: Finding[];
+  /** For a chart that only an application can render: its absolute path. */
+  readonly chart?: string;
 }
 
 export interface Input {
@@ -146,6 +150,16 @@ export function isArgoObject(document: Value | undefined): document is Tree {
   const kind = textAt(document, 'kind');
   if (kind === 'Secret') return SECRET_TYPE_LABEL in treeAt(document, 'metadata', 'labels');
   return ARGO_KINDS.includes(kind) && textAt(document, 'apiVersion').startsWith('argoproj.io/');
+}
+
+/** An object that a chart, a kustomization or an application has rendered. */
+export function fromRendered(resource: Tree): Pick<Declared, 'manifest' | 'renderedMetadata'> {
+  return { manifest: asAuthored(resource), renderedMetadata: treeAt(resource, 'metadata') };
+}
+
+/** An object with all of its mistakes, for the rules. */
+export function asWritten({ manifest, document, renderedMetadata }: Declared): Tree {
+  return document?.manifest ?? (renderedMetadata ? { ...manifest, metadata: renderedMetadata } : manifest);
 }
 
 /** A manifest as its author meant it: without the server's fields, the providers' workarounds and explicit defaults. */

@@ -41,8 +41,8 @@ export class InputLoader {
     }
     const status = declaresArgoObject(text) && !fatal.every(({ rule }) => isForAnotherTool(rule)) ? 'failed' : 'not-rendered';
     const reason = fatal.map(describeFinding).join('\n');
-    const details = declaresArgoObject(text) ? { findings: fatal, objects } : undefined;
-    return { ...input, unread: [{ kind: 'File', origin, content: text, problem: { status, reason }, details }] };
+    const findings = declaresArgoObject(text) ? fatal : undefined;
+    return { ...input, unread: [{ kind: 'File', origin, content: text, problem: { status, reason }, findings }] };
   }
 }
 

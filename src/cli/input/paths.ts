@@ -1,7 +1,7 @@
 // Reads the PATHs of a command. A chart or a kustomization is rendered first, as a root application would render it.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { asAuthored, Input, isArgoObject, joinInputs, Unread } from './declared';
+import { fromRendered, Input, isArgoObject, joinInputs, Unread } from './declared';
 import { FolderContents, isChart, isWithin, readFolder, repositoryOf } from './folder';
 import { InputLoader } from './load';
 import { findStacks } from './stack';
@@ -136,6 +136,7 @@ async function loadFolder(
   const unread = charts.map((chart): Unread => ({
     kind: 'Folder',
     origin: nameIn(parent, chart),
+    chart,
     content: new Fingerprints().ofFiles({ checkout: parent.repository, path: chart }),
     problem: { status: 'not-rendered', reason },
   }));
@@ -155,7 +156,7 @@ async function build(parent: Folder, folder: string, valueFiles: string[], sessi
     const builtFrom = application.builds.flatMap(({ inputs }) => inputs);
     const objects = resources
       .filter(isArgoObject)
-      .map((object) => ({ manifest: asAuthored(object), origin, builtFrom }));
+      .map((object) => ({ ...fromRendered(object), origin, builtFrom }));
     return { ...NOTHING, objects, repositories: [...context.repositories.asked] };
   } catch (error) {
     // If the PATH itself fails, nothing at all is known, whether or not the change has touched it.

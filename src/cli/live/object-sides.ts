@@ -36,8 +36,10 @@ export function sidesOfObject(
   const isReplaced = deployed?.resource?.action === 'destroy';
   const planned = isPlan ? withNewUnknowns(drift.after, comparable(code.manifest), deployed?.manifest) : drift.after;
   const { sensitive, secrets } = declared;
+  // What a file or synth says of the code's object is not true of the cluster's.
+  const { document: _document, renderedMetadata: _metadata, checks: _checks, ...written } = deployed ?? code;
   return {
-    before: { ...(deployed ?? code), sensitive, secrets, manifest: drift.before },
+    before: { ...written, sensitive, secrets, manifest: drift.before },
     after: isReplaced ? code : { ...declared, manifest: planned, edits: drift.fields.filter(isEdit) },
     unknown: isPlan ? [] : drift.unknown,
   };

@@ -4,7 +4,7 @@ import { settingsFor } from './argo-settings';
 import { textAt } from './data';
 import { withRepository } from './repository-use';
 import { Context } from './session';
-import { Declared, Input, isArgoObject, SECRET_TYPE_LABEL, asAuthored, UNKNOWN_KIND } from '../input/declared';
+import { Declared, Input, isArgoObject, SECRET_TYPE_LABEL, fromRendered, UNKNOWN_KIND } from '../input/declared';
 import { expandSet } from './sets/expand';
 import { Tree } from '../../values/value';
 
@@ -92,7 +92,7 @@ export class Inventory {
   public addChildren(parent: Entry, resources: Tree[]): void {
     for (const resource of resources.filter(isFollowed)) {
       const object = {
-        manifest: asAuthored(resource),
+        ...fromRendered(resource),
         origin: parent.origin,
         sensitive: parent.sensitive,
         secrets: parent.secrets,

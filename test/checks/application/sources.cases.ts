@@ -89,7 +89,7 @@ export const SOURCE_CASES: Case[] = [
   ['stray-whitespace', 'a space at one end', git({ path: 'web ' }), git({ path: 'web' })],
   [
     'credentials-in-url',
-    'give them to an ArgoRepository',
+    'keep them in a repository Secret',
     git({ repoURL: 'https://u:word@git.example.com/a.git' }),
     git({ repoURL: 'https://team@git.example.com/team/a.git' }),
   ],

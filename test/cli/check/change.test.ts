@@ -30,6 +30,13 @@ describePreview('diff', (preview) => {
     expect(findings).toMatchObject([{ ruleId: 'unknown-sync-option', message: expect.stringContaining('New=true') }]);
   });
 
+  test('has a misspelled field that is no difference, unless its rule is skipped', async () => {
+    const before = [app('web', 'web')];
+    const after = [{ ...before[0], metadata: { ...before[0].metadata, lables: { a: 'b' } } }];
+    expect(await foundIn(before, after)).toEqual(['error unknown-field web']);
+    expect(await foundIn(before, after, '--skip=unknown-field')).toEqual([]);
+  });
+
   test('has a resource that the project refuses, unless it did before', async () => {
     const sides = (...paths: string[]) => paths.map((path) => [project('shop'), app('web', path)]) as [object[], object[]];
     expect(await foundIn(...sides('web', 'role'))).toEqual(['warning resource-not-permitted web']);

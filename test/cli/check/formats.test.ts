@@ -28,11 +28,11 @@ beforeEach(() => void delete process.env.GITHUB_WORKSPACE);
 test('text has a line for each finding, and one for the applications of a set that share it', () => {
   const ofSet = (label: string) => finding({ label, parent: 'ApplicationSet all', level: 'warning', line: 3 });
   expect(CHECK_WRITERS.text(reportOf([finding(), ofSet('a'), ofSet('b')], 'no chart'))).toBe(
-    `apps/web.yaml:3: warning: Applications a, b, from ApplicationSet all: 'spec.sorce' is not a known field [unknown-field]
-apps/web.yaml:7: error: Application web: 'spec.sorce' is not a known field [unknown-field]
-
-? Application db failed to render
+    `? Application db failed to render
     no chart
+
+apps/web.yaml:3: warning: Applications a, b, from ApplicationSet all: 'spec.sorce' is not a known field [unknown-field]
+apps/web.yaml:7: error: Application web: 'spec.sorce' is not a known field [unknown-field]
 
 1 error and 2 warnings in 2 objects; 1 application rendered, 1 failed to render.
 `,
@@ -77,7 +77,7 @@ describePreview('check hides secrets', (preview) => {
       ...chart('fails', '{{ fail .Values.password }}', { password: '' }),
     });
     const folder = preview.objects(
-      application('traced', { path: 'web', helm: { parameters: [{ name: 'a', value: '["hunter22"]' }] } }),
+      application('traced', { path: 'web', helm: { parameters: [{ name: 'a', value: '{"a":"hunter22"}' }] } }),
       application('fails', { path: 'fails', helm: { valuesObject: { password: 'hunter23' } } }),
       application('url', { repoURL: 'http://me:hunter24@127.0.0.1:1/a.git ', path: 'web' }),
       {

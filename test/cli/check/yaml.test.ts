@@ -4,7 +4,7 @@ import * as path from 'node:path';
 import { findingsOf, project } from './support';
 import { allRules } from '../../../src/checks';
 import { TERRAFORM_RULES } from '../../../src/cli/check/rules';
-import { application, applicationSet, configMap, describePreview, documents, LOCAL_URL } from '../../support/preview';
+import { application, applicationSet, chart, configMap, describePreview, documents, LOCAL_URL } from '../../support/preview';
 import { run } from '../../support/run';
 
 const WEB = `apiVersion: argoproj.io/v1alpha1
@@ -129,6 +129,23 @@ describePreview('check on YAML', (preview, server) => {
       { ruleId: 'unknown-field', file: `${path.basename(folder)}/web.yaml`, line: 5 },
       { ruleId: 'unknown-sync-option', file: `${path.basename(folder)}/web.yaml`, line: 15 },
     ]);
+  });
+
+  test("finds a child in its chart's template, or else points to its parent", async () => {
+    const named = (name: string) => WEB.replace('name: web', `name: ${name}`).replace('shop', '{{ .Values.team }}');
+    const repository = preview.write({
+      ...chart('apps', `${named('web')}---\n${named('{{ .Values.team }}')}`, { team: 'db' }),
+      'web/a.yaml': configMap('a'),
+      'root.yaml': application('root', { path: 'apps' }),
+    });
+    const args = ['check', repository, '--skip=unknown-sync-option,resource-has-two-owners'];
+    expect(await findingsOf(preview, args, repository)).toMatchObject({
+      findings: [
+        { name: 'db', field: 'metadata.lables', file: path.join(repository, 'root.yaml'), line: 4 },
+        { name: 'web', field: 'metadata.lables', file: expect.stringMatching(/apps\/templates\/all.yaml$/), line: 4 },
+      ],
+      unchecked: [],
+    });
   });
 
   test("a set's mistake is reported once, and that of a row from Git at the template's line", async () => {
