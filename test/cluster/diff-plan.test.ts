@@ -1,7 +1,7 @@
 // `diff --plan` on the plans that Terraform really makes.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { TerraformResource, TerraformVariable } from 'cdktf';
+import { DataTerraformRemoteStateLocal, TerraformResource, TerraformVariable } from 'cdktf';
 import {
   ArgoApplication,
   ArgoApplicationProps,
@@ -13,6 +13,7 @@ import {
   Source,
 } from '../../src';
 import { describeCluster } from '../support/cluster';
+import { KubectlProvider } from '../support/kubectl-provider';
 import { application, chart, deployment, documents, LOCAL_URL, PreviewFolder } from '../support/preview';
 import { BACKENDS, Declare, Workspace } from '../support/workspace';
 
@@ -116,6 +117,51 @@ describeCluster('diff --plan', { kinds: ['Application', 'ApplicationSet'], trimm
       const { output } = await diff(path.join(preview.write({ 'plan.json': plan }), 'plan.json'));
       expect(output.match(/^! \w+ \S+/gm)?.sort()).toEqual(['! Application removed', '! Application row-b']);
       expect(output).not.toMatch(new RegExp(`hunter|${btoa('hunter')}`));
+    });
+  });
+
+  describe('with a token from a data source', () => {
+    const file = preview.path('login.tfstate');
+    const issue = (value: string) =>
+      fs.writeFileSync(file, JSON.stringify({ version: 4, outputs: { token: { value, type: 'string' } } }));
+    let workspace: Workspace;
+    const live = () => preview.run(['diff', '--live', workspace.folder, `--repo=${LOCAL_URL}=${charts}`], plane.env);
+
+    beforeAll(async () => {
+      issue(plane.token);
+      workspace = new Workspace(plane, { backend: 'none' });
+      await workspace.deploy((stack) => {
+        const provider = new KubectlProvider(stack, 'kubectl', {
+          host: plane.server,
+          cluster_ca_certificate: `\${file("${plane.caFile}")}`,
+          token: new DataTerraformRemoteStateLocal(stack, 'login', { path: file }).getString('token'),
+          load_config_file: false,
+        });
+        new ArgoApplication(stack, 'hotfixed', { provider, source: source('1.0.0'), destination: { namespace: 'a' } });
+      });
+      await plane.patch('hotfixed', { spec: { source: { targetRevision: '2.0.0' } } });
+    });
+
+    test('uses the one that the plan has read, since that of the last deploy may have expired', async () => {
+      const state = path.join(workspace.folder, 'state');
+      fs.writeFileSync(state, fs.readFileSync(state, 'utf8').replaceAll(plane.token, 'expired-token'));
+      const { code, output } = await diff(workspace.stackFolder);
+      expect(code).toBe(1);
+      expect(output).toMatch(/^-.*web:2.0.0\n\+.*web:1.0.0$/m);
+      expect(output).not.toContain(plane.token);
+      expect(await live()).toMatchObject({
+        code: 1,
+        stdout: expect.stringMatching(/Not checked:\n {2}the cluster of stack test: .*logged in/),
+      });
+    });
+
+    test('does not pass a stack whose state it cannot read', async () => {
+      await plane.patch('hotfixed', { spec: { source: { targetRevision: '1.0.0' } } });
+      fs.writeFileSync(path.join(workspace.folder, 'state'), 'damaged');
+      expect(await preview.run(['diff', workspace.folder, '--context=test'], plane.env)).toMatchObject({
+        code: 1,
+        stdout: expect.stringMatching(/^No changes in what could[^]*destroys anything: its state cannot be read/),
+      });
     });
   });
 

@@ -34,6 +34,8 @@ export interface ResourceRef {
   readonly folder?: string;
   /** The alias of the provider's block. */
   readonly providerAlias?: string;
+  /** What a plan has read for each data source, by type and name. It may hold credentials. */
+  readonly dataSources?: Tree;
   /** The fields that are left to others. Only synth records them. */
   readonly ignoreChanges?: Path[];
   /** What a plan does to the resource, beside an update. */

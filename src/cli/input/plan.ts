@@ -4,6 +4,7 @@ import * as path from 'node:path';
 import { Declared, Input, joinInputs, originOf } from './declared';
 import { findStacks, readJson, readRecorded } from './stack';
 import { objectOf, RESOURCE_TYPES } from './terraform';
+import { setValue } from '../../values/pointer';
 import { unknown } from '../../values/unknown';
 import { isTree, mapChildren, Path, put, Tree, Value, valueAt } from '../../values/value';
 import { note } from '../io/terminal';
@@ -24,8 +25,9 @@ export async function loadPlan(source: string, session: Session): Promise<[befor
   const plans: Input[][] = [];
   const stacks = source === '-' ? [] : findStacks(source);
   for (const folder of stacks) {
-    const [before, after] = sidesOf(await runPlan(folder, session), path.basename(path.resolve(folder)));
-    plans.push([before, withProviders(after, folder)]);
+    const plan = await runPlan(folder, session);
+    const [before, after] = sidesOf(plan, path.basename(path.resolve(folder)));
+    plans.push([before, withProviders(after, folder, dataSourcesOf(plan))]);
   }
   if (stacks.length === 0) plans.push(sidesOf(readPlan(source), 'plan'));
   const [before, after] = [0, 1].map((side) => joinInputs(plans.map((sides) => sides[side])));
@@ -33,15 +35,23 @@ export async function loadPlan(source: string, session: Session): Promise<[befor
 }
 
 /** Adds what it takes to reach each object's cluster, and to compare the object. A module may have its own provider. */
-function withProviders(input: Input, folder: string): Input {
+function withProviders(input: Input, folder: string, dataSources: Tree): Input {
   const recorded = new Map(readRecorded(folder)?.objects.map((object) => [object.address, object]));
   const objects = input.objects.map((object): Declared => {
     const resource = object.resource!;
     if (resource.address.startsWith('module.')) return object;
     const { cluster, lifecycle } = recorded.get(resource.address) ?? {};
-    return { ...object, resource: { ...resource, folder, cluster, ignoreChanges: lifecycle?.ignoreChanges } };
+    return { ...object, resource: { ...resource, folder, cluster, dataSources, ignoreChanges: lifecycle?.ignoreChanges } };
   });
   return { ...input, objects };
+}
+
+function dataSourcesOf(plan: Plan): Tree {
+  const sources: Tree = {};
+  for (const { mode, type, name, index, values } of plan.prior_state?.values?.root_module?.resources ?? []) {
+    if (mode === 'data') setValue(sources, index === undefined ? [type, name] : [type, name, index], values);
+  }
+  return sources;
 }
 
 function readPlan(source: string): Plan {
@@ -76,12 +86,21 @@ interface Plan {
   readonly variables?: Record<string, { readonly value?: Value }>;
   readonly resource_changes?: PlannedResource[];
   readonly resource_drift?: PlannedResource[];
+  readonly prior_state?: { readonly values?: { readonly root_module?: { readonly resources?: StoredResource[] } } };
   readonly configuration?: {
     readonly root_module?: {
       readonly variables?: Record<string, { readonly sensitive?: boolean }>;
       readonly resources?: { readonly address: string; readonly provider_config_key?: string }[];
     };
   };
+}
+
+interface StoredResource {
+  readonly mode: string;
+  readonly type: string;
+  readonly name: string;
+  readonly index?: string | number;
+  readonly values: Tree;
 }
 
 interface PlannedResource {

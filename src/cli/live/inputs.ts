@@ -31,7 +31,8 @@ export async function withLiveSides<T>(start: string, input: Input, settings: Li
   const known: Known = { deployed, states, isPlan: false, isFolder: folders.length === 0 && isFolder(start) };
   return withLive(input, settings, async (live) => {
     const sides = await liveSides(live, known);
-    return use({ ...sides, notChecked: [...sides.notChecked, ...notChecked] }, live);
+    const mayDiffer = sides.mayDiffer || notChecked.length > 0;
+    return use({ ...sides, notChecked: [...sides.notChecked, ...notChecked], mayDiffer }, live);
   });
 }
 

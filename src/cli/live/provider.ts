@@ -1,6 +1,7 @@
 // The settings of the provider that manages an object, from its stack's folder.
 import { ProviderSettings } from '../../values/gate-request';
-import { Tree, Value } from '../../values/value';
+import { withValue } from '../../values/pointer';
+import { Tree, Value, valueAt } from '../../values/value';
 import { ResourceRef } from '../input/declared';
 import { readConfiguration } from '../input/stack';
 import { initTerraform } from '../io/terraform';
@@ -8,6 +9,7 @@ import { Tools } from '../io/tools';
 import { mapLeaves, stringsIn, textAt, treeAt } from '../render/data';
 
 const TEMPLATE_SEQUENCE = /[$%]\{/;
+const DATA_SOURCE = /\bdata\.([\w-]+)\.([\w-]+)/g;
 
 export function providerTypeOf({ address }: ResourceRef): ProviderSettings['type'] {
   return /(^|\.)kubectl_manifest\./.test(address) ? 'kubectl' : 'kubernetes';
@@ -19,7 +21,7 @@ export async function providerOf(resource: ResourceRef, folder: string, tools: T
   const configuration = readConfiguration(folder);
   const block = configuration ? blockIn(configuration, type, resource) : recordedBlock(resource);
   const templates = [...new Set(stringsIn(block).filter((text) => TEMPLATE_SEQUENCE.test(text)))];
-  const values = templates.length ? await evaluate(templates, folder, tools) : new Map<Value, Value>();
+  const values = await evaluate(templates, resource.dataSources, folder, tools);
   return { type, config: treeAt(mapLeaves(block, (leaf) => (values.has(leaf) ? values.get(leaf)! : leaf))) };
 }
 
@@ -36,13 +38,20 @@ function recordedBlock({ cluster }: ResourceRef): Tree {
 }
 
 /** Works out templates from the variables and the state. */
-async function evaluate(templates: string[], folder: string, tools: Tools): Promise<Map<Value, Value>> {
+async function evaluate(
+  templates: string[],
+  dataSources: Tree | undefined,
+  folder: string,
+  tools: Tools,
+): Promise<Map<Value, Value>> {
+  if (templates.length === 0) return new Map();
   const terraform = await initTerraform(folder, tools);
   const list = `[${templates.map((template) => `"${template.replaceAll('\n', ' ')}"`).join(', ')}]`;
   // The console prints no sensitive value, and base64 needs no escapes.
   const output = await terraform(
-    ['console', '-no-color'],
-    `nonsensitive(sensitive(base64encode(jsonencode(${list}))))\n`,
+    // Without the empty option, it reads terraform.tfstate in the place of a local backend's file.
+    ['console', '-no-color', '-state='],
+    `nonsensitive(sensitive(base64encode(jsonencode(${dataSources ? withDataSources(list, dataSources) : list}))))\n`,
   );
   const encoded = /^"([\w+/=]+)"\r?$/m.exec(output)?.[1];
   if (!encoded) {
@@ -52,4 +61,15 @@ async function evaluate(templates: string[], folder: string, tools: Tools): Prom
   }
   const values: Value[] = JSON.parse(Buffer.from(encoded, 'base64').toString());
   return new Map(templates.map((template, index) => [template, values[index]]));
+}
+
+/** The state has what a data source gave at the last deploy, such as a token that has expired since. */
+function withDataSources(expression: string, dataSources: Tree): string {
+  // The console takes a line of at most 64 KB.
+  const used = [...expression.matchAll(DATA_SOURCE)].reduce<Tree>(
+    (result, [, ...path]) => withValue(result, path, valueAt(dataSources, path)),
+    {},
+  );
+  const encoded = Buffer.from(JSON.stringify(used)).toString('base64');
+  return `one([for data in [jsondecode(base64decode("${encoded}"))] : ${expression}])`;
 }
