@@ -15,6 +15,7 @@ import {
   pruning,
   setMay,
 } from '../../argocd/deletion';
+import { isWhollyUnknown } from '../../values/unknown';
 import { Tree } from '../../values/value';
 import { Memo } from '../io/memo';
 import { textAt, treeAt } from '../render/data';
@@ -103,6 +104,8 @@ export class Fates {
   public compareDestination(entry: Entry): Sameness {
     const current = this.successorOf(entry);
     if (!current || this.isFrozen(entry)) return 'same';
+    // A plan may leave all of a spec unknown. That is named as not rendered, and is no sign of a move.
+    if (isWhollyUnknown(current.manifest.spec)) return 'same';
     return compareDestinations(this.destinations[0].of(entry), this.destinations[1].of(current));
   }
 
