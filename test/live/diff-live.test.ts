@@ -8,9 +8,9 @@ import { ArgoApplication, ArgoCd, ArgoProject, ArgoRepository, RepositoryAuth, S
 import { CRDS } from '../support/control-plane';
 import { KubectlProvider } from '../support/kubectl-provider';
 import { describeLive } from '../support/live';
-import { application, applicationSet, configMap, deployment, documents, PreviewFolder } from '../support/preview';
+import { application, applicationSet, chart as chartFiles, configMap, deployment, documents, PreviewFolder } from '../support/preview';
 import { ROOT } from '../support/programs';
-import { until } from '../support/run';
+import { run, until } from '../support/run';
 import { BACKENDS, Declare, Workspace } from '../support/workspace';
 
 const ROLE = parse(/^```yaml\n([^]*?)^```/m.exec(fs.readFileSync(path.join(ROOT, 'docs/live.md'), 'utf8'))![1]);
@@ -277,6 +277,24 @@ describeLive(
             /^No changes in what could be checked[^]*argocd\/dropped: deployed by .* root too/,
           ),
         });
+      });
+
+      test('shows what an upgrade of a chart of applications drops, and takes the marks of Helm for no change', async () => {
+        const app = documents(fromChart('released', 'web'));
+        const template = `${app}{{- if .Values.history }}\n  revisionHistoryLimit: 3\n{{- end }}\n`;
+        const [old, current] = [true, false].map((history) =>
+          path.join(preview.write(chartFiles('apps', template, { history })), 'apps'),
+        );
+        const release = (folder: string) =>
+          run('helm', ['upgrade', '--install', 'apps', folder, '--namespace=argocd'], { env: plane.env });
+        await release(old);
+        expect(await asGuest(['diff', '--live', old])).toMatchObject({ code: 0, stdout: 'No changes.\n' });
+        expect(await asGuest(['diff', '--live', current])).toMatchObject({
+          code: 1,
+          stdout: expect.stringMatching(/^-\s+revisionHistoryLimit: 3$/m),
+        });
+        await release(current);
+        expect(await asGuest(['diff', '--live', current])).toMatchObject({ code: 0, stdout: 'No changes.\n' });
       });
 
       test('names what it may not read or cannot reach, and does not fail', async () => {

@@ -10,8 +10,16 @@ import { asAuthored } from '../input/declared';
 import { listAt, textAt, treeAt } from '../render/data';
 import { secretData } from '../render/given-values';
 
-/** With tracking by label, an application puts this on each object that it deploys. */
-const TRACKING_LABEL = ['metadata', 'labels', 'app.kubernetes.io/instance'];
+/** With tracking by label, an application marks each object that it deploys: the chart's label, or Argo CD's. */
+export const TRACKING_LABELS = ['argocd.argoproj.io/instance', 'app.kubernetes.io/instance'];
+
+/** The fields with which a manager marks what it deploys. */
+const OWNER_MARKS: [manager: string, path: Path][] = [
+  ...TRACKING_LABELS.map((key): [string, Path] => ['argocd-controller', ['metadata', 'labels', key]]),
+  ['helm', ['metadata', 'labels', 'app.kubernetes.io/managed-by']],
+  ['helm', ['metadata', 'annotations', 'meta.helm.sh/release-name']],
+  ['helm', ['metadata', 'annotations', 'meta.helm.sh/release-namespace']],
+];
 
 /** The object without zero values, workarounds, and what the servers write. A Secret's data is text in `stringData`. */
 export function comparable(object: Tree): Manifest {
@@ -42,7 +50,7 @@ export function withoutAdditions(live: Manifest, declared: Manifest, managersAt:
     ...(facts.behavior?.(live).writtenByOthers ?? []),
     ...(facts.behavior?.(declared).writtenByOthers ?? []),
     ...defaults.filter(({ path, value }) => valueAt(live, path) === value).map(({ path }) => path),
-    ...(managersAt(TRACKING_LABEL).includes('argocd-controller') ? [TRACKING_LABEL] : []),
+    ...OWNER_MARKS.filter(([manager, path]) => managersAt(path).includes(manager)).map(([, path]) => path),
   ];
   const result = added
     .filter((path) => valueAt(declared, path) === undefined && valueAt(live, path) !== undefined)

@@ -5,6 +5,9 @@ import { listAt, textAt } from '../render/data';
 /** The manager that both back ends apply Argo CD's objects with. */
 export const TERRAFORM = 'Terraform';
 
+/** These apply YAML. Each removes a field that it alone has written, once the YAML no longer has it. */
+export const APPLIERS = ['kubectl', 'argocd-controller', 'helm'];
+
 /** These also send back fields that others wrote, and then own them if they are inside a list. */
 export const REWRITERS = [TERRAFORM, 'argocd-application-controller'];
 

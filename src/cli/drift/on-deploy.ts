@@ -1,7 +1,7 @@
 // What a deploy does about a field in which the cluster differs from the code. That depends on the back end.
 import { isDeepStrictEqual } from 'node:util';
 import { Difference } from './differences';
-import { TERRAFORM } from './managers';
+import { APPLIERS, TERRAFORM } from './managers';
 import { childType, specType, Type } from '../../argocd/field-table';
 import { droppableFillers } from '../../terraform/workarounds/empty-blocks';
 import { retryHash } from '../../terraform/workarounds/retry-hash';
@@ -81,9 +81,9 @@ function onKubernetesSecret({ change, path }: OwnedDifference): OnDeploy {
   return change === 'added' && (isInternal || path[1] === 'finalizers') ? 'kept' : 'reverted';
 }
 
-/** YAML is applied by kubectl or by a parent application. Either removes a field only if it has applied it before. */
+/** YAML is applied by kubectl, Helm or a parent application. Each removes a field only if it has applied it before. */
 function onApply(difference: OwnedDifference, { manifest, live }: Deploy): OnDeploy {
-  if (isOverwritten(difference, manifest) || isOnlyBy(difference, ['kubectl', 'argocd-controller'])) return 'reverted';
+  if (isOverwritten(difference, manifest) || isOnlyBy(difference, APPLIERS)) return 'reverted';
   const [applied] = parseYaml(textAt(live, 'metadata', 'annotations', LAST_APPLIED)).documents;
   const wasApplied = isFinalizer(difference)
     ? Object.values(treeAt(applied, 'metadata').finalizers ?? []).includes(difference.live)

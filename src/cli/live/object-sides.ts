@@ -5,12 +5,12 @@ import { isUnknown } from '../../values/unknown';
 import { Path, Tree, valueAt } from '../../values/value';
 import { comparable } from '../drift/comparable';
 import { DriftedField, findDrift } from '../drift/drift';
-import { TERRAFORM } from '../drift/managers';
+import { APPLIERS, TERRAFORM } from '../drift/managers';
 import { Declared } from '../input/declared';
 import { mapLeaves, stringsIn } from '../render/data';
 
 /** What these have written came from the code. */
-const DEPLOYERS = [TERRAFORM, 'kubectl', 'kubectl-client-side-apply', 'argocd-controller', 'helm'];
+const DEPLOYERS = [TERRAFORM, ...APPLIERS, 'kubectl-client-side-apply'];
 
 export interface ObjectSides {
   readonly before: Declared;

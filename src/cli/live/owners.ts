@@ -1,5 +1,6 @@
 // The set or the application that a live object belongs to.
 import { Tree } from '../../values/value';
+import { TRACKING_LABELS } from '../drift/comparable';
 import { listAt, textAt } from '../render/data';
 
 /** The name of the set that has made an application. */
@@ -12,6 +13,6 @@ export function owningSet(live: Tree): string | undefined {
 export function owningApplication(live: Tree): string | undefined {
   const mark =
     textAt(live, 'metadata', 'annotations', 'argocd.argoproj.io/tracking-id').split(':')[0] ||
-    textAt(live, 'metadata', 'labels', 'app.kubernetes.io/instance');
-  return mark.split('_').at(-1) || undefined;
+    TRACKING_LABELS.map((key) => textAt(live, 'metadata', 'labels', key)).find(Boolean);
+  return mark?.split('_').at(-1);
 }

@@ -151,6 +151,11 @@ describe('is no change:', () => {
     expect(after).toEqual(before);
   });
 
+  test.each(['app.kubernetes.io', 'argocd.argoproj.io'])("a parent's tracking label of %s", (prefix) => {
+    const live = edit(WEB, { [`/metadata/labels/${prefix}~1instance`]: 'root' }, 'argocd-controller');
+    expect(findDrift(on(undefined, WEB), live)).toMatchObject({ fields: [], before: WEB });
+  });
+
   test('a field in ignoreChanges, which keeps its live value', () => {
     const live = edit(WEB, { '/spec/source/targetRevision': '2.0.0', '/spec/project': 'other' });
     const { fields, after } = findDrift(on('kubernetes_manifest', WEB, {}, ['/spec/source/targetRevision']), live);
