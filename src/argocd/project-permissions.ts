@@ -18,6 +18,11 @@ interface Pattern {
   matches(text: TextIfKnown): MatchResult;
 }
 
+interface NamespacePattern {
+  readonly glob: Pattern;
+  readonly regex?: Pattern;
+}
+
 /** An application's destination, after Argo CD has looked its cluster up. */
 export interface ResolvedDestination {
   readonly server: TextIfKnown;
@@ -36,7 +41,7 @@ export class ProjectPermissions {
   public readonly scopedClusters: Manifest[];
   private readonly repositories: Pattern[];
   private readonly destinations: Record<keyof ResolvedDestination, Pattern>[];
-  private readonly namespaces: { readonly glob: Pattern; readonly regex?: Pattern }[];
+  private readonly namespaces: NamespacePattern[];
   private readonly denials = new Map<string, Denial | undefined>();
 
   /** `scoped` has the Secrets of the repositories and clusters that are scoped to the project. */
@@ -60,11 +65,7 @@ export class ProjectPermissions {
         return { server, name, namespace: patternOf(textAt(entry, 'namespace')) };
       },
     );
-    this.namespaces = entriesOf(spec, 'sourceNamespaces').map((entry) => {
-      if (typeof entry !== 'string') return { glob: UNKNOWN };
-      const isRegex = entry.length > 1 && entry.startsWith('/') && entry.endsWith('/');
-      return { glob: globOf(entry), regex: isRegex ? regexOf(entry.slice(1, -1)) : undefined };
-    });
+    this.namespaces = entriesOf(spec, 'sourceNamespaces').map(namespacePatternOf);
   }
 
   /** Why the project certainly refuses a repository, if it does. */
@@ -101,14 +102,9 @@ export class ProjectPermissions {
   public refusesNamespace(namespace: TextIfKnown, readsRegex: boolean): boolean {
     return (
       undefined !==
-      this.cached(`${readsRegex} ${identity(namespace)}`, () => {
-        const allowed = this.namespaces.some(
-          ({ glob, regex }) =>
-            glob.matches(namespace) !== false ||
-            (readsRegex && regex !== undefined && regex.matches(namespace) !== false),
-        );
-        return allowed ? undefined : 'unlisted';
-      })
+      this.cached(`${readsRegex} ${identity(namespace)}`, () =>
+        mayMatchNamespace(this.namespaces, namespace, readsRegex) ? undefined : 'unlisted',
+      )
     );
   }
 
@@ -116,6 +112,20 @@ export class ProjectPermissions {
     if (!this.denials.has(question)) this.denials.set(question, decide());
     return this.denials.get(question);
   }
+}
+
+/** An entry of a project's `sourceNamespaces`, or of Argo CD's `application.namespaces`. */
+export function namespacePatternOf(entry: Value): NamespacePattern {
+  if (typeof entry !== 'string') return { glob: UNKNOWN };
+  const isRegex = entry.length > 1 && entry.startsWith('/') && entry.endsWith('/');
+  return { glob: globOf(entry), regex: isRegex ? regexOf(entry.slice(1, -1)) : undefined };
+}
+
+export function mayMatchNamespace(patterns: NamespacePattern[], namespace: TextIfKnown, readsRegex: boolean): boolean {
+  return patterns.some(
+    ({ glob, regex }) =>
+      glob.matches(namespace) !== false || (readsRegex && regex !== undefined && regex.matches(namespace) !== false),
+  );
 }
 
 /** The text at a key. A missing one is empty, as in Go. */

@@ -1,4 +1,5 @@
 // What the values of the argo-cd chart say about an installation of Argo CD.
+import { unknown } from '../values/unknown';
 import { isTree, Opaque, Path, Tree, Value, valueAt } from '../values/value';
 
 /** What the chart excludes unless `resource.exclusions` is given, as of its version 10.1. */
@@ -35,7 +36,7 @@ export const CHART_EXCLUSIONS = [
   },
 ];
 
-/** What the checks of other objects need to know. A list is missing if a token hides it. */
+/** What the checks of other objects and the preview need to know. A list is missing if a token hides it. */
 export interface InstalledSettings {
   /** The names of the notification services. */
   readonly services?: string[];
@@ -44,6 +45,8 @@ export interface InstalledSettings {
   /** The services for which a subscription needs no trigger. */
   readonly servicesWithDefaultTriggers?: string[];
   readonly applicationNamespaces?: string[];
+  /** Those keys of `argocd-cm` that decide what an application deploys. */
+  readonly renderKeys?: Record<string, string>;
 }
 
 export function installedSettings(values: Tree): InstalledSettings {
@@ -59,6 +62,7 @@ export function installedSettings(values: Tree): InstalledSettings {
   const namespaces = settingAt(values, ['configs', 'params', 'application.namespaces']) ?? '';
   return {
     services,
+    renderKeys: renderKeysIn(values),
     triggers: namesAt('triggers', 'trigger.'),
     templates: namesAt('templates', 'template.'),
     servicesWithDefaultTriggers: keysAt('triggers')?.includes('defaultTriggers')
@@ -72,6 +76,17 @@ export function installedSettings(values: Tree): InstalledSettings {
             .filter(Boolean)
         : undefined,
   };
+}
+
+/** Exclusions that hold a token are left out, so that the preview shows too much rather than too little. */
+function renderKeysIn(values: Tree): Record<string, string> {
+  const keys: Record<string, string> = {};
+  for (const key of ['kustomize.buildOptions', 'resource.exclusions', 'resource.inclusions']) {
+    const value = settingAt(values, ['configs', 'cm', key]);
+    if (typeof value === 'string') keys[key] = value;
+    else if (value instanceof Opaque && key === 'kustomize.buildOptions') keys[key] = unknown();
+  }
+  return keys;
 }
 
 /** The value at a path, or the token that stands for a map on the way to it. */

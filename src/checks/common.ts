@@ -3,6 +3,7 @@ import { checkFinalizers, FINALIZER_RULES } from './finalizers';
 import { checkMetadata, METADATA_RULES } from './metadata';
 import { checkNotifications, NOTIFICATION_RULES } from './notifications';
 import { Rule, Suite } from './rule';
+import { checkSubscriptions } from './settings/subscriptions';
 import { checkSize, SIZE_RULES } from './size';
 import { checkText, TEXT_RULES } from './text';
 import { VERSION_RULES } from './versions';
@@ -18,5 +19,5 @@ export const COMMON: Suite = {
     TEXT_RULES,
     SIZE_RULES,
   ].flatMap((rules) => Object.values<Rule>(rules)),
-  checks: [checkObjectFields, checkMetadata, checkFinalizers, checkNotifications, checkText, checkSize],
+  checks: [checkObjectFields, checkMetadata, checkFinalizers, checkNotifications, checkSubscriptions, checkText, checkSize],
 };

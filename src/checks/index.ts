@@ -6,6 +6,7 @@ import { PERMISSIONS } from './project/permissions';
 import { RENDERED } from './rendered';
 import { Subject, Suite } from './rule';
 import { SECRETS } from './secrets';
+import { SETTINGS } from './settings';
 import { Kind } from '../argocd/kinds';
 import { CONSTRUCT_RULES } from '../findings/construct-rules';
 import { Finding, Rule } from '../findings/finding';
@@ -23,7 +24,7 @@ const SUITES_BY_KIND: Record<Kind, Suite[]> = {
 
 /** In the order of the docs. */
 export function allSuites(): Suite[] {
-  return [CONSTRUCTS, COMMON, ...Object.values(SUITES_BY_KIND).flat(), INCLUDE, RENDERED];
+  return [CONSTRUCTS, COMMON, ...Object.values(SUITES_BY_KIND).flat(), SETTINGS, INCLUDE, RENDERED];
 }
 
 export function allRules(): Rule[] {

@@ -38,15 +38,16 @@ const REWORDED = new Map([
   ['on-degraded', 'on-health-degraded'],
 ]);
 
-export function checkNotifications({ manifest: { kind, metadata } }: Subject): Finding[] {
+export function checkNotifications({ manifest: { kind, metadata }, settings }: Subject): Finding[] {
   const annotations = metadata?.annotations;
   if (kind === 'Secret' || !isTree(annotations)) return [];
   return Object.keys(annotations)
     .filter((key) => key.startsWith('notif'))
-    .flatMap((key) => checkSubscription(key, annotations[key]));
+    .flatMap((key) => checkSubscription(key, annotations[key], settings?.triggers !== undefined));
 }
 
-function checkSubscription(key: string, recipients: Value): Finding[] {
+/** Where the settings say which triggers there are, another check looks the trigger up. */
+function checkSubscription(key: string, recipients: Value, areTriggersKnown: boolean): Finding[] {
   const path = ['metadata', 'annotations', key];
   const rule = NOTIFICATION_RULES.subscription;
   const dot = key.indexOf('.', key.indexOf('/'));
@@ -65,7 +66,7 @@ function checkSubscription(key: string, recipients: Value): Finding[] {
       finding(rule, path, undefined, 'names a trigger but no service', 'add the service to the key, as in ".slack"'),
     );
   }
-  const guess = service === undefined ? undefined : likelyTrigger(first);
+  const guess = service === undefined || areTriggersKnown ? undefined : likelyTrigger(first);
   if (guess) {
     const problem = `has the trigger "${first}", which never fires unless you have defined it`;
     findings.push(finding(NOTIFICATION_RULES.trigger, path, undefined, problem, `did you mean "${guess}"?`));

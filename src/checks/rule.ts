@@ -1,4 +1,5 @@
 import type { Catalog } from './catalog';
+import { InstalledSettings } from '../argocd/settings';
 import { Version } from '../argocd/version';
 import { Finding, Level, Rule } from '../findings/finding';
 import { Manifest, Path, Tree } from '../values/value';
@@ -13,6 +14,8 @@ export interface Subject {
   readonly version?: Version;
   /** The namespace that Argo CD runs in, if an `ArgoCd` says so. */
   readonly controlPlaneNamespace?: string;
+  /** What that Argo CD has, if an `ArgoSettings` says so. */
+  readonly settings?: InstalledSettings;
   /** The `ignoreChanges` of the object's Terraform resource. Undefined if the object has no resource. */
   readonly ignoreChanges?: readonly Path[];
   /**

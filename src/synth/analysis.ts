@@ -17,6 +17,7 @@ import { orderObjects, otherStacksOf } from './order';
 import { checkForgotten, checkPlacement } from './placement';
 import { addressChanges } from './refactoring';
 import { folderOf, scopeOf } from './scope';
+import { analyseSettings, SETTINGS } from './settings';
 import { enclosingStack } from './stack';
 import { analyseReaders, READER } from './status-reader';
 import { checkWriteOnly } from './write-only';
@@ -72,6 +73,7 @@ export function analyseStack(stack: TerraformStack): StackAnalysis {
   const results = withOwnFindings(constructs, [
     ...objects,
     ...readers,
+    ...constructs.flatMap((construct) => SETTINGS.get(construct) ?? []).map((one) => analyseSettings(one, index)),
     ...checkForgotten(constructs, builds),
     ...folders,
   ]);

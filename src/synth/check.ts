@@ -37,12 +37,13 @@ function checkWithin(
   { object: { scope, resources }, manifest, writtenValues }: Built,
   { catalog, wideCatalog }: Catalogs,
 ): Finding[] {
-  const { version, namespace: controlPlaneNamespace } = scope;
+  const { version, namespace: controlPlaneNamespace, settings } = scope;
   const checkWith = (others: Catalog): Finding[] =>
     check({
       manifest,
       version,
       controlPlaneNamespace,
+      settings,
       ignoreChanges: resources?.settings.ignoreChanges,
       writtenValues,
       catalog: others,

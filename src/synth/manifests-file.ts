@@ -52,6 +52,8 @@ export function writeManifestsFile(stack: TerraformStack, folder: string, conten
   const providers = new Set(contents.objects.map(({ spec }) => spec.provider));
   const clusters = new Map([...providers].map((provider) => [provider, provider ? clusterOf(provider) : {}]));
 
+  const settings = [...new Set(contents.objects.flatMap(({ built }) => built.object.scope.settings ?? []))];
+
   const objects = contents.objects.map(({ built: { object, manifest }, spec, findings }): RecordedObject => {
     const { main } = object.resources;
     const overridden = config ? isOverriddenInJson(main, config) : isOverriddenInHcl(main, terraform);
@@ -64,6 +66,7 @@ export function writeManifestsFile(stack: TerraformStack, folder: string, conten
       providerAlias: spec.provider?.alias,
       cluster: clusters.get(spec.provider)!,
       argoCdVersion: object.scope.version,
+      settings: object.scope.settings && settings.indexOf(object.scope.settings),
       // Every Secret is `hidden`, but the program hides its data anyway.
       sensitive: kind === 'Secret' ? Boolean(spec.settings.sensitive) : spec.hidden,
       checks: recordChecks(findings, object),
@@ -79,6 +82,7 @@ export function writeManifestsFile(stack: TerraformStack, folder: string, conten
     objects,
     forgotten: contents.forgotten,
     moved: contents.moved,
+    settings: settings.length ? settings.map(({ renderKeys }) => renderKeys ?? {}) : undefined,
     otherChecks: otherChecksOf(contents.results),
   };
   fs.writeFileSync(path.join(folder, MANIFESTS_FILE), `${JSON.stringify(record, null, 2)}\n`);

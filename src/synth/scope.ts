@@ -1,9 +1,9 @@
 import { TerraformProvider } from 'cdktf';
 import { IConstruct } from 'constructs';
 import { IRule } from './rule';
+import { InstalledSettings } from '../argocd/settings';
 import { Version } from '../argocd/version';
 import { Marker } from '../values/marker';
-import { Tree } from '../values/value';
 
 /** What an `ArgoManifests` says about its folder. */
 export interface OutputFolder {
@@ -23,8 +23,8 @@ export interface ScopeSettings {
   readonly rules: IRule[];
   readonly warningsAsErrors?: boolean;
   readonly logicalIdPrefix?: string;
-  /** The chart's values, if the `ArgoCd` was given an `ArgoSettings`. */
-  readonly chartValues?: Tree;
+  /** What the `ArgoSettings` say, if the `ArgoCd` was given any. */
+  readonly settings?: InstalledSettings;
   /** Where the objects are written, if Terraform does not deploy them. */
   readonly folder?: OutputFolder;
 }

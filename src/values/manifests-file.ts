@@ -17,6 +17,8 @@ export interface ManifestsFile {
   readonly forgotten: string[];
   /** The library's `moved` blocks. */
   readonly moved: Move[];
+  /** For each `ArgoSettings` in use, the keys of `argocd-cm` that decide what an application deploys. */
+  readonly settings?: Tree[];
   readonly otherChecks?: OtherChecks[];
 }
 
@@ -56,6 +58,8 @@ export interface RecordedObject {
   readonly cluster: Tree;
   /** The `version` of its `ArgoCd`, as `major.minor`, if that has one. */
   readonly argoCdVersion?: string;
+  /** The index of its `ArgoCd`'s settings, if that has any. */
+  readonly settings?: number;
   readonly sensitive: boolean;
   readonly checks?: RecordedChecks;
   readonly lifecycle: {

@@ -25,6 +25,7 @@ import { below, checkEachText, checkEachTree, finding } from '../helpers';
 import { checkMetadata } from '../metadata';
 import { PERMISSIONS } from '../project/permissions';
 import { Finding, Subject } from '../rule';
+import { checkSubscriptions } from '../settings/subscriptions';
 
 /** A template whose two parts are known to be maps. */
 export interface Template extends Tree {
@@ -152,7 +153,7 @@ export function applicationOf({ metadata, spec }: Template, set: Manifest): Mani
 /** Runs an application's own checks, and those against its project. */
 export function checkAsApplication(manifest: Manifest, set: Subject): Finding[] {
   const subject = { ...set, manifest, ignoreChanges: undefined };
-  return [checkMetadata, checkFinalizers, ...APPLICATION.checks, ...PERMISSIONS.checks]
+  return [checkMetadata, checkFinalizers, checkSubscriptions, ...APPLICATION.checks, ...PERMISSIONS.checks]
     .flatMap((check) => check(subject))
     .map((found) =>
       isKnown(found.value) ? found : { ...found, value: found.value instanceof Unknown ? found.value.text : undefined },

@@ -1,8 +1,10 @@
 // An application's place in its Argo CD: its name, its namespace and its project.
+import { mayMatchNamespace, namespacePatternOf } from '../../argocd/project-permissions';
 import { isTree, Tree } from '../../values/value';
 import { finding } from '../helpers';
 import { isValidName, isValidNamespace } from '../metadata';
 import { Finding, Rule, Subject } from '../rule';
+import { SETTINGS_RULES } from '../settings/rules';
 import { hasVersion } from '../versions';
 
 export const INSTANCE_RULES = {
@@ -50,7 +52,15 @@ function checkNameAndNamespace({ name, namespace }: Tree, { project }: Tree, sub
     const fix = 'shorten it, or skip this rule if your Argo CD tracks by annotation';
     findings.push(finding(INSTANCE_RULES.trackingLabel, ['metadata', 'name'], name, problem, fix));
   }
-  if (elsewhere && typeof project === 'string' && !subject.catalog.project(project)) {
+  if (!elsewhere) return findings;
+  const watched = subject.settings?.applicationNamespaces;
+  if (watched && !mayMatchNamespace(watched.map(namespacePatternOf), namespace, hasVersion(subject, '2.12'))) {
+    const problem = `is neither Argo CD's own ("${home}") nor in applicationNamespaces, so the application is never processed`;
+    const fix = 'move it, or add the namespace to applicationNamespaces of the ArgoSettings';
+    return [...findings, finding(SETTINGS_RULES.namespace, ['metadata', 'namespace'], namespace, problem, fix)];
+  }
+  // The project that Argo CD creates has no sourceNamespaces, while one that is declared elsewhere may.
+  if (typeof project === 'string' && !subject.catalog.project(project) && (!watched || project === 'default')) {
     const problem = `is not Argo CD's own ("${home}"), so by default the application is never processed`;
     const fix = "move it, or skip this rule if application.namespaces and the project's sourceNamespaces allow it";
     findings.push(finding(INSTANCE_RULES.elsewhere, ['metadata', 'namespace'], namespace, problem, fix));

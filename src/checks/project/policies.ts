@@ -28,7 +28,7 @@ const ACTIONS = ['get', 'create', 'update', 'delete', 'sync', 'rollback', 'overr
 const FORM_FIX = 'write one line, as "p, proj:<project>:<role>, <resource>, <action>, <object>, <allow or deny>"';
 
 /** Stands for a token in a policy. A part that holds one is not judged. */
-const TOKEN = '\0';
+export const TOKEN = '\0';
 
 export function checkPolicy(policy: Value, role: Value | undefined, path: Path, subject: Subject): Finding[] {
   const line = lineOf(policy);
@@ -51,7 +51,8 @@ export function checkPolicy(policy: Value, role: Value | undefined, path: Path, 
   );
 }
 
-function lineOf(policy: Value): string | undefined {
+/** A policy's text, with `TOKEN` for each token in it. A token that is the whole of it gives nothing. */
+export function lineOf(policy: Value): string | undefined {
   if (typeof policy === 'string') return policy;
   if (!(policy instanceof Call && policy.operation === 'text')) return undefined;
   return policy.args.map((part) => (part instanceof Opaque ? TOKEN : part)).join('');

@@ -1,6 +1,7 @@
 // Renders the two sides of a diff together, so that an application whose inputs are equal need not be rendered at all.
 import { isDeepStrictEqual } from 'node:util';
 import pMap from 'p-map';
+import { haveSameSettings, withComparableSettings } from './argo-settings';
 import { withPlainData } from './difference';
 import { Marked, markRandom } from './random';
 import { withoutRandomness } from './repeatable';
@@ -99,7 +100,7 @@ class PairRenderer {
       if (known) return { problem: known };
       const { kind } = either(pair);
       if (kind === 'ApplicationSet') return { generated: await this.expand(pair) };
-      return kind === 'Application' ? await this.render(pair) : {};
+      return kind === 'Application' ? await this.render(withComparableSettings(pair), haveSameSettings(pair)) : {};
     } catch (error) {
       const problem = problemOf(error);
       if (await this.isBesideTheChange(pair, error)) {
@@ -136,11 +137,12 @@ class PairRenderer {
     return [applications, applications];
   }
 
-  private async render(pair: Pair<Entry>): Promise<Outcome> {
+  private async render(pair: Pair<Entry>, hasSameSettings: boolean): Promise<Outcome> {
     const isSame = isDeepStrictEqual(pair[0]?.manifest, pair[1]?.manifest);
     await onBoth(isSame ? [undefined, pair[1]] : pair, async ({ manifest }) => checkRenderable(manifest));
     const hasSameSpec =
-      isSame || isDeepStrictEqual(...(pair.map((entry) => entry && renderInputs(entry.manifest)) as Pair<Tree>));
+      hasSameSettings &&
+      (isSame || isDeepStrictEqual(...(pair.map((entry) => entry && renderInputs(entry.manifest)) as Pair<Tree>)));
     // An application of `--app`, or the user of a `--repo`, may turn up further down.
     const isSearching =
       this.apps.some((app) => !this.sides.some((side) => side.has(app))) || unusedFolders(this.sides).length > 0;

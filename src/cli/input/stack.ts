@@ -5,6 +5,7 @@ import { readJsonConfiguration, scanHclConfiguration } from './configuration';
 import { asAuthored, Declared, Input, originOf, ResourceRef } from './declared';
 import { digestOf, isJsonSyntax, MANIFESTS_FILE, MANIFESTS_FORMAT, ManifestsFile } from '../../values/manifests-file';
 import { Value } from '../../values/value';
+import { factsOfSettings } from '../render/argo-settings';
 import { treeAt } from '../render/data';
 import { isFile, isFolder } from '../render/files';
 
@@ -44,13 +45,16 @@ export function loadStack(folder: string): Input {
     return { stack, address, folder, providerAlias, cluster, importExisting, ignoreChanges };
   };
 
+  const facts = recorded?.settings?.map(factsOfSettings) ?? [];
+
   const objects = (recorded?.objects ?? [])
     .filter(({ overridden }) => !overridden)
-    .map(({ manifest, address, providerAlias, argoCdVersion, sensitive, checks }): Declared => ({
+    .map(({ manifest, address, providerAlias, argoCdVersion, settings, sensitive, checks }): Declared => ({
       manifest: asAuthored(manifest),
       origin: originOf(stack, providerAlias),
       resource: resourceAt(address, providerAlias),
       argoCdVersion,
+      argoCd: facts[settings ?? -1],
       sensitive,
       checks,
     }));
@@ -63,6 +67,7 @@ export function loadStack(folder: string): Input {
       origin: originOf(stack, own ? own.providerAlias : providerAlias),
       resource: resourceAt(address, providerAlias ?? own?.providerAlias),
       argoCdVersion: own?.argoCdVersion,
+      argoCd: facts[own?.settings ?? -1],
       sensitive: found.sensitive || own?.sensitive,
       checks: own?.checks,
     });

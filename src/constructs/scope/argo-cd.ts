@@ -124,7 +124,7 @@ export class ArgoCd extends Construct {
       logicalIdPrefix: props.logicalIdPrefix || outer.logicalIdPrefix,
       rules,
       warningsAsErrors: props.warningsAsErrors ?? outer.warningsAsErrors,
-      chartValues: settings ? settings.values : outer.chartValues,
+      settings: settings ? settings.installed : outer.settings,
     });
     settings?.users.push(scopeOf(this));
 

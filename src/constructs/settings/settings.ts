@@ -6,10 +6,11 @@ import { withPolicyLines } from './rbac';
 import { separateSecrets } from './secrets';
 import { readProps } from './shape';
 import { Sso } from './sso';
+import { installedSettings } from '../../argocd/settings';
 import { faultsIn } from '../../findings/faults';
 import { isError } from '../../synth/findings';
 import { scopeOf } from '../../synth/scope';
-import { checkDeclaredSettings, DeclaredSettings, SETTINGS } from '../../synth/settings';
+import { checkSettingsAlone, DeclaredSettings, SETTINGS } from '../../synth/settings';
 import { enclosingStack } from '../../synth/stack';
 import { addFindings, Synthesis } from '../../synth/synthesis';
 import { expression } from '../../terraform/expression';
@@ -47,7 +48,7 @@ export class ArgoSettings extends Construct {
       construct: this,
       props: read.props,
       secretPaths: secrets.paths,
-      values: chart?.values,
+      installed: chart && installedSettings(chart.values),
       skipChecks: Array.isArray(skipChecks) ? [...skipChecks] : [],
       users: [],
     };
@@ -55,8 +56,7 @@ export class ArgoSettings extends Construct {
     const stack = enclosingStack(this);
     if (stack) Synthesis.include(this, stack);
     findings.push(...(chart?.findings ?? []), ...checkSkipChecks(skipChecks, scopeOf(this).rules));
-    // Outside a stack, no synthesis would check it.
-    addFindings(this, [...findings, ...(stack ? [] : checkDeclaredSettings(declared))], declared.skipChecks);
+    addFindings(this, [...findings, ...(stack ? [] : checkSettingsAlone(declared))], declared.skipChecks);
   }
 
   /**
