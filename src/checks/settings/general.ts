@@ -4,7 +4,7 @@ import { SettingsSubject } from './subject';
 import { settingAt } from '../../argocd/settings';
 import { Finding } from '../../findings/finding';
 import { invalid } from '../../findings/invalid-prop';
-import { isTree, Opaque, Tree, Value, valueAt } from '../../values/value';
+import { isTree, Tree, Value, valueAt } from '../../values/value';
 import { checkEachText, checkEachTree, entriesOf, finding, repeatsIn } from '../helpers';
 
 const { ineffective } = SETTINGS_RULES;
@@ -55,6 +55,9 @@ function checkHealthChecks(checks: Value | undefined): Finding[] {
     if (!/^[a-z\d.*-]*\/[A-Za-z\d*]+$/.test(name)) {
       return invalid(path, name, 'does not name a group and a kind', 'write them as "cert-manager.io", with no version, and "Certificate"');
     }
+    if (!group && kind.includes('*')) {
+      return invalid(path, kind, 'has a * and no group, so it would match kinds of every group', 'give a group, or "*" for all');
+    }
     if (seen.has(name)) return invalid(path, name, 'is for the kind of an earlier check', 'keep one of them');
     seen.add(name);
     return [];
@@ -81,9 +84,12 @@ function checkExclusion(exclusion: Tree, index: number): Finding[] {
 
 function checkExtra(extra: Value | undefined): Finding[] {
   const misplaced = entriesOf(extra).filter(([key]) => String(key).includes('.'));
+  // The chart prints each value as Go does: a map as "map[a:b]", and a million as "1e+06".
+  const isGarbled = (value: Value): boolean =>
+    isTree(value) || Array.isArray(value) || (typeof value === 'number' && Math.abs(value) >= 1e6);
   const notText = ['cm', 'params'].flatMap((section) =>
     entriesOf(valueAt(extra, ['configs', section]))
-      .filter(([key, value]) => key !== 'annotations' && typeof value === 'object' && value && !(value instanceof Opaque))
+      .filter(([key, value]) => key !== 'annotations' && isGarbled(value))
       .map(([key]) => ['extra', 'configs', section, key]),
   );
   return [
@@ -91,7 +97,7 @@ function checkExtra(extra: Value | undefined): Finding[] {
       invalid(['extra', key], undefined, 'is not a value of the chart', `write a key of argocd-cm as { configs: { cm: { "${key}": ... } } }`),
     ),
     ...notText.flatMap((path) =>
-      invalid(path, undefined, 'is a list or a map, which the chart would not write as YAML', 'give it as text, and keep the dots in a key such as "admin.enabled"'),
+      invalid(path, undefined, 'is a list, a map or a large number, which the chart would garble', 'give it as text, and keep the dots in a key such as "admin.enabled"'),
     ),
   ];
 }

@@ -3,41 +3,56 @@ import { SETTINGS_RULES } from './rules';
 import { SettingsSubject } from './subject';
 import { Finding } from '../../findings/finding';
 import { isSecretKey } from '../../findings/secret-keys';
-import { isHarmless, secretsInText } from '../../findings/secrets';
+import { carriesCredentials, secretsInText } from '../../findings/secrets';
 import { formatPath } from '../../values/pointer';
 import { Opaque, Path, Value, valueAt } from '../../values/value';
 import { entriesOf, finding } from '../helpers';
 import { SECRET_RULES } from '../secrets/rules';
 
-/** The chart's values whose entries go to a Secret. */
-const IN_SECRETS = [
+/** The chart's values whose entries all go to a Secret. */
+const SECRET_ENTRIES = [
   ['extra', 'configs', 'secret', 'extra'],
   ['extra', 'notifications', 'secret', 'items'],
 ];
 
-/** The chart's values that go to a ConfigMap as they are, and in which Argo CD looks for a `$key`. */
-const WITH_REFERENCES = [
-  ['extra', 'configs', 'cm'],
-  ['extra', 'notifications', 'notifiers'],
+/** The chart's values that go to a Secret, and of which some fields are secret. */
+const WITH_SECRET_FIELDS = ['secret', 'repositories', 'credentialTemplates', 'clusterCredentials'].map((key) => [
+  'extra',
+  'configs',
+  key,
+]);
+
+/** The chart's values that go to a ConfigMap as they are. */
+const IN_CONFIG_MAPS = [
+  ...['cm', 'params', 'ssh', 'tls', 'gpg'].map((key) => ['extra', 'configs', key]),
+  ...['notifiers', 'templates', 'context'].map((key) => ['extra', 'notifications', key]),
 ];
 
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY/;
-const USE_REFERENCE = 'write "$key" here, and give the value under that key of the Secret';
+/** A field such as `userNameKey` or `dedup_key` names something. */
+const HARMLESS_KEY = /(?<!(?:api|private|secret|access|routing|service)[_-]?)keys?(?=["']? ?[:=])/gi;
 
 export function checkSecrets({ props, secretPaths, isSensitive }: SettingsSubject): Finding[] {
   const { extra: _extra, ...typed } = props;
-  const moved = new Set(secretPaths.map(formatPath));
   const leavesAt = (paths: Path[]): [Path, Value][] => paths.flatMap((path) => leavesOf(valueAt(props, path), path));
-  const inConfigMaps = [...leavesOf(typed, []).filter(([path]) => !moved.has(formatPath(path))), ...leavesAt(WITH_REFERENCES)];
+  const inSecrets = new Map(
+    [
+      ...leavesAt([...secretPaths, ...SECRET_ENTRIES]),
+      ...leavesAt(WITH_SECRET_FIELDS).filter(([path]) => /(secret|password|token|key(Data)?)$/i.test(String(path.at(-1)))),
+    ].map((leaf) => [formatPath(leaf[0]), leaf]),
+  );
+  const inConfigMaps = [...leavesOf(typed, []), ...leavesAt(IN_CONFIG_MAPS)].filter(
+    ([path]) => !inSecrets.has(formatPath(path)),
+  );
   return [
-    ...leavesAt([...secretPaths, ...IN_SECRETS])
+    ...[...inSecrets.values()]
       .filter(([, value]) => typeof value === 'string' && value !== '')
       .map(([path]) => literalSecret(path)),
     ...inConfigMaps.flatMap(([path, value]) => {
       if (value instanceof Opaque) return isSensitive(value) ? sensitiveInConfigMap(path) : [];
       if (typeof value !== 'string') return [];
       if (PRIVATE_KEY.test(value)) return secretInConfigMap(path, 'a private key', 'give only the public part');
-      return path[0] === 'extra' && holdsSecret(String(path.at(-1)), value) ? secretInConfigMap(path, 'a secret', USE_REFERENCE) : [];
+      return holdsSecret(path, value) ? secretInConfigMap(path, 'a secret', referenceFix(path)) : [];
     }),
   ];
 }
@@ -48,12 +63,21 @@ function leavesOf(value: Value | undefined, path: Path): [Path, Value][] {
   return entriesOf(value).flatMap(([key, child]) => leavesOf(child, [...path, key]));
 }
 
-function holdsSecret(key: string, text: string): boolean {
-  // A script or a list of fields speaks of passwords without having one.
-  if (key.startsWith('resource.')) return false;
-  const withoutClaimNames = text.replace(/^\s*\w+(?<!api|private|secret|access)Key: .*/gm, '');
-  const found = isSecretKey(key) && /(secret|password|token)$/i.test(key) ? [text] : secretsInText(withoutClaimNames);
-  return found.some((secret) => !/^(\w+ )?\$/.test(secret) && !isHarmless(secret));
+function holdsSecret(path: Path, text: string): boolean {
+  const key = String(path.at(-1));
+  if (carriesCredentials(text.replace(/\$[\w-]+/g, '$KEY'))) return true;
+  // A script, a message or a list of fields speaks of passwords without having one.
+  if (key !== 'body' && (path[0] !== 'extra' || key.startsWith('resource.'))) return false;
+  const isWhole = isSecretKey(key) && /(secret|password|token)$/i.test(key) && !/^(service|template)\./.test(key);
+  const found = isWhole ? [text] : secretsInText(text.replace(HARMLESS_KEY, 'name'));
+  // What is left is no `$key`, no template, no switch and no duration.
+  return found.some((secret) => !/^(\w+ )?\$|\{\{|^(true|false|\d+[smh]|)$/.test(secret));
+}
+
+function referenceFix(path: Path): string {
+  const isTemplate = path.at(-1) === 'body' || path.includes('templates');
+  const reference = isTemplate ? '{{ printf "%s" (index .secrets "key") }}' : '"$key"';
+  return `write ${reference} in its place, and give the value under that key of the Secret`;
 }
 
 function literalSecret(path: Path): Finding {
@@ -67,6 +91,6 @@ function secretInConfigMap(path: Path, what: string, fix: string): Finding {
 
 function sensitiveInConfigMap(path: Path): Finding {
   const problem = 'takes from a sensitive variable, but lands in a ConfigMap';
-  const fix = `skip this rule if it is no secret, else ${USE_REFERENCE}`;
+  const fix = `skip this rule if it is no secret, else ${referenceFix(path)}`;
   return finding(SETTINGS_RULES.sensitiveInConfigMap, path, undefined, problem, fix);
 }

@@ -9,6 +9,7 @@ import { unknown } from '../../values/unknown';
 import { isTree, mapChildren, Path, put, Tree, Value, valueAt } from '../../values/value';
 import { note } from '../io/terminal';
 import { initTerraform } from '../io/terraform';
+import { factsOfSettings } from '../render/argo-settings';
 import { mapLeaves, stringsIn, treeAt } from '../render/data';
 import { isFile } from '../render/files';
 import { Session } from '../render/session';
@@ -36,12 +37,14 @@ export async function loadPlan(source: string, session: Session): Promise<[befor
 
 /** Adds what it takes to reach each object's cluster, and to compare the object. A module may have its own provider. */
 function withProviders(input: Input, folder: string, dataSources: Tree): Input {
-  const recorded = new Map(readRecorded(folder)?.objects.map((object) => [object.address, object]));
+  const file = readRecorded(folder);
+  const recorded = new Map(file?.objects.map((object) => [object.address, object]));
+  const facts = file?.settings?.map(factsOfSettings) ?? [];
   const objects = input.objects.map((object): Declared => {
     const resource = object.resource!;
     if (resource.address.startsWith('module.')) return object;
-    const { cluster, lifecycle } = recorded.get(resource.address) ?? {};
-    return { ...object, resource: { ...resource, folder, cluster, dataSources, ignoreChanges: lifecycle?.ignoreChanges } };
+    const { cluster, lifecycle, settings } = recorded.get(resource.address) ?? {};
+    return { ...object, argoCd: facts[settings ?? -1], resource: { ...resource, folder, cluster, dataSources, ignoreChanges: lifecycle?.ignoreChanges } };
   });
   return { ...input, objects };
 }

@@ -1,4 +1,5 @@
 // What the cluster says about the Argo CD that holds the objects of a PATH.
+import { isDeepStrictEqual } from 'node:util';
 import { listClusters } from './cluster-secrets';
 import { servedKinds } from './kinds';
 import { listObjects } from './objects';
@@ -8,7 +9,7 @@ import { Cluster } from '../cluster/cluster';
 import { ClusterError } from '../cluster/errors';
 import { asAuthored, Declared, findArgoNamespace, Input } from '../input/declared';
 import { Tools } from '../io/tools';
-import { ArgoCdFacts, factsOfSettings, ServedKind } from '../render/argo-settings';
+import { ArgoCdFacts, factsOfSettings, RENDER_FACTS, ServedKind } from '../render/argo-settings';
 import { treeAt } from '../render/data';
 
 /** An Argo CD whose cluster has been reached. What may not be read there is left out. */
@@ -77,6 +78,13 @@ function factsOf({ namespace, settings, clusters, kubeVersion, kinds }: LiveArgo
   return { ...(settings && { namespace, ...factsOfSettings(settings) }), clusters, kubeVersion, kinds };
 }
 
+/** What an `ArgoSettings` leaves out may come from other values of the chart, so only what it sets is compared. */
+function declareOtherSettings(objects: Declared[], installed: ArgoCdFacts): boolean {
+  return [...new Set(objects.map(({ argoCd }) => argoCd))].some((declared) =>
+    RENDER_FACTS.some((key) => declared?.[key]?.length && !isDeepStrictEqual(declared[key], installed[key])),
+  );
+}
+
 class ArgoCdReader {
   public readonly notChecked: string[] = [];
   public readonly notes: string[] = [];
@@ -91,6 +99,9 @@ class ArgoCdReader {
 
     const candidates = givenNamespace ? [givenNamespace] : [...new Set([findArgoNamespace(objects), 'argocd'])];
     const { namespace, settings } = await this.findSettings(candidates);
+    if (settings && declareOtherSettings(objects, factsOfSettings(settings))) {
+      this.notes.push(`the Kustomize options and exclusions of ${name} are used, and not the other ones of the ArgoSettings`);
+    }
     const [projects, clusters, kinds] = await Promise.all([
       this.attempt(`the projects in ${name}`, listObjects(cluster, 'AppProject', [namespace], asAuthored)),
       this.attempt(`Argo CD's clusters in ${name}`, listClusters(cluster, namespace)),

@@ -33,6 +33,9 @@ export interface ArgoCdFacts extends ResourceFilters {
   readonly kinds?: ServedKind[];
 }
 
+/** The facts that decide which resources a source gives. */
+export const RENDER_FACTS = ['kustomizeOptions', 'otherKustomizeOptions', 'resourceExclusions', 'resourceInclusions'] as const;
+
 /** `data` is that of `argocd-cm`. */
 export function factsOfSettings(data: Tree): ArgoCdFacts {
   const { options } = readBuildOptions(textAt(data, 'kustomize.buildOptions'));

@@ -1,5 +1,5 @@
 // Takes the secrets out of the props, so that a ConfigMap gets only a `$key` and one of the chart's Secrets the value.
-import { hasSecretKey, isSecretKey } from '../../findings/secret-keys';
+import { hasSecretKey } from '../../findings/secret-keys';
 import { carriesCredentials } from '../../findings/secrets';
 import { expression } from '../../terraform/expression';
 import { computedText } from '../../terraform/tokens';
@@ -13,11 +13,9 @@ interface Store {
 }
 
 const SSO: Store = {
-  isSecret: (_, path, value) => {
-    const key = String(path.at(-1));
-    // In Dex, a field such as `userNameKey` names a claim.
-    return key === 'bindPW' || (isSecretKey(key) && !key.endsWith('Key')) || hasLogin(value);
-  },
+  // Fields such as `userNameKey` and `refreshTokenThreshold` hold no secret.
+  isSecret: (_, path, value) =>
+    /(?:secret|password|token|bindPW|(?:api|private)Key)$/i.test(String(path.at(-1))) || hasLogin(value),
   isReference: (text) => /^\$[\w.-]+(?::[\w.-]+)?$/.test(text),
   keyFor: (props, [, choice, ...rest]) => {
     if (choice === 'oidc') return keyOf([choice, ...rest], '.');
