@@ -1,9 +1,11 @@
 // The argo-cd chart: the one in ARGOCD_CHART_DIR, or else a stand-in that reads the same values.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { parse } from 'yaml';
+import { parse, parseAllDocuments } from 'yaml';
+import { ControlPlane } from './control-plane';
 import { Kind, liveCrd, trim } from './crds';
-import { Files } from './repository-server';
+import { Files, writeFiles } from './repository-server';
+import { run } from './run';
 
 /** The version that the examples name. */
 export const CHART_VERSION = '10.1.1';
@@ -11,6 +13,17 @@ export const CHART_VERSION = '10.1.1';
 export function argoCdChart(): Files {
   const folder = process.env.ARGOCD_CHART_DIR;
   return folder ? realChart(folder) : standInChart();
+}
+
+/** The ConfigMaps and Secrets that Helm makes of these values, by name. */
+export async function renderSettings(plane: ControlPlane, values: string): Promise<Record<string, any>> {
+  const chart = fs.mkdtempSync(path.join(plane.folder, 'chart-'));
+  writeFiles(chart, { 'Chart.yaml': { apiVersion: 'v2', name: 'argo-cd', version: CHART_VERSION }, ...argoCdChart() });
+  const args = ['template', 'argocd', chart, '--namespace=argocd', '--set=crds.install=false', '--values=-'];
+  const { stdout } = await run('helm', args, { env: plane.env, input: values });
+  const objects = parseAllDocuments(stdout, { version: '1.1' }).map((document) => document.toJS());
+  const holders = objects.filter((object) => ['ConfigMap', 'Secret'].includes(object?.kind));
+  return Object.fromEntries(holders.map((object) => [object.metadata.name, object]));
 }
 
 /** Without its one dependency, redis-ha, which is off by default. */
@@ -40,6 +53,8 @@ ${data}
   const secretData = `{{- with .Values.configs.secret.extra }}
 data: { {{ range $key, $value := . }}{{ $key }}: {{ b64enc $value }}, {{ end }} }
 {{- end }}`;
+  const withValue = (value: string, template: string) => `{{ with ${value} }}\n${template}{{ end }}\n`;
+  const notificationKeys = `merge (dict "context" (toJson (pick . "argocdUrl")) "subscriptions" (toJson .subscriptions))`;
   return {
     ...Object.fromEntries(crds),
     'values.yaml': { configs: { secret: { extra: {} } }, dex: { enabled: true } },
@@ -48,6 +63,14 @@ data: { {{ range $key, $value := . }}{{ $key }}: {{ b64enc $value }}, {{ end }} 
       holder('ConfigMap', 'argocd-cm', 'data: {{ toJson .Values.configs.cm }}'),
       holder('ConfigMap', 'argocd-rbac-cm', 'data: {{ toJson .Values.configs.rbac }}'),
       holder('Secret', 'argocd-secret', secretData),
+    ].join(''),
+    'templates/optional.yaml': [
+      withValue('.Values.configs.params', holder('ConfigMap', 'argocd-cmd-params-cm', 'data: {{ toJson . }}')),
+      withValue('.Values.configs.ssh', holder('ConfigMap', 'argocd-ssh-known-hosts-cm', 'data: { ssh_known_hosts: {{ toJson .extraHosts }} }')),
+      withValue('.Values.configs.tls', holder('ConfigMap', 'argocd-tls-certs-cm', 'data: {{ toJson .certificates }}')),
+      withValue('.Values.configs.gpg', holder('ConfigMap', 'argocd-gpg-keys-cm', 'data: {{ toJson .keys }}')),
+      withValue('.Values.notifications', holder('ConfigMap', 'argocd-notifications-cm', `data: {{ ${notificationKeys} .notifiers .triggers .templates | toJson }}`)),
+      withValue('.Values.notifications', holder('Secret', 'argocd-notifications-secret', 'stringData: {{ toJson (.secret).items }}')),
     ].join(''),
     'templates/dex.yaml': `{{ if .Values.dex.enabled }}
 apiVersion: apps/v1

@@ -113,6 +113,17 @@ export class LiveArgoCd {
     await this.plane.stop();
   }
 
+  /** Like the application controller, it has no flag for the address of its metrics. */
+  async startNotifications() {
+    const [metrics] = await freePorts(1);
+    this.launch('argocd-notifications', [
+      `--argocd-repo-server=${this.repoServer}`,
+      '--argocd-repo-server-plaintext',
+      `--metrics-port=${metrics}`,
+    ]);
+    await this.listening('argocd-notifications', metrics);
+  }
+
   /** Runs the `argocd` command line against Argo CD's API server, which starts at the first call. */
   async cli(args: string[], input?: string) {
     const server = await (this.apiServer ??= this.startApiServer());

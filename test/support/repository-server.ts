@@ -14,7 +14,7 @@ import { run } from './run';
 /** Files by their path. An object is written as YAML, and null deletes the file. */
 export type Files = Record<string, string | object | null>;
 
-function writeFiles(folder: string, files: Files) {
+export function writeFiles(folder: string, files: Files) {
   for (const [name, content] of Object.entries(files)) {
     const file = path.join(folder, name);
     fs.mkdirSync(path.dirname(file), { recursive: true });

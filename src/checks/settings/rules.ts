@@ -52,7 +52,7 @@ export const SETTINGS_RULES = {
     summary: 'A line of `knownHosts` is not a host and its key.',
   },
   gpgKey: {
-    id: 'invalid-gpg-key',
+    id: 'invalid-gpg-public-key',
     level: 'warning',
     summary: 'The text for a GPG key is not one public key, or has another id.',
   },

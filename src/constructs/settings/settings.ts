@@ -80,7 +80,7 @@ export class ArgoSettings extends Construct {
   }
 }
 
-/** Writes the `{` of `${` and `%{` as one of YAML's escapes, so that the text is the same with Terraform and without. */
+/** Writes a `{` that Terraform or cdktf would interpret as one of YAML's escapes, which both leave alone. */
 function quoteForTerraform(text: string, escape: (literal: string) => string): string | undefined {
-  return /[$%]\{/.test(text) ? `"${escape(text).replace(/(?<=[$%])\{/g, '\\u007b')}"` : undefined;
+  return /[$%#&]\{/.test(text) ? `"${escape(text).replace(/(?<=[$%#&])\{/g, '\\u007b')}"` : undefined;
 }

@@ -76,9 +76,9 @@ export const CASES: Case[] = [
   row('invalid-prop', 'is not a host name', (host: string) => tls(CERTIFICATE, host), 'git.example.com:443', 'git'),
   row('invalid-host-key', 'is not a host and its key', (line) => ({ knownHosts: [line] }), HOST_KEY.replace(/\S+ /, ''), `@cert-authority ${HOST_KEY}`),
   row('invalid-host-key', 'in line 2', (line) => ({ knownHosts: [`# git\n${line}`] }), HOST_KEY.slice(0, -4), `${HOST_KEY} a comment`),
-  row('invalid-gpg-key', 'is not a public key', gpg, GPG_KEY.replace(/^F4AA.*\n/m, ''), GPG_KEY),
-  row('invalid-gpg-key', 'has 2 keys', gpg, GPG_KEY + GPG_KEY, GPG_KEY),
-  row('invalid-gpg-key', `write the id as "${GPG_KEY_ID}"`, (id: string) => gpg(GPG_KEY, id), 'release', GPG_KEY_ID),
+  row('invalid-gpg-public-key', 'is not a public key', gpg, GPG_KEY.replace(/^F4AA.*\n/m, ''), GPG_KEY),
+  row('invalid-gpg-public-key', 'has 2 keys', gpg, GPG_KEY + GPG_KEY, GPG_KEY),
+  row('invalid-gpg-public-key', `write the id as "${GPG_KEY_ID}"`, (id: string) => gpg(GPG_KEY, id), 'release', GPG_KEY_ID),
 
   row('secret-in-config-map', 'has a private key', tls, CERTIFICATE + PRIVATE_KEY, CERTIFICATE),
   row('secret-in-config-map', 'oidc.config', (secret) => configs({ cm: { 'oidc.config': `userNameKey: login\nclientSecret: ${secret}` } }), SECRET, '$oidc.secret'),

@@ -28,7 +28,25 @@ func main() {
 	names, tags := variable("names", "list(string)"), variable("tags", "map(string)")
 	secret := cdktf.NewTerraformVariable(stack, s("secret"), &cdktf.TerraformVariableConfig{Type: s("string"), Sensitive: jsii.Bool(true)})
 
-	argo := argocd.NewArgoCd(stack, s("argo"), &argocd.ArgoCdProps{Namespace: s("gitops"), Version: s("3.1"), Provider: hub})
+	settings := argocd.NewArgoSettings(stack, s("settings"), &argocd.ArgoSettingsProps{
+		Url: s("https://argocd.example.com"),
+		Sso: argocd.Sso_Dex(&[]*argocd.DexConnector{{
+			Type: s("github"), Id: s("github"), Name: s("GitHub"), Config: &object{"clientID": text.StringValue(), "clientSecret": secret.StringValue()},
+		}}),
+		Rbac: &argocd.RbacOptions{Roles: &[]*argocd.GlobalRole{{
+			Name:     s("dev"),
+			Groups:   names.ListValue(),
+			Policies: &[]argocd.RolePolicy{argocd.RolePolicy_Allow(&argocd.RolePolicyOptions{Resource: argocd.PolicyResource_GPG_KEYS, Action: s("get")})},
+		}}},
+		Notifications: &argocd.NotificationOptions{
+			Slack:    &argocd.SlackService{Token: s("$slack")},
+			Webhooks: &map[string]*argocd.WebhookService{"my_ci": {Url: s("https://ci.example.com"), Headers: &map[string]*string{"b": s("2"), "a": s("1")}}},
+		},
+		Extra: &object{"configs": object{"cm": object{"admin.enabled": false}}},
+	})
+	cdktf.NewTerraformOutput(stack, s("values"), &cdktf.TerraformOutputConfig{Value: settings.HelmValuesYaml(), Sensitive: jsii.Bool(true)})
+
+	argo := argocd.NewArgoCd(stack, s("argo"), &argocd.ArgoCdProps{Namespace: s("gitops"), Version: s("3.1"), Provider: hub, Settings: settings})
 
 	cluster := argocd.NewArgoCluster(argo, s("prod"), &argocd.ArgoClusterProps{
 		Server: s("https://prod.example.com"),

@@ -16,7 +16,18 @@ names = TerraformVariable(stack, "names", type="list(string)")
 tags = TerraformVariable(stack, "tags", type="map(string)")
 secret = TerraformVariable(stack, "secret", type="string", sensitive=True)
 
-argo = argocd.ArgoCd(stack, "argo", namespace="gitops", version="3.1", provider=provider)
+settings = argocd.ArgoSettings(
+    stack,
+    "settings",
+    url="https://argocd.example.com",
+    sso=argocd.Sso.dex([{"type": "github", "id": "github", "name": "GitHub", "config": {"clientID": text.string_value, "clientSecret": secret.string_value}}]),
+    rbac={"roles": [{"name": "dev", "groups": names.list_value, "policies": [argocd.RolePolicy.allow(resource=argocd.PolicyResource.GPG_KEYS, action="get")]}]},
+    notifications={"slack": {"token": "$slack"}, "webhooks": {"my_ci": {"url": "https://ci.example.com", "headers": {"b": "2", "a": "1"}}}},
+    extra={"configs": {"cm": {"admin.enabled": False}}},
+)
+TerraformOutput(stack, "values", value=settings.helm_values_yaml(), sensitive=True)
+
+argo = argocd.ArgoCd(stack, "argo", namespace="gitops", version="3.1", provider=provider, settings=settings)
 
 cluster = argocd.ArgoCluster(
     argo,

@@ -15,7 +15,18 @@ const names = new TerraformVariable(stack, 'names', { type: 'list(string)' });
 const tags = new TerraformVariable(stack, 'tags', { type: 'map(string)' });
 const secret = new TerraformVariable(stack, 'secret', { type: 'string', sensitive: true });
 
-const argo = new argocd.ArgoCd(stack, 'argo', { namespace: 'gitops', version: '3.1', provider });
+const settings = new argocd.ArgoSettings(stack, 'settings', {
+  url: 'https://argocd.example.com',
+  sso: argocd.Sso.dex([{ type: 'github', id: 'github', name: 'GitHub', config: { clientID: text.stringValue, clientSecret: secret.stringValue } }]),
+  rbac: {
+    roles: [{ name: 'dev', groups: names.listValue, policies: [argocd.RolePolicy.allow({ resource: argocd.PolicyResource.GPG_KEYS, action: 'get' })] }],
+  },
+  notifications: { slack: { token: '$slack' }, webhooks: { my_ci: { url: 'https://ci.example.com', headers: { b: '2', a: '1' } } } },
+  extra: { configs: { cm: { 'admin.enabled': false } } },
+});
+new TerraformOutput(stack, 'values', { value: settings.helmValuesYaml(), sensitive: true });
+
+const argo = new argocd.ArgoCd(stack, 'argo', { namespace: 'gitops', version: '3.1', provider, settings });
 
 const cluster = new argocd.ArgoCluster(argo, 'prod', {
   server: 'https://prod.example.com',
