@@ -19,5 +19,13 @@ export const COMMON: Suite = {
     TEXT_RULES,
     SIZE_RULES,
   ].flatMap((rules) => Object.values<Rule>(rules)),
-  checks: [checkObjectFields, checkMetadata, checkFinalizers, checkNotifications, checkSubscriptions, checkText, checkSize],
+  checks: [
+    checkObjectFields,
+    checkMetadata,
+    checkFinalizers,
+    checkNotifications,
+    checkSubscriptions,
+    checkText,
+    checkSize,
+  ],
 };

@@ -6,7 +6,7 @@ import { PERMISSIONS } from './project/permissions';
 import { RENDERED } from './rendered';
 import { Subject, Suite } from './rule';
 import { SECRETS } from './secrets';
-import { SETTINGS } from './settings';
+import { SETTINGS } from './settings/rules';
 import { Kind } from '../argocd/kinds';
 import { CONSTRUCT_RULES } from '../findings/construct-rules';
 import { Finding, Rule } from '../findings/finding';

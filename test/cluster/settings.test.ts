@@ -49,7 +49,13 @@ function propsWithTokens(stack: TerraformStack): ArgoSettingsProps {
   return {
     ...literal,
     url: `https://${host}`,
-    sso: Sso.oidc({ name: word, issuer: `https://${host}/sso`, clientId: '0123', clientSecret: secret, requestedScopes: names }),
+    sso: Sso.oidc({
+      name: word,
+      issuer: `https://${host}/sso`,
+      clientId: '0123',
+      clientSecret: secret,
+      requestedScopes: names,
+    }),
     rbac: {
       defaultRole: project,
       scopes: names,
@@ -92,7 +98,9 @@ describeCluster("Argo CD's settings", { shared: true, trimmed: true }, (plane) =
         }
       });
       const outputs = workspace.outputs();
-      [literal, computed] = await Promise.all(['literal', 'computed'].map((name) => renderSettings(plane, outputs[name][0])));
+      [literal, computed] = await Promise.all(
+        ['literal', 'computed'].map((name) => renderSettings(plane, outputs[name][0])),
+      );
     });
 
     test('text stays text, beside tokens and without any', () => {
@@ -143,9 +151,12 @@ describeCluster("Argo CD's settings", { shared: true, trimmed: true }, (plane) =
 
     test('the second plan is empty', () => workspace.assertEmptyPlan());
 
-    test.each([{ project: 'shop, get' }, { group: '' }, { names: ['a"b'] }])('%j in the policy fails the plan', async (wrong) => {
-      workspace.variables = { ...VARIABLES, ...wrong };
-      expect(await workspace.fail('plan')).toContain('Call to function "regex" failed');
-    });
+    test.each([{ project: 'shop, get' }, { group: '' }, { names: ['a"b'] }])(
+      '%j in the policy fails the plan',
+      async (wrong) => {
+        workspace.variables = { ...VARIABLES, ...wrong };
+        expect(await workspace.fail('plan')).toContain('Call to function "regex" failed');
+      },
+    );
   });
 });

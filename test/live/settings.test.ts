@@ -62,7 +62,12 @@ function declareSettings() {
     },
     healthChecks: [
       { kind: 'ConfigMap', lua: 'return { status = obj.data.health or "Healthy" }' },
-      { group: '*.acme.io', kind: '*', useOpenLibs: true, lua: 'return { status = "Suspended", message = string.upper(obj.kind) }' },
+      {
+        group: '*.acme.io',
+        kind: '*',
+        useOpenLibs: true,
+        lua: 'return { status = "Suspended", message = string.upper(obj.kind) }',
+      },
     ],
     resourceExclusions: [{ apiGroups: [''], kinds: ['LimitRange'] }],
     knownHosts: [HOST_KEY],
@@ -79,7 +84,9 @@ async function install({ plane }: LiveArgoCd) {
   expect(errorsOf(stack)).toEqual([]);
   await plane.addNamespace('argocd');
   await plane.addNamespace('shop');
-  for (const kind of ['Application', 'AppProject', 'ApplicationSet'] as const) await plane.installCrd(trim(liveCrd(kind)));
+  for (const kind of ['Application', 'AppProject', 'ApplicationSet'] as const) {
+    await plane.installCrd(trim(liveCrd(kind)));
+  }
   const objects = await renderSettings(plane, JSON.stringify(settings.helmValues()));
   for (const object of Object.values(objects)) await plane.create(object);
 }
@@ -101,7 +108,10 @@ describeLive(
       const report = await admin('validate', '--load-cluster-settings');
       expect(report).toMatch(/✅ general\nOIDC is configured\n[^]*✅ kustomize\n--enable-helm\n/);
       expect(report).not.toContain('❌');
-      expect((await argo.api('settings')).body).toMatchObject({ url: URL, oidcConfig: { name: 'Acme', clientID: '0123' } });
+      expect((await argo.api('settings')).body).toMatchObject({
+        url: URL,
+        oidcConfig: { name: 'Acme', clientID: '0123' },
+      });
       const { items } = (await argo.api('certificates?hostNamePattern=git.example.com')).body;
       expect(items.map(({ certType }: any) => certType).sort()).toEqual(['https', 'ssh']);
     });
@@ -114,7 +124,9 @@ describeLive(
       ['anyone', 'get', 'default/web', 'Yes'],
       ['anyone', 'get', 'shop/web', 'No'],
     ])('may %s %s %s: %s', async (subject, action, object, answer) => {
-      expect(await admin('rbac', 'can', subject, action, 'applications', object, '--namespace=argocd')).toBe(`${answer}\n`);
+      expect(await admin('rbac', 'can', subject, action, 'applications', object, '--namespace=argocd')).toBe(
+        `${answer}\n`,
+      );
     });
 
     test.each(UNREADABLE)('Argo CD cannot load %s', async (line) => {
@@ -164,7 +176,10 @@ describeLive(
 
       test('sends a failed sync to a webhook, with the secret of its header', async () => {
         const { method, headers, body } = await receiver.until('/ci', '"app-sync-failed"');
-        expect([method, headers]).toMatchObject(['POST', { authorization: 'Bearer ci-secret', 'content-type': 'application/json' }]);
+        expect([method, headers]).toMatchObject([
+          'POST',
+          { authorization: 'Bearer ci-secret', 'content-type': 'application/json' },
+        ]);
         expect(JSON.parse(body)).toMatchObject({
           application: 'failing',
           project: 'default',
@@ -193,7 +208,11 @@ describeLive(
       });
 
       test('tells of a deployment from several sources, which lacks the excluded kind', async () => {
-        expect(await event('deployed', 'sound')).toMatchObject({ sync: 'Synced', health: 'Healthy', revisions: [revision] });
+        expect(await event('deployed', 'sound')).toMatchObject({
+          sync: 'Synced',
+          health: 'Healthy',
+          revisions: [revision],
+        });
         const status = await receiver.until('/github/api/v3/repos/', 'argocd/sound', '"success"');
         expect(status.path).toContain(`/git/apps/statuses/${revision}`);
         expect((await plane.get('sound')).status.resources.map(({ kind }: any) => kind)).toEqual(['ConfigMap']);
@@ -209,7 +228,9 @@ describeLive(
         await plane.delete('missing');
         await event('deleted', 'missing');
         expect(argo.log('argocd-notifications').match(/.*(failed to execute|Failed to notify).*/gi)).toBeNull();
-        expect(receiver.received.filter(({ body }) => /app-deployed[^]*(failing|degraded|missing)|<no value>/.test(body))).toEqual([]);
+        expect(
+          receiver.received.filter(({ body }) => /app-deployed[^]*(failing|degraded|missing)|<no value>/.test(body)),
+        ).toEqual([]);
       });
     });
   },

@@ -43,7 +43,10 @@ function standInChart(): Files {
   const annotations = { 'helm.sh/resource-policy': 'keep', 'argocd.argoproj.io/sync-options': 'ServerSideApply=true' };
   const crds = (['Application', 'AppProject', 'ApplicationSet'] as Kind[])
     .map((kind) => trim(liveCrd(kind)))
-    .map((crd) => [`${crd.metadata.name}.json`, JSON.stringify({ ...crd, metadata: { ...crd.metadata, annotations } })]);
+    .map((crd) => [
+      `${crd.metadata.name}.json`,
+      JSON.stringify({ ...crd, metadata: { ...crd.metadata, annotations } }),
+    ]);
   const holder = (kind: string, name: string, data: string) => `---
 apiVersion: v1
 kind: ${kind}
@@ -66,11 +69,24 @@ data: { {{ range $key, $value := . }}{{ $key }}: {{ b64enc $value }}, {{ end }} 
     ].join(''),
     'templates/optional.yaml': [
       withValue('.Values.configs.params', holder('ConfigMap', 'argocd-cmd-params-cm', 'data: {{ toJson . }}')),
-      withValue('.Values.configs.ssh', holder('ConfigMap', 'argocd-ssh-known-hosts-cm', 'data: { ssh_known_hosts: {{ toJson .extraHosts }} }')),
+      withValue(
+        '.Values.configs.ssh',
+        holder('ConfigMap', 'argocd-ssh-known-hosts-cm', 'data: { ssh_known_hosts: {{ toJson .extraHosts }} }'),
+      ),
       withValue('.Values.configs.tls', holder('ConfigMap', 'argocd-tls-certs-cm', 'data: {{ toJson .certificates }}')),
       withValue('.Values.configs.gpg', holder('ConfigMap', 'argocd-gpg-keys-cm', 'data: {{ toJson .keys }}')),
-      withValue('.Values.notifications', holder('ConfigMap', 'argocd-notifications-cm', `data: {{ ${notificationKeys} .notifiers .triggers .templates | toJson }}`)),
-      withValue('.Values.notifications', holder('Secret', 'argocd-notifications-secret', 'stringData: {{ toJson (.secret).items }}')),
+      withValue(
+        '.Values.notifications',
+        holder(
+          'ConfigMap',
+          'argocd-notifications-cm',
+          `data: {{ ${notificationKeys} .notifiers .triggers .templates | toJson }}`,
+        ),
+      ),
+      withValue(
+        '.Values.notifications',
+        holder('Secret', 'argocd-notifications-secret', 'stringData: {{ toJson (.secret).items }}'),
+      ),
     ].join(''),
     'templates/dex.yaml': `{{ if .Values.dex.enabled }}
 apiVersion: apps/v1

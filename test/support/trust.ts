@@ -12,7 +12,8 @@ Ayu/9OVeiQextVR3TDo=
 -----END CERTIFICATE-----
 `;
 
-export const HOST_KEY = 'git.example.com ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIHRSp27lHifEW7Mb116iOz5brgZJcsOIIGjER8u4IeTp';
+export const HOST_KEY =
+  'git.example.com ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIHRSp27lHifEW7Mb116iOz5brgZJcsOIIGjER8u4IeTp';
 
 export const GPG_KEY_ID = '7D71B90F4ED89F49';
 export const GPG_KEY = `-----BEGIN PGP PUBLIC KEY BLOCK-----

@@ -23,7 +23,12 @@ export function checkGeneralSettings({ props }: SettingsSubject): Finding[] {
     ...checkEachTree(props.resourceExclusions, checkExclusion),
     ...checkEachText(props.applicationNamespaces, (pattern, index) =>
       pattern === '' || pattern.includes(',')
-        ? invalid(['applicationNamespaces', index], pattern, 'is empty or has a comma, at which Argo CD splits the list', 'give each name as an item of its own')
+        ? invalid(
+            ['applicationNamespaces', index],
+            pattern,
+            'is empty or has a comma, at which Argo CD splits the list',
+            'give each name as an item of its own',
+          )
         : [],
     ),
     ...checkExtra(props.extra),
@@ -40,7 +45,9 @@ function checkSso({ url, sso, extra }: Tree): Finding[] {
   const lacksUrl = isTree(sso) && !url && !OTHER_URLS.some((path) => settingAt(extra, path));
   const problem = "is missing, so a user who signs in is sent to the chart's global.domain";
   return [
-    ...(lacksUrl ? [finding(ineffective, ['url'], undefined, problem, 'give the address at which users reach Argo CD')] : []),
+    ...(lacksUrl
+      ? [finding(ineffective, ['url'], undefined, problem, 'give the address at which users reach Argo CD')]
+      : []),
     ...repeatsIn(valueAt(sso, ['dex']), 'id').flatMap(([id, index]) =>
       invalid(['sso', 'dex', index, 'id'], id, 'is that of an earlier connector', 'give each an id of its own'),
     ),
@@ -53,10 +60,20 @@ function checkHealthChecks(checks: Value | undefined): Finding[] {
     if (typeof group !== 'string' || !kind || typeof kind !== 'string') return [];
     const [path, name] = [['healthChecks', index], `${group}/${kind}`];
     if (!/^[a-z\d.*-]*\/[A-Za-z\d*]+$/.test(name)) {
-      return invalid(path, name, 'does not name a group and a kind', 'write them as "cert-manager.io", with no version, and "Certificate"');
+      return invalid(
+        path,
+        name,
+        'does not name a group and a kind',
+        'write them as "cert-manager.io", with no version, and "Certificate"',
+      );
     }
     if (!group && kind.includes('*')) {
-      return invalid(path, kind, 'has a * and no group, so it would match kinds of every group', 'give a group, or "*" for all');
+      return invalid(
+        path,
+        kind,
+        'has a * and no group, so it would match kinds of every group',
+        'give a group, or "*" for all',
+      );
     }
     if (seen.has(name)) return invalid(path, name, 'is for the kind of an earlier check', 'keep one of them');
     seen.add(name);
@@ -73,11 +90,21 @@ function checkExclusion(exclusion: Tree, index: number): Finding[] {
   return [
     ...entriesOf(exclusion)
       .filter(([, list]) => isEmpty(list))
-      .flatMap(([name]) => invalid([...path, name], undefined, 'is empty, which Argo CD reads as all', 'fill it, or leave it out')),
+      .flatMap(([name]) =>
+        invalid([...path, name], undefined, 'is empty, which Argo CD reads as all', 'fill it, or leave it out'),
+      ),
     ...checkEachText(exclusion.kinds, (kind, at) =>
       /^(\*|[A-Z][A-Za-z\d]*)$/.test(kind)
         ? []
-        : [finding(ineffective, [...path, 'kinds', at], kind, 'matches no kind', 'write the whole name, such as "Lease", or "*"')],
+        : [
+            finding(
+              ineffective,
+              [...path, 'kinds', at],
+              kind,
+              'matches no kind',
+              'write the whole name, such as "Lease", or "*"',
+            ),
+          ],
     ),
   ];
 }
@@ -94,10 +121,20 @@ function checkExtra(extra: Value | undefined): Finding[] {
   );
   return [
     ...misplaced.flatMap(([key]) =>
-      invalid(['extra', key], undefined, 'is not a value of the chart', `write a key of argocd-cm as { configs: { cm: { "${key}": ... } } }`),
+      invalid(
+        ['extra', key],
+        undefined,
+        'is not a value of the chart',
+        `write a key of argocd-cm as { configs: { cm: { "${key}": ... } } }`,
+      ),
     ),
     ...notText.flatMap((path) =>
-      invalid(path, undefined, 'is a list, a map or a large number, which the chart would garble', 'give it as text, and keep the dots in a key such as "admin.enabled"'),
+      invalid(
+        path,
+        undefined,
+        'is a list, a map or a large number, which the chart would garble',
+        'give it as text, and keep the dots in a key such as "admin.enabled"',
+      ),
     ),
   ];
 }

@@ -21,13 +21,16 @@ function bytesOf(block: string): Buffer {
   const end = block.indexOf('-----END PGP PUBLIC KEY BLOCK-----');
   if (end < 0) throw new RangeError('the block has no end');
   // Headers have a colon, and the checksum starts with "=".
-  const lines = block.slice(0, end).split('\n').filter((line) => !/:|^=/.test(line));
+  const lines = block
+    .slice(0, end)
+    .split('\n')
+    .filter((line) => !/:|^=/.test(line));
   return Buffer.from(lines.join(''), 'base64');
 }
 
 function packetsIn(bytes: Buffer): { tag: number; body: Buffer }[] {
   const packets = [];
-  for (let rest = bytes; rest.length > 0; ) {
+  for (let rest = bytes; rest.length > 0;) {
     const [tag, start, length] = headerOf(rest);
     if (rest[0] < 0x80 || start + length > rest.length) throw new RangeError('a packet is damaged');
     packets.push({ tag, body: rest.subarray(start, start + length) });

@@ -20,10 +20,16 @@ const STOPS_ALL = 'so it sends no notification at all';
 
 export function checkNotificationSettings({ props: { notifications }, settings, version }: SettingsSubject): Finding[] {
   if (!isTree(notifications)) return [];
-  const findings = [...checkNames(notifications), ...checkServices(notifications), ...checkCommitStatuses(notifications)];
+  const findings = [
+    ...checkNames(notifications),
+    ...checkServices(notifications),
+    ...checkCommitStatuses(notifications),
+  ];
   if (notifications.teams && version && !atLeast(version, '3.3')) {
     const problem = `needs Argo CD 3.3 or later, but the version is ${version}, ${STOPS_ALL}`;
-    findings.push(finding(SETTINGS_RULES.doubtfulService, ['teams'], undefined, problem, 'upgrade Argo CD, or use a webhook'));
+    findings.push(
+      finding(SETTINGS_RULES.doubtfulService, ['teams'], undefined, problem, 'upgrade Argo CD, or use a webhook'),
+    );
   }
   return below(['notifications'], [...findings, ...checkReferences(notifications, settings ?? {})]);
 }
@@ -55,7 +61,13 @@ function checkServices(notifications: Tree): Finding[] {
       names.add(name);
       if (SERVICE_TYPES.includes(type) || type === 'service') return [];
       const fix = didYouMean(closest(type, SERVICE_TYPES), 'skip this rule if your Argo CD has it');
-      return finding(SETTINGS_RULES.doubtfulService, [prop, key], undefined, `has a type that Argo CD does not know, ${STOPS_ALL}`, fix);
+      return finding(
+        SETTINGS_RULES.doubtfulService,
+        [prop, key],
+        undefined,
+        `has a type that Argo CD does not know, ${STOPS_ALL}`,
+        fix,
+      );
     }),
   );
 }
@@ -74,7 +86,12 @@ function checkReferences({ triggers, defaultTriggers, subscriptions }: Tree, set
   return [
     ...entriesOf(triggers).flatMap(([name, trigger]) =>
       checkEachText(valueAt(trigger, ['send']), (template, index) =>
-        findingIf(unsent, ['triggers', name, 'send', index], undefined, nameMistake('template', template, settings.templates)),
+        findingIf(
+          unsent,
+          ['triggers', name, 'send', index],
+          undefined,
+          nameMistake('template', template, settings.templates),
+        ),
       ),
     ),
     ...checkEachText(defaultTriggers, (trigger, index) =>

@@ -12,7 +12,16 @@ import { closest, didYouMean } from '../suggest';
 export const IN_PROJECTS = ['applications', 'applicationsets', 'logs', 'exec'];
 const RESOURCES = [
   ...IN_PROJECTS,
-  ...['clusters', 'repositories', 'write-repositories', 'projects', 'accounts', 'certificates', 'gpgkeys', 'extensions'],
+  ...[
+    'clusters',
+    'repositories',
+    'write-repositories',
+    'projects',
+    'accounts',
+    'certificates',
+    'gpgkeys',
+    'extensions',
+  ],
 ];
 const ACTIONS = ['get', 'create', 'update', 'delete', 'sync', 'rollback', 'override', 'invoke'];
 const GLOB = /[*?[{\\]/;
@@ -46,7 +55,9 @@ function linesIn(value: Value | undefined, path: Path, role?: Value): PolicyLine
   return lines.flatMap((line, index) => {
     const text = line.trim();
     if (text === '' || text.startsWith('#')) return [];
-    const fields = isReadable(text) ? fieldsOf(text)!.map((field) => (field.includes(TOKEN) ? undefined : field)) : undefined;
+    const fields = isReadable(text)
+      ? fieldsOf(text)!.map((field) => (field.includes(TOKEN) ? undefined : field))
+      : undefined;
     return { path, number: lines.length > 1 ? index + 1 : undefined, text, fields, role };
   });
 }
@@ -90,8 +101,13 @@ function mistakesIn(fields: (string | undefined)[], role: Value | undefined, use
       IN_PROJECTS.includes(resource!) &&
       object !== undefined &&
       !object.includes('/') &&
-      !GLOB.test(object) && ['has an object with no project, which matches nothing', 'write it as "<project>/<name>", or as "<project>/*"'],
-    effect !== undefined && effect !== 'allow' && effect !== 'deny' && ['has an unknown effect', 'end it with "allow" or "deny"'],
+      !GLOB.test(object) && [
+        'has an object with no project, which matches nothing',
+        'write it as "<project>/<name>", or as "<project>/*"',
+      ],
+    effect !== undefined &&
+      effect !== 'allow' &&
+      effect !== 'deny' && ['has an unknown effect', 'end it with "allow" or "deny"'],
   ];
 }
 

@@ -44,7 +44,9 @@ function checkNames(props: Tree): Finding[] {
     if (/^("")?$/.test(group.trim())) {
       return invalid(path, group, 'is empty, which would give the role to every user', 'name a group, or remove it');
     }
-    return /[\r\n]/.test(group) ? invalid(path, group, 'has a line break', 'give each group as an item of its own') : [];
+    return /[\r\n]/.test(group)
+      ? invalid(path, group, 'has a line break', 'give each group as an item of its own')
+      : [];
   };
   return [
     ...checkRole(valueAt(props, ['rbac', 'defaultRole']), ['rbac', 'defaultRole']),
@@ -62,7 +64,10 @@ function mentionsIn(props: Tree, lines: PolicyLine[]): { defined: Mention[]; gra
   const at = (path: Path, subjectOf = globalSubject): Mention => {
     const name = settingAt(props, path) ?? null;
     const role = subjectOf(name);
-    return { role: typeof role === 'string' ? role : undefined, report: (rule, mistake) => finding(rule, path, name, ...mistake) };
+    return {
+      role: typeof role === 'string' ? role : undefined,
+      report: (rule, mistake) => finding(rule, path, name, ...mistake),
+    };
   };
   const hasItems = (list: Value | undefined): boolean => list instanceof Opaque || itemsOf(list).length > 0;
 
@@ -72,7 +77,9 @@ function mentionsIn(props: Tree, lines: PolicyLine[]): { defined: Mention[]; gra
   itemsOf(valueAt(props, ['rbac', 'roles'])).forEach((role, index) => {
     if (!isTree(role)) return;
     const path = ['rbac', 'roles', index];
-    if (hasItems(role.policies) || hasItems(role.inherits) || !hasItems(role.groups)) defined.push(at([...path, 'name']));
+    if (hasItems(role.policies) || hasItems(role.inherits) || !hasItems(role.groups)) {
+      defined.push(at([...path, 'name']));
+    }
     if (hasItems(role.groups)) granted.push(at([...path, 'name']));
     granted.push(...itemsOf(role.inherits).map((_, other) => at([...path, 'inherits', other])));
   });
@@ -109,12 +116,18 @@ function checkRolesAreGranted(defined: Mention[], granted: Mention[]): Finding[]
   return defined.flatMap(({ role, report }) => {
     if (!role?.startsWith('role:') || settled.has(role) || settled.has(undefined)) return [];
     settled.add(role);
-    return report(SETTINGS_RULES.ungrantedRole, [`is about "${role}", which nobody has`, 'give the role groups, or remove it']);
+    return report(SETTINGS_RULES.ungrantedRole, [
+      `is about "${role}", which nobody has`,
+      'give the role groups, or remove it',
+    ]);
   });
 }
 
 function projectMistake(project: string | undefined, projects: SettingsSubject['projects']): Mistake | undefined {
   if (project === undefined || project === 'default' || projects.size === 0 || projects.has(project)) return undefined;
-  const fix = didYouMean(closest(project, projects.keys()), 'declare it, or skip this rule if it is declared elsewhere');
+  const fix = didYouMean(
+    closest(project, projects.keys()),
+    'declare it, or skip this rule if it is declared elsewhere',
+  );
   return [`names the project "${project}", which this app does not declare`, fix];
 }

@@ -1,4 +1,4 @@
-import { Rule } from '../../findings/finding';
+import { Rule, Suite } from '../rule';
 
 export const SETTINGS_RULES = {
   unreadablePolicy: {
@@ -72,3 +72,6 @@ export const SETTINGS_RULES = {
     summary: 'A setting cannot work as it is written, such as single sign-on without `url`.',
   },
 } satisfies Record<string, Rule>;
+
+/** The two rules about other objects are checked with the rest of their subject. */
+export const SETTINGS: Suite = { title: "Argo CD's own settings", rules: Object.values(SETTINGS_RULES), checks: [] };

@@ -38,7 +38,9 @@ export function checkSecrets({ props, secretPaths, isSensitive }: SettingsSubjec
   const inSecrets = new Map(
     [
       ...leavesAt([...secretPaths, ...SECRET_ENTRIES]),
-      ...leavesAt(WITH_SECRET_FIELDS).filter(([path]) => /(secret|password|token|key(Data)?)$/i.test(String(path.at(-1)))),
+      ...leavesAt(WITH_SECRET_FIELDS).filter(([path]) =>
+        /(secret|password|token|key(Data)?)$/i.test(String(path.at(-1))),
+      ),
     ].map((leaf) => [formatPath(leaf[0]), leaf]),
   );
   const inConfigMaps = [...leavesOf(typed, []), ...leavesAt(IN_CONFIG_MAPS)].filter(
@@ -86,7 +88,13 @@ function literalSecret(path: Path): Finding {
 }
 
 function secretInConfigMap(path: Path, what: string, fix: string): Finding {
-  return finding(SETTINGS_RULES.secretInConfigMap, path, undefined, `has ${what}, which would land in a ConfigMap`, fix);
+  return finding(
+    SETTINGS_RULES.secretInConfigMap,
+    path,
+    undefined,
+    `has ${what}, which would land in a ConfigMap`,
+    fix,
+  );
 }
 
 function sensitiveInConfigMap(path: Path): Finding {

@@ -30,7 +30,10 @@ function subscriptionsIn(key: string, value: Value): Subscription[] {
   return itemsOf(parseYaml(value).documents[0]).flatMap((item) => {
     const triggers = itemsOf(valueAt(item, ['trigger']));
     return itemsOf(valueAt(item, ['destinations'])).flatMap((destination) =>
-      (triggers.length ? triggers : [undefined]).map((trigger): Subscription => [trigger, valueAt(destination, ['service'])]),
+      (triggers.length ? triggers : [undefined]).map((trigger): Subscription => [
+        trigger,
+        valueAt(destination, ['service']),
+      ]),
     );
   });
 }
@@ -40,7 +43,12 @@ export function subscriptionMistakes([trigger, service]: Subscription, settings:
   const ofService = nameMistake('service', service, services);
   // Settings without notifications lack the trigger too, which one finding covers.
   if (ofService && services?.length === 0) return [ofService];
-  const needsDefaults = trigger === undefined && !ofService && typeof service === 'string' && withDefaults && !withDefaults.includes(service);
+  const needsDefaults =
+    trigger === undefined &&
+    !ofService &&
+    typeof service === 'string' &&
+    withDefaults &&
+    !withDefaults.includes(service);
   const ofTrigger: Mistake | undefined = needsDefaults
     ? ['names no trigger, so nothing is sent', 'name one, or give the settings notifications.defaultTriggers']
     : nameMistake('trigger', trigger, triggers);
@@ -51,5 +59,8 @@ export function subscriptionMistakes([trigger, service]: Subscription, settings:
 export function nameMistake(what: string, name: Value | undefined, known: string[] | undefined): Mistake | undefined {
   if (typeof name !== 'string' || !known || known.includes(name)) return undefined;
   const add = `add it to the notifications of the ArgoSettings${known.length ? `, or use one of ${known.join(', ')}` : ''}`;
-  return [`names the ${what} "${name}", which the settings lack, so nothing is sent`, didYouMean(closest(name, known), add)];
+  return [
+    `names the ${what} "${name}", which the settings lack, so nothing is sent`,
+    didYouMean(closest(name, known), add),
+  ];
 }

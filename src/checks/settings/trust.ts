@@ -15,7 +15,12 @@ export function checkTrust({ props }: SettingsSubject): Finding[] {
     ...entriesOf(props.tlsCertificates).flatMap(([host, text]) => [
       ...(/^[\w.-]+$/.test(String(host))
         ? []
-        : invalid(['tlsCertificates', host], undefined, 'is not a host name', 'leave out any scheme, port, path and *')),
+        : invalid(
+            ['tlsCertificates', host],
+            undefined,
+            'is not a host name',
+            'leave out any scheme, port, path and *',
+          )),
       ...checkCertificates(text, ['tlsCertificates', host]),
     ]),
     ...checkEachText(props.knownHosts, (text, index) =>
@@ -70,7 +75,10 @@ function isHostKey(line: string): boolean {
 function gpgKeyMistake(id: string, text: Value): Mistake | undefined {
   const ids = typeof text === 'string' ? publicKeyIds(text) : [undefined];
   if (ids.length !== 1) {
-    return [ids.length ? `has ${ids.length} keys` : 'is not a public key', 'give what "gpg --armor --export <id>" prints'];
+    return [
+      ids.length ? `has ${ids.length} keys` : 'is not a public key',
+      'give what "gpg --armor --export <id>" prints',
+    ];
   }
   if (ids[0] === undefined ? /^[\dA-F]{16}$/.test(id) : ids[0] === id) return undefined;
   return [

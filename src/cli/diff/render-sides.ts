@@ -162,7 +162,11 @@ class PairRenderer {
 
     const renderings = await renderBoth(prepared);
     const resources = await markRandomFields(renderings);
-    return { resources, renderings, fileValues: prepared.map((one) => one && valuesInValuesFiles(one)) as Pair<GivenValue[]> };
+    return {
+      resources,
+      renderings,
+      fileValues: prepared.map((one) => one && valuesInValuesFiles(one)) as Pair<GivenValue[]>,
+    };
   }
 }
 
@@ -188,7 +192,10 @@ async function markRandomFields(renderings: Pair<RawRendering>): Promise<Pair<Ma
 
   const first = plainOf(renderings);
   const mayVary = applications.some((application) => application?.builds.some((build) => build.mayVary));
-  const second = mayVary && first[0] && first[1] && !isDeepStrictEqual(first[0], first[1]) ? plainOf(await renderBoth(applications)) : first;
+  const second =
+    mayVary && first[0] && first[1] && !isDeepStrictEqual(first[0], first[1])
+      ? plainOf(await renderBoth(applications))
+      : first;
   const marked: Pair<Marked[]> = [second[0] && mark(second[0], first[0]!), first[1] && mark(first[1], second[1]!)];
   if (marked.every((resources) => !resources?.some((one) => !isDeepStrictEqual(one.plain, one.marked)))) return marked;
   return [await withRepeatable(marked[0]!, applications[0]!), await withRepeatable(marked[1]!, applications[1]!)];

@@ -100,7 +100,9 @@ class ArgoCdReader {
     const candidates = givenNamespace ? [givenNamespace] : [...new Set([findArgoNamespace(objects), 'argocd'])];
     const { namespace, settings } = await this.findSettings(candidates);
     if (settings && declareOtherSettings(objects, factsOfSettings(settings))) {
-      this.notes.push(`the Kustomize options and exclusions of ${name} are used, and not the other ones of the ArgoSettings`);
+      this.notes.push(
+        `the Kustomize options and exclusions of ${name} are used, and not the other ones of the ArgoSettings`,
+      );
     }
     const [projects, clusters, kinds] = await Promise.all([
       this.attempt(`the projects in ${name}`, listObjects(cluster, 'AppProject', [namespace], asAuthored)),

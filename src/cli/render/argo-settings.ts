@@ -34,7 +34,12 @@ export interface ArgoCdFacts extends ResourceFilters {
 }
 
 /** The facts that decide which resources a source gives. */
-export const RENDER_FACTS = ['kustomizeOptions', 'otherKustomizeOptions', 'resourceExclusions', 'resourceInclusions'] as const;
+export const RENDER_FACTS = [
+  'kustomizeOptions',
+  'otherKustomizeOptions',
+  'resourceExclusions',
+  'resourceInclusions',
+] as const;
 
 /** `data` is that of `argocd-cm`. */
 export function factsOfSettings(data: Tree): ArgoCdFacts {

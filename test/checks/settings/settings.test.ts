@@ -117,7 +117,8 @@ describe('given to an ArgoCd', () => {
     const list = '[{ trigger: [on-deployed], destinations: [{ service: slakc, recipients: [ops] }] }]';
     const declarations: ((argo: ArgoCd) => void)[] = [
       (argo) => new ArgoProject(argo, 'shop', { ...ANYWHERE, annotations }),
-      (argo) => new ArgoApplicationSet(argo, 'set', { generators: [Generator.list({ elements: [{ env: 'a' }] })], template }),
+      (argo) =>
+        new ArgoApplicationSet(argo, 'set', { generators: [Generator.list({ elements: [{ env: 'a' }] })], template }),
       (argo) => web(new ArgoCd(argo, 'inner'), { annotations }),
       (argo) => web(argo, { annotations: { 'notifications.argoproj.io/subscriptions': list } }),
     ];
@@ -137,10 +138,18 @@ describe('given to an ArgoCd', () => {
     const found = (scope: ArgoCdProps, props?: ArgoSettingsProps) => install({ ...teams, ...props }, () => {}, scope);
     const skipChecks = ['doubtful-notification-service'];
     expect(found({ version: '3.2' })).toEqual([expect.stringContaining('needs Argo CD 3.3')]);
-    expect([...found({ version: '3.3' }), ...found({ version: '3.2', skipChecks }), ...found({ version: '3.2' }, { skipChecks })]).toEqual([]);
+    expect([
+      ...found({ version: '3.3' }),
+      ...found({ version: '3.2', skipChecks }),
+      ...found({ version: '3.2' }, { skipChecks }),
+    ]).toEqual([]);
 
     const stack = newStack();
-    new ArgoCd(stack, 'argo', { settings: new ArgoSettings(stack, 's', teams), version: '3.2', warningsAsErrors: true });
+    new ArgoCd(stack, 'argo', {
+      settings: new ArgoSettings(stack, 's', teams),
+      version: '3.2',
+      warningsAsErrors: true,
+    });
     expect(errorsOf(stack)).toHaveLength(1);
   });
 });

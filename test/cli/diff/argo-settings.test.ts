@@ -26,7 +26,9 @@ describePreview("with Argo CD's settings", (preview) => {
   test('Kustomize gets the safe options, and the others are named', async () => {
     const render = (props: ArgoSettingsProps) => preview.run(['render', synth(props, 'outside'), repo]);
     expect((await render({})).output).toContain('is not in or below');
-    const { code, output } = await render({ kustomizeBuildOptions: '--load-restrictor LoadRestrictionsNone --enable-exec' });
+    const { code, output } = await render({
+      kustomizeBuildOptions: '--load-restrictor LoadRestrictionsNone --enable-exec',
+    });
     expect(output).toContain('kind: Deployment');
     expect(output).toContain('Argo CD runs kustomize with --enable-exec, which is not done here');
     expect(code).toBe(0);

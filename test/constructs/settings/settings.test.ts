@@ -179,7 +179,13 @@ describe('notifications', () => {
     expect(parsed(notifiers)).toEqual({
       'service.slack': { token: '$slack', username: 'Argo' },
       'service.teams-workflows.teams': { recipientUrls: { ops: '$teams' } },
-      'service.email': { host: 'smtp.example.com', port: 587, from: 'argo@example.com', username: 'argo', password: '$smtp' },
+      'service.email': {
+        host: 'smtp.example.com',
+        port: 587,
+        from: 'argo@example.com',
+        username: 'argo',
+        password: '$smtp',
+      },
       'service.github': { appID: 1234567, installationID: 7654321, privateKey: '$github' },
       'service.webhook.ci': {
         url: 'https://ci.example.com/$path',
@@ -200,7 +206,8 @@ describe('notifications', () => {
       },
       extra: { notifications: { templates: { 'template.app-deleted': 'message: Bye.' } } },
     }).notifications;
-    const events = 'created deleted deployed health-degraded sync-failed sync-running sync-status-unknown sync-succeeded';
+    const events =
+      'created deleted deployed health-degraded sync-failed sync-running sync-status-unknown sync-succeeded';
     expect(Object.keys(triggers)).toEqual([...events.split(' '), 'missing'].map((event) => `trigger.on-${event}`));
     expect(parse(triggers['trigger.on-created'])).toEqual([{ when: 'false', send: ['gone'] }]);
     expect(parsed(templates)).toMatchObject({
@@ -214,7 +221,9 @@ describe('notifications', () => {
 
 describe('a secret', () => {
   const dex = (config: object) => ({ sso: Sso.dex([{ type: 'ldap', id: 'ldap', name: 'LDAP', config }]) });
-  const webhook = (more: object) => ({ notifications: { webhooks: { ci: { url: 'https://ci.example.com', ...more } } } });
+  const webhook = (more: object) => ({
+    notifications: { webhooks: { ci: { url: 'https://ci.example.com', ...more } } },
+  });
   const PLACES: Record<string, (secret: string) => ArgoSettingsProps> = {
     'sso.oidc.clientSecret': (clientSecret) => ({ sso: Sso.oidc({ ...OIDC, clientSecret }) }),
     'sso.dex[0].config.bindPW': (bindPW) => dex({ bindPW }),
@@ -228,9 +237,12 @@ describe('a secret', () => {
       notifications: { github: { appId: 1, installationId: 2, privateKey } },
     }),
     'notifications.webhooks.ci.password': (password) => webhook({ username: 'ci', password }),
-    'notifications.webhooks.ci.headers.Authorization': (secret) => webhook({ headers: { Authorization: `Bearer ${secret}` } }),
+    'notifications.webhooks.ci.headers.Authorization': (secret) =>
+      webhook({ headers: { Authorization: `Bearer ${secret}` } }),
     'notifications.webhooks.ci.url': (secret) => webhook({ url: `https://ci.example.com/hooks/${secret}` }),
-    'notifications.extra.opsgenie.apiKeys.ops': (ops) => ({ notifications: { extra: { opsgenie: { apiKeys: { ops } } } } }),
+    'notifications.extra.opsgenie.apiKeys.ops': (ops) => ({
+      notifications: { extra: { opsgenie: { apiKeys: { ops } } } },
+    }),
   };
 
   /** The one entry of the chart's Secrets, and all its other values as text. */
@@ -241,15 +253,18 @@ describe('a secret', () => {
     return { key: entries[0][0], value: entries[0][1], rest: JSON.stringify([configs, others]) };
   }
 
-  test.each(Object.keys(PLACES))('written out at %s goes to a Secret, with a warning that does not show it', (field) => {
-    const stack = bareStack();
-    const { key, value, rest } = split(new ArgoSettings(stack, 's', { url, ...PLACES[field](SECRET) }).helmValues());
-    expect(value).toContain(SECRET);
-    expect(rest).toContain(`$${key}`);
-    expect(errorsOf(stack)).toEqual([]);
-    expect(warningsOf(stack)).toEqual([expect.stringContaining(`'${field}' is written in the code`)]);
-    expect(rest + warningsOf(stack)).not.toContain('hunter2');
-  });
+  test.each(Object.keys(PLACES))(
+    'written out at %s goes to a Secret, with a warning that does not show it',
+    (field) => {
+      const stack = bareStack();
+      const { key, value, rest } = split(new ArgoSettings(stack, 's', { url, ...PLACES[field](SECRET) }).helmValues());
+      expect(value).toContain(SECRET);
+      expect(rest).toContain(`$${key}`);
+      expect(errorsOf(stack)).toEqual([]);
+      expect(warningsOf(stack)).toEqual([expect.stringContaining(`'${field}' is written in the code`)]);
+      expect(rest + warningsOf(stack)).not.toContain('hunter2');
+    },
+  );
 
   test.each(Object.keys(PLACES))('from a variable at %s goes to a Secret, and is hidden in a plan', (field) => {
     const stack = bareStack();
