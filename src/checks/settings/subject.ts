@@ -2,7 +2,7 @@ import { InstalledSettings } from '../../argocd/settings';
 import { Version } from '../../argocd/version';
 import { Path, Tree, Value } from '../../values/value';
 
-/** An `ArgoSettings` that is checked. Its props may have any type, since a wrong one is reported with these findings. */
+/** An `ArgoSettings` that is checked. Its props may have any type, since a wrong one is only a finding. */
 export interface SettingsSubject {
   /** With a line of text for each policy. */
   readonly props: Tree;
@@ -11,7 +11,7 @@ export interface SettingsSubject {
   /** What its values amount to. It is missing if a prop cannot be used. */
   readonly settings?: InstalledSettings;
   readonly version?: Version;
-  /** The app's projects by name, each with the names of its roles if they are known. It is empty if nothing is known. */
+  /** The app's projects by name, each with the names of its roles if they are known. Empty, if nothing is known. */
   readonly projects: ReadonlyMap<string, string[] | undefined>;
   /** Whether a token takes from a sensitive variable. */
   isSensitive(token: Value): boolean;

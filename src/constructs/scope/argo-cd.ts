@@ -30,8 +30,8 @@ export interface ArgoCdProps extends SkipDefaultsOptions {
   readonly version?: string;
 
   /**
-   * This Argo CD's own settings. Subscriptions and the namespaces of applications are then checked against them, and the
-   * preview takes their Kustomize options and exclusions.
+   * This Argo CD's own settings. Subscriptions and the namespaces of applications are then checked against them, and
+   * the preview takes their Kustomize options and exclusions.
    * @default - those of the enclosing `ArgoCd`, else they are unknown
    */
   readonly settings?: ArgoSettings;

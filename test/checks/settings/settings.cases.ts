@@ -1,7 +1,7 @@
 import { ArgoSettingsProps, GlobalRole, NotificationOptions, PolicyResource, RolePolicy, Sso } from '../../../src';
 import { CERTIFICATE, GPG_KEY, GPG_KEY_ID, HOST_KEY } from '../../support/trust';
 
-/** A rule, a part of its message, props that trip it and a near miss. The app has the project `shop`, with a role `ci`. */
+/** A rule, a part of its message, props that trip it and a near miss. The project `shop` has the role `ci`. */
 export type Case = [rule: string, message: string, trips: ArgoSettingsProps, passes: ArgoSettingsProps];
 
 export const SECRET = 'hunter2hunter2';
