@@ -75,6 +75,6 @@ function readme({ description, repository }: any): string {
 ${description}.
 
 This is the edition of [cdktf-argocd](${home}) for cdktn, with the same API and the same manual.
-[The page on cdktn](${home}/blob/main/docs/cdktn.md) shows how to install it, and how to move an app from cdktf.
+[The section on cdktn](${home}/blob/main/docs/languages.md#cdktn) shows how to install it, and how to move an app from cdktf.
 `;
 }
