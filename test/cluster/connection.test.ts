@@ -8,6 +8,7 @@ import { describeCluster } from '../support/cluster';
 import { ControlPlane } from '../support/control-plane';
 import { KubectlProvider } from '../support/kubectl-provider';
 import { Relay } from '../support/relay';
+import { SELECTED_PROVIDERS } from '../support/versions';
 import { BackendName, Workspace } from '../support/workspace';
 
 const PLUGIN = `
@@ -54,6 +55,9 @@ describeCluster('with a wrong cluster', { trimmed: true }, (wrong) =>
     });
     afterAll(() => relay.stop());
 
+    // From version 3 of the Kubernetes provider, its block wins over a variable.
+    const [inBlock, inVariables] = SELECTED_PROVIDERS[0]?.startsWith('3.') ? [right, wrong] : [wrong, right];
+
     const CASES: [BackendName, string, () => [config: object, env?: NodeJS.ProcessEnv]][] = [
       ['kubernetes', 'a context', () => [{ config_path: '~/configs/both', config_context: 'right' }]],
       [
@@ -63,15 +67,15 @@ describeCluster('with a wrong cluster', { trimmed: true }, (wrong) =>
       ],
       [
         'kubernetes',
-        'a file in a variable, over the block',
-        () => [{ config_path: wrong.kubeconfig }, { KUBE_CONFIG_PATH: right.kubeconfig }],
+        'a file in a variable, and another in the block',
+        () => [{ config_path: inBlock.kubeconfig }, { KUBE_CONFIG_PATH: inVariables.kubeconfig }],
       ],
       [
         'kubernetes',
-        'a host in variables, over a file',
+        'a host in variables, over a file and beside a host in the block',
         () => [
-          { config_path: wrong.kubeconfig, host: wrong.server },
-          { KUBE_HOST: right.server, KUBE_TOKEN: right.token, KUBE_CLUSTER_CA_CERT_DATA: authority() },
+          { config_path: wrong.kubeconfig, host: inBlock.server },
+          { KUBE_HOST: inVariables.server, KUBE_TOKEN: right.token, KUBE_CLUSTER_CA_CERT_DATA: authority() },
         ],
       ],
       ['kubernetes', 'a credential plugin', () => [{ ...direct(), exec: [exec()] }]],
