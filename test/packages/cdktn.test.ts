@@ -8,6 +8,7 @@ import { BIN, built, importing, PROGRAMS, Project, useProject } from './support/
 import { liveApp } from '../support/apps';
 import { describeCluster } from '../support/cluster';
 import { documents } from '../support/preview';
+import { ROOT } from '../support/programs';
 import { RepositoryServer } from '../support/repository-server';
 import { NEWER_NODE, PROVIDER_2 } from '../support/versions';
 import { publishWebChart } from '../support/web-chart';
@@ -69,13 +70,15 @@ describe('the tarball', () => {
   test('has the program', () => expectProgram(project, project.path('node_modules/.bin/cdktf-argocd')));
 
   test('says that a cdktf stack needs the other edition', async () => {
+    // A copy, so that it shares this project's constructs, as an installed one would.
+    fs.cpSync(path.join(ROOT, 'node_modules/cdktf'), project.path('mixed/node_modules/cdktf'), { recursive: true });
     project.write(
-      'mixed.ts',
-      `import { App, TerraformStack } from ${JSON.stringify(require.resolve('cdktf'))};
+      'mixed/app.ts',
+      `import { App, TerraformStack } from 'cdktf';
       import { ArgoProject } from 'cdktn-argocd';
       new ArgoProject(new TerraformStack(new App(), 'apps'), 'team', {});`,
     );
-    await expect(project.synthTypeScript(project.path('mixed.ts'))).rejects.toThrow(
+    await expect(project.synthTypeScript(project.path('mixed/app.ts'))).rejects.toThrow(
       "use cdktf-argocd, the library's edition for cdktf, or import the stack from cdktn",
     );
   });
@@ -111,8 +114,9 @@ describeCluster('with the cdktn CLI', { kinds: ['Application', 'AppProject'], tr
     expect(await project.cdktf(plane, 'diff', ...withCdktf)).toContain('No changes.');
   });
 
-  /** Writes an application as app.yaml, with a null, for which converted code imports cdktn. */
-  function writeApplication(target: Project, name: string) {
+  /** Creates an application, and writes it as app.yaml with new values. For their null, converted code imports cdktn. */
+  async function writeApplication(target: Project, name: string) {
+    await plane.create(liveApp(name));
     const source = { ...liveApp(name).spec.source, helm: { valuesObject: { gone: null, text: '${HOME}' } } };
     target.write('app.yaml', documents(liveApp(name, { source })));
   }
@@ -133,7 +137,7 @@ describeCluster('with the cdktn CLI', { kinds: ['Application', 'AppProject'], tr
 
     configure(pythonProject, 'python', 'python main.py');
     pythonProject.copy(path.join(PROGRAMS, 'editions/main.py'), 'main.py');
-    writeApplication(pythonProject, 'python');
+    await writeApplication(pythonProject, 'python');
     const converted = await pythonProject.synth('.venv/bin/cdktn-argocd', 'convert', 'app.yaml', '--language=python');
     pythonProject.write('imported.py', converted.stdout);
     await expectDeploy(pythonProject, 'python');
@@ -156,7 +160,7 @@ describeCluster('with the cdktn CLI', { kinds: ['Application', 'AppProject'], tr
 
     configure(goProject, 'go', './deploy');
     goProject.copy(path.join(PROGRAMS, 'editions/main.go'), 'main.go');
-    writeApplication(goProject, 'go');
+    await writeApplication(goProject, 'go');
     await goProject.tool('sh', '-ec', 'tar -xzOf .library/jsii/*.tgz package/lib/bin/cdktf-argocd.cjs > program.cjs');
     const converted = await goProject.synth('node', 'program.cjs', 'convert', 'app.yaml', '--language=go');
     goProject.write('imported.go', converted.stdout);
