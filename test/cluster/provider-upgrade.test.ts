@@ -33,7 +33,12 @@ const declare =
   (version: string): Declare =>
   (stack) => {
     const password = new TerraformVariable(stack, 'password', { default: `hunter-${version}`, sensitive: true });
-    new ArgoProject(stack, 'team', { sourceRepos: ['*'], destinations: [{ server: '*', namespace: '*' }] });
+    // The stand-in controller would never remove a project's finalizer.
+    new ArgoProject(stack, 'team', {
+      sourceRepos: ['*'],
+      destinations: [{ server: '*', namespace: '*' }],
+      finalizer: false,
+    });
     new ArgoRepository(stack, 'charts', {
       url: CHART.repoUrl,
       type: RepositoryType.HELM,
