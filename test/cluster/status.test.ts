@@ -1,13 +1,15 @@
 // `status` of YAML against an API server, whose objects get their status from the test. test/live has Argo CD's.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { TerraformVariable } from 'cdktf';
 import { stringify } from 'yaml';
-import { liveApp } from '../support/apps';
+import { liveApp, oneApp } from '../support/apps';
 import { describeCluster } from '../support/cluster';
 import { crd, trim } from '../support/crds';
 import { attempt } from '../support/run';
 import { deployment, withStatus } from '../support/status';
 import { PROGRAM } from '../support/watcher';
+import { Workspace } from '../support/workspace';
 
 const PASSWORD = 'hunter2hunter2';
 const repository = (password: string) => ({
@@ -21,9 +23,7 @@ describeCluster('status', { kinds: [], rbac: true }, (plane) => {
   let guest: NodeJS.ProcessEnv;
   beforeAll(async () => {
     await plane.installCrd(trim(crd('Application')));
-    const KUBECONFIG = path.join(plane.folder, 'guest');
-    fs.writeFileSync(KUBECONFIG, fs.readFileSync(plane.kubeconfig, 'utf8').replace(plane.token, plane.guestToken));
-    guest = { ...plane.env, KUBECONFIG };
+    guest = { ...plane.env, KUBECONFIG: plane.guestKubeconfig() };
     const resources = '--resource=applications.argoproj.io,deployments.apps';
     await plane.kubectl(['create', 'clusterrole', 'status', '--verb=list', resources]);
     await plane.kubectl(['create', 'clusterrolebinding', 'status', '--clusterrole=status', '--user=guest']);
@@ -122,6 +122,18 @@ Application edited
     ['an unknown --context', [liveApp('web')], ['--context', 'absent'], 'absent'],
   ])('exits 2 for %s', async (_, objects, args, message) => {
     expect(await status(objects, args)).toMatchObject({ code: 2, output: expect.stringContaining(message) });
+  });
+
+  test('exits 2 for an object whose name only a deploy can tell', async () => {
+    await plane.create(withStatus(liveApp('known')));
+    const workspace = new Workspace(plane).synth((stack, provider) => {
+      const name = new TerraformVariable(stack, 'name', { type: 'string' }).stringValue;
+      oneApp('known')(stack, provider);
+      oneApp('open', { name, logicalId: 'open' })(stack, provider);
+    });
+    const { code, output } = await attempt(process.execPath, [PROGRAM, 'status', workspace.folder], { env: plane.env });
+    expect([code, output]).toEqual([2, expect.stringMatching(/known +Synced[^]*not checked: its name is not known/)]);
+    expect(output).toContain('the tokens of stack test are not compared: it has no state');
   });
 
   test('only reads, and makes no more requests for 40 degraded applications than for 2', async () => {

@@ -237,6 +237,12 @@ export class ControlPlane {
     return this.request('PATCH', `${urlOf(kind, name, namespace)}?fieldManager=${manager}`, patch, type);
   }
 
+  /** Writes a kubeconfig for the user `guest`, and gives its path. */
+  guestKubeconfig() {
+    this.write('guest-kubeconfig', fs.readFileSync(this.kubeconfig, 'utf8').replace(this.token, this.guestToken));
+    return path.join(this.folder, 'guest-kubeconfig');
+  }
+
   /** Each request that the user `guest` has made so far, from the API server's audit log. */
   guestRequests(): { verb: string; requestURI: string }[] {
     const lines = fs.readFileSync(path.join(this.folder, 'audit.log'), 'utf8').split('\n');

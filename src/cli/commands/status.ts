@@ -11,6 +11,7 @@ import { Settings, withSession } from '../render/session';
 import { isWrong, StatusReport } from '../status/report';
 import { statusOf } from '../status/status';
 import { formatText } from '../status/text';
+import { withDeployedTokens } from '../status/tokens';
 
 const DESCRIPTION = `Prints a row for each object, with its sync status, its health and the reason for any trouble,
 and then each field in which the cluster differs from PATH, with who wrote it. It only reads, and needs kubectl.
@@ -47,9 +48,10 @@ export async function run(start: string, options: Options): Promise<CommandResul
     timeout: TOOL_MILLISECONDS,
     argoNamespace: options.argocdNamespace ?? namespace,
   });
-  const [input] = await withSession(settingsFor(findArgoNamespace([])), (session) =>
-    loadPaths([{ start, folders: options.repo }], options.values ?? [], session),
-  );
+  const input = await withSession(settingsFor(findArgoNamespace([])), async (session) => {
+    const [declared] = await loadPaths([{ start, folders: options.repo }], options.values ?? [], session);
+    return withDeployedTokens(declared, session.tools);
+  });
   const unread = (input.unread ?? []).map(({ origin, problem }) => ({
     ...problem,
     text: `${origin} is not checked: ${problem.reason}`,
@@ -62,7 +64,6 @@ export async function run(start: string, options: Options): Promise<CommandResul
     const absent = (options.app ?? []).filter((app) => !entries.some((entry) => isChosen(entry, [app])));
     const errors = [
       ...unread.filter(({ status }) => status === 'failed').map(({ text }) => text),
-      ...entries.filter(({ problem }) => problem?.status === 'failed').map(({ label }) => `${label} cannot be read`),
       ...absent.map((app) => `${start} declares no application or set named ${JSON.stringify(app)}`),
       ...report.errors,
     ];

@@ -9,7 +9,7 @@ import { parseYaml } from '../../yaml/values';
 export interface Difference {
   /** `added` and `missing` are said of the live object. An `unknown` field may differ, but only Terraform can tell. */
   readonly change: 'changed' | 'added' | 'missing' | 'unknown';
-  /** It also leads into the text of Helm values. A list index is that of the live object, unless the item is missing. */
+  /** It also leads into the text of Helm values. A list index is the live object's, unless the item is missing. */
   readonly path: Path;
   /** What must be written to undo the difference: the field itself, or the list or the text that it is in. */
   readonly unit: Path;
@@ -36,7 +36,7 @@ export function differences(declared: Value | undefined, live: Value | undefined
 function compare(declared: Value | undefined, live: Value | undefined, place: Place): Difference[] {
   if (isDeepStrictEqual(declared, live)) return [];
   const { path } = place;
-  if (path.at(-1) === 'values' && path.at(-2) === 'helm' && !path.includes('valuesObject')) {
+  if (isHelmValues(path)) {
     const [ours, theirs] = [declared, live].map(parseValues);
     if (ours && theirs) return compareMaps(ours, theirs, { ...place, unit: place.unit ?? path });
   }
@@ -57,8 +57,13 @@ function differenceAt({ path, unit = path, item }: Place, declared?: Value, live
   return { change, path, unit, declared, live, item };
 }
 
+/** Whether a field is the text of Helm's inline values. */
+export function isHelmValues(path: Path): boolean {
+  return path.at(-1) === 'values' && path.at(-2) === 'helm' && !path.includes('valuesObject');
+}
+
 /** Nothing, unless the text is one map. */
-function parseValues(text: Value = ''): Tree | undefined {
+export function parseValues(text: Value = ''): Tree | undefined {
   if (typeof text !== 'string') return undefined;
   const { documents, error } = parseYaml(text);
   const values = documents[0] ?? {};

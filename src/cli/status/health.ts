@@ -1,10 +1,10 @@
 // What is wrong with a live object now, in the words of the wait.
 import { Member } from './family';
+import { readByKind } from './resources';
 import { Application, ApplicationSet } from '../../argocd/types.generated';
 import { Tree, valueAt } from '../../values/value';
 import { Cluster } from '../cluster/cluster';
 import { ClusterError } from '../cluster/errors';
-import { readByKind } from './resources';
 import { SecretTracer } from '../render/secret-tracing';
 import { judgeApplication, judgeHydration } from '../wait/application';
 import { judgeSet } from '../wait/application-set';

@@ -8,6 +8,7 @@ import { isUnknown } from '../../values/unknown';
 import { Tree } from '../../values/value';
 import { ClusterError } from '../cluster/errors';
 import { findDrift } from '../drift/drift';
+import { UNKNOWN_KIND } from '../input/declared';
 import { Tools } from '../io/tools';
 import { Target, withTargets } from '../live/targets';
 import { Entry } from '../render/inventory';
@@ -27,7 +28,13 @@ export async function statusOf(entries: Entry[], access: { context?: string; too
   });
   return {
     objects: [...reports.flatMap(({ objects }) => objects), ...notChecked],
-    errors: reports.flatMap(({ errors }) => errors),
+    errors: [
+      ...reports.flatMap(({ errors }) => errors),
+      // A resource of an unknown kind need not be Argo CD's at all.
+      ...unreadable
+        .filter(({ kind, problem }) => kind !== UNKNOWN_KIND || problem?.status === 'failed')
+        .map((entry) => `${entry.kind} ${entry.label} is not checked: ${obstacleOf(entry)}`),
+    ],
   };
 }
 
