@@ -6,6 +6,7 @@ import * as path from 'node:path';
 import { benchConvert } from './bench/convert';
 import { benchPlan } from './bench/plan';
 import { benchPreview } from './bench/preview';
+import { benchStatus } from './bench/status';
 import { benchInclude, benchSynth } from './bench/synth';
 import { benchWait } from './bench/wait';
 
@@ -16,6 +17,7 @@ const PARTS: Record<string, (folder: string) => Promise<void>> = {
   plan: benchPlan,
   wait: benchWait,
   preview: benchPreview,
+  status: benchStatus,
   convert: benchConvert,
 };
 

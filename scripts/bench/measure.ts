@@ -10,11 +10,11 @@ export const median = (values: number[]) => values.sort((a, b) => a - b)[Math.fl
 export async function interleave(
   rounds: number,
   names: string[],
-  measure: (name: string) => Promise<Cost>,
+  costOf: (name: string) => Promise<Cost>,
   unit = 'CPU s',
 ) {
   const costs = new Map(names.map((name) => [name, [] as Cost[]]));
-  for (let round = 0; round < rounds; round++) for (const name of names) costs.get(name)!.push(await measure(name));
+  for (let round = 0; round < rounds; round++) for (const name of names) costs.get(name)!.push(await costOf(name));
   return Object.fromEntries(
     [...costs].map(([name, all]): [string, Cost] => {
       const cost = {

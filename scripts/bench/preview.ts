@@ -3,10 +3,9 @@
 import { deepStrictEqual } from 'node:assert';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
-import { App, TerraformStack } from 'cdktf';
+import { writeFleet } from './fleet';
 import { atMost, Contenders, measure, PRINT_PEAK } from './measure';
-import { ArgoApplication, Source } from '../../src';
+import { Source } from '../../src';
 import { PROGRAM } from '../../test/support/preview';
 import { installPrograms, isolatedEnv, which } from '../../test/support/programs';
 import { RepositoryServer } from '../../test/support/repository-server';
@@ -47,7 +46,7 @@ export async function benchPreview(folder: string) {
       Object.fromEntries(files.map((name) => [name, fs.readFileSync(path.join(chart, name), 'utf8')])),
     );
 
-    const few = writeFleet(folder, server.helmUrl(), RENDERED);
+    const few = writeFleet(folder, fleetOf(server.helmUrl(), RENDERED));
     const inTurn = async () => {
       const texts: string[] = [];
       for (let index = 0; index < RENDERED; index++) {
@@ -69,7 +68,7 @@ export async function benchPreview(folder: string) {
     );
 
     const compare = (count: number) => {
-      const [before, after] = ['1.0', '2.0'].map((tag) => writeFleet(folder, server.helmUrl(), count, tag));
+      const [before, after] = ['1.0', '2.0'].map((tag) => writeFleet(folder, fleetOf(server.helmUrl(), count, tag)));
       console.log(`Comparing ${count} applications, of which one has changed`);
       return measure(
         {
@@ -100,23 +99,12 @@ export async function benchPreview(folder: string) {
   }
 }
 
-/** The same applications as a stack and as a YAML file each. `firstTag` is the image tag of the first. */
-function writeFleet(parent: string, repoUrl: string, count: number, firstTag?: string) {
-  const [outdir, yaml] = ['stack-', 'yaml-'].map((prefix) => fs.mkdtempSync(path.join(parent, prefix)));
-  const app = new App({ outdir, stackTraces: false });
-  const stack = new TerraformStack(app, 'fleet');
-  new KubernetesProvider(stack, 'kubernetes');
-  for (let index = 0; index < count; index++) {
+/** `firstTag` is the image tag of the first application. */
+function fleetOf(repoUrl: string, count: number, firstTag?: string) {
+  return Array.from({ length: count }, (_, index) => {
     const name = `web-${index}`;
     const values = valuesOf(index, index === 0 ? firstTag : undefined);
-    const props = {
-      name,
-      source: Source.helm({ repoUrl, chart: 'web', targetRevision: '0.1.0', values }),
-      destination: { namespace: name },
-    };
-    new ArgoApplication(stack, name, props);
-    fs.writeFileSync(path.join(yaml, `${name}.yaml`), ArgoApplication.renderYaml(props));
-  }
-  app.synth();
-  return { stack: outdir, yaml };
+    const source = Source.helm({ repoUrl, chart: 'web', targetRevision: '0.1.0', values });
+    return { name, source, destination: { namespace: name } };
+  });
 }
