@@ -151,6 +151,11 @@ export class StackIndex {
     return parts.join(' ');
   }
 
+  /** Whether anything that cdktf can resolve has some HCL in it, directly or through locals. */
+  public uses(value: unknown, code: string): boolean {
+    return this.withLocals(this.codeOf(value)).includes(JSON.stringify(code).slice(1, -1));
+  }
+
   /**
    * Where a computed value comes from: under `created` the resources and modules, in any stack, and under its type the
    * arguments of each data source that has only literal ones.

@@ -9,6 +9,7 @@ import { Sso } from './sso';
 import { installedSettings } from '../../argocd/settings';
 import { faultsIn } from '../../findings/faults';
 import { isError } from '../../synth/findings';
+import { releaseValues } from '../../synth/release-values';
 import { scopeOf } from '../../synth/scope';
 import { checkSettingsAlone, DeclaredSettings, SETTINGS } from '../../synth/settings';
 import { enclosingStack } from '../../synth/stack';
@@ -17,7 +18,7 @@ import { expression } from '../../terraform/expression';
 import { computedText, withTokens } from '../../terraform/tokens';
 import { capture } from '../../values/capture';
 import { yaml } from '../../values/operations';
-import { isKnown, Tree } from '../../values/value';
+import { isKnown, Tree, Value } from '../../values/value';
 import { writeYaml } from '../../yaml/writer';
 import { checkSkipChecks } from '../object/settings';
 
@@ -70,13 +71,15 @@ export class ArgoSettings extends Construct {
   /**
    * The chart's values as YAML, for the `values` of a Helm release. Terraform changes nothing in it.
    *
-   * It is a token if a prop holds a token or a secret, and if the app is written as HCL.
+   * It is a token if a prop holds a token or a secret, and if the app is written as HCL. With a secret, the release gets
+   * `setWoRevision: 1` unless it has one, which keeps the Helm provider from printing its values in later plans.
    */
   public helmValuesYaml(): string {
-    if (this.hasSecrets) return computedText(yaml(this.values), (bound) => expression`sensitive(${bound})`);
     // cdktf's HCL breaks on a list of texts with several lines.
-    const isPlain = isKnown(this.values) && !(this.node.root as App).hclOutput;
-    return isPlain ? writeYaml(this.values, quoteForTerraform) : computedText(yaml(this.values));
+    const isPlain = !this.hasSecrets && isKnown(this.values) && !(this.node.root as App).hclOutput;
+    if (isPlain) return writeYaml(this.values, quoteForTerraform);
+    const mark = (bound: Value): Value => (this.hasSecrets ? expression`sensitive(${bound})` : bound);
+    return releaseValues(computedText(yaml(this.values), mark));
   }
 }
 
