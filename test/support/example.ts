@@ -38,6 +38,11 @@ export class Example {
     return fs.readFileSync(path.join(this.folder, 'cdktf.out/stacks', this.name, file), 'utf8');
   }
 
+  /** The warnings of the last synth. */
+  warnings() {
+    return JSON.parse(this.read('../../manifest.json')).stacks[this.name].annotations;
+  }
+
   edit(before: string, after: string) {
     const file = path.join(this.folder, 'main.ts');
     const text = fs.readFileSync(file, 'utf8');
