@@ -5,7 +5,7 @@ import { Finding } from '../../findings/finding';
 import { isSecretKey } from '../../findings/secret-keys';
 import { carriesCredentials, secretsInText } from '../../findings/secrets';
 import { formatPath } from '../../values/pointer';
-import { Opaque, Path, Value, valueAt } from '../../values/value';
+import { Opaque, Path, Tree, Value, valueAt } from '../../values/value';
 import { entriesOf, finding } from '../helpers';
 import { SECRET_RULES } from '../secrets/rules';
 
@@ -32,23 +32,25 @@ const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY/;
 /** A field such as `userNameKey` or `dedup_key` names something. */
 const HARMLESS_KEY = /(?<!(?:api|private|secret|access|routing|service)[_-]?)keys?(?=["']? ?[:=])/gi;
 
+/** The secrets that go to the chart's Secrets: those at `secretPaths`, and those in `extra`. */
+export function secretsIn(props: Tree, secretPaths: Path[]): [Path, Value][] {
+  return [
+    ...leavesAt(props, [...secretPaths, ...SECRET_ENTRIES]),
+    ...leavesAt(props, WITH_SECRET_FIELDS).filter(([path]) =>
+      /(secret|password|token|key(Data)?)$/i.test(String(path.at(-1))),
+    ),
+  ].filter(([, value]) => value instanceof Opaque || (typeof value === 'string' && value !== ''));
+}
+
 export function checkSecrets({ props, secretPaths, isSensitive }: SettingsSubject): Finding[] {
   const { extra: _extra, ...typed } = props;
-  const leavesAt = (paths: Path[]): [Path, Value][] => paths.flatMap((path) => leavesOf(valueAt(props, path), path));
-  const inSecrets = new Map(
-    [
-      ...leavesAt([...secretPaths, ...SECRET_ENTRIES]),
-      ...leavesAt(WITH_SECRET_FIELDS).filter(([path]) =>
-        /(secret|password|token|key(Data)?)$/i.test(String(path.at(-1))),
-      ),
-    ].map((leaf) => [formatPath(leaf[0]), leaf]),
-  );
-  const inConfigMaps = [...leavesOf(typed, []), ...leavesAt(IN_CONFIG_MAPS)].filter(
+  const inSecrets = new Map(secretsIn(props, secretPaths).map((leaf) => [formatPath(leaf[0]), leaf]));
+  const inConfigMaps = [...leavesOf(typed, []), ...leavesAt(props, IN_CONFIG_MAPS)].filter(
     ([path]) => !inSecrets.has(formatPath(path)),
   );
   return [
     ...[...inSecrets.values()]
-      .filter(([, value]) => typeof value === 'string' && value !== '')
+      .filter(([, value]) => typeof value === 'string')
       .map(([path]) => literalSecret(path)),
     ...inConfigMaps.flatMap(([path, value]) => {
       if (value instanceof Opaque) return isSensitive(value) ? sensitiveInConfigMap(path) : [];
@@ -57,6 +59,10 @@ export function checkSecrets({ props, secretPaths, isSensitive }: SettingsSubjec
       return holdsSecret(path, value) ? secretInConfigMap(path, 'a secret', referenceFix(path)) : [];
     }),
   ];
+}
+
+function leavesAt(props: Tree, paths: Path[]): [Path, Value][] {
+  return paths.flatMap((path) => leavesOf(valueAt(props, path), path));
 }
 
 function leavesOf(value: Value | undefined, path: Path): [Path, Value][] {

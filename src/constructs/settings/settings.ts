@@ -7,6 +7,7 @@ import { separateSecrets } from './secrets';
 import { readProps } from './shape';
 import { Sso } from './sso';
 import { installedSettings } from '../../argocd/settings';
+import { secretsIn } from '../../checks/settings/secrets';
 import { faultsIn } from '../../findings/faults';
 import { isError } from '../../synth/findings';
 import { releaseValues } from '../../synth/release-values';
@@ -43,7 +44,7 @@ export class ArgoSettings extends Construct {
     // These errors stop the synth, which reports them together with all others.
     const chart = findings.some(isError) ? undefined : chartValues(secrets);
     this.values = chart?.values ?? {};
-    this.hasSecrets = secrets.paths.length > 0;
+    this.hasSecrets = secretsIn(read.props, secrets.paths).length > 0;
 
     const declared: DeclaredSettings = {
       construct: this,
