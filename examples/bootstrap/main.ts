@@ -63,6 +63,8 @@ const release = new Release(stack, 'argocd', {
   chart: 'argo-cd',
   version: '10.1.1',
   values: [settings.helmValuesYaml()],
+  // Without this, a first install that fails would stay in the cluster, and stop the next deploy.
+  atomic: true,
 });
 
 // Everything in this scope is deployed after Argo CD, and deleted while Argo CD still runs.
@@ -77,6 +79,8 @@ const repository = new ArgoRepository(argo, 'platform-git', {
 const project = new ArgoProject(argo, 'platform', {
   sourceRepos: [repository.url],
   destinations: [{ server: 'https://kubernetes.default.svc', namespace: 'argocd' }],
+  // A project with a finalizer would make the release and the cluster `create_before_destroy` too.
+  finalizer: false,
 });
 
 new ArgoApplication(argo, 'root', {

@@ -32,10 +32,17 @@ describeCluster('examples/bootstrap', { kinds: [], empty: true }, (plane) => {
     output += await example.cdktf('deploy', '--auto-approve');
     expect((await dataOf('argocd-rbac-cm', 'ConfigMap'))['policy.csv']).toContain('g, acme:support, role:on-call');
 
-    // Argo CD's controller would take this finalizer off.
-    await plane.patch('platform', { metadata: { finalizers: null } }, 'AppProject');
     output += await example.cdktf('destroy', '--auto-approve', '--skip-synth');
     expect([await plane.get('root'), await plane.get('argocd-cm', 'ConfigMap')]).toEqual([undefined, undefined]);
     expect([OIDC_SECRET, server.password, plane.token].filter((secret) => output.includes(secret))).toEqual([]);
+  });
+
+  test('an install that fails leaves no release to stop the next deploy', async () => {
+    const example = localExample('bootstrap', plane, server);
+    // No Pod gets ready.
+    example.edit('wait: false', 'atomic: true, timeout: 1');
+    await expect(example.cdktf('deploy', '--auto-approve')).rejects.toThrow(/due\s+to\s+atomic/);
+    expect((await plane.request('GET', '/api/v1/secrets?labelSelector=owner=helm')).items).toEqual([]);
+    expect(await plane.get('root')).toBeUndefined();
   });
 });

@@ -29,7 +29,7 @@ export function localExample(name: 'bootstrap' | 'self-managed', plane: ControlP
   example.edit('  rbac: {', '  extra: { redisSecretInit: { enabled: false } },\n  rbac: {');
   if (name === 'bootstrap') {
     example.edit('https://git.example.com/platform.git', server.gitUrl('private'));
-    example.edit('createNamespace: true,', 'createNamespace: true, wait: false,');
+    example.edit('atomic: true', 'wait: false');
   }
   return example;
 }
