@@ -1,6 +1,11 @@
+import * as fs from 'node:fs';
+import * as path from 'node:path';
 import { importedClass, meaningOfInclude, runConvert, toText } from '../cli/convert/support';
 import { load } from '../constructs/include/support';
 import { describeLive } from '../support/live';
+import { application as gitApplication } from '../support/preview';
+import { ROOT } from '../support/programs';
+import { until } from '../support/run';
 import { Workspace } from '../support/workspace';
 
 const CASCADE = 'resources-finalizer.argocd.argoproj.io';
@@ -148,5 +153,36 @@ describeLive('objects that kubectl made', (argo) => {
     expect(output).toMatch(/10 imported, 0 added, \d+ changed, 0 destroyed/);
     expect(await state()).toEqual(before);
     await workspace.assertEmptyPlan();
+  });
+
+  test('outlive a parent that prunes, after the steps in the manual', async () => {
+    const { plane, repositories } = argo;
+    const app = (name: string) => {
+      const spec = { destination: { name: 'in-cluster', namespace: 'argocd' }, syncPolicy: { automated: { prune: true } } };
+      return gitApplication(name, { repoURL: repositories.gitUrl('apps'), path: name }, spec, { finalizers: [CASCADE] });
+    };
+    await repositories.commit({
+      'parent/stays.yaml': configMap('stays'),
+      'parent/children.yaml': toText([app('web'), app('forgotten')]),
+      'web/map.yaml': configMap('web'),
+      'forgotten/map.yaml': configMap('forgotten'),
+    });
+    await plane.create(app('parent'));
+    for (const name of ['web', 'forgotten']) await argo.until(name, Boolean, 'ConfigMap');
+
+    await plane.patch('parent', { spec: { syncPolicy: null } });
+    await repositories.commit({ 'parent/children.yaml': '' });
+    const manual = fs.readFileSync(path.join(ROOT, 'docs/convert.md'), 'utf8');
+    for (const [, command] of manual.matchAll(/^ +kubectl (.*)$/gm)) await plane.kubectl(command.split(' '));
+    await until('the parent to let go', async () => {
+      const { resources } = (await argo.refresh('parent')).status;
+      return resources.every(({ name, requiresPruning }: any) => name === 'stays' || (name !== 'web' && requiresPruning));
+    });
+    await plane.apply(app('parent'));
+
+    // The child that the steps left out shows that the parent has pruned.
+    await until('the prune', async () => !(await plane.get('forgotten', 'ConfigMap')));
+    expect((await plane.get('web')).metadata.deletionTimestamp).toBeUndefined();
+    expect(await plane.get('web', 'ConfigMap')).toBeDefined();
   });
 });
