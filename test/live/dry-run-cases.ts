@@ -46,11 +46,11 @@ const job = (password: string) => ({
     },
   },
 });
-const pod = (priorityClassName: string) => ({
+const pod = (priorityClassName?: string, password = '') => ({
   apiVersion: 'v1',
   kind: 'Pod',
   metadata: { name: 'lone' },
-  spec: { priorityClassName, containers: [{ name: 'a', image: 'a' }] },
+  spec: { priorityClassName, containers: [{ name: 'a', image: 'a', args: [password] }] },
 });
 const binding = (role: string) => ({
   apiVersion: 'rbac.authorization.k8s.io/v1',
@@ -91,9 +91,16 @@ const secret = (password: string) => ({
   metadata: { name: 'db' },
   stringData: { password },
 });
+const claim = (storageClassName: string) => ({
+  apiVersion: 'v1',
+  kind: 'PersistentVolumeClaim',
+  metadata: { name: 'data' },
+  spec: { storageClassName, accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } },
+});
+const notBase64 = { ...secret(''), stringData: undefined, data: { password: SECRET.new } };
 const large = configMap('large', { text: 'a'.repeat(300_000) });
 const SERVER_SIDE = ['ServerSideApply=true'];
-const IMMUTABLE = /Deployment [\w-]+\/web .*spec\.selector: Invalid value: field is immutable; keep the field/;
+const IMMUTABLE = /Deployment [\w-]+\/web: spec\.selector: Invalid value: field is immutable; keep the field/;
 
 export const CASES: Record<string, Case> = {
   sound: { before: [web, service(80)], after: [deployment('web', 'web:2'), service(81), configMap('new')] },
@@ -101,8 +108,18 @@ export const CASES: Record<string, Case> = {
   'immutable-server-side': { before: [web], after: [reselected], options: SERVER_SIDE, refusal: IMMUTABLE },
   'label-removed': { before: [deployment('web', 'web:1', { app: 'web', a: 'b' })], after: [web], refusal: IMMUTABLE },
   job: { before: [job(SECRET.old)], after: [job(SECRET.new)], refusal: /spec\.template: Invalid value: field is immutable/ },
+  pod: { before: [pod(undefined, SECRET.old)], after: [pod(undefined, SECRET.new)], refusal: /pod updates may not change/ },
+  volume: { before: [claim('slow')], after: [claim('fast')], refusal: /spec is immutable .*; keep the field as it is$/ },
+  'immutable-secret': {
+    before: [{ ...secret(SECRET.old), immutable: true }],
+    after: [{ ...secret(SECRET.new), immutable: true }],
+    refusal: /data: Forbidden: field is immutable/,
+  },
+  'not-base64': { before: [secret(SECRET.old)], after: [notBase64], refusal: /Secret not-base64\/db: illegal base64/ },
+  'not-base64-server-side': { after: [notBase64], options: SERVER_SIDE, refusal: /db: illegal base64/ },
+  'generated-name': { after: [{ ...configMap(''), metadata: { generateName: 'a-' } }], refusal: /generate name|may not be empty/ },
   invalid: { after: [service(70_000)], refusal: /spec\.ports\[0\]\.port: Invalid value: must be between 1 and 65535/ },
-  'wrong-type': { before: [web], after: [withSpec(web, { replicas: 'two' })], refusal: /unrecognized type: int32|cannot unmarshal string/ },
+  'wrong-type': { before: [web], after: [withSpec(web, { replicas: 'two' })], refusal: /cannot unmarshal string .*spec\.replicas/ },
   'unknown-field': { after: [withSpec(web, { replica: 1 })] },
   'unknown-server-side': { after: [withSpec(web, { replica: 1 })], options: SERVER_SIDE, refusal: /\.spec\.replica: field not declared/ },
   large: { after: [large], refusal: /Too long.*ServerSideApply=true/ },
@@ -118,8 +135,9 @@ export const CASES: Record<string, Case> = {
   'webhook-secret': {
     before: [guarded(secret(SECRET.old), 'allow'), guarded(configMap('copy', { db: SECRET.old }), 'allow')],
     after: [guarded(secret(SECRET.new), 'quote'), guarded(configMap('copy', { db: SECRET.new }), 'quote')],
-    refusal: /Secret webhook-secret\/db .*denied the request \(the rest/,
+    refusal: /Secret webhook-secret\/db: .*denied the request \(the rest/,
   },
+  policy: { after: [configMap('a', {}, { labels: { policy: 'deny' } })], refusal: /Policy 'deny' .* denied request: it has no owner/ },
   'webhook-tracking': { after: [guarded(web, 'tracked')] },
 
   replace: { before: [web], after: [deployment('web', 'web:2'), large], options: ['Replace=true'] },
@@ -127,6 +145,7 @@ export const CASES: Record<string, Case> = {
   'force-replace': { before: [web], after: [withOptions(reselected, 'Force=true,Replace=true')] },
   'force-invalid': { before: [service(80)], after: [withOptions(service(70_000), 'Force=true,Replace=true')], refusal: /between 1 and/ },
   force: { before: [web], after: [withOptions(reselected, 'Force=true')] },
+  'force-server-side': { before: [web], after: [withOptions(reselected, 'Force=true')], options: SERVER_SIDE, refusal: IMMUTABLE },
   'force-on-live': { before: [withOptions(web, 'Force=true')], after: [reselected] },
   'force-on-application': { before: [web], after: [reselected], options: ['Force=true', 'Replace=true'], refusal: IMMUTABLE },
   'port-set-free': {
@@ -135,6 +154,7 @@ export const CASES: Record<string, Case> = {
     note: /may first delete what is in the way/,
   },
   'role-changed': { before: [binding('view')], after: [binding('edit')] },
+  'role-server-side': { before: [binding('view')], after: [binding('edit')], options: SERVER_SIDE, refusal: /cannot change roleRef|immutable/ },
   'ignored-field': {
     before: [frozen('a')],
     after: [frozen('b')],

@@ -13,6 +13,17 @@ import { BACKENDS, Declare, Workspace } from '../support/workspace';
 const NAMES = Object.keys(CASES);
 const RBAC = '/apis/rbac.authorization.k8s.io/v1';
 
+const POLICY = Object.entries({
+  ValidatingAdmissionPolicy: {
+    matchConstraints: {
+      objectSelector: { matchLabels: { policy: 'deny' } },
+      resourceRules: [{ apiGroups: [''], apiVersions: ['v1'], resources: ['configmaps'], operations: ['CREATE'] }],
+    },
+    validations: [{ expression: 'false', message: 'it has no owner' }],
+  },
+  ValidatingAdmissionPolicyBinding: { policyName: 'deny', validationActions: ['Deny'] },
+}).map(([kind, spec]) => ({ apiVersion: 'admissionregistration.k8s.io/v1', kind, metadata: { name: 'deny' }, spec }));
+
 const refusalsIn = (report: string): any[] => JSON.parse(report).findings.filter(({ ruleId }: any) => ruleId === 'resource-refused');
 
 /** Refuses by an object's label `verdict`. */
@@ -74,6 +85,7 @@ describeLive(
       webhook = await startWebhook(plane, refusalOf);
       await webhook.register('guard');
       await webhook.register('down');
+      await plane.kubectl(['apply', '--filename=-'], documents(...POLICY));
       await plane.request('POST', `${RBAC}/clusterrolebindings`, {
         metadata: { name: 'guest' },
         roleRef: { kind: 'ClusterRole', name: 'guest' },
@@ -129,7 +141,7 @@ describeLive(
       test('shows neither a new secret nor a live one', () => {
         const texts = Object.values(SECRET).flatMap((text) => [text, btoa(text), [...text].join('~')]);
         expect(texts.filter((text) => result.output.includes(text))).toEqual([]);
-        expect(result.output).toMatch(/ConfigMap webhook-secret\/copy .*denied the request: .*\(hidden\)/);
+        expect(result.output).toMatch(/ConfigMap webhook-secret\/copy: .*denied the request: .*\(hidden\)/);
       });
 
       test('only reads, and makes dry runs', () => {
@@ -137,6 +149,23 @@ describeLive(
         expect(new Set(writes.map(({ verb }) => verb))).toEqual(new Set(['create', 'patch', 'update']));
         expect(writes.filter(({ requestURI }) => !requestURI.includes('dryRun=All'))).toEqual([]);
       });
+    });
+
+    test('diff sends only the resources that change', async () => {
+      await grant({ apiGroups: ['*'], resources: ['*'], verbs: ['*'] });
+      await repositories.commit({
+        'few/before/all.yaml': documents(configMap('same'), configMap('changed')),
+        'few/after/all.yaml': documents(configMap('same'), configMap('changed', { a: 'b' }), configMap('added')),
+      });
+      // Unlike a client-side apply, this one makes a request for an unchanged resource too.
+      const spec = { destination: { name: 'in-cluster', namespace: 'default' }, syncPolicy: { syncOptions: ['ServerSideApply=true'] } };
+      await plane.apply(application('few', source('few/before'), spec));
+      await operate('few', 'before', spec.syncPolicy.syncOptions);
+
+      const { length } = plane.guestRequests();
+      await run(['diff', '--live', write('few.yaml', documents(application('few', source('few/after'), spec)))], guestKubeconfig);
+      const writes = plane.guestRequests().slice(length).filter(({ verb }) => !['get', 'list'].includes(verb));
+      expect(writes.map(({ requestURI }) => /(\w+)\?dryRun=All/.exec(requestURI)?.[1]).sort()).toEqual(['added', 'changed']);
     });
 
     test('what cannot be asked is named, and fails nothing', async () => {
@@ -172,7 +201,7 @@ describeLive(
       await repositories.commit({ 'allowed/all.yaml': documents(...changed) });
       const destination = { name: 'in-cluster', namespace: 'sound' };
       const { output, stdout } = await checkAsGuest(application('sound', source('allowed'), { destination }));
-      expect(refusalsIn(stdout)).toMatchObject([{ message: expect.stringMatching(/sound\/broken .*image: Required/) }]);
+      expect(refusalsIn(stdout)).toMatchObject([{ message: expect.stringMatching(/sound\/broken: .*image: Required/) }]);
       expect(output).not.toContain('not checked by a dry run');
     });
 
@@ -195,7 +224,7 @@ describeLive(
             skipChecks,
           });
       const workspace = new Workspace(plane, { backend });
-      const refusal = /Deployment [\w-]+\/web .*field is immutable.*\[resource-refused\]/;
+      const refusal = /Deployment [\w-]+\/web: .*field is immutable.*\[resource-refused\]/;
 
       expect(await workspace.deploy(declare('first'))).toContain('does not exist yet');
       expect(await operate(name, 'first', ['CreateNamespace=true'])).toMatchObject({ phase: 'Succeeded' });

@@ -27,7 +27,7 @@ const CAUSES: [Cause, RegExp][] = [
   ['no-api', /no matches for kind|the server could not find the requested resource/],
   ['no-namespace', /^namespaces "[^"]*" not found$/],
   ['exists', /^[\w.]+ "[^"]*" already exists$/],
-  ['invalid', / is invalid\b|cannot be handled as a|failed to create typed patch object|cannot unmarshal/],
+  ['invalid', / is invalid\b|cannot be handled as a|failed to create typed patch object|cannot unmarshal|illegal base64/],
   ['invalid', /cannot use generate name with apply|resource name may not be empty|Request entity too large/],
   ['denied', / is forbidden: /],
   ['unreachable', /Unable to connect|connection to the server|must be logged in|dial tcp|deadline exceeded|^$/],
@@ -40,7 +40,7 @@ const LOG_LINE = /^(?:[Ww]arning: |[EWI]\d{4} ).*$/gm;
 const QUOTED_VALUE = /\b(?:Invalid value|Unsupported value|Duplicate value|Not found): /g;
 const VALUE_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[[{(]|[\]})]|[:,] |\n/g;
 const FIELD_ERROR =
-  /[\w.[\]/-]+: (?:(?:Invalid|Unsupported|Duplicate|Required) value|Forbidden|Too long|Too many)(?:: field is immutable)?/g;
+  /[\w.[\]/-]+: (?:(?:Invalid|Unsupported|Duplicate|Required) value|Forbidden|Too long|Too many)(?:: field is immutable)?|illegal base64 data/g;
 
 export function failureOf(stderr: string): Failure {
   const text = stderr.replace(LOG_LINE, '').trim().replace(PREAMBLE, '');

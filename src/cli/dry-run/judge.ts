@@ -52,7 +52,8 @@ export const judgeByDryRun: Judge = async (application, surroundings) => {
       {
         rule: { ...RENDERED_RULES.refused, level: refusal.level },
         path: ['metadata', 'name'],
-        problem: `is ${JSON.stringify(entry.name)}, whose ${someOf(labels)} the API server refuses: ${reason}`,
+        field: '',
+        problem: `the API server refuses ${someOf(labels)}: ${reason}`,
         fix: refusal.fix,
       },
     ];

@@ -67,6 +67,11 @@ async function tryAlone(cluster: Cluster, { resource, method, fallback }: Write)
   const { stderr, failed } = await run(cluster, [...COMMANDS[method], ...FLAGS], [resource]);
   const failure = failed ? failureOf(stderr) : undefined;
   if (failure?.cause === 'invalid' && fallback) return tryAlone(cluster, { resource, method: fallback });
+  if (method === 'apply' && failure?.message.startsWith('patch: ')) {
+    // Only the refusal of a whole resource names the field that has the wrong type.
+    const ofWhole = await tryAlone(cluster, { resource, method: 'create' });
+    return ofWhole?.cause === 'invalid' ? ofWhole : failure;
+  }
   // The API server finds that out last, after validation and admission.
   return failure?.cause === 'exists' ? undefined : failure;
 }

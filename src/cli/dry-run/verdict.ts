@@ -29,21 +29,15 @@ export interface Circumstances {
 const STAND_IN_NAMESPACE = 'default';
 
 /** What a prune, or the deletion before a resource is made anew, may set free. */
-const IN_USE = /already allocated|exceeded quota|is being terminated/;
+const IN_USE = /already (allocated|defined|exists|in use)|exceeded quota|is being terminated/;
 
 /** A refusal for the lack of another object, such as a Pod's PriorityClass. */
 const MISSING = /not found|was found|not exist/i;
 
-/** The fix for each message, of which the first that matches counts. */
-const FIXES: [RegExp, string][] = [
-  [/metadata\.annotations: Too long/, 'sync it with the option ServerSideApply=true'],
-  [
-    /immutable|may not change|cannot change|updates to statefulset spec/,
-    'keep the field as it is, rename the resource, or let Argo CD delete it and make it anew with the annotation ' +
-      'argocd.argoproj.io/sync-options: Force=true,Replace=true',
-  ],
-  [/^/, 'correct the resource, or the values that it is made from'],
-];
+const IMMUTABLE = /immutable|may not change|cannot change|updates to statefulset spec/;
+
+/** To make any other kind anew may lose data, so that is never suggested. */
+const REPLACEABLE_KINDS = ['ConfigMap', 'DaemonSet', 'Deployment', 'Job', 'Service'];
 
 /** Sends the writes, and judges those that fail. */
 export async function verdictsOf(writes: Write[], circumstances: Circumstances): Promise<Map<Write, Verdict>> {
@@ -98,7 +92,17 @@ function verdictOf(
   }
   const doubt = IN_USE.test(message) ? 'the sync may first delete what is in the way' : sync.doubtAbout(write);
   if (doubt) return { reason: `${doubt}: ${reason}` };
-  return { reason, refusal: { level: 'error', fix: FIXES.find(([pattern]) => pattern.test(message))![1] } };
+  return { reason, refusal: { level: 'error', fix: fixOf(message, resource) } };
+}
+
+function fixOf(message: string, resource: Tree): string {
+  if (message.includes('metadata.annotations: Too long')) return 'sync it with the option ServerSideApply=true';
+  if (!IMMUTABLE.test(message)) return 'correct the resource, or the values that it is made from';
+  const { group, kind } = idOf(resource);
+  return isBuiltInGroup(group) && REPLACEABLE_KINDS.includes(kind)
+    ? 'keep the field as it is, rename the resource, or have each sync delete it and make it anew with the ' +
+        'annotation argocd.argoproj.io/sync-options: Force=true,Replace=true'
+    : 'keep the field as it is';
 }
 
 function withoutApi(resource: Tree, { argoCd, sync, prerequisites }: Circumstances): Verdict {

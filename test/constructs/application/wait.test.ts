@@ -186,4 +186,7 @@ test('importExisting warns of what it cannot see on an application with several 
   expect(warningsOf(withApp(several).stack)).toEqual([expect.stringContaining('[import-blind-spot]')]);
   expect(warningsOf(withApp({ ...several, syncPolicy: { automated: {} } }).stack)).toEqual([]);
   expect(warningsOf(withApp({ importExisting: true }).stack)).toEqual([]);
+  const stack = bareStack();
+  withApp({ ...several, provider: new KubectlProvider(stack, 'kubectl') }, stack);
+  expect(warningsOf(stack)).toEqual([]);
 });
