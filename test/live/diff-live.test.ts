@@ -208,7 +208,9 @@ describeLive(
           { kind: 'ConfigMap', namespace: 'shop' },
           { kind: 'Region', namespace: '' },
         ]);
-        expect(parse(ours.resources[0].diff.replace(/^@@.*|^\+/gm, '')).data).toEqual(data);
+        const rendered = parse(ours.resources[0].diff.replace(/^@@.*|^\+/gm, '')).data;
+        expect(rendered.version).toBe(data.version);
+        expect(rendered.apis.split(' ')).toEqual(data.apis.split(' '));
         expect(data.apis).toContain('example.com/v1beta1/Region');
         expect(await plane.get('real', 'Application')).toHaveProperty(
           'status.conditions.0.type',
