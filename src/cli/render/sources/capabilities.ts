@@ -1,6 +1,5 @@
 // What Argo CD tells Helm about the cluster, which templates read as `.Capabilities`.
 import { BUILT_IN_KINDS } from '../../../argocd/built-in-kinds';
-import { isExcluded } from '../exclusions';
 import type { Settings } from '../session';
 
 /** The minor version of Kubernetes 1 in which an API was first served. Those before 1.21 are not listed. */
@@ -38,11 +37,9 @@ export function capabilitiesOf(own: Capabilities | undefined, settings: Partial<
   };
 }
 
-/** Argo CD passes on no kind that its settings exclude. */
+/** Argo CD also passes on the kinds that its settings exclude. */
 function servedApis(settings: Partial<Settings>): string[] | undefined {
-  const apis = settings.servedKinds
-    ?.filter((served) => !isExcluded(served, settings))
-    .flatMap(({ group, version, kind }) => formsOf(group, version, kind));
+  const apis = settings.servedKinds?.flatMap(({ group, version, kind }) => formsOf(group, version, kind));
   return apis && [...new Set(apis)];
 }
 
