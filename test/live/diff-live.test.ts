@@ -65,6 +65,7 @@ describeLive(
   (argo) => {
     const { plane, repositories } = argo;
     const preview = new PreviewFolder();
+    const stacks: string[] = [];
     const guestConfig = preview.path('kubeconfig');
     afterAll(() => fs.rmSync(preview.folder, { recursive: true }));
 
@@ -133,6 +134,7 @@ describeLive(
 
       beforeAll(async () => {
         workspace = new Workspace(plane, { backend: 'none' });
+        stacks.push(workspace.stackFolder);
         workspace.variables = { password: 'hunter22' };
         await workspace.deploy(stackWith());
         await runs(web, 'web:1.0.0');
@@ -252,13 +254,20 @@ describeLive(
         const chart = { repoURL: repositories.helmUrl(), chart: 'web', targetRevision: '1.0.0' };
         const rows = applicationSet('rows', [{ clusters: {} }], 'row-{{ .name }}', chart, { goTemplate: true });
         Object.assign(rows.spec.template.metadata, { annotations: { row: '{{ toJson . }}' } });
-        const folder = preview.objects(rows, secret('west', 'declared'));
+        // The old side of this one gets its row from the live Secret of a declared cluster.
+        const byProject = applicationSet('by-project', [{ clusters: {} }], 'project-{{ .name }}', chart, {
+          goTemplate: true,
+        });
+        Object.assign(byProject.spec.template.metadata, { labels: { owner: '{{ .project }}' } });
+        await plane.create(byProject);
+        const folder = preview.objects(rows, byProject, secret('west', 'declared'));
 
         const outputs = [];
         for (const format of ['text', 'markdown', 'json']) {
           outputs.push((await asGuest(['diff', '--live', folder, `--format=${format}`])).output);
         }
         expect(outputs[0]).toMatch(/Application row-east, from ApplicationSet rows: added[^]*"env":"east"/);
+        expect(outputs[0]).toMatch(/Application project-west, from ApplicationSet by-project: changed/);
         expect(outputs[0]).toMatch(/Secret west: changed[^]*hidden values changed: data\.\w+/);
         const files = fs.readdirSync(preview.path('.cache'), { recursive: true, withFileTypes: true });
         const cached = files.filter((file) => file.isFile()).map((file) => path.join(file.parentPath, file.name));
@@ -324,7 +333,12 @@ describeLive(
       });
     });
 
-    test("has written nothing, by the API server's audit log", () => {
+    test("has written nothing, by the API server's audit log, even with the right to", async () => {
+      await plane.kubectl(['create', 'clusterrolebinding', 'guest', '--clusterrole=cluster-admin', '--user=guest']);
+      for (const folder of stacks) {
+        const { code, json } = await asGuest(['diff', '--plan', folder, '--format=json']);
+        expect({ code, notChecked: json().notChecked }).toEqual({ code: 1 });
+      }
       const requests = plane.guestRequests();
       expect(requests.some(({ requestURI }) => requestURI.includes('/applications?'))).toBe(true);
       const isRead = ({ verb }: { verb: string }) => verb === 'get' || verb === 'list';

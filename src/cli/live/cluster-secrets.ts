@@ -1,5 +1,6 @@
 // The clusters that are registered with an Argo CD. Their credentials go no further than this file.
 import { isCopyOfSecret } from '../../findings/secrets';
+import { withValue } from '../../values/pointer';
 import { unknown } from '../../values/unknown';
 import { Tree } from '../../values/value';
 import { Cluster } from '../cluster/cluster';
@@ -30,4 +31,15 @@ function withoutCredentials(secret: Tree): Tree {
       ...(data.project ? { project: unknown() } : {}),
     },
   };
+}
+
+/**
+ * A declared cluster's live Secret is compared as a whole, with its values hidden. But a set would print its project,
+ * so that is made unknown unless one of the `declared` versions has it too. Any other object stays as it is.
+ */
+export function withoutLiveProject(object: Tree, declared: Tree[]): Tree {
+  if (textAt(object, 'metadata', 'labels', SECRET_TYPE_LABEL) !== 'cluster') return object;
+  const { project } = secretData(object);
+  const isKnown = !project || declared.some((one) => secretData(one).project === project);
+  return isKnown ? object : withValue(object, ['stringData', 'project'], unknown());
 }

@@ -1,5 +1,6 @@
 // One object as the cluster holds it, and as the deploy leaves it.
 import { isDeepStrictEqual } from 'node:util';
+import { withoutLiveProject } from './cluster-secrets';
 import { withValue } from '../../values/pointer';
 import { isUnknown } from '../../values/unknown';
 import { Path, Tree, valueAt } from '../../values/value';
@@ -35,12 +36,14 @@ export function sidesOfObject(
   // An object that Terraform makes anew keeps nothing.
   const isReplaced = deployed?.resource?.action === 'destroy';
   const planned = isPlan ? withNewUnknowns(drift.after, comparable(code.manifest), deployed?.manifest) : drift.after;
+  const versions = [code.manifest, deployed?.manifest ?? {}];
+  const [before, after] = [drift.before, planned].map((manifest) => withoutLiveProject(manifest, versions));
   const { sensitive, secrets } = declared;
   // What a file or synth says of the code's object is not true of the cluster's.
   const { document: _document, renderedMetadata: _metadata, checks: _checks, ...written } = deployed ?? code;
   return {
-    before: { ...written, sensitive, secrets, manifest: drift.before },
-    after: isReplaced ? code : { ...declared, manifest: planned, edits: drift.fields.filter(isEdit) },
+    before: { ...written, sensitive, secrets, manifest: before },
+    after: isReplaced ? code : { ...declared, manifest: after, edits: drift.fields.filter(isEdit) },
     unknown: isPlan ? [] : drift.unknown,
   };
 }

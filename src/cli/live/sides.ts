@@ -1,6 +1,7 @@
 // The two sides of a diff whose old side is what the cluster holds.
 import { isDeepStrictEqual } from 'node:util';
 import { Live } from './argo-cd';
+import { withoutLiveProject } from './cluster-secrets';
 import { hasKnownName, LiveCopies } from './copies';
 import { sidesOfObject } from './object-sides';
 import { owningApplication, owningSet } from './owners';
@@ -108,7 +109,8 @@ class SideBuilder {
     const copy = this.copies.of(deployed);
     if (!isPlan && !copy && this.copies.knows(deployed)) return;
     // Its live finalizers decide what goes with it.
-    this.before.push(copy ? { ...deployed, manifest: comparable(copy) } : deployed);
+    const manifest = copy ? withoutLiveProject(comparable(copy), [deployed.manifest]) : deployed.manifest;
+    this.before.push({ ...deployed, manifest });
     this.removed.push(deployed);
   }
 
