@@ -51,12 +51,19 @@ export function parseYaml(text: string, name = 'yaml'): ParsedYaml {
   return { documents, error: error.toFinding(name), errorLine: error.line, invalid };
 }
 
-/** The line of a field in the last document that has its first key. Nothing, if none has. */
-export function lineInText(text: string, path: Path): number | undefined {
+/** The documents of a text with their lines and anchors, or nothing if it cannot be read. */
+export function parseNodes(text: string): Node[] | undefined {
   const parser = new Parser({ strict: false });
   const roots = attempt(() => split(text).map((chunk) => parser.parse(chunk)));
-  const hasKey = (root: Node | ReadError): root is Node => !(root instanceof ReadError) && !!nodeAt(root, path[0]);
-  const root = roots instanceof ReadError ? undefined : roots.filter(hasKey).at(-1);
+  const isRead = !(roots instanceof ReadError) && roots.every((root): root is Node => !(root instanceof ReadError));
+  return isRead ? roots.filter(({ value }) => value !== null) : undefined;
+}
+
+/** The line of a field in the last document that has its first key. Nothing, if none has. */
+export function lineInText(text: string, path: Path): number | undefined {
+  const root = parseNodes(text)
+    ?.filter((one) => nodeAt(one, path[0]))
+    .at(-1);
   return root && lineAt(root, path);
 }
 

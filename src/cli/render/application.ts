@@ -18,15 +18,28 @@ import { substitution } from './sources/variables';
 import { normaliseGitUrl } from '../../argocd/git-url';
 import { ApplicationSource } from '../../argocd/types.generated';
 import { mergePatch } from '../../values/merge-patch';
-import { contains, isTree, Tree, Value } from '../../values/value';
+import { contains, isTree, Path, Tree, Value } from '../../values/value';
 import { ToolFailure } from '../io/tools';
 
 const TOOLS = ['helm', 'kustomize', 'directory', 'plugin'] as const;
 
 /** An application whose sources have been fetched. */
 export interface PreparedApplication {
-  readonly builds: (Build & Pick<FetchedSource, 'source' | 'checkout'>)[];
-  render(editTemplate?: EditTemplate): Promise<Tree[]>;
+  readonly builds: SourceBuild[];
+  render(editTemplate?: EditTemplate, omitted?: ValueKey[]): Promise<Tree[]>;
+}
+
+export interface SourceBuild extends Build, Pick<FetchedSource, 'source' | 'checkout'> {
+  /** The source as the manifest has it, one of `renderedSources`. */
+  readonly written: Tree;
+  /** The `.argocd-source` files that are merged into it, in order. */
+  readonly overrides: string[];
+}
+
+/** The key of a Helm value of one source. */
+export interface ValueKey {
+  readonly build: SourceBuild;
+  readonly key: Path;
 }
 
 /** The sources that Argo CD renders. With the hydrator, that is the dry source. */
@@ -115,25 +128,31 @@ export async function prepareApplication(manifest: Tree, context: Context): Prom
   const namespace = textAt(spec, 'destination', 'namespace');
   const project = textAt(spec, 'project');
 
-  const builds: PreparedApplication['builds'] = [];
-  for (const written of sources) {
+  const builds: SourceBuild[] = [];
+  for (const [index, written] of sources.entries()) {
     const checkout = await fetchSource(written, context);
     // A source with neither path nor chart only provides value files, through its `ref`.
     if (listAt(spec, 'sources').length && !written.path && !written.chart) continue;
     const folder = sourceFolder(checkout, written);
-    const source = withOverrides(written, checkout, folder, instance);
+    const overrides = ['.argocd-source.yaml', `.argocd-source-${instance}.yaml`]
+      .map((file) => checkout.resolve(folder, file))
+      .filter(isFile);
+    const source = withOverrides(written, checkout, overrides);
     const substitute = substitution({ instance, namespace, project }, source, checkout.revision);
     const referenced = referencesOf(written, checkout, sources, context);
     const build = await buildOf({ context, source, checkout, folder, name, namespace, substitute, referenced });
     // Listing the files finds every link that leads out of the repository, before a tool follows it.
     build.inputs.forEach((input) => context.repositories.inspect(input));
-    builds.push({ ...build, source, checkout });
+    builds.push({ ...build, source, checkout, overrides, written: renderedSources(spec)[index] });
   }
   return {
     builds,
-    render: async (editTemplate) => {
+    render: async (editTemplate, omitted = []) => {
       const documents: Value[][] = [];
-      for (const build of builds) documents.push(await build.run(editTemplate));
+      for (const build of builds) {
+        const keys = omitted.filter((one) => one.build === build).map(({ key }) => key);
+        documents.push(await build.run(editTemplate, keys));
+      }
       const resources = toResources(documents.flat(), namespace, context.settings.servedKinds);
       // One at a time, since this also counts for a resource that a later one replaces.
       documents.flat().forEach((document) => toResources([document], namespace).forEach(checkAnnotations));
@@ -197,21 +216,13 @@ function sourceFolder(checkout: Checkout, source: ApplicationSource): string {
 }
 
 /** The source without its empty tool blocks, and then with the folder's `.argocd-source` files merged in. */
-function withOverrides(
-  written: ApplicationSource,
-  checkout: Checkout,
-  folder: string,
-  instance: string,
-): ApplicationSource {
+function withOverrides(written: ApplicationSource, checkout: Checkout, files: string[]): ApplicationSource {
   const isEmpty = (block: Value): boolean => !contains(block, (value) => typeof value !== 'object' && Boolean(value));
   const source: Tree = Object.fromEntries(
     Object.entries(written).filter(
       ([key, value]) => key === 'plugin' || !TOOLS.some((tool) => tool === key) || !isEmpty(value),
     ),
   );
-  const files = ['.argocd-source.yaml', `.argocd-source-${instance}.yaml`]
-    .map((name) => checkout.resolve(folder, name))
-    .filter(isFile);
   const merged = files.reduce((result, file) => mergePatch(result, readOverride(checkout, file)) as Tree, source);
   const { repoURL, chart = '', path: sourcePath = '', targetRevision = '' } = written;
   return toTypedSource({ ...merged, repoURL, chart, path: sourcePath, targetRevision });

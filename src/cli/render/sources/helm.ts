@@ -4,6 +4,7 @@ import * as path from 'node:path';
 import { minimatch } from 'minimatch';
 import { capabilitiesOf } from './capabilities';
 import { copyChart, missingDependencies } from './helm-dependencies';
+import { HelmValues, Parameter, pathOf, valueArguments, ValuesFile, withoutKeys } from './helm-values';
 import { Build, EditTemplate, FetchedSource } from './source';
 import { ApplicationSourceHelm } from '../../../argocd/types.generated';
 import { documentsIn } from '../data';
@@ -11,9 +12,6 @@ import { NotRendered } from '../errors';
 import { InputPath, isFile, isFolder, listFiles } from '../files';
 
 const GLOB = /[*?[]/;
-
-/** A file of a repository, or a URL that Helm fetches. */
-type ValuesFile = InputPath | string;
 
 export async function helmBuild(fetched: FetchedSource): Promise<Build> {
   const {
@@ -38,34 +36,35 @@ export async function helmBuild(fetched: FetchedSource): Promise<Build> {
       file: await locate(fetched, file),
     })),
   );
-  const files = [...valueFiles, ...fileParameters.map(({ file }) => file)];
+  const files = [...valueFiles, ...fileParameters].map(({ file }) => file);
 
-  const args = [
-    ...releaseArguments(fetched, helm),
-    ...parameterArguments(fetched, helm),
-    ...fileParameters.map(({ name, file }) => fileArgument(name, file)),
-    // Helm reads this option as a line of CSV.
-    ...valueFiles.map((file) => `--values="${pathOf(file).replaceAll('"', '""')}"`),
-    '--values=-',
-  ];
-  const input = helm.valuesObject ? JSON.stringify(helm.valuesObject) : helm.values;
-  const template = async (cwd: string): Promise<string> =>
-    tools.run('helm', ['template', '.', ...args], { cwd, input });
+  const values: HelmValues = {
+    files: valueFiles,
+    inline: helm.valuesObject ? JSON.stringify(helm.valuesObject) : helm.values,
+    parameters: [
+      ...parametersOf(fetched, helm),
+      ...fileParameters.map(({ name, file }, index) => fileParameter(name, file, index)),
+    ],
+  };
+  const release = releaseArguments(fetched, helm);
+  const template = (cwd: string, given: HelmValues): Promise<string> =>
+    tools.run('helm', ['template', '.', ...release, ...valueArguments(given)], { cwd, input: given.inline });
 
   return {
     inputs: [chart, ...dependencies, ...files.filter((file) => typeof file !== 'string')],
     hasRemoteInputs: files.some((file) => typeof file === 'string'),
     mayVary: true,
-    run: async (editTemplate) => {
+    helm: { chart, dependencies, values },
+    run: async (editTemplate, omitted = []) => {
       // Templates can read every file of their chart, so a chart that holds .git is copied without it.
       const needsCopy = editTemplate || dependencies.length > 0 || fs.existsSync(path.join(folder, '.git'));
-      const text = await (needsCopy
+      const text = await (needsCopy || omitted.length > 0
         ? cache.withScratch(async (scratch) => {
-            const copy = await copyChart(chart, dependencies, scratch, tools);
+            const copy = needsCopy ? await copyChart(chart, dependencies, scratch, tools) : folder;
             if (editTemplate) editTemplates(copy, editTemplate);
-            return template(copy);
+            return template(copy, omitted.length ? withoutKeys(values, omitted, scratch) : values);
           })
-        : template(folder));
+        : template(folder, values));
       helmNotes.record(fetched.name, [chart, ...dependencies], helm, settings);
       return documentsIn(text, 'the output of helm');
     },
@@ -98,34 +97,31 @@ function releaseArguments(
   ];
 }
 
-function parameterArguments({ substitute }: FetchedSource, helm: ApplicationSourceHelm): string[] {
-  return (helm.parameters ?? []).map((parameter) => {
-    const value = substitute(parameter.value ?? '');
+function parametersOf({ substitute }: FetchedSource, helm: ApplicationSourceHelm): Parameter[] {
+  return (helm.parameters ?? []).map(({ name = '', value: written = '', forceString }, index) => {
+    const value = substitute(written);
     // In braces, commas separate the items of a list.
     const escaped = value.startsWith('{') && value.endsWith('}') ? value : value.replace(/(?<!\\),/g, '\\,');
-    return `${parameter.forceString ? '--set-string' : '--set'}=${parameter.name ?? ''}=${escaped}`;
+    return { field: ['parameters', index], option: forceString ? '--set-string' : '--set', name, value: escaped };
   });
 }
 
-function fileArgument(name: string, file: ValuesFile): string {
+function fileParameter(name: string, file: ValuesFile, index: number): Parameter {
   // Either character would let the name hold a second parameter, with a path that nothing has checked.
   if (/[,=]|\\$/.test(name)) {
     throw new Error(`the file parameter ${JSON.stringify(name)} has a "," or "=" in its name; remove it`);
   }
-  return `--set-file=${name}=${pathOf(file).replace(/[\\,]/g, '\\$&')}`;
-}
-
-function pathOf(file: ValuesFile): string {
-  return typeof file === 'string' ? file : file.path;
+  const value = pathOf(file).replace(/[\\,]/g, '\\$&');
+  return { field: ['fileParameters', index], option: '--set-file', name, value };
 }
 
 /** Each file counts once: where it is named, or else where a pattern first matches it. */
-async function findValueFiles(fetched: FetchedSource, helm: ApplicationSourceHelm): Promise<ValuesFile[]> {
+async function findValueFiles(fetched: FetchedSource, helm: ApplicationSourceHelm): Promise<HelmValues['files']> {
   const names = helm.valueFiles ?? [];
   const located = await Promise.all(names.map((name) => locate(fetched, name)));
   const named = new Set(located.map(pathOf));
-  const files = located.flatMap((file, index): ValuesFile[] => {
-    if (typeof file === 'string') return [file];
+  const files = located.flatMap((file, index): HelmValues['files'] => {
+    if (typeof file === 'string') return [{ file, index }];
     const isPattern = GLOB.test(file.checkout.nameOf(file.path));
     const found = isPattern ? matchesOf(file) : [file].filter((one) => isFile(one.path));
     if (found.length === 0 && !helm.ignoreMissingValueFiles) {
@@ -133,9 +129,9 @@ async function findValueFiles(fetched: FetchedSource, helm: ApplicationSourceHel
         `the values file ${JSON.stringify(names[index])} ${isPattern ? 'matches nothing' : 'does not exist'}`,
       );
     }
-    return found.filter((one) => !isPattern || !named.has(one.path));
+    return found.filter((one) => !isPattern || !named.has(one.path)).map((one) => ({ file: one, index }));
   });
-  return [...new Map(files.map((file) => [pathOf(file), file])).values()];
+  return [...new Map(files.map((one) => [pathOf(one.file), one])).values()];
 }
 
 function matchesOf({ checkout, path: pattern }: InputPath): InputPath[] {

@@ -1,6 +1,7 @@
 // The input and the output of each tool: Helm, Kustomize, Jsonnet and plain directories.
+import { HelmValues } from './helm-values';
 import { ApplicationSource } from '../../../argocd/types.generated';
-import { Value } from '../../../values/value';
+import { Path, Value } from '../../../values/value';
 import { Checkout, InputPath } from '../files';
 import { Context } from '../session';
 
@@ -32,5 +33,8 @@ export interface Build {
   readonly hasRemoteInputs?: boolean;
   /** Whether two runs can differ, as with Helm's random values. */
   readonly mayVary?: boolean;
-  run(editTemplate?: EditTemplate): Promise<Value[]>;
+  /** For a Helm chart: its folder, the dependencies that are not in it, and the values that it is given. */
+  readonly helm?: { readonly chart: InputPath; readonly dependencies: InputPath[]; readonly values: HelmValues };
+  /** `omitted` are the keys of Helm values to leave out, wherever they are given. */
+  run(editTemplate?: EditTemplate, omitted?: Path[]): Promise<Value[]>;
 }

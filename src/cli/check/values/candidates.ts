@@ -1,0 +1,59 @@
+// The topmost keys of the given values that a chart does not know.
+import { isDeepStrictEqual } from 'node:util';
+import { Key, keysBelow, takesAnyName, withLinks } from './key';
+import { contains, isTree, Value, valueAt } from '../../../values/value';
+import { Node, plainValue } from '../../../yaml/node';
+
+export interface UnknownKey {
+  readonly key: string[];
+  readonly node: Node;
+}
+
+/** `readByValues` has what templates in the given values read, which may run in any chart or sub-chart. */
+export function unknownKeys(root: Node, chart: Key, readByValues: Key): UnknownKey[] {
+  const unknown: UnknownKey[] = [];
+  // An alias shares its nodes with its anchor, and one that is of use in any place must stay.
+  const known = new Set<Node>();
+
+  function visit(node: Node, key: string[], described: Key[]): void {
+    known.add(node);
+    const keys = described.some(({ isChart }) => isChart) ? [...described, readByValues] : described;
+    for (const [name, child] of entriesOf(node)) {
+      const below = takesAnyName(keys) ? keys : keysBelow(keys, name);
+      if (below.length) visit(child, [...key, name], below);
+      else unknown.push({ key: [...key, name], node: child });
+    }
+  }
+  visit(root, [], withLinks([chart]));
+  return unknown.filter(({ node }) => !known.has(node) && !holdsAnchor(node));
+}
+
+/**
+ * Whether a key may have held an anchor before its YAML was read as an object. It has such a name, or its content
+ * stands elsewhere too.
+ */
+export function mayHaveHeldAnchor(root: Node, { key, node }: UnknownKey): boolean {
+  const own = plainValue(node);
+  const all = plainValue(root);
+  const original = valueAt(all, key);
+  const isRepeated = (block: Value): boolean =>
+    typeof block === 'object' &&
+    Object.keys(block ?? {}).length > 1 &&
+    contains(all, (other) => !contains(original, (inner) => inner === other) && includes(other, block));
+  return /^(x-|[._])/.test(key.at(-1)!) || [own, ...(isTree(own) ? Object.values(own) : [])].some(isRepeated);
+}
+
+/** Whether a value is what an alias of the block gives, or a map into which one is merged. */
+function includes(value: Value, block: Value): boolean {
+  return isTree(block)
+    ? Object.entries(block).every(([name, inner]) => isDeepStrictEqual(valueAt(value, [name]), inner))
+    : isDeepStrictEqual(value, block);
+}
+
+function entriesOf({ value }: Node): [string, Node][] {
+  return value instanceof Map ? [...value] : [];
+}
+
+function holdsAnchor({ hasAnchor, value }: Node): boolean {
+  return Boolean(hasAnchor) || (typeof value === 'object' && value !== null && [...value.values()].some(holdsAnchor));
+}

@@ -1,0 +1,62 @@
+// The rule `value-has-no-effect`: a Helm value that its chart does not know, and renders the same without.
+import { isInline, placeOf } from './given';
+import { keysBelow, takesAnyName, withLinks } from './key';
+import { nearestKey } from './nearest-key';
+import { withoutEffect } from './proof';
+import { Candidate, CandidateSearch } from './search';
+import { RENDERED_RULES } from '../../../checks/rendered';
+import { formatPath } from '../../../values/pointer';
+import { Judge, Judgement, RenderedApplication, Surroundings } from '../judge';
+
+const searches = new WeakMap<Surroundings, CandidateSearch>();
+
+export const judgeValues: Judge = async (application, surroundings) => {
+  if (!searches.has(surroundings)) searches.set(surroundings, new CandidateSearch(surroundings));
+  const search = searches.get(surroundings)!;
+  const { entry, prepared, resources } = application;
+  const dead = await withoutEffect(search.candidatesOf(application), prepared, resources).catch((): Candidate[] => {
+    // The reason may quote a value.
+    surroundings.note(`the Helm values of ${entry.label} were not checked: it could not be rendered again`);
+    return [];
+  });
+  return dead.map((candidate) => toFinding(candidate, application, wasReadBefore(candidate, application, search)));
+};
+
+function toFinding(candidate: Candidate, { entry }: RenderedApplication, isLost: boolean): Judgement {
+  const { build, layer, chart } = candidate;
+  const key = candidate.key.map(withoutValue);
+  const effect = isLost ? 'has lost its effect' : 'has no effect';
+  const subject = layer.file ? `has a value that ${effect}` : effect;
+  const verb = isLost ? 'no longer reads' : 'does not read';
+  return {
+    rule: RENDERED_RULES.deadValue,
+    ...placeOf(entry.manifest, build, layer, isInline(layer) ? key : candidate.key),
+    problem: `${subject}: the chart ${JSON.stringify(chart.chartName)} ${verb} ${formatPath(key)}`,
+    fix: fixFor(candidate),
+  };
+}
+
+function fixFor({ chart, key, value }: Candidate): string {
+  const nearest = nearestKey(chart.root, key, value);
+  if (!nearest) return "remove it, or look up its name in the chart's values.yaml";
+  const asNested = nearest.join('.') === key.join('.') ? ', as nested keys' : '';
+  return `did you mean ${formatPath(nearest)}${asNested}?`;
+}
+
+/** A slip such as `{ password:hunter2 }` makes a value part of its key. */
+function withoutValue(name: string): string {
+  return name.replace(/([:=\s])[^]+/, '$1...');
+}
+
+/** In a diff, whether the source's chart knew the key before the change. */
+function wasReadBefore({ build, key }: Candidate, application: RenderedApplication, search: CandidateSearch): boolean {
+  const [before, after] = [application.preparedBefore, application.prepared].map(
+    (prepared) => prepared?.builds.filter(({ helm }) => helm) ?? [],
+  );
+  const helm = before.length === after.length ? before[after.indexOf(build)].helm : undefined;
+  const chart = helm && search.chartOf(application, helm);
+  if (!chart || chart instanceof Error) return false;
+  const start = withLinks([chart.root]);
+  const keys = key.reduce((above, name) => (takesAnyName(above) ? above : keysBelow(above, name)), start);
+  return keys.some(({ isRead }) => isRead);
+}

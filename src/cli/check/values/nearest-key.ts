@@ -1,0 +1,80 @@
+// Guesses which key of a chart was meant by one that it does not know.
+import { Key, keysBelow, takesAnyName, withLinks } from './key';
+import { closest } from '../../../checks/suggest';
+import { isTree, Value } from '../../../values/value';
+
+interface ReadKey {
+  readonly path: string[];
+  readonly keys: Key[];
+}
+
+/** The path of a key that the chart reads: the same name at another level, or a name like it. */
+export function nearestKey(root: Key, given: string[], value: Value): string[] | undefined {
+  const [parent, name] = [given.slice(0, -1), given.at(-1)!];
+  const all = readKeys(withLinks([root]), [], false);
+  const fitting = all.filter(({ keys }) => fitOf(keys, value) > 0);
+  const levelsAway = ({ path }: ReadKey): number => levelsBetween(parent, path.slice(0, -1));
+  const best = (options: ReadKey[]): string[] | undefined =>
+    options.sort((a, b) => fitOf(b.keys, value) - fitOf(a.keys, value) || levelsAway(a) - levelsAway(b))[0]?.path;
+  const named = (options: ReadKey[], wanted?: string): ReadKey[] => options.filter((one) => lastOf(one) === wanted);
+  const misspelled = (options: ReadKey[]): ReadKey[] => named(options, closest(name, options.map(lastOf), 2));
+  const only = (options: ReadKey[]): string[] | undefined => (options.length === 1 ? options[0].path : undefined);
+
+  const siblings = all.filter((one) => levelsAway(one) === 0);
+  const aboveOrBelow = fitting.filter((one) => levelsAway(one) < Infinity);
+  const content = isTree(value) ? Object.keys(value) : [];
+  const renamed = siblings.filter((one) => fitting.includes(one));
+  return (
+    // As in `"image.tag": 1`, which is one key.
+    only(all.filter(({ path }) => path.join('.') === given.join('.'))) ??
+    best(misspelled(siblings)) ??
+    best(named(aboveOrBelow, name)) ??
+    // Its content belongs in its place.
+    (content.every((inner) => named(siblings, inner).length) ? best(named(siblings, content[0])) : undefined) ??
+    only(named(fitting, name)) ??
+    best(misspelled(aboveOrBelow)) ??
+    best(renamed.filter((one) => shareAWord(name, lastOf(one)))) ??
+    only(renamed.filter(({ keys }) => content.length > 0 && !takesAnyName(keys) && fitOf(keys, value) === 1))
+  );
+}
+
+function lastOf({ path }: ReadKey): string {
+  return path.at(-1)!;
+}
+
+/** The keys that are read by name, and the defaults in a map that is used as a whole. */
+function readKeys(parents: Key[], path: string[], isInFreeForm: boolean): ReadKey[] {
+  const isUsed = isInFreeForm || parents.some(({ isFreeForm }) => isFreeForm);
+  const names = parents
+    .flatMap(({ children }) => [...children])
+    .flatMap(([name, key]) => (typeof name === 'string' && (key.isRead || (isUsed && key.isInDefaults)) ? name : []));
+  return [...new Set(names)]
+    .filter((name) => name !== 'global' || path.length === 0)
+    .flatMap((name) => {
+      const keys = keysBelow(parents, name);
+      return [{ path: [...path, name], keys }, ...readKeys(keys, [...path, name], isUsed)];
+    });
+}
+
+/** How well a value would fit at a key, from 0 to 1: for a map, the share of its names that are known there. */
+function fitOf(keys: Key[], value: Value): number {
+  const names = isTree(value) ? Object.keys(value) : [];
+  if (names.length === 0) return isTree(value) || takesAnyName(keys) ? 1 : 0;
+  const share = names.filter((name) => keysBelow(keys, name).length > 0).length / names.length;
+  return takesAnyName(keys) ? Math.max(share, 0.5) : share;
+}
+
+/** How many names must be left out of the longer path to get the shorter. It is infinite if that cannot be done. */
+function levelsBetween(a: string[], b: string[]): number {
+  const [shorter, longer] = a.length < b.length ? [a, b] : [b, a];
+  const matched = longer.reduce((count, name) => count + Number(name === shorter[count]), 0);
+  return matched === shorter.length ? longer.length - shorter.length : Infinity;
+}
+
+/** As `replicas` and `replicaCount` do, or `env` and `extraEnv`. */
+function shareAWord(a: string, b: string): boolean {
+  const [first, second] = [a, b].map((name) =>
+    name.split(/[-_]|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase().replace(/s$/, '')),
+  );
+  return first.every((word) => second.includes(word)) || second.every((word) => first.includes(word));
+}

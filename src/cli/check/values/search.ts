@@ -1,0 +1,126 @@
+// Finds the candidates of each application. One run shares it, so that each chart is read once.
+import { mayHaveHeldAnchor, unknownKeys } from './candidates';
+import { readChart } from './chart';
+import { Layer, layersOf } from './given';
+import { KnownKeys } from './known-keys';
+import { compileGlob } from '../../../argocd/glob';
+import { startsWith } from '../../../values/pointer';
+import { contains, Value } from '../../../values/value';
+import { plainValue } from '../../../yaml/node';
+import { Memo } from '../../io/memo';
+import { SourceBuild, ValueKey } from '../../render/application';
+import { listAt, textAt } from '../../render/data';
+import { InputPath } from '../../render/files';
+import { Entry } from '../../render/inventory';
+import { RenderedApplication, Surroundings } from '../judge';
+
+/** A key that its chart does not know. */
+export interface Candidate extends ValueKey {
+  readonly key: string[];
+  readonly value: Value;
+  readonly layer: Layer;
+  readonly chart: KnownKeys;
+}
+
+interface Given {
+  readonly layers: Layer[];
+  /** Nothing, if the chart cannot be read. */
+  readonly unknown?: Candidate[];
+}
+
+export class CandidateSearch {
+  private readonly charts = new Memo<KnownKeys | Error>();
+  private readonly given = new Map<SourceBuild, Given>();
+  /** For each values file, the keys that none of the charts which are given it knows. */
+  private readonly unknownToAll = new Memo<string[][]>();
+  private usersByFile?: Map<string, { application: RenderedApplication; build: SourceBuild }[]>;
+
+  constructor(private readonly surroundings: Surroundings) {}
+
+  /** Each key once, in the layer whose value wins. */
+  public candidatesOf(application: RenderedApplication): Candidate[] {
+    return application.prepared.builds.flatMap((build) => {
+      const candidates = (this.givenTo(application, build).unknown ?? []).filter(
+        ({ key, layer: { file } }) =>
+          !file || (!isRowOfSet(file, application.entry) && this.unknownIn(file).some((one) => startsWith(key, one))),
+      );
+      return [...new Map(candidates.map((candidate) => [JSON.stringify(candidate.key), candidate])).values()];
+    });
+  }
+
+  /** What the chart of a Helm source knows, or the reason why it cannot be read. */
+  public chartOf({ context }: RenderedApplication, { chart, dependencies }: NonNullable<SourceBuild['helm']>): KnownKeys | Error {
+    return this.charts.get(
+      [chart, ...dependencies].map(({ path }) => path),
+      () => {
+        try {
+          return new KnownKeys(readChart(chart, dependencies, context.repositories));
+        } catch (error) {
+          return error as Error;
+        }
+      },
+    );
+  }
+
+  private givenTo(application: RenderedApplication, build: SourceBuild): Given {
+    if (!this.given.has(build)) this.given.set(build, this.search(application, build));
+    return this.given.get(build)!;
+  }
+
+  private search(application: RenderedApplication, build: SourceBuild): Given {
+    const layers = build.helm ? layersOf(build, build.helm.values) : [];
+    if (!build.helm || layers.length === 0) return { layers };
+    const chart = this.chartOf(application, build.helm);
+    if (chart instanceof Error) {
+      this.surroundings.note(`the Helm values of ${application.entry.label} were not checked: ${chart.message}`);
+      return { layers };
+    }
+    const readByValues = chart.readBy(layers.map(({ root }) => plainValue(root)));
+    const unknown = layers.flatMap((layer) =>
+      unknownKeys(layer.root, chart.root, readByValues)
+        .filter((one) => layer.field[0] !== 'valuesObject' || !mayHaveHeldAnchor(layer.root, one))
+        .map(({ key, node }) => ({ build, key, value: plainValue(node), layer, chart })),
+    );
+    return { layers, unknown };
+  }
+
+  private unknownIn(file: InputPath): string[][] {
+    return this.unknownToAll.get([file.path], () =>
+      this.usersOf(file)
+        .map(({ application, build }) =>
+          (this.givenTo(application, build).unknown ?? [])
+            .filter(({ layer }) => layer.file?.path === file.path)
+            .map(({ key }) => key),
+        )
+        .reduce((some, others) => [
+          ...some.filter((key) => others.some((other) => startsWith(key, other))),
+          ...others.filter((other) => some.some((key) => key.length < other.length && startsWith(other, key))),
+        ]),
+    );
+  }
+
+  private usersOf({ path }: InputPath): { application: RenderedApplication; build: SourceBuild }[] {
+    if (!this.usersByFile) {
+      this.usersByFile = new Map();
+      for (const application of this.surroundings.applications) {
+        for (const build of application.prepared.builds) {
+          for (const { file } of build.helm?.values.files ?? []) {
+            if (typeof file === 'string') continue;
+            if (!this.usersByFile.has(file.path)) this.usersByFile.set(file.path, []);
+            this.usersByFile.get(file.path)!.push({ application, build });
+          }
+        }
+      }
+    }
+    return this.usersByFile.get(path)!;
+  }
+}
+
+/** Whether a Git generator of the application's set reads the file too. Its other keys are then for the set. */
+function isRowOfSet({ checkout, path }: InputPath, { parent }: Entry): boolean {
+  return contains(listAt(parent?.manifest, 'spec', 'generators'), (generator) =>
+    listAt(generator, 'git', 'files').some((pattern) =>
+      compileGlob(textAt(pattern, 'path').replace(/\{\{.*?\}\}/g, '*'))?.(checkout.nameOf(path)),
+    ),
+  );
+}
