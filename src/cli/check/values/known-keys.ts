@@ -51,8 +51,7 @@ export class KnownKeys {
   }
 
   private markReads(root: Key, templates: Template[]): Key {
-    const reader = new TemplateReader(root, this.definitions);
-    templates.forEach(({ body }) => reader.read(body));
+    new TemplateReader(root, this.definitions).read(templates.map(({ body }) => body));
     return root;
   }
 }

@@ -21,7 +21,8 @@ export function nearestKey(root: Key, given: string[], value: Value): string[] |
   const only = (options: ReadKey[]): string[] | undefined => (options.length === 1 ? options[0].path : undefined);
 
   const siblings = all.filter((one) => levelsAway(one) === 0);
-  const aboveOrBelow = fitting.filter((one) => levelsAway(one) < Infinity);
+  // Too many maps have a key `enabled` for its name to tell which is meant.
+  const aboveOrBelow = name === 'enabled' ? [] : fitting.filter((one) => levelsAway(one) < Infinity);
   const content = isTree(value) ? Object.keys(value) : [];
   const renamed = siblings.filter((one) => fitting.includes(one));
   return (
@@ -32,6 +33,7 @@ export function nearestKey(root: Key, given: string[], value: Value): string[] |
     // Its content belongs in its place.
     (content.every((inner) => named(siblings, inner).length) ? best(named(siblings, content[0])) : undefined) ??
     only(named(fitting, name)) ??
+    best(named(fitting, name).filter(({ path }) => path.length === given.length && path.every((part, at) => shareAWord(part, given[at])))) ??
     best(misspelled(aboveOrBelow)) ??
     best(renamed.filter((one) => shareAWord(name, lastOf(one)))) ??
     only(renamed.filter(({ keys }) => content.length > 0 && !takesAnyName(keys) && fitOf(keys, value) === 1))

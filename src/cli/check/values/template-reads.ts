@@ -34,6 +34,10 @@ export class TemplateReader {
   private readonly followed = new Set<string>();
   private readonly active = new Set<string>();
   private readonly used = new Set<Dict>();
+  /** The constants so far, each up to its first dot. */
+  private readonly words = new Set<string>();
+  /** What is looked up at the top of the values by a name that a function has computed. */
+  private readonly computed = new Key();
   private steps = 0;
 
   /** What is read is marked in `values`. */
@@ -43,7 +47,14 @@ export class TemplateReader {
   ) {}
 
   /** Throws if the templates take too long to follow. */
-  public read(body: Statement[], dot: Possible = [OTHER]): void {
+  public read(bodies: Statement[][]): void {
+    bodies.forEach((body) => this.template(body, [OTHER]));
+    if (!this.computed.isRead) return;
+    // Such a name is cut from a path like "auth.password". If it could be any, no misplaced block would be found.
+    this.words.forEach((word) => this.values.child(word).links.push(this.computed));
+  }
+
+  private template(body: Statement[], dot: Possible): void {
     this.block(body, new Map(['', '$'].map((name) => [name, { value: dot }])));
   }
 
@@ -97,7 +108,10 @@ export class TemplateReader {
   }
 
   private operand(operand: Operand, scope: Scope): Possible {
-    if (operand.kind === 'constant') return [operand.text];
+    if (operand.kind === 'constant') {
+      this.words.add(operand.text.split('.')[0]);
+      return [operand.text];
+    }
     if (operand.kind === 'function') return this.call(operand.name, []);
     const start: Possible =
       operand.kind === 'group' ? this.pipeline(operand.pipeline, scope) : (scope.get(operand.name)?.value ?? [OTHER]);
@@ -155,7 +169,7 @@ export class TemplateReader {
       }
       this.followed.add(call);
       this.active.add(name);
-      bodies.forEach((body) => this.read(body, dot));
+      bodies.forEach((body) => this.template(body, dot));
       this.active.delete(name);
     }
     return [OTHER];
@@ -169,18 +183,23 @@ export class TemplateReader {
   }
 
   private lookUp(start: Possible, path: Possible[]): Possible {
-    return path.reduce((value, names) => namesIn(names).flatMap((name) => this.field(value, name)), start);
+    const step = (one: Possible[number], name: Possible[number]): Possible =>
+      one === this.values && name === OTHER ? [this.computed.read()] : this.field([one], namesIn([name])[0]);
+    return path.reduce(
+      (value, names) => this.distinct(value.flatMap((one) => names.flatMap((name) => step(one, name)))),
+      start,
+    );
   }
 
   private field(value: Possible, name: Name): Possible {
     return this.distinct(
       value.flatMap((one): Possible => {
         if (one instanceof Key) return [one.read(name)];
-        if (one instanceof Map && name === ANY) return [...one.values()].flat();
+        if (one instanceof Map && name === ANY) return one.size ? [...one.values()].flat() : [OTHER];
         if (one instanceof Map && one.has(name)) return [...one.get(name)!, ...(one.get(ANY) ?? [])];
         if (name === 'Values') return [this.values];
         if (name === 'Subcharts') return this.subCharts();
-        return one instanceof Map ? (one.get(ANY) ?? []) : [OTHER];
+        return (one instanceof Map && one.get(ANY)) || [OTHER];
       }),
     );
   }
