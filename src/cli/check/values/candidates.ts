@@ -1,7 +1,8 @@
 // The topmost keys of the given values that a chart does not know.
 import { isDeepStrictEqual } from 'node:util';
 import { Key, keysBelow, takesAnyName, withLinks } from './key';
-import { contains, isTree, Value, valueAt } from '../../../values/value';
+import { withValue } from '../../../values/pointer';
+import { contains, isTree, Tree, Value, valueAt } from '../../../values/value';
 import { Node, plainValue } from '../../../yaml/node';
 
 export interface UnknownKey {
@@ -34,12 +35,11 @@ export function unknownKeys(root: Node, chart: Key, readByValues: Key): UnknownK
  */
 export function mayHaveHeldAnchor(root: Node, { key, node }: UnknownKey): boolean {
   const own = plainValue(node);
-  const all = plainValue(root);
-  const original = valueAt(all, key);
-  const isRepeated = (block: Value): boolean =>
-    typeof block === 'object' &&
-    Object.keys(block ?? {}).length > 1 &&
-    contains(all, (other) => !contains(original, (inner) => inner === other) && includes(other, block));
+  const rest = withValue(plainValue(root) as Tree, key, undefined);
+  // A single value, such as `enabled: true`, is often repeated by chance.
+  const isRepeated = (part: Value): boolean =>
+    (typeof part === 'string' ? part === own && key.length === 1 : Object.keys(part ?? {}).length > 1) &&
+    contains(rest, (other) => includes(other, part));
   return /^(x-|[._])/.test(key.at(-1)!) || [own, ...(isTree(own) ? Object.values(own) : [])].some(isRepeated);
 }
 

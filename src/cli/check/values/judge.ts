@@ -1,12 +1,14 @@
 // The rule `value-has-no-effect`: a Helm value that its chart does not know, and renders the same without.
 import { isInline, placeOf } from './given';
-import { keysBelow, takesAnyName, withLinks } from './key';
-import { nearestKey } from './nearest-key';
+import { keysBelow, withLinks } from './key';
+import { namesBeside, nearestKey } from './nearest-key';
 import { withoutEffect } from './proof';
 import { Candidate, CandidateSearch } from './search';
 import { RENDERED_RULES } from '../../../checks/rendered';
 import { formatPath } from '../../../values/pointer';
 import { Judge, Judgement, RenderedApplication, Surroundings } from '../judge';
+
+const MAX_LISTED = 6;
 
 const searches = new WeakMap<Surroundings, CandidateSearch>();
 
@@ -26,11 +28,13 @@ function toFinding(candidate: Candidate, { entry }: RenderedApplication, isLost:
   const { build, layer, chart } = candidate;
   const key = candidate.key.map(withoutValue);
   const effect = isLost ? 'has lost its effect' : 'has no effect';
-  const subject = layer.file ? `has a value that ${effect}` : effect;
+  const place = placeOf(entry.manifest, build, layer, isInline(layer) ? key : candidate.key);
+  const { source } = place;
+  const subject = source ? `has a value in ${source.checkout.nameOf(source.file)} that ${effect}` : effect;
   const verb = isLost ? 'no longer reads' : 'does not read';
   return {
     rule: RENDERED_RULES.deadValue,
-    ...placeOf(entry.manifest, build, layer, isInline(layer) ? key : candidate.key),
+    ...place,
     problem: `${subject}: the chart ${JSON.stringify(chart.chartName)} ${verb} ${formatPath(key)}`,
     fix: fixFor(candidate),
   };
@@ -38,9 +42,11 @@ function toFinding(candidate: Candidate, { entry }: RenderedApplication, isLost:
 
 function fixFor({ chart, key, value }: Candidate): string {
   const nearest = nearestKey(chart.root, key, value);
-  if (!nearest) return "remove it, or look up its name in the chart's values.yaml";
-  const asNested = nearest.join('.') === key.join('.') ? ', as nested keys' : '';
-  return `did you mean ${formatPath(nearest)}${asNested}?`;
+  if (nearest) return `did you mean ${formatPath(nearest)}${nearest.join('.') === key.join('.') ? ', as nested keys' : ''}?`;
+  const names = namesBeside(chart.root, key);
+  return names.length > 0 && names.length <= MAX_LISTED
+    ? `remove it, or use a key that the chart reads there: ${names.join(', ')}`
+    : "remove it, or look up its name in the chart's values.yaml";
 }
 
 /** A slip such as `{ password:hunter2 }` makes a value part of its key. */
@@ -48,7 +54,7 @@ function withoutValue(name: string): string {
   return name.replace(/([:=\s])[^]+/, '$1...');
 }
 
-/** In a diff, whether the source's chart knew the key before the change. */
+/** In a diff, whether the source's chart read the key before the change. */
 function wasReadBefore({ build, key }: Candidate, application: RenderedApplication, search: CandidateSearch): boolean {
   const [before, after] = [application.preparedBefore, application.prepared].map(
     (prepared) => prepared?.builds.filter(({ helm }) => helm) ?? [],
@@ -56,7 +62,9 @@ function wasReadBefore({ build, key }: Candidate, application: RenderedApplicati
   const helm = before.length === after.length ? before[after.indexOf(build)].helm : undefined;
   const chart = helm && search.chartOf(application, helm);
   if (!chart || chart instanceof Error) return false;
-  const start = withLinks([chart.root]);
-  const keys = key.reduce((above, name) => (takesAnyName(above) ? above : keysBelow(above, name)), start);
+  const keys = key.reduce(
+    (above, name) => (above.some(({ isFreeForm }) => isFreeForm) ? above : keysBelow(above, name)),
+    withLinks([chart.root]),
+  );
   return keys.some(({ isRead }) => isRead);
 }

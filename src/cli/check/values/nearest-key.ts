@@ -40,22 +40,31 @@ export function nearestKey(root: Key, given: string[], value: Value): string[] |
   );
 }
 
+/** The names that the chart reads in the map that holds a key. */
+export function namesBeside(root: Key, given: string[]): string[] {
+  return readNames(given.slice(0, -1).reduce(keysBelow, withLinks([root])), false).filter((name) => name !== 'global');
+}
+
 function lastOf({ path }: ReadKey): string {
   return path.at(-1)!;
 }
 
-/** The keys that are read by name, and the defaults in a map that is used as a whole. */
 function readKeys(parents: Key[], path: string[], isInFreeForm: boolean): ReadKey[] {
   const isUsed = isInFreeForm || parents.some(({ isFreeForm }) => isFreeForm);
-  const names = parents
-    .flatMap(({ children }) => [...children])
-    .flatMap(([name, key]) => (typeof name === 'string' && (key.isRead || (isUsed && key.isInDefaults)) ? name : []));
-  return [...new Set(names)]
+  return readNames(parents, isUsed)
     .filter((name) => name !== 'global' || path.length === 0)
     .flatMap((name) => {
       const keys = keysBelow(parents, name);
       return [{ path: [...path, name], keys }, ...readKeys(keys, [...path, name], isUsed)];
     });
+}
+
+/** Those that are read by name, and the defaults of a map that is used as a whole. */
+function readNames(parents: Key[], isUsed: boolean): string[] {
+  const names = parents
+    .flatMap(({ children }) => [...children])
+    .flatMap(([name, key]) => (typeof name === 'string' && (key.isRead || (isUsed && key.isInDefaults)) ? name : []));
+  return [...new Set(names)];
 }
 
 /** How well a value would fit at a key, from 0 to 1: for a map, the share of its names that are known there. */

@@ -4,7 +4,6 @@ import { Tree, Value, valueAt } from '../../../values/value';
 import { withoutRandomness } from '../../diff/repeatable';
 import { ToolFailure } from '../../io/tools';
 import { PreparedApplication, ValueKey } from '../../render/application';
-import { idOf, withScope } from '../../render/resources';
 import { EditTemplate } from '../../render/sources/source';
 
 /** It gives nothing if the chart refuses to render that way. */
@@ -24,7 +23,7 @@ export async function withoutEffect<T extends ValueKey>(
   resources: Tree[],
 ): Promise<T[]> {
   if (candidates.length === 0) return [];
-  const render = rendererOf(application, resources);
+  const render = rendererOf(application);
   const withoutAll = await render(candidates);
   if (isDeepStrictEqual(withoutAll, resources)) return candidates;
 
@@ -43,13 +42,10 @@ export async function withoutEffect<T extends ValueKey>(
   return proven;
 }
 
-function rendererOf(application: PreparedApplication, resources: Tree[]): Render {
-  // A CRD of another application may have taken the namespace from some of the resources.
-  const ids = resources.map(idOf).filter(({ namespace }) => !namespace);
-  const clusterScoped = new Set(ids.map(({ group, kind }) => `${group}/${kind}`));
+function rendererOf(application: PreparedApplication): Render {
   return async (omitted, editTemplate) => {
     try {
-      return (await application.render(editTemplate, omitted)).map((resource) => withScope(resource, clusterScoped));
+      return await application.render(editTemplate, omitted);
     } catch (error) {
       if (error instanceof ToolFailure) return undefined;
       throw error;

@@ -68,7 +68,7 @@ export class CandidateSearch {
   }
 
   private search(application: RenderedApplication, build: SourceBuild): Given {
-    const layers = build.helm ? layersOf(build, build.helm.values) : [];
+    const layers = build.helm ? layersOf(application.entry, build, build.helm.values) : [];
     if (!build.helm || layers.length === 0) return { layers };
     const chart = this.chartOf(application, build.helm);
     if (chart instanceof Error) {
@@ -78,7 +78,7 @@ export class CandidateSearch {
     const readByValues = chart.readBy(layers.map(({ root }) => plainValue(root)));
     const unknown = layers.flatMap((layer) =>
       unknownKeys(layer.root, chart.root, readByValues)
-        .filter((one) => layer.field[0] !== 'valuesObject' || !mayHaveHeldAnchor(layer.root, one))
+        .filter((one) => !layer.hasLostAnchors || !mayHaveHeldAnchor(layer.root, one))
         .map(({ key, node }) => ({ build, key, value: plainValue(node), layer, chart })),
     );
     return { layers, unknown };

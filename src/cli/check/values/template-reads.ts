@@ -38,6 +38,8 @@ export class TemplateReader {
   private readonly words = new Set<string>();
   /** What is looked up at the top of the values by a name that a function has computed. */
   private readonly computed = new Key();
+  /** What templates keep on their dot, as with `set . "mode" "ha"`. */
+  private readonly fieldsOfOther = new Map<Name, Possible>();
   private steps = 0;
 
   /** What is read is marked in `values`. */
@@ -143,6 +145,7 @@ export class TemplateReader {
         return first;
       case 'set':
         this.useWhole(rest.flat());
+        if (first.includes(OTHER)) this.setOnOther(rest[0] ?? [], rest[1] ?? []);
         return first;
       case 'list':
       case 'tuple':
@@ -153,7 +156,14 @@ export class TemplateReader {
         );
       default:
         this.useWhole(args.flat());
-        return [OTHER];
+        // A name that is computed from a value may be any.
+        return [OTHER, ...args.flat().filter((one) => one instanceof Key)];
+    }
+  }
+
+  private setOnOther(names: Possible, value: Possible): void {
+    for (const name of namesIn(names)) {
+      this.fieldsOfOther.set(name, this.distinct([...(this.fieldsOfOther.get(name) ?? []), ...value]));
     }
   }
 
@@ -199,7 +209,7 @@ export class TemplateReader {
         if (one instanceof Map && one.has(name)) return [...one.get(name)!, ...(one.get(ANY) ?? [])];
         if (name === 'Values') return [this.values];
         if (name === 'Subcharts') return this.subCharts();
-        return (one instanceof Map && one.get(ANY)) || [OTHER];
+        return (one instanceof Map ? one.get(ANY) : name !== ANY && this.fieldsOfOther.get(name)) || [OTHER];
       }),
     );
   }
