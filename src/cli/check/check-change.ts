@@ -121,10 +121,10 @@ function newByRules(old: Checker, current: Checker, isShown: (entry: Entry) => b
     });
 }
 
-/** A finding that has only moved, in its list or in its file, is not new. */
+/** A finding that has only moved, in its list or in its file, or has only another fix, is not new. */
 function without(findings: ReportedFinding[], known: ReportedFinding[]): ReportedFinding[] {
   const keyOf = ({ ruleId, message }: ReportedFinding): string =>
-    `${ruleId} ${message.replace(/\[\d+\]|\bline \d+|(?<=\.ya?ml):\d+/g, '')}`;
+    `${ruleId} ${message.replace(/\[\d+\]|\bline \d+|(?<=\.ya?ml):\d+|;[^;]*$/g, '')}`;
   const keys = new Set(known.map(keyOf));
   return findings.filter((finding) => !keys.has(keyOf(finding)));
 }

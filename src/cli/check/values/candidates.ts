@@ -8,10 +8,12 @@ import { Node, plainValue } from '../../../yaml/node';
 export interface UnknownKey {
   readonly key: string[];
   readonly node: Node;
+  /** Whether the chart read it before a change. Such a key counts even if it is still in the defaults. */
+  readonly isLost: boolean;
 }
 
 /** `readByValues` has what templates in the given values read, which may run in any chart or sub-chart. */
-export function unknownKeys(root: Node, chart: Key, readByValues: Key): UnknownKey[] {
+export function unknownKeys(root: Node, chart: Key, readByValues: Key, wasRead: (key: string[]) => boolean): UnknownKey[] {
   const unknown: UnknownKey[] = [];
   // An alias shares its nodes with its anchor, and one that is of use in any place must stay.
   const known = new Set<Node>();
@@ -21,8 +23,9 @@ export function unknownKeys(root: Node, chart: Key, readByValues: Key): UnknownK
     const keys = described.some(({ isChart }) => isChart) ? [...described, readByValues] : described;
     for (const [name, child] of entriesOf(node)) {
       const below = takesAnyName(keys) ? keys : keysBelow(keys, name);
-      if (below.length) visit(child, [...key, name], below);
-      else unknown.push({ key: [...key, name], node: child });
+      const isLost = !below.some(({ isRead }) => isRead) && wasRead([...key, name]);
+      if (below.length && !isLost) visit(child, [...key, name], below);
+      else unknown.push({ key: [...key, name], node: child, isLost });
     }
   }
   visit(root, [], withLinks([chart]));

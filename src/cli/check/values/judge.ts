@@ -1,6 +1,5 @@
 // The rule `value-has-no-effect`: a Helm value that its chart does not know, and renders the same without.
 import { isInline, placeOf } from './given';
-import { keysBelow, withLinks } from './key';
 import { namesBeside, nearestKey } from './nearest-key';
 import { withoutEffect } from './proof';
 import { Candidate, CandidateSearch } from './search';
@@ -21,11 +20,11 @@ export const judgeValues: Judge = async (application, surroundings) => {
     surroundings.note(`the Helm values of ${entry.label} were not checked: it could not be rendered again`);
     return [];
   });
-  return dead.map((candidate) => toFinding(candidate, application, wasReadBefore(candidate, application, search)));
+  return dead.map((candidate) => toFinding(candidate, application));
 };
 
-function toFinding(candidate: Candidate, { entry }: RenderedApplication, isLost: boolean): Judgement {
-  const { build, layer, chart } = candidate;
+function toFinding(candidate: Candidate, { entry }: RenderedApplication): Judgement {
+  const { build, layer, chart, isLost } = candidate;
   const key = candidate.key.map(withoutValue);
   const effect = isLost ? 'has lost its effect' : 'has no effect';
   const place = placeOf(entry.manifest, build, layer, isInline(layer) ? key : candidate.key);
@@ -52,19 +51,4 @@ function fixFor({ chart, key, value }: Candidate): string {
 /** A slip such as `{ password:hunter2 }` makes a value part of its key. */
 function withoutValue(name: string): string {
   return name.replace(/([:=\s])[^]+/, '$1...');
-}
-
-/** In a diff, whether the source's chart read the key before the change. */
-function wasReadBefore({ build, key }: Candidate, application: RenderedApplication, search: CandidateSearch): boolean {
-  const [before, after] = [application.preparedBefore, application.prepared].map(
-    (prepared) => prepared?.builds.filter(({ helm }) => helm) ?? [],
-  );
-  const helm = before.length === after.length ? before[after.indexOf(build)].helm : undefined;
-  const chart = helm && search.chartOf(application, helm);
-  if (!chart || chart instanceof Error) return false;
-  const keys = key.reduce(
-    (above, name) => (above.some(({ isFreeForm }) => isFreeForm) ? above : keysBelow(above, name)),
-    withLinks([chart.root]),
-  );
-  return keys.some(({ isRead }) => isRead);
 }

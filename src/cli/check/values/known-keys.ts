@@ -1,6 +1,6 @@
 // The keys that a chart knows: by its defaults, its schema, its dependencies or its templates.
 import { Chart, templatesIn } from './chart';
-import { ANY, Key } from './key';
+import { ANY, Key, keysBelow, withLinks } from './key';
 import { Definitions, TemplateReader } from './template-reads';
 import { Template } from './template-syntax';
 import { parsePointer } from '../../../values/pointer';
@@ -26,6 +26,13 @@ export class KnownKeys {
     for (const dependency of charts.flatMap(({ dependencies }) => dependencies)) {
       stringsIn(treeAt(dependency).tags).forEach((tag) => this.root.read('tags', tag));
     }
+  }
+
+  /** Whether a template may read a key, by its name or as part of a free-form map. */
+  public reads(path: string[]): boolean {
+    const step = (keys: Key[], name: string): Key[] =>
+      keys.some(({ isFreeForm }) => isFreeForm) ? keys : keysBelow(keys, name);
+    return path.reduce(step, withLinks([this.root])).some(({ isRead }) => isRead);
   }
 
   /** The keys that are read by templates in the given values, which a chart may run with `tpl`. */

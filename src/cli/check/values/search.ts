@@ -20,17 +20,12 @@ export interface Candidate extends ValueKey {
   readonly value: Value;
   readonly layer: Layer;
   readonly chart: KnownKeys;
-}
-
-interface Given {
-  readonly layers: Layer[];
-  /** Nothing, if the chart cannot be read. */
-  readonly unknown?: Candidate[];
+  readonly isLost: boolean;
 }
 
 export class CandidateSearch {
   private readonly charts = new Memo<KnownKeys | Error>();
-  private readonly given = new Map<SourceBuild, Given>();
+  private readonly unknown = new Map<SourceBuild, Candidate[]>();
   /** For each values file, the keys that none of the charts which are given it knows. */
   private readonly unknownToAll = new Memo<string[][]>();
   private usersByFile?: Map<string, { application: RenderedApplication; build: SourceBuild }[]>;
@@ -40,16 +35,16 @@ export class CandidateSearch {
   /** Each key once, in the layer whose value wins. */
   public candidatesOf(application: RenderedApplication): Candidate[] {
     return application.prepared.builds.flatMap((build) => {
-      const candidates = (this.givenTo(application, build).unknown ?? []).filter(
-        ({ key, layer: { file } }) =>
-          !file || (!isRowOfSet(file, application.entry) && this.unknownIn(file).some((one) => startsWith(key, one))),
+      const candidates = this.unknownOf(application, build).filter(
+        ({ key, isLost, layer: { file } }) =>
+          !file || isLost || (!isRowOfSet(file, application.entry) && this.unknownIn(file).some((one) => startsWith(key, one))),
       );
       return [...new Map(candidates.map((candidate) => [JSON.stringify(candidate.key), candidate])).values()];
     });
   }
 
   /** What the chart of a Helm source knows, or the reason why it cannot be read. */
-  public chartOf({ context }: RenderedApplication, { chart, dependencies }: NonNullable<SourceBuild['helm']>): KnownKeys | Error {
+  private chartOf({ context }: RenderedApplication, { chart, dependencies }: NonNullable<SourceBuild['helm']>): KnownKeys | Error {
     return this.charts.get(
       [chart, ...dependencies].map(({ path }) => path),
       () => {
@@ -62,33 +57,43 @@ export class CandidateSearch {
     );
   }
 
-  private givenTo(application: RenderedApplication, build: SourceBuild): Given {
-    if (!this.given.has(build)) this.given.set(build, this.search(application, build));
-    return this.given.get(build)!;
+  private unknownOf(application: RenderedApplication, build: SourceBuild): Candidate[] {
+    if (!this.unknown.has(build)) this.unknown.set(build, this.search(application, build));
+    return this.unknown.get(build)!;
   }
 
-  private search(application: RenderedApplication, build: SourceBuild): Given {
+  private search(application: RenderedApplication, build: SourceBuild): Candidate[] {
     const layers = build.helm ? layersOf(application.entry, build, build.helm.values) : [];
-    if (!build.helm || layers.length === 0) return { layers };
+    if (!build.helm || layers.length === 0) return [];
     const chart = this.chartOf(application, build.helm);
     if (chart instanceof Error) {
       this.surroundings.note(`the Helm values of ${application.entry.label} were not checked: ${chart.message}`);
-      return { layers };
+      return [];
     }
     const readByValues = chart.readBy(layers.map(({ root }) => plainValue(root)));
-    const unknown = layers.flatMap((layer) =>
-      unknownKeys(layer.root, chart.root, readByValues)
+    const wasRead = (key: string[]): boolean => this.chartBefore(application, build)?.reads(key) ?? false;
+    return layers.flatMap((layer) =>
+      unknownKeys(layer.root, chart.root, readByValues, wasRead)
         .filter((one) => !layer.hasLostAnchors || !mayHaveHeldAnchor(layer.root, one))
-        .map(({ key, node }) => ({ build, key, value: plainValue(node), layer, chart })),
+        .map(({ key, node, isLost }) => ({ build, key, isLost, value: plainValue(node), layer, chart })),
     );
-    return { layers, unknown };
+  }
+
+  /** In a diff, the chart of a source before the change. Sources are matched by their order. */
+  private chartBefore(application: RenderedApplication, build: SourceBuild): KnownKeys | undefined {
+    const [before, after] = [application.preparedBefore, application.prepared].map(
+      (prepared) => prepared?.builds.filter(({ helm }) => helm) ?? [],
+    );
+    const helm = before.length === after.length ? before[after.indexOf(build)].helm : undefined;
+    const chart = helm && this.chartOf(application, helm);
+    return chart instanceof Error ? undefined : chart;
   }
 
   private unknownIn(file: InputPath): string[][] {
     return this.unknownToAll.get([file.path], () =>
       this.usersOf(file)
         .map(({ application, build }) =>
-          (this.givenTo(application, build).unknown ?? [])
+          this.unknownOf(application, build)
             .filter(({ layer }) => layer.file?.path === file.path)
             .map(({ key }) => key),
         )
