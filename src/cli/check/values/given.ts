@@ -21,13 +21,11 @@ export interface Layer {
 
 /** A later layer replaces the values of an earlier one. A file at a URL, or one that cannot be read, gives none. */
 export function layersOf(entry: Entry, build: SourceBuild, { files, inline = '', parameters }: HelmValues): Layer[] {
-  const layersIn = (text: string, field: Path, file?: InputPath): Layer[] =>
-    (parseNodes(text) ?? []).map((root) => ({ root, field, file }));
   return [
     ...files.flatMap(({ file, index }) =>
-      typeof file === 'string' ? [] : layersIn(file.checkout.read(file.path), ['valueFiles', index], file),
+      typeof file === 'string' ? [] : layersIn(file.checkout.read(file.path), { field: ['valueFiles', index], file }),
     ),
-    ...(build.source.helm?.valuesObject ? objectLayers(entry, build, inline) : layersIn(inline, ['values'])),
+    ...inlineLayers(entry, build, inline),
     ...parameters.map((parameter) => ({
       root: keyOfParameter(parameter).reduceRight((inner: Node, name) => ({ line: 1, value: new Map([[name, inner]]) }), {
         line: 1,
@@ -38,12 +36,18 @@ export function layersOf(entry: Entry, build: SourceBuild, { files, inline = '',
   ];
 }
 
-function objectLayers({ manifest, document }: Entry, build: SourceBuild, json: string): Layer[] {
+function layersIn(text: string, layer: Omit<Layer, 'root'>): Layer[] {
+  return (parseNodes(text) ?? []).map((root) => ({ ...layer, root }));
+}
+
+function inlineLayers({ manifest, document }: Entry, build: SourceBuild, text: string): Layer[] {
+  // Code and templates write this text from an object.
+  if (!build.source.helm?.valuesObject) return layersIn(text, { field: ['values'], hasLostAnchors: !document });
   const field = ['valuesObject'];
   const written = nodeAt(document?.node, ...pathOfSource(manifest, build), 'helm', ...field);
   return written && build.overrides.length === 0
     ? [{ root: written, field }]
-    : (parseNodes(json) ?? []).map((root) => ({ root, field, hasLostAnchors: true }));
+    : layersIn(text, { field, hasLostAnchors: true });
 }
 
 function pathOfSource({ spec }: Tree, { written }: SourceBuild): Path {

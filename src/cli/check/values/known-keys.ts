@@ -53,6 +53,10 @@ export class KnownKeys {
       for (const name of declared.length ? declared.map(keyOfDependency) : [subChart.name]) {
         root.read(name).links.push(keys);
       }
+      for (const { child, parent } of declared.flatMap(importsOf)) {
+        const target = parent.reduce((key, name) => key.child(name), root);
+        subChart.defaults.forEach((defaults) => addDefaults(target, treeAt(defaults, ...child)));
+      }
     }
     return this.markReads(root, chart.templates);
   }
@@ -82,10 +86,17 @@ function addDependency(root: Key, dependency: Value): void {
   for (const condition of textAt(dependency, 'condition').split(',').filter(Boolean)) {
     root.read(...condition.trim().split('.'));
   }
-  for (const imported of listAt(dependency, 'import-values')) {
-    const path = typeof imported === 'string' ? `exports.${imported}` : textAt(imported, 'child');
-    own.read(...path.split('.')).isFreeForm = true;
-  }
+  for (const { child } of importsOf(dependency)) own.read(...child).isFreeForm = true;
+}
+
+/** The keys of a sub-chart that Helm copies, and the keys of its parent that it copies them to. */
+function importsOf(dependency: Value): { child: string[]; parent: string[] }[] {
+  return listAt(dependency, 'import-values').map((imported) => {
+    const pathOf = (field: string): string[] => textAt(imported, field).split('.').filter(Boolean);
+    return typeof imported === 'string'
+      ? { child: ['exports', ...imported.split('.')], parent: [] }
+      : { child: pathOf('child'), parent: pathOf('parent') };
+  });
 }
 
 function keysOfSchema(whole: Value | undefined): Key {

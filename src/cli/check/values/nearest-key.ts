@@ -33,9 +33,9 @@ export function nearestKey(root: Key, given: string[], value: Value): string[] |
     // Its content belongs in its place.
     (content.every((inner) => named(siblings, inner).length) ? best(named(siblings, content[0])) : undefined) ??
     only(named(fitting, name)) ??
-    best(named(fitting, name).filter(({ path }) => path.length === given.length && path.every((part, at) => shareAWord(part, given[at])))) ??
     best(misspelled(aboveOrBelow)) ??
     best(renamed.filter((one) => shareAWord(name, lastOf(one)))) ??
+    best(named(fitting, name).filter(({ path }) => isAlike(path, given))) ??
     only(renamed.filter(({ keys }) => content.length > 0 && !takesAnyName(keys) && fitOf(keys, value) === 1))
   );
 }
@@ -80,6 +80,11 @@ function levelsBetween(a: string[], b: string[]): number {
   const [shorter, longer] = a.length < b.length ? [a, b] : [b, a];
   const matched = longer.reduce((count, name) => count + Number(name === shorter[count]), 0);
   return matched === shorter.length ? longer.length - shorter.length : Infinity;
+}
+
+/** As `service.port` and `extraService.port` are. */
+function isAlike(a: string[], b: string[]): boolean {
+  return a.length === b.length && a.every((name, at) => shareAWord(name, b[at]));
 }
 
 /** As `replicas` and `replicaCount` do, or `env` and `extraEnv`. */

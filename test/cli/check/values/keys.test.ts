@@ -38,6 +38,7 @@ const REPORTED: [string, string, string, string, Files?][] = [
   ['a key one level too low', 'image: { replicaCount: 3 }', 'image.replicaCount', 'did you mean replicaCount?'],
   ["values below the chart's name", 'web: { replicaCount: 3, image: { tag: a } }', 'web', 'did you mean replicaCount?'],
   ['a path as one key', 'image.tag: "2"', '["image.tag"]', 'did you mean image.tag, as nested keys?'],
+  ['a key with a longer name', 'labels: { a: b }', 'labels', 'did you mean podLabels?'],
   ['a key like no other', 'image: { digest: a }', 'image.digest', 'reads there: repository, tag'],
   ['a misspelled key behind a switch', 'ingress: { clasName: a }', 'ingress.clasName', 'mean ingress.className?'],
   ['a misspelled key of a sub-chart', 'db: { auth: { usr: b } }', 'db.auth.usr', 'mean db.auth.user?', withDb({})],
