@@ -5,6 +5,7 @@ import { withoutEffect } from './proof';
 import { Candidate, CandidateSearch } from './search';
 import { RENDERED_RULES } from '../../../checks/rendered';
 import { formatPath } from '../../../values/pointer';
+import { nodeAt } from '../../../yaml/node';
 import { Judge, Judgement, RenderedApplication, Surroundings } from '../judge';
 
 const MAX_LISTED = 6;
@@ -39,8 +40,8 @@ function toFinding(candidate: Candidate, { entry }: RenderedApplication): Judgem
   };
 }
 
-function fixFor({ chart, key, value }: Candidate): string {
-  const nearest = nearestKey(chart.root, key, value);
+function fixFor({ chart, key, value, layer }: Candidate): string {
+  const nearest = nearestKey(chart.root, key, value, (other) => nodeAt(layer.root, ...other) !== undefined);
   if (nearest) return `did you mean ${formatPath(nearest)}${nearest.join('.') === key.join('.') ? ', as nested keys' : ''}?`;
   const names = namesBeside(chart.root, key);
   return names.length > 0 && names.length <= MAX_LISTED

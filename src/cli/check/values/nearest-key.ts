@@ -1,5 +1,5 @@
 // Guesses which key of a chart was meant by one that it does not know.
-import { Key, keysBelow, takesAnyName, withLinks } from './key';
+import { ANY, Key, keysBelow, takesAnyName, withLinks } from './key';
 import { closest } from '../../../checks/suggest';
 import { isTree, Value } from '../../../values/value';
 
@@ -9,7 +9,7 @@ interface ReadKey {
 }
 
 /** The path of a key that the chart reads: the same name at another level, or a name like it. */
-export function nearestKey(root: Key, given: string[], value: Value): string[] | undefined {
+export function nearestKey(root: Key, given: string[], value: Value, isSet: (key: string[]) => boolean): string[] | undefined {
   const [parent, name] = [given.slice(0, -1), given.at(-1)!];
   const all = readKeys(withLinks([root]), [], false);
   const fitting = all.filter(({ keys }) => fitOf(keys, value) > 0);
@@ -24,7 +24,8 @@ export function nearestKey(root: Key, given: string[], value: Value): string[] |
   // Too many maps have a key `enabled` for its name to tell which is meant.
   const aboveOrBelow = name === 'enabled' ? [] : fitting.filter((one) => levelsAway(one) < Infinity);
   const content = isTree(value) ? Object.keys(value) : [];
-  const renamed = siblings.filter((one) => fitting.includes(one));
+  // Beside a `compactor`, a `bloomCompactor` is something else.
+  const renamed = siblings.filter((one) => fitting.includes(one) && !isSet(one.path));
   return (
     // As in `"image.tag": 1`, which is one key.
     only(all.filter(({ path }) => path.join('.') === given.join('.'))) ??
@@ -70,6 +71,7 @@ function readNames(parents: Key[], isUsed: boolean): string[] {
 /** How well a value would fit at a key, from 0 to 1: for a map, the share of its names that are known there. */
 function fitOf(keys: Key[], value: Value): number {
   const names = isTree(value) ? Object.keys(value) : [];
+  if (Array.isArray(value) && keys.some(({ children }) => children.has(ANY))) return 1;
   if (names.length === 0) return isTree(value) || takesAnyName(keys) ? 1 : 0;
   const share = names.filter((name) => keysBelow(keys, name).length > 0).length / names.length;
   return takesAnyName(keys) ? Math.max(share, 0.5) : share;

@@ -39,7 +39,7 @@ describePreview('value-has-no-effect', (preview, server) => {
         - { name: config, path: prod.yaml }
       valueFiles: [prod.yaml]
 `,
-      { 'web/prod.yaml': '\uFEFF# Production\r\nreplicaCount: 2\r\nreplicas: 3\r\n' },
+      { 'web/prod.yaml': '\uFEFF# Production\r\npodLabels: {}\r\nreplicas: 3\r\n' },
     );
     expect(placesOf(findings).sort()).toEqual([
       ['app.yaml', 13, 'spec.source.helm.values.image.tga'],

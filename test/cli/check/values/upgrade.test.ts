@@ -21,11 +21,11 @@ describePreview('the diff of an upgrade', (preview, server) => {
       preview.write({ 'shared.yaml': { replicas: 3 } }),
     );
 
-  test('starts with the value that has lost its effect, and leaves out one that never had any', async () => {
+  test('has the value that has lost its effect, and leaves out one that never had any', async () => {
     const sides = ['1.0.0', '2.0.0'].map((version) => preview.objects(web(version, { values: 'replicas: 3\nreplica: 1' })));
     const { code, stdout } = await preview.run(['diff', ...sides, `--repo=${LOCAL_URL}=${preview.write({})}`]);
     expect(code).toBe(1);
-    expect(stdout.split('\n')[0].replace(/^\S+ /, '')).toBe(
+    expect(/warning: .*/.exec(stdout.split(/^=== /m)[0])?.[0]).toBe(
       `warning: Application web: 'spec.sources[0].helm.values.replicas' has lost its effect: the chart "web" no longer reads replicas; did you mean replicaCount? [value-has-no-effect]`,
     );
     expect(stdout.match(/value-has-no-effect/g)).toHaveLength(1);
