@@ -83,7 +83,10 @@ async function render(entry: Entry, inventory: Inventory): Promise<RenderedAppli
 function touchedIn(before: Side, after: Side): (object: RenderedObject) => boolean {
   const narrowed = new Set(
     [...after.objects.values()]
-      .filter(({ kind, key, manifest }) => kind === 'AppProject' && mayRefuseMore(before.objects.get(key)?.manifest, manifest))
+      .filter(
+        ({ kind, key, manifest }) =>
+          kind === 'AppProject' && mayRefuseMore(before.objects.get(key)?.manifest, manifest),
+      )
       .map(({ name }) => name),
   );
   return ({ key, kind, manifest, rendering, hasSameInputs }) => {
@@ -121,7 +124,7 @@ function newByRules(old: Checker, current: Checker, isShown: (entry: Entry) => b
     });
 }
 
-/** A finding that has only moved, in its list or in its file, or has only another fix, is not new. */
+/** A finding is not new if it has only moved, in its list or in its file, or has only another fix. */
 function without(findings: ReportedFinding[], known: ReportedFinding[]): ReportedFinding[] {
   const keyOf = ({ ruleId, message }: ReportedFinding): string =>
     `${ruleId} ${message.replace(/\[\d+\]|\bline \d+|(?<=\.ya?ml):\d+|;[^;]*$/g, '')}`;

@@ -13,7 +13,12 @@ export interface UnknownKey {
 }
 
 /** `readByValues` has what templates in the given values read, which may run in any chart or sub-chart. */
-export function unknownKeys(root: Node, chart: Key, readByValues: Key, wasRead: (key: string[]) => boolean): UnknownKey[] {
+export function unknownKeys(
+  root: Node,
+  chart: Key,
+  readByValues: Key,
+  wasRead: (key: string[]) => boolean,
+): UnknownKey[] {
   const unknown: UnknownKey[] = [];
   // An alias shares its nodes with its anchor, and one that is of use in any place must stay.
   const known = new Set<Node>();

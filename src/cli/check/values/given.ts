@@ -27,10 +27,13 @@ export function layersOf(entry: Entry, build: SourceBuild, { files, inline = '',
     ),
     ...inlineLayers(entry, build, inline),
     ...parameters.map((parameter) => ({
-      root: keyOfParameter(parameter).reduceRight((inner: Node, name) => ({ line: 1, value: new Map([[name, inner]]) }), {
-        line: 1,
-        value: parameter.value,
-      }),
+      root: keyOfParameter(parameter).reduceRight(
+        (inner: Node, name) => ({ line: 1, value: new Map([[name, inner]]) }),
+        {
+          line: 1,
+          value: parameter.value,
+        },
+      ),
       field: parameter.field,
     })),
   ];

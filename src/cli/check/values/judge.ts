@@ -42,7 +42,9 @@ function toFinding(candidate: Candidate, { entry }: RenderedApplication): Judgem
 
 function fixFor({ chart, key, value, layer }: Candidate): string {
   const nearest = nearestKey(chart.root, key, value, (other) => nodeAt(layer.root, ...other) !== undefined);
-  if (nearest) return `did you mean ${formatPath(nearest)}${nearest.join('.') === key.join('.') ? ', as nested keys' : ''}?`;
+  if (nearest) {
+    return `did you mean ${formatPath(nearest)}${nearest.join('.') === key.join('.') ? ', as nested keys' : ''}?`;
+  }
   const names = namesBeside(chart.root, key);
   return names.length > 0 && names.length <= MAX_LISTED
     ? `remove it, or use a key that the chart reads there: ${names.join(', ')}`

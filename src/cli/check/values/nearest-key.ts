@@ -9,7 +9,12 @@ interface ReadKey {
 }
 
 /** The path of a key that the chart reads: the same name at another level, or a name like it. */
-export function nearestKey(root: Key, given: string[], value: Value, isSet: (key: string[]) => boolean): string[] | undefined {
+export function nearestKey(
+  root: Key,
+  given: string[],
+  value: Value,
+  isSet: (key: string[]) => boolean,
+): string[] | undefined {
   const [parent, name] = [given.slice(0, -1), given.at(-1)!];
   const all = readKeys(withLinks([root]), [], false);
   const fitting = all.filter(({ keys }) => fitOf(keys, value) > 0);

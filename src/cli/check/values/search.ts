@@ -37,14 +37,19 @@ export class CandidateSearch {
     return application.prepared.builds.flatMap((build) => {
       const candidates = this.unknownOf(application, build).filter(
         ({ key, isLost, layer: { file } }) =>
-          !file || isLost || (!isRowOfSet(file, application.entry) && this.unknownIn(file).some((one) => startsWith(key, one))),
+          !file ||
+          isLost ||
+          (!isRowOfSet(file, application.entry) && this.unknownIn(file).some((one) => startsWith(key, one))),
       );
       return [...new Map(candidates.map((candidate) => [JSON.stringify(candidate.key), candidate])).values()];
     });
   }
 
   /** What the chart of a Helm source knows, or the reason why it cannot be read. */
-  private chartOf({ context }: RenderedApplication, { chart, dependencies }: NonNullable<SourceBuild['helm']>): KnownKeys | Error {
+  private chartOf(
+    { context }: RenderedApplication,
+    { chart, dependencies }: NonNullable<SourceBuild['helm']>,
+  ): KnownKeys | Error {
     return this.charts.get(
       [chart, ...dependencies].map(({ path }) => path),
       () => {

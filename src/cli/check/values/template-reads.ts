@@ -152,7 +152,9 @@ export class TemplateReader {
         return this.dict(args.map((item, at) => [String(at), item]));
       case 'dict':
         return this.dict(
-          args.flatMap((keys, at) => (at % 2 ? [] : namesIn(keys).map((key): [Name, Possible] => [key, args[at + 1] ?? []]))),
+          args.flatMap((keys, at) =>
+            at % 2 ? [] : namesIn(keys).map((key): [Name, Possible] => [key, args[at + 1] ?? []]),
+          ),
         );
       default:
         this.useWhole(args.flat());

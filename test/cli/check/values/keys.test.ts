@@ -15,7 +15,10 @@ const withDb = (dependency: object) => ({
   ...app('', {}, { dependencies: [{ name: 'db', version: '1.0.0', ...dependency }] }),
   ...DB,
 });
-const withHelpers = (helpers: string, actions: string) => ({ ...app(whenOn(actions)), 'web/templates/_a.tpl': helpers });
+const withHelpers = (helpers: string, actions: string) => ({
+  ...app(whenOn(actions)),
+  'web/templates/_a.tpl': helpers,
+});
 const withSchema = (schema: object) => ({ ...app(''), 'web/values.schema.json': JSON.stringify(schema) });
 const RANDOM = '{{ randAlphaNum 20 }} {{ now.UnixNano }} {{ (genCA "ca" 1).Cert | sha256sum }}';
 /** Makes the output depend on `name`, in a way that only rendering shows. */
@@ -59,7 +62,11 @@ const QUIET: [string, string, Files][] = [
   ['the keys of the defaults', 'replicaCount: 1\nimage: { tag: "1" }', WEB],
   ['a default that no template reads', 'unused: 2', app('', { unused: 1 })],
   ['a free-form map', 'podLabels: { a: b }\nresources: { requests: { memory: 1Gi } }', WEB],
-  ['a free-form map behind a switch', 'labels: { b: c }', app(whenOn('{{ toYaml .Values.labels }}'), { labels: { a: 1 } })],
+  [
+    'a free-form map behind a switch',
+    'labels: { b: c }',
+    app(whenOn('{{ toYaml .Values.labels }}'), { labels: { a: 1 } }),
+  ],
   [
     'a map that a loop reads',
     'jobs: { mine: { cron: a } }',
@@ -97,14 +104,22 @@ const QUIET: [string, string, Files][] = [
     'a: { b-c: 1, d: 2, e: { f: 3 } }',
     app(whenOn('{{ $a := .Values.a }}{{ index $a "b-c" }}{{ hasKey $a "d" }}{{ dig "e" "f" "" $a }}')),
   ],
-  ['a key that a template in the values reads', 'text: "{{ .Values.mine }}"\nmine: a', app(whenOn('{{ tpl .Values.text . }}'))],
+  [
+    'a key that a template in the values reads',
+    'text: "{{ .Values.mine }}"\nmine: a',
+    app(whenOn('{{ tpl .Values.text . }}')),
+  ],
   [
     'a key that a file of the chart reads',
     'mine: a',
     { ...app(whenOn('{{ tpl (.Files.Get "a.conf") . }}')), 'web/a.conf': '{{ .Values.mine }}' },
   ],
   ['a key whose effect only rendering shows', 'mine: 1', app(hidden('mine'))],
-  ['a key without which the chart fails', 'mine: 1', app('{{ if not (toJson . | contains "mine") }}{{ fail "no" }}{{ end }}')],
+  [
+    'a key without which the chart fails',
+    'mine: 1',
+    app('{{ if not (toJson . | contains "mine") }}{{ fail "no" }}{{ end }}'),
+  ],
   ['a chart with random output', 'mine: 1', app(`${RANDOM} ${hidden('mine')}`)],
   ['a key that only goes into a random value', 'mine: 1', app('{{ toJson . | contains "mine" | toString | bcrypt }}')],
 ];
@@ -118,7 +133,11 @@ describePreview('value-has-no-effect', (preview) => {
       ...REPORTED.map(([title, values, , , files = WEB]): [string, string, Files] => [nameOf(title), values, files]),
       // The key that is reported shows that the application was judged.
       ...QUIET.map(([title, values, files]): [string, string, Files] => [nameOf(title), `${values}\ndead: 1`, files]),
-      ['packed', 'db: { port: 2, auth: { usr: b } }', { ...withDb({}), 'web/charts/db/templates/random.yaml': printing(RANDOM).replace('-{{', '-random-{{') }],
+      [
+        'packed',
+        'db: { port: 2, auth: { usr: b } }',
+        { ...withDb({}), 'web/charts/db/templates/random.yaml': printing(RANDOM).replace('-{{', '-random-{{') },
+      ],
     ];
     const repository = preview.write(
       Object.fromEntries(

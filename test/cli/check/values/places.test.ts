@@ -24,7 +24,11 @@ describePreview('value-has-no-effect', (preview, server) => {
     deadValues(preview, ['check', preview.objects(...objects)], preview.write({ ...WEB, ...files }), env);
   const placesOf = (findings: any[]) => findings.map(({ file, line, field }) => [path.basename(file), line, field]);
   const checkText = (helm: string, files: Files = {}) =>
-    deadValues(preview, ['check', preview.write({ 'app.yaml': APPLICATION + helm })], preview.write({ ...WEB, ...files }));
+    deadValues(
+      preview,
+      ['check', preview.write({ 'app.yaml': APPLICATION + helm })],
+      preview.write({ ...WEB, ...files }),
+    );
 
   test('names the line in values, in parameters and in a values file', async () => {
     const { findings } = await checkText(
@@ -76,7 +80,10 @@ describePreview('value-has-no-effect', (preview, server) => {
   });
 
   test('judges each source by its own chart, with fetched dependencies and a file of another source', async () => {
-    await server.publish('db', '1.0.0', { 'values.yaml': { user: 'a' }, 'templates/a.yaml': printing('{{ .Values.user }}') });
+    await server.publish('db', '1.0.0', {
+      'values.yaml': { user: 'a' },
+      'templates/a.yaml': printing('{{ .Values.user }}'),
+    });
     const dependencies = [{ name: 'db', alias: 'pg', version: '1.0.0', repository: server.helmUrl() }];
     const sources = [
       { repoURL: LOCAL_URL, ref: 'files' },
@@ -110,7 +117,10 @@ describePreview('value-has-no-effect', (preview, server) => {
 
   test('judges a stack, unless its code skips the rule', async () => {
     const values = { replicaCuont: 3, 'x-labels': { a: 'b' }, podLabels: { a: 'b' } };
-    const props = { source: Source.helm({ repoUrl: LOCAL_URL, path: 'web', values }), destination: { namespace: 'shop' } };
+    const props = {
+      source: Source.helm({ repoUrl: LOCAL_URL, path: 'web', values }),
+      destination: { namespace: 'shop' },
+    };
     const outdir = synthStacks(preview.folder, {
       shop: (stack) => {
         new ArgoApplication(stack, 'web', { name: 'web', ...props });
@@ -134,7 +144,9 @@ describePreview('value-has-no-effect', (preview, server) => {
     // All, none, all again to rule out chance, and both halves at four levels.
     ['for halves only where there is a difference', { ...keys(15), mine: 1 }, 15, 3 + 2 * 4],
   ])('runs Helm %s', async (_, valuesObject, found, runs) => {
-    const files = { 'web/templates/mine.yaml': printing('{{ toJson . | contains "mine\\":1" }}').replace('-{{', '-mine-{{') };
+    const files = {
+      'web/templates/mine.yaml': printing('{{ toJson . | contains "mine\\":1" }}').replace('-{{', '-mine-{{'),
+    };
     const { env, calls } = preview.recording('helm');
     expect((await check([web({ valuesObject })], files, env)).findings).toHaveLength(found);
     expect(calls(/^helm template/)).toHaveLength(runs);

@@ -22,7 +22,9 @@ describePreview('the diff of an upgrade', (preview, server) => {
     );
 
   test('has the value that has lost its effect, and leaves out one that never had any', async () => {
-    const sides = ['1.0.0', '2.0.0'].map((version) => preview.objects(web(version, { values: 'replicas: 3\nreplica: 1' })));
+    const sides = ['1.0.0', '2.0.0'].map((version) =>
+      preview.objects(web(version, { values: 'replicas: 3\nreplica: 1' })),
+    );
     const { code, stdout } = await preview.run(['diff', ...sides, `--repo=${LOCAL_URL}=${preview.write({})}`]);
     expect(code).toBe(1);
     expect(/warning: .*/.exec(stdout.split(/^=== /m)[0])?.[0]).toBe(
@@ -46,7 +48,10 @@ describePreview('the diff of an upgrade', (preview, server) => {
   });
 
   test('has no finding if the value is renamed too', async () => {
-    const { code, findings } = await diff([web('1.0.0', { values: 'replicas: 3' })], [web('2.0.0', { values: 'replicaCount: 3' })]);
+    const { code, findings } = await diff(
+      [web('1.0.0', { values: 'replicas: 3' })],
+      [web('2.0.0', { values: 'replicaCount: 3' })],
+    );
     expect({ code, findings }).toEqual({ code: 1, findings: [] });
   });
 
