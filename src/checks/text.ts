@@ -97,7 +97,9 @@ function checkComposition(text: string, path: Path): Finding[] {
 function checkCredentials(text: string, path: Path): Finding[] {
   if (!carriesCredentials(text)) return [];
   const isRepository = path.at(-1) === 'repoURL' || path.at(-2) === 'sourceRepos';
-  const fix = isRepository ? 'take them out of the URL, and keep them in a repository Secret (ArgoRepository in code)' : 'keep them in a Secret';
+  const fix = isRepository
+    ? 'take them out of the URL, and keep them in a repository Secret (ArgoRepository in code)'
+    : 'keep them in a Secret';
   return [
     finding(
       TEXT_RULES.credentials,

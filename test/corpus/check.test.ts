@@ -28,6 +28,7 @@ test('a file that it takes breaks no rule about the schema', () => {
 
 test('each finding has a file and a line, and none speaks of Terraform or of constructs', () => {
   expect(findings.length).toBeGreaterThan(0);
-  const isForCode = ({ message }: any) => /Terraform('s| [a-z])|\b(plan|props?|stack|addOverride)\b(?![-"])/.test(message);
+  const isForCode = ({ message }: any) =>
+    /Terraform('s| [a-z])|\b(plan|props?|stack|addOverride)\b(?![-"])/.test(message);
   expect(findings.filter((one) => !one.file || !one.line || isForCode(one))).toEqual([]);
 });

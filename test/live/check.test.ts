@@ -2,7 +2,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { ArgoApplication, ArgoCd, ArgoProject, Source } from '../../src';
-import { CLUSTER_ROLE, project } from '../cli/check/support';
+import { CLUSTER_ROLE, project, widgets } from '../cli/check/support';
 import { describeLive } from '../support/live';
 import { application, configMap, documents, PROGRAM } from '../support/preview';
 import { attempt } from '../support/run';
@@ -23,12 +23,21 @@ const CASES: Record<string, [spec: object, resource: (name: string) => object, r
   'right-name': [{ clusterResourceWhitelist: [{ group: RBAC, kind: '*', name: 'right-*' }] }, role, false],
   denied: [{ clusterResourceWhitelist: ANY, clusterResourceBlacklist: [{ group: RBAC, kind: '*' }] }, role, true],
   inherited: [{}, role, false, INHERITS],
-  'inherited-denial': [{}, (name) => ({ apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name } }), true, INHERITS],
+  'inherited-denial': [
+    {},
+    (name) => ({ apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name } }),
+    true,
+    INHERITS,
+  ],
   'namespaced-unlisted': [{ namespaceResourceWhitelist: [{ group: 'apps', kind: '*' }] }, configMap, true],
   'namespaced-denied': [{ namespaceResourceBlacklist: [{ group: '', kind: 'ConfigMap' }] }, configMap, true],
   'other-namespace': [{}, elsewhere, true],
   'any-namespace': [{ destinations: [{ name: 'in-cluster', namespace: '*' }] }, elsewhere, false],
-  'denied-namespace': [{ destinations: ['*', '!other'].map((namespace) => ({ server: '*', namespace })) }, elsewhere, true],
+  'denied-namespace': [
+    { destinations: ['*', '!other'].map((namespace) => ({ server: '*', namespace })) },
+    elsewhere,
+    true,
+  ],
   hook: [{}, (name) => role(name, { 'argocd.argoproj.io/hook': 'PreSync' }), true],
   'skipped-hook': [{}, (name) => role(name, { 'argocd.argoproj.io/hook': 'Skip' }), false],
   'helm-test': [{}, (name) => role(name, { 'helm.sh/hook': 'test' }), false],
@@ -47,14 +56,18 @@ describeLive(
       fs.writeFileSync(file, documents(...objects));
       return file;
     };
-    const check = async (start: string, ...args: string[]) => {
+    const run = async (...args: string[]) => {
       const env = { ...plane.env, KUBECONFIG: plane.kubeconfig, CDKTF_ARGOCD_CACHE: path.join(plane.folder, 'cache') };
-      const { code, stdout, output } = await attempt(process.execPath, [PROGRAM, 'check', start, '--format=json', ...args], { env });
+      const { code, stdout, output } = await attempt(process.execPath, [PROGRAM, ...args, '--format=json'], { env });
       if (code === 2) throw new Error(output);
-      return JSON.parse(stdout).findings as any[];
+      return JSON.parse(stdout);
     };
+    const check = async (...args: string[]): Promise<any[]> => (await run('check', ...args)).findings;
     const namesWith = (findings: any[], id: string, level?: string) =>
-      findings.filter((one) => one.ruleId === id && (level ?? one.level) === one.level).map(({ name }) => name).sort();
+      findings
+        .filter((one) => one.ruleId === id && (level ?? one.level) === one.level)
+        .map(({ name }) => name)
+        .sort();
     const sync = async (name: string) => {
       await plane.patch(name, { operation: { sync: {} } });
       return (await argo.until(name, ({ status }) => status?.operationState?.finishedAt)).status.operationState;
@@ -65,7 +78,8 @@ describeLive(
       const cases = Object.entries(CASES).map(([name, [, resource]]) => [`${name}/all.yaml`, resource(name)]);
       await repositories.commit({
         ...Object.fromEntries(cases),
-        'shared/all.yaml': configMap('shared'),
+        'maps/all.yaml': configMap('shared'),
+        'crds/all.yaml': widgets('Cluster'),
         'hooks/all.yaml': configMap('hooked', {}, { annotations: { 'argocd.argoproj.io/hook': 'PreSync' } }),
         ...Object.fromEntries(
           BACKENDS.flatMap((backend) => [
@@ -97,67 +111,97 @@ describeLive(
       expect(namesWith(live, 'resource-not-permitted', 'error')).toEqual(refused);
 
       const offline = await check(save(...projects, ...applications));
-      expect(namesWith(offline, 'resource-not-permitted', 'error')).toEqual(['denied', 'denied-namespace', 'namespaced-denied']);
+      expect(namesWith(offline, 'resource-not-permitted', 'error')).toEqual([
+        'denied',
+        'denied-namespace',
+        'namespaced-denied',
+      ]);
       expect(namesWith(offline, 'resource-not-permitted')).toEqual(
         [...refused.filter((name) => name !== 'inherited-denial'), 'inherited'].sort(),
       );
     });
 
     test('says that a resource has two owners where Argo CD does', async () => {
-      const [first, firstHook] = [app('first', 'shared'), app('first-hook', 'hooks')];
-      const later = [
-        app('second', 'shared', { destination: { name: 'in-cluster', namespace: 'shop' } }),
-        app('apart', 'shared', { destination: { name: 'in-cluster', namespace: 'other' } }),
-        app('second-hook', 'hooks'),
-      ];
-      for (const object of [first, firstHook, ...later]) await plane.create(object);
-      await Promise.all(['first', 'first-hook'].map(sync));
-      await argo.until('first', ({ status }) => status.sync.status === 'Synced');
-      const statuses = await Promise.all(later.map(async ({ metadata }) => (await argo.refresh(metadata.name)).status));
-      expect(statuses.map(({ conditions }) => conditions?.[0].type)).toEqual(['SharedResourceWarning', undefined, undefined]);
+      const folders = ['map', 'hook', 'crd'];
+      const [first, second] = ['first', 'second'].map((name) => folders.map((one) => app(`${name}-${one}`, `${one}s`)));
+      const later = [...second, app('apart', 'maps', { destination: { name: 'in-cluster', namespace: 'other' } })];
+      for (const object of [...first, ...later]) await plane.create(object);
+      await Promise.all(first.map(({ metadata }) => sync(metadata.name)));
+      await argo.until('first-map', ({ status }) => status.sync.status === 'Synced');
+      const refreshed = await Promise.all(later.map(({ metadata }) => argo.refresh(metadata.name)));
+      const warned = refreshed.filter(({ status }) => status.conditions?.[0].type === 'SharedResourceWarning');
+      expect(warned.map(({ metadata }) => metadata.name)).toEqual(['second-map', 'second-hook']);
 
-      expect(namesWith(await check(save(first, firstHook, ...later)), 'resource-has-two-owners')).toEqual(['first', 'second']);
-      expect(await check(save(...later, app('lost', 'hooks', { project: 'absent' })), '--live')).toMatchObject([
-        { name: 'second', message: expect.stringContaining('so does the application "first (in the cluster)"') },
+      const owners = namesWith(await check(save(...first, ...later)), 'resource-has-two-owners');
+      expect(owners).toEqual(['first-hook', 'first-map', 'second-hook', 'second-map']);
+      expect(await check(save(second[0], app('lost', 'crds', { project: 'absent' })), '--live')).toMatchObject([
+        {
+          name: 'second-map',
+          message: expect.stringContaining('so does the application "first-map (in the cluster)"'),
+        },
         { name: 'lost', ruleId: 'project-not-found' },
       ]);
     });
 
-    test.each(BACKENDS)('on %s, validate stops what check --live calls an error, and a live parent is named', async (backend) => {
-      const declare =
-        (allowed: boolean, skipChecks?: string[]): Declare =>
-        (stack, provider) => {
-          const scope = new ArgoCd(stack, 'argo', { provider });
-          const { name } = new ArgoProject(scope, 'project', {
-            name: backend,
-            sourceRepos: ['*'],
-            destinations: [{ server: '*', namespace: 'shop' }],
-            clusterResourceWhitelist: allowed ? ANY : [],
-          });
-          new ArgoApplication(scope, backend, {
-            project: name,
-            source: Source.git({ repoUrl: repositories.gitUrl(), path: backend }),
-            destination: { namespace: 'shop' },
-            validate: true,
-            skipChecks,
-          });
-        };
-      const workspace = new Workspace(plane, { backend }).synth(declare(false));
-      expect(await check(workspace.folder, '--live')).toMatchObject([{ ruleId: 'resource-not-permitted', level: 'error' }]);
-      expect(await workspace.fail('apply')).toMatch(/was not written: .* refuses ClusterRole .*\[resource-not-permitted\]/);
-      expect(await plane.get(backend)).toBeUndefined();
-
-      await workspace.deploy(declare(false, ['resource-not-permitted']));
-      expect(JSON.stringify(await sync(backend))).toContain('is not permitted in project');
-
-      // The project of the code counts, although the cluster still has the old one.
-      expect(await check(workspace.synth(declare(true)).folder, '--live')).toEqual([]);
-      await plane.create(app(`parent-${backend}`, `parent-${backend}`));
-      await argo.until(`parent-${backend}`, ({ status }) => status?.resources);
-      expect(await check(workspace.folder, '--live')).toMatchObject([
-        { ruleId: 'resource-has-two-owners', message: expect.stringContaining(`"parent-${backend} (in the cluster)"`) },
+    test('diff --live has what a file brings in, and not what the cluster has already', async () => {
+      const options = (...syncOptions: string[]) => app('edited', 'crds', { syncPolicy: { syncOptions } });
+      await plane.create(options('Old=true'));
+      expect(await run('diff', '--live', save(options('Old=true')))).toMatchObject({ objects: [], findings: [] });
+      expect((await run('diff', '--live', save(options('Old=true', 'New=true')))).findings).toMatchObject([
+        { ruleId: 'unknown-sync-option', message: expect.stringContaining('New=true'), line: expect.any(Number) },
       ]);
     });
+
+    test.each(BACKENDS)(
+      'on %s, validate stops what check --live calls an error, and a live parent is named',
+      async (backend) => {
+        const declare =
+          (allowed: boolean, skipChecks?: string[]): Declare =>
+          (stack, provider) => {
+            const scope = new ArgoCd(stack, 'argo', { provider });
+            const { name } = new ArgoProject(scope, 'project', {
+              name: backend,
+              sourceRepos: ['*'],
+              destinations: [{ server: '*', namespace: 'shop' }],
+              clusterResourceWhitelist: allowed ? ANY : [],
+            });
+            new ArgoApplication(scope, backend, {
+              project: name,
+              source: Source.git({ repoUrl: repositories.gitUrl(), path: backend }),
+              destination: { namespace: 'shop' },
+              validate: true,
+              skipChecks,
+            });
+          };
+        const workspace = new Workspace(plane, { backend }).synth(declare(false));
+        expect(await check(workspace.folder, '--live')).toMatchObject([
+          { ruleId: 'resource-not-permitted', level: 'error' },
+        ]);
+        expect(await workspace.fail('apply')).toMatch(
+          /was not written: .* refuses ClusterRole .*\[resource-not-permitted\]/,
+        );
+        expect(await plane.get(backend)).toBeUndefined();
+
+        await workspace.deploy(declare(false, ['resource-not-permitted']));
+        expect(JSON.stringify(await sync(backend))).toContain('is not permitted in project');
+
+        // The project of the code counts, although the cluster still has the old one.
+        expect(await check(workspace.synth(declare(true)).folder, '--live')).toEqual([]);
+        await workspace.deploy(declare(true));
+        const narrowed = await run('diff', '--live', workspace.synth(declare(false)).folder);
+        expect(narrowed.findings).toMatchObject([{ ruleId: 'resource-not-permitted', level: 'error', name: backend }]);
+
+        workspace.synth(declare(true));
+        await plane.create(app(`parent-${backend}`, `parent-${backend}`));
+        await argo.until(`parent-${backend}`, ({ status }) => status?.resources);
+        expect(await check(workspace.folder, '--live')).toMatchObject([
+          {
+            ruleId: 'resource-has-two-owners',
+            message: expect.stringContaining(`"parent-${backend} (in the cluster)"`),
+          },
+        ]);
+      },
+    );
   },
   { settings: { globalProjects }, trimmed: true },
 );

@@ -105,7 +105,7 @@ function newByRules(old: Checker, current: Checker, isShown: (entry: Entry) => b
   const isChanged = (entry: Entry): boolean => {
     const was = oldEntries.get(entry.key);
     if (!was || !isDeepStrictEqual(was.manifest, entry.manifest)) return true;
-    // A file may have a misspelled field that its `manifest` lacks. An object from a cluster cannot be compared in that.
+    // A file may have a misspelled field that its `manifest` lacks. An object from a cluster has none.
     return Boolean(was.document ?? was.renderedMetadata) && !isDeepStrictEqual(asWritten(was), asWritten(entry));
   };
   // An application is checked against its project, its credentials and its cluster.

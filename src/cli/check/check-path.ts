@@ -17,11 +17,13 @@ export interface PathOptions extends Pick<CheckerOptions, 'skip' | 'assumptions'
   readonly apps: string[];
   readonly jobs: number;
   readonly render: boolean;
+  /** What could not be read from a cluster. */
+  readonly notChecked: string[];
 }
 
 export async function checkPath(
   inventory: Inventory,
-  { apps, jobs, render, ...options }: PathOptions,
+  { apps, jobs, render, notChecked, ...options }: PathOptions,
 ): Promise<{ report: CheckReport; notes: string[] }> {
   const { stacks, unread = [] } = inventory.input;
   const renderings = render ? await renderEntries(inventory, { apps, jobs }) : new Map<Entry, Rendering>();
@@ -31,7 +33,7 @@ export async function checkPath(
     prepared && resources ? [{ entry, prepared, resources, context: inventory.contextOf(entry) }] : [],
   );
   const entries = [...inventory.entries.values()];
-  const { undeclared, notes } = await undeclaredApplications(render ? entries : [], options.liveOf);
+  const { undeclared, failures } = await undeclaredApplications(render ? entries : [], options.liveOf);
   const checker = new Checker({ ...options, entries, applications, undeclared, stacks });
 
   const chosen = checker.entries.filter((entry) => isChosen(entry, apps));
@@ -60,15 +62,20 @@ export async function checkPath(
         .filter(({ ruleId }) => !options.skip?.includes(ruleId))
         .map((finding) => fromRecord(finding, { kind, name, namespace, stack, label: name })),
     );
-  const findings = [...unread.flatMap((part) => findingsInFile(part, options.skip)), ...[...byRules.values()].flat(), ...others, ...byJudges.flat()];
+  const findings = [
+    ...unread.flatMap((part) => findingsInFile(part, options.skip)),
+    ...[...byRules.values()].flat(),
+    ...others,
+    ...byJudges.flat(),
+  ];
   const built = new Set(applications.flatMap(({ prepared }) => inputsOf(prepared)).map(({ path }) => path));
   const parts = unread
     .filter((part) => !part.findings && !(part.chart && built.has(part.chart)))
     .map(({ kind, origin: name, problem }) => ({ kind, name, label: name, ...problem }));
   const counts = { objects: chosen.length, rendered: judged.length };
   return {
-    report: toCheckReport(counts, findings, [...parts, ...unchecked]),
-    notes: [...notes, ...checker.notes],
+    report: toCheckReport(counts, findings, [...parts, ...unchecked], [...notChecked, ...failures]),
+    notes: [...checker.notes],
   };
 }
 

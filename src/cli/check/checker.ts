@@ -37,7 +37,15 @@ export class Checker {
   private readonly places: Places;
   private readonly tracer: SecretTracer;
 
-  constructor({ entries, applications, stacks = [], skip = [], assumptions = {}, undeclared = [], liveOf }: CheckerOptions) {
+  constructor({
+    entries,
+    applications,
+    stacks = [],
+    skip = [],
+    assumptions = {},
+    undeclared = [],
+    liveOf,
+  }: CheckerOptions) {
     this.entries = [...entries, ...deployedProjectsAndSecrets(entries, applications)];
     this.policy = new Policy(skip, stacks);
     this.surroundings = {
@@ -83,7 +91,9 @@ export class Checker {
     const { entry } = application;
     const found: Judgement[] = [];
     for (const { rules, judge } of JUDGES) {
-      if (!rules.every((rule) => this.policy.skips(entry, rule))) found.push(...(await judge(application, this.surroundings)));
+      if (!rules.every((rule) => this.policy.skips(entry, rule))) {
+        found.push(...(await judge(application, this.surroundings)));
+      }
     }
     return this.report(
       entry,
@@ -133,7 +143,7 @@ export function fromRecord(
   return { ruleId, level, ...subject, field, message, ...parseLocation(location) };
 }
 
-/** The inventory follows only applications and sets. What the PATH itself declares takes the place of a rendered copy. */
+/** The inventory follows only applications and sets. What the PATH declares replaces a rendered copy. */
 function deployedProjectsAndSecrets(entries: Entry[], applications: RenderedApplication[]): Entry[] {
   const declared = new Set(entries.map(nameOf));
   return applications.flatMap(({ entry: parent, resources }) =>

@@ -39,7 +39,12 @@ export function findingItems(findings: ReportedFinding[]): string[] {
 /** The findings are last, so that a long list of what is not rendered does not push them off the screen. */
 function toText(report: CheckReport): string {
   const unchecked = report.unchecked.map((one) => `? ${uncheckedTitle(one, oneLine)}\n${indented(one.reason, '    ')}`);
-  return paragraphs([unchecked.join('\n'), findingLines(report.findings).join('\n'), summaryOf(report)]);
+  const notChecked = (report.notChecked ?? []).map((text) => `? Not checked: ${oneLine(text)}`);
+  return paragraphs([
+    [...unchecked, ...notChecked].join('\n'),
+    findingLines(report.findings).join('\n'),
+    summaryOf(report),
+  ]);
 }
 
 function toMarkdown(report: CheckReport): string {
@@ -48,7 +53,13 @@ function toMarkdown(report: CheckReport): string {
   const unchecked = report.unchecked.map(
     (one) => `**${uncheckedTitle(one, inlineCode)}**\n\n${codeBlock(one.reason.slice(0, MAX_MESSAGE))}\n`,
   );
-  return paragraphs(['## Argo CD check', summaryOf(report), fit(findingItems(report.findings)), fit(unchecked).trimEnd()]);
+  const notChecked = (report.notChecked ?? []).map((text) => `**Not checked:** ${inlineCode(text)}\n`);
+  return paragraphs([
+    '## Argo CD check',
+    summaryOf(report),
+    fit(findingItems(report.findings)),
+    fit([...notChecked, ...unchecked]).trimEnd(),
+  ]);
 }
 
 function toAnnotations(report: CheckReport): string {
@@ -56,8 +67,14 @@ function toAnnotations(report: CheckReport): string {
     ...groupFindings(report.findings).map((group) =>
       annotation(group.level, group, group.ruleId, `${subjectOf(group, String)}: ${group.message}`),
     ),
+    ...(report.notChecked ?? []).map((text) => annotation('notice', {}, 'Not checked', text)),
     ...report.unchecked.map((one) =>
-      annotation(one.status === 'failed' ? 'error' : 'notice', one, uncheckedTitle({ ...one, file: undefined }, String), one.reason),
+      annotation(
+        one.status === 'failed' ? 'error' : 'notice',
+        one,
+        uncheckedTitle({ ...one, file: undefined }, String),
+        one.reason,
+      ),
     ),
   ];
   return `${[...lines, summaryOf(report)].join('\n')}\n`;

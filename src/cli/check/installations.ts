@@ -78,7 +78,7 @@ export class Installations {
     return { manifest: this.manifestOf(entry), version: entry.argoCdVersion, catalog: this.catalogOf(entry) };
   }
 
-  /** Of two objects with one name, the first counts: the PATH's own, then one from a folder nearby, then the live one. */
+  /** Of two objects with one name, the first counts: its own, then one from a folder nearby, then the live one. */
   private catalogOf(entry: Entry): Catalog {
     const home = this.homeOf(entry);
     const live = this.surroundings.liveOf(entry);

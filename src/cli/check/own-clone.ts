@@ -14,5 +14,13 @@ export async function ownClone(start: string, { tools }: Session): Promise<Local
   if (!isClone(folder)) return new Map();
   const url = await tools.run('git', ['config', '--get', 'remote.origin.url'], { cwd: folder }).catch(() => '');
   // A clone in CI is shallow, and lacks the other branches and the tags.
-  return new Map(url.trim() ? [[folderKey(url.trim()), { folder, committed: false, fetchesOthers: true }]] : []);
+  const clone = { folder, committed: false, fetchesOthers: true };
+  return new Map(spellingsOf(url.trim()).map((one) => [folderKey(one), clone]));
+}
+
+/** CI often clones over HTTPS, with a token in the URL, what Argo CD reads over SSH. */
+function spellingsOf(url: string): string[] {
+  const [, host, name] = /^(?:\w+:\/\/)?(?:[^@/]+@)?([\w.-]+)(?::\d+\/|[:/])(.+)$/.exec(url) ?? [];
+  const others = host ? [`https://${host}/${name}`, `git@${host}:${name}`] : [];
+  return url ? [url, url.replace(/^(https?:\/\/)[^@/]+@/, '$1'), ...others] : [];
 }

@@ -2,7 +2,7 @@
 import { Installations, nameOf } from './installations';
 import { Judge, Judgement, Surroundings } from './judge';
 import { scopeOf } from './scopes';
-import { isApplied, isDefinition, isHook } from '../../argocd/deletion';
+import { isApplied, isDefinition } from '../../argocd/deletion';
 import { RENDERED_RULES } from '../../checks/rendered';
 import { Tree } from '../../values/value';
 import { someOf } from '../diff/wording';
@@ -51,7 +51,10 @@ export const judgeOwners: Judge = async ({ entry, resources }, surroundings) => 
       finding(`deploys ${someOf(labels)}, and so does the stack ${JSON.stringify(stack)}`, RELEASE_FROM_PARENT),
     ),
     ...liveParents.map((parent) =>
-      finding(`the stack ${JSON.stringify(entry.resource!.stack)} deploys, and ${describe([parent])}`, RELEASE_FROM_PARENT),
+      finding(
+        `the stack ${JSON.stringify(entry.resource!.stack)} deploys, and ${describe([parent])}`,
+        RELEASE_FROM_PARENT,
+      ),
     ),
   ];
 };
@@ -77,12 +80,14 @@ function keyOfObject(entry: Entry, surroundings: Surroundings): string {
   return keyIn(Installations.of(surroundings).homeOf(entry), { ...idOf(entry.manifest), namespace: entry.namespace });
 }
 
-/** Argo CD marks neither a hook nor a CRD as an application's. */
+/** Argo CD does not mark a CRD as an application's. */
 function ownedBy(application: Entry, resources: Tree[], surroundings: Surroundings): Map<string, ResourceId> {
   const cluster = Installations.of(surroundings).destinationOf(application);
   const ids = resources
-    .filter((one) => isApplied(one) && !isHook(one) && !isDefinition(one) && textAt(one, 'metadata', 'name'))
-    .map((one) => (scopeOf(one, application, surroundings) === 'cluster' ? { ...idOf(one), namespace: '' } : idOf(one)));
+    .filter((one) => isApplied(one) && !isDefinition(one) && textAt(one, 'metadata', 'name'))
+    .map((one) =>
+      scopeOf(one, application, surroundings) === 'cluster' ? { ...idOf(one), namespace: '' } : idOf(one),
+    );
   return new Map(ids.map((id) => [keyIn(cluster, id), id]));
 }
 

@@ -39,7 +39,8 @@ export const judgePermissions: Judge = async ({ entry, resources }, surroundings
   // A cluster that is scoped to the project adds destinations to it, and that part of a live Secret is not read.
   const hasSecret = subject.catalog.cluster(valueAt(subject.manifest, ['spec', 'destination'])) !== undefined;
   return [...groups.values()].map(({ refusal, labels }) => {
-    const isCertain = refusal.denial !== 'unlisted' || (settingsAreKnown && !(refusal.list === DESTINATIONS && hasSecret));
+    const isCertain =
+      refusal.denial !== 'unlisted' || (settingsAreKnown && !(refusal.list === DESTINATIONS && hasSecret));
     return toJudgement(refusal, labels, textAt(project, 'metadata', 'name'), isCertain);
   });
 };
@@ -57,7 +58,12 @@ function refusalOf(id: ResourceId, scope: Scope, project: Manifest, subject: Sub
   return { list: DESTINATIONS, denial, what: `the namespace ${JSON.stringify(id.namespace)}` };
 }
 
-function toJudgement({ list, denial, what }: Refusal, labels: string[], project: string, isCertain: boolean): Judgement {
+function toJudgement(
+  { list, denial, what }: Refusal,
+  labels: string[],
+  project: string,
+  isCertain: boolean,
+): Judgement {
   const { notPermitted } = RENDERED_RULES;
   const reason = denial === 'unlisted' ? `${what} is not in its ${list}` : `its ${list}[${denial}] denies ${what}`;
   const remedy = denial === 'unlisted' ? 'add it there' : 'change that entry';

@@ -54,7 +54,8 @@ export class Places {
   /** The one file that has an object of this kind and name, among those that its kustomization or its parent reads. */
   private inInputs({ builtFrom, parent, kind, name }: Entry, field: Path): Place | undefined {
     const prepared = parent && this.applications.get(parent.key)?.prepared;
-    const inputs = builtFrom ?? (prepared ? inputsOf(prepared).filter(({ checkout }) => this.isLocal(checkout, parent)) : []);
+    const inputs =
+      builtFrom ?? (prepared ? inputsOf(prepared).filter(({ checkout }) => this.isLocal(checkout, parent)) : []);
     const files = inputs.flatMap((input) => this.files.get([input.path], () => filesAt(input)));
     const inDocuments = files
       .flatMap(({ objects }) => objects)

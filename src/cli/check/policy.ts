@@ -14,7 +14,9 @@ export class Policy {
     public readonly skipped: string[],
     stacks: Stack[],
   ) {
-    this.otherChecks = stacks.flatMap(({ name, otherChecks = [] }) => otherChecks.map((one) => ({ ...one, stack: name })));
+    this.otherChecks = stacks.flatMap(({ name, otherChecks = [] }) =>
+      otherChecks.map((one) => ({ ...one, stack: name })),
+    );
     this.ofFiles = new Map(this.otherChecks.map((one) => [`${one.kind} ${one.namespace} ${one.name}`, one]));
   }
 
@@ -28,7 +30,9 @@ export class Policy {
     const record = this.recordOf(entry);
     const lists = [this.skipped, record?.skipChecks ?? [], skippedByAnnotation(entry.manifest)];
     // An object that no code declares has no other place for `skipChecks` than its parent's.
-    return lists.some((ids) => ids.includes(id)) || Boolean(!record && entry.parent && this.skips(entry.parent, { id }));
+    return (
+      lists.some((ids) => ids.includes(id)) || Boolean(!record && entry.parent && this.skips(entry.parent, { id }))
+    );
   }
 
   /** Whether the code has `warningsAsErrors` for an object. */

@@ -15,7 +15,9 @@ const MAX_NEIGHBOURS = 20;
 export function mayRefuseMore(before: Tree | undefined, after: Tree): boolean {
   if (!before) return false;
   const onlyIn = (one: Tree, other: Tree, list: string): Value[] =>
-    listAt(one, 'spec', list).filter((item) => !listAt(other, 'spec', list).some((kept) => isDeepStrictEqual(item, kept)));
+    listAt(one, 'spec', list).filter(
+      (item) => !listAt(other, 'spec', list).some((kept) => isDeepStrictEqual(item, kept)),
+    );
   const [had, has] = [before, after].map((project) => valueAt(project, ['spec', 'namespaceResourceWhitelist']));
   const lost = ['clusterResourceWhitelist', 'destinations', ...(has ? ['namespaceResourceWhitelist'] : [])];
   return (

@@ -1,5 +1,6 @@
 // The result of a check. `--format json` prints it, and docs/check.md describes it. No part of it has a secret.
 import { Place } from './places';
+import { maskMessage } from '../../findings/secrets';
 import { RecordedFinding } from '../../values/manifests-file';
 import { Problem } from '../render/errors';
 import { Entry } from '../render/inventory';
@@ -33,6 +34,8 @@ export interface CheckReport {
   };
   readonly findings: ReportedFinding[];
   readonly unchecked: Unchecked[];
+  /** What could not be read from the cluster, and why. Left out if there is nothing. */
+  readonly notChecked?: string[];
 }
 
 export function named(entry: Entry): Named {
@@ -46,6 +49,7 @@ export function toCheckReport(
   counts: { objects: number; rendered: number },
   findings: ReportedFinding[],
   unchecked: Unchecked[],
+  notChecked: string[] = [],
 ): CheckReport {
   const errors = findings.filter(({ level }) => level === 'error').length;
   const failed = unchecked.filter(({ status }) => status === 'failed').length;
@@ -53,12 +57,16 @@ export function toCheckReport(
     summary: { ...counts, errors, warnings: findings.length - errors, notRendered: unchecked.length - failed, failed },
     findings: byPlace(findings),
     unchecked,
+    notChecked: notChecked.length > 0 ? notChecked.map(maskMessage) : undefined,
   };
 }
 
 /** Those without a file keep their order, after the others. */
 export function byPlace(findings: ReportedFinding[]): ReportedFinding[] {
   return [...findings].sort(
-    (a, b) => Number(!a.file) - Number(!b.file) || (a.file ?? '').localeCompare(b.file ?? '', 'en') || (a.line ?? 0) - (b.line ?? 0),
+    (a, b) =>
+      Number(!a.file) - Number(!b.file) ||
+      (a.file ?? '').localeCompare(b.file ?? '', 'en') ||
+      (a.line ?? 0) - (b.line ?? 0),
   );
 }

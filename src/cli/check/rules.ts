@@ -56,13 +56,20 @@ export class Rules {
 
   private run(entry: Entry): Finding[] {
     if (!KINDS[entry.kind as Kind]) return [];
-    const all = [...(entry.document?.findings ?? []), ...this.checkRepeated(entry), ...this.checkProjectExists(entry), ...check(this.subjectOf(entry))];
+    const all = [
+      ...(entry.document?.findings ?? []),
+      ...this.checkRepeated(entry),
+      ...this.checkProjectExists(entry),
+      ...check(this.subjectOf(entry)),
+    ];
     const kept = entry.resource ? all : all.filter(({ rule }) => !TERRAFORM_RULES.includes(rule.id));
     if (entry.parent?.kind !== 'ApplicationSet') return kept;
     // A set has the findings of its template and of the rows in its lists already.
     const ofSet = this.findingsOf(entry.parent);
     const repeats = ({ rule, problem }: Finding): boolean =>
-      ofSet.some((one) => (one.rule.id === rule.id || one.rule === SET_RULES.generated) && one.problem.endsWith(problem));
+      ofSet.some(
+        (one) => (one.rule.id === rule.id || one.rule === SET_RULES.generated) && one.problem.endsWith(problem),
+      );
     return kept.filter((finding) => !repeats(finding));
   }
 

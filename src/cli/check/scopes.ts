@@ -19,7 +19,9 @@ export function scopeOf(resource: Tree, application: Entry, surroundings: Surrou
   if (isBuiltInGroup(group) || isArgoObject(resource)) return 'namespace';
   if (!declared.has(surroundings)) declared.set(surroundings, declaredScopes(surroundings));
   const served = application.argoCd?.kinds?.find((one) => one.kind === kind && one.group === group);
-  return declared.get(surroundings)!.get(`${group}/${kind}`) ?? (served && (served.namespaced ? 'namespace' : 'cluster'));
+  return (
+    declared.get(surroundings)!.get(`${group}/${kind}`) ?? (served && (served.namespaced ? 'namespace' : 'cluster'))
+  );
 }
 
 function declaredScopes({ applications }: Surroundings): Map<string, Scope> {

@@ -12,9 +12,9 @@ import { idOf } from '../render/resources';
 export async function undeclaredApplications(
   entries: Entry[],
   liveOf: Surroundings['liveOf'] = () => undefined,
-): Promise<{ undeclared: Entry[]; notes: string[] }> {
+): Promise<{ undeclared: Entry[]; failures: string[] }> {
   const undeclared: Entry[] = [];
-  const notes: string[] = [];
+  const failures: string[] = [];
   for (const live of new Set(entries.map(liveOf))) {
     if (!live) continue;
     const own = entries.filter((entry) => liveOf(entry) === live);
@@ -25,19 +25,36 @@ export async function undeclaredApplications(
         const { kind, namespace, name } = idOf(manifest);
         const key = nameOf({ kind, namespace, name });
         const label = `${namespace === live.namespace ? '' : `${namespace}/`}${name} (in the cluster)`;
-        const entry = { key, kind, namespace, name, label, qualifier: '', depth: 0, manifest, origin, argoCd, document };
+        const entry = {
+          key,
+          kind,
+          namespace,
+          name,
+          label,
+          qualifier: '',
+          depth: 0,
+          manifest,
+          origin,
+          argoCd,
+          document,
+        };
         if (!names.has(key)) undeclared.push(entry);
       }
     } catch (error) {
       if (!(error instanceof ClusterError)) throw error;
-      notes.push(`not checked: the other applications in ${live.name}: ${error.message}`);
+      failures.push(`the other applications in ${live.name}: ${error.message}`);
     }
   }
-  return { undeclared, notes };
+  return { undeclared, failures };
 }
 
 function ownedPart({ kind, metadata, spec, status }: Tree): Tree {
   const { name, namespace } = treeAt(metadata);
-  const resources = listAt(status, 'resources').filter((one) => !treeAt(one).hook);
-  return { kind, metadata: { name, namespace }, spec: { destination: treeAt(spec, 'destination') }, status: { resources } };
+  const resources = listAt(status, 'resources');
+  return {
+    kind,
+    metadata: { name, namespace },
+    spec: { destination: treeAt(spec, 'destination') },
+    status: { resources },
+  };
 }

@@ -21,7 +21,10 @@ export function groupFindings(findings: ReportedFinding[]): FindingGroup[] {
 }
 
 /** Such as `Application web, from ApplicationSet services`. */
-export function subjectOf({ kind, label, parent, labels = [label] }: Named & { labels?: string[] }, quote: Quote): string {
+export function subjectOf(
+  { kind, label, parent, labels = [label] }: Named & { labels?: string[] },
+  quote: Quote,
+): string {
   const names = [...new Set(labels)].map((one) => quote(one));
   return `${kind}${names.length > 1 ? 's' : ''} ${someOf(names)}${parent ? `, from ${quote(parent)}` : ''}`;
 }

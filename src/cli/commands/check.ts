@@ -8,6 +8,7 @@ import { checkPath } from '../check/check-path';
 import { CHECK_WRITERS } from '../check/formats';
 import { ownClone } from '../check/own-clone';
 import { CheckReport } from '../check/report';
+import { isForAnotherTool } from '../input/load';
 import { loadPaths } from '../input/paths';
 import { Live, withLive } from '../live/argo-cd';
 import { LocalFolders } from '../render/fetch/repositories';
@@ -49,7 +50,9 @@ export async function run(start: string, options: Options): Promise<CommandResul
     input: (await loadPaths([{ start, folders: repo }], options.values ?? [], session))[0],
     clone: await ownClone(start, session),
   }));
-  const hasFailed = input.unread?.some(({ problem }) => problem.status === 'failed');
+  const hasFailed = input.unread?.some(
+    ({ problem, findings = [] }) => problem.status === 'failed' || findings.some(({ rule }) => !isForAnotherTool(rule)),
+  );
   if (input.objects.length === 0 && !hasFailed) {
     const reasons = (input.unread ?? []).map(({ origin, problem }) => `${origin} is not checked: ${problem.reason}`);
     return { outcome: 'trouble', notes: [...input.notes, ...reasons, `there is no object of Argo CD in ${start}`] };
@@ -74,7 +77,7 @@ async function check(
   const { app: apps = [], jobs, render, skip } = options;
   const [inventory] = inventoriesOf([{ input, context: session.context(folders) }]);
   const assumptions = { version: options.argocdVersion, controlPlaneNamespace: options.argocdNamespace };
-  const { report, notes } = await checkPath(inventory, { apps, jobs, render, skip, assumptions, liveOf });
+  const { report, notes } = await checkPath(inventory, { apps, jobs, render, skip, assumptions, liveOf, notChecked });
   const isComplete = apps.length === 0 && report.unchecked.length === 0;
   return {
     outcome: outcomeOf(report, options),
@@ -82,7 +85,6 @@ async function check(
     notes: [
       ...input.notes,
       ...liveNotes,
-      ...notChecked.map((text) => `not checked: ${text}`),
       ...(render ? checkFoldersUsed([inventory], isComplete) : []),
       ...session.notes,
       ...(await session.helmNotes.lines(input.objects)),
@@ -91,7 +93,10 @@ async function check(
   };
 }
 
-function outcomeOf({ summary: { errors, warnings, failed } }: CheckReport, { strict }: Options): CommandResult['outcome'] {
+function outcomeOf(
+  { summary: { errors, warnings, failed } }: CheckReport,
+  { strict }: Options,
+): CommandResult['outcome'] {
   if (failed) return 'trouble';
   return errors || (strict && warnings) ? 'rejected' : 'passed';
 }

@@ -15,8 +15,13 @@ function addRules(list: string, ids: string[] = []): string[] {
     if (rule?.fatal && !isForAnotherTool(rule)) throw new InvalidArgumentError(`The rule ${id} cannot be skipped.`);
     // A team's own rules have a prefix.
     if (rule || RETIRED_RULES.includes(id) || id.includes('/')) continue;
-    const guess = closest(id, rules.map((one) => one.id));
-    throw new InvalidArgumentError(`There is no such rule; ${didYouMean(guess, 'give the id in brackets at the end of a message.')}`);
+    const guess = closest(
+      id,
+      rules.map((one) => one.id),
+    );
+    throw new InvalidArgumentError(
+      `There is no such rule; ${didYouMean(guess, 'give the id in brackets at the end of a message.')}`,
+    );
   }
   return [...ids, ...list.split(',')];
 }

@@ -66,7 +66,11 @@ async function validate(request: ValidateRequest, live: Live, session: Session):
   const [errors, warnings] = ['error', 'warning'].map((wanted) =>
     findings.filter(({ level }) => level === wanted).map(({ message, ruleId }) => `${message} [${ruleId}]`),
   );
-  const notes = [...session.notes, ...checker.notes, ...warnings.map((text) => `warning: ${subjectOf(request)}: ${text}`)];
+  const notes = [
+    ...session.notes,
+    ...checker.notes,
+    ...warnings.map((text) => `warning: ${subjectOf(request)}: ${text}`),
+  ];
   if (errors.length > 0) return { ...reject(request, errors.join('\n')), notes };
   const { length } = application.resources;
   const output = `${subjectOf(request)} renders to ${length} ${length === 1 ? 'resource' : 'resources'}\n`;

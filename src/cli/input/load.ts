@@ -11,6 +11,8 @@ import { numberExpressions } from '../../values/unknown';
 import { decode } from '../../yaml/files';
 import { INCLUDE_RULES } from '../../yaml/rules';
 
+const ARGO_API = /^apiVersion: *["']?argoproj\.io\//m;
+
 /** A YAML file that two PATHs have is parsed once, and an expression gets the same number in all. */
 export class InputLoader {
   private readonly expressionNumbers = new Map<string, number>();
@@ -39,9 +41,11 @@ export class InputLoader {
       if (!objects.some(({ problem }) => problem)) this.files.set(text, input);
       return input;
     }
-    const status = declaresArgoObject(text) && !fatal.every(({ rule }) => isForAnotherTool(rule)) ? 'failed' : 'not-rendered';
+    const status =
+      declaresArgoObject(text) && !fatal.every(({ rule }) => isForAnotherTool(rule)) ? 'failed' : 'not-rendered';
     const reason = fatal.map(describeFinding).join('\n');
-    const findings = declaresArgoObject(text) ? fatal : undefined;
+    const hasWrongKind = ARGO_API.test(text) && fatal.some(({ rule }) => rule === INCLUDE_RULES.header);
+    const findings = declaresArgoObject(text) || hasWrongKind ? fatal : undefined;
     return { ...input, unread: [{ kind: 'File', origin, content: text, problem: { status, reason }, findings }] };
   }
 }

@@ -154,9 +154,7 @@ async function build(parent: Folder, folder: string, valueFiles: string[], sessi
     content = new Fingerprints().of(application);
     const resources = await application.render();
     const builtFrom = application.builds.flatMap(({ inputs }) => inputs);
-    const objects = resources
-      .filter(isArgoObject)
-      .map((object) => ({ ...fromRendered(object), origin, builtFrom }));
+    const objects = resources.filter(isArgoObject).map((object) => ({ ...fromRendered(object), origin, builtFrom }));
     return { ...NOTHING, objects, repositories: [...context.repositories.asked] };
   } catch (error) {
     // If the PATH itself fails, nothing at all is known, whether or not the change has touched it.

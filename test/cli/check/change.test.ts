@@ -22,10 +22,13 @@ describePreview('diff', (preview) => {
   ];
   const foundIn = async (before: object[], after: object[], ...args: string[]) =>
     (await findingsOf(preview, [...argsOf(before, after), ...args])).found;
-  const app = (name: string, path: string, spec: object = {}) => application(name, { path }, { project: 'shop', ...spec });
+  const app = (name: string, path: string, spec: object = {}) =>
+    application(name, { path }, { project: 'shop', ...spec });
 
   test('has a new finding of a rule, and none that has only moved', async () => {
-    const [before, after] = [options('Old=true'), options('New=true', 'Old=true')].map((spec) => [app('web', 'web', spec)]);
+    const [before, after] = [options('Old=true'), options('New=true', 'Old=true')].map((spec) => [
+      app('web', 'web', spec),
+    ]);
     const { findings } = await findingsOf(preview, argsOf(before, after));
     expect(findings).toMatchObject([{ ruleId: 'unknown-sync-option', message: expect.stringContaining('New=true') }]);
   });
@@ -38,7 +41,8 @@ describePreview('diff', (preview) => {
   });
 
   test('has a resource that the project refuses, unless it did before', async () => {
-    const sides = (...paths: string[]) => paths.map((path) => [project('shop'), app('web', path)]) as [object[], object[]];
+    const sides = (...paths: string[]) =>
+      paths.map((path) => [project('shop'), app('web', path)]) as [object[], object[]];
     expect(await foundIn(...sides('web', 'role'))).toEqual(['warning resource-not-permitted web']);
     expect(await foundIn(...sides('role', 'more'))).toEqual([]);
   });
@@ -64,6 +68,9 @@ describePreview('diff', (preview) => {
     ['markdown', /> \[!WARNING\]\n> - \*\*warning\*\* `unknown-sync-option` in Application `web`[^]*<details>/],
   ])('prints them before the hunks as %s', async (format, pattern) => {
     const args = argsOf([app('web', 'web')], [app('web', 'web', options('New=true'))]);
-    expect(await preview.run([...args, `--format=${format}`])).toMatchObject({ code: 1, stdout: expect.stringMatching(pattern) });
+    expect(await preview.run([...args, `--format=${format}`])).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(pattern),
+    });
   });
 });

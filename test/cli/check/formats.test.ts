@@ -71,7 +71,8 @@ test('Markdown fits a comment, and keeps the errors', () => {
 
 describePreview('check hides secrets', (preview) => {
   test.each(Object.keys(CHECK_WRITERS))('as %s', async (format) => {
-    const secret = 'apiVersion: v1\nkind: Secret\nmetadata: { name: a }\nstringData: { a: {{ toJson .Values.a | quote }} }';
+    const secret =
+      'apiVersion: v1\nkind: Secret\nmetadata: { name: a }\nstringData: { a: {{ toJson .Values.a | quote }} }';
     const repository = preview.write({
       ...chart('web', secret, { a: '' }),
       ...chart('fails', '{{ fail .Values.password }}', { password: '' }),

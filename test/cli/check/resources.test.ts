@@ -1,25 +1,27 @@
 // What `check` finds in rendered resources with no cluster. test/live/check.test.ts compares it with Argo CD.
-import { CLUSTER_ROLE, findingsOf, project } from './support';
+import { CLUSTER_ROLE, findingsOf, project, widgets } from './support';
 import { application, configMap, describePreview, documents } from '../../support/preview';
 
 const WIDGET = { apiVersion: 'example.com/v1', kind: 'Widget', metadata: { name: 'a' } };
-const widgets = (scope: string) => ({
-  apiVersion: 'apiextensions.k8s.io/v1',
-  kind: 'CustomResourceDefinition',
-  metadata: { name: 'widgets.example.com' },
-  spec: { group: 'example.com', names: { kind: 'Widget' }, scope },
-});
 const ONLY_MAPS = { namespaceResourceWhitelist: [{ group: '', kind: 'ConfigMap' }] };
 
 describePreview('check of resources', (preview) => {
   const check = (objects: object[], folders: Record<string, object[]>, ...args: string[]) => {
     const files = Object.entries(folders).map(([name, resources]) => [`${name}/all.yaml`, documents(...resources)]);
-    return findingsOf(preview, ['check', preview.objects(...objects), ...args], preview.write(Object.fromEntries(files)));
+    return findingsOf(
+      preview,
+      ['check', preview.objects(...objects), ...args],
+      preview.write(Object.fromEntries(files)),
+    );
   };
   const web = application('web', { path: 'web' }, { project: 'shop' });
 
   test('names what the project lacks, as a warning, since a global project may have it', async () => {
-    const resources = [CLUSTER_ROLE, configMap('a'), ...['b', 'c'].map((name) => configMap(name, {}, { namespace: 'db' }))];
+    const resources = [
+      CLUSTER_ROLE,
+      configMap('a'),
+      ...['b', 'c'].map((name) => configMap(name, {}, { namespace: 'db' })),
+    ];
     const { code, findings } = await check([project('shop'), web], { web: resources });
     const expected = { ruleId: 'resource-not-permitted', level: 'warning', name: 'web', field: 'spec.project' };
     expect(findings).toMatchObject([expected, expected]);
@@ -66,8 +68,7 @@ describePreview('check of resources', (preview) => {
   });
 
   test('the local cluster of an application is that of the Argo CD which gets it', async () => {
-    const spoke = (name: string) =>
-      application(name, { path: name }, { destination: { name, namespace: 'argocd' } });
+    const spoke = (name: string) => application(name, { path: name }, { destination: { name, namespace: 'argocd' } });
     const child = (name: string) => [application(`${name}-web`, { path: 'web' })];
     const folders = { east: child('east'), west: child('west'), web: [configMap('a')] };
     expect(await check([spoke('east'), spoke('west')], folders)).toMatchObject({ found: [], summary: { rendered: 4 } });

@@ -40,15 +40,25 @@ describePreview('check on a stack', (preview) => {
       {
         prod: (stack, provider) => {
           const finding = { field: 'spec', problem: 'lacks a team', fix: 'add one', level: FindingLevel.WARNING };
-          const rules = [{ id: 'acme/team', check: ({ manifest }: any) => (manifest.kind === 'AppProject' ? [finding] : []) }];
+          const rules = [
+            { id: 'acme/team', check: ({ manifest }: any) => (manifest.kind === 'AppProject' ? [finding] : []) },
+          ];
           const argo = new ArgoCd(stack, 'argo', { provider, rules, skipChecks: ['resource-has-two-owners'] });
           const destinations = [{ server: '*', namespace: '*' }];
           const { name: project } = new ArgoProject(argo, 'shop', { sourceRepos: ['*'], destinations });
           new ArgoApplication(argo, 'warned', props('role', { project }));
           new ArgoApplication(argo, 'skips', props('role', { project, skipChecks: ['resource-not-permitted'] }));
-          new ArgoApplication(new ArgoCd(argo, 'strict', { warningsAsErrors: true }), 'fails', props('role', { project }));
+          new ArgoApplication(
+            new ArgoCd(argo, 'strict', { warningsAsErrors: true }),
+            'fails',
+            props('role', { project }),
+          );
           const { stringValue } = new TerraformVariable(stack, 'project', {});
-          new ArgoApplication(argo, 'token', props('web', { project: stringValue, labels: { a: stringValue }, ...PAUSED }));
+          new ArgoApplication(
+            argo,
+            'token',
+            props('web', { project: stringValue, labels: { a: stringValue }, ...PAUSED }),
+          );
         },
       },
       form,
@@ -74,19 +84,28 @@ describePreview('check on a stack', (preview) => {
   });
 
   test('two stacks share a cluster, unless each has an object of one name', async () => {
-    const one = (name: string): DeclareStack => (stack) => void new ArgoApplication(stack, name, props('web'));
+    const one =
+      (name: string): DeclareStack =>
+      (stack) =>
+        void new ArgoApplication(stack, name, props('web'));
     expect((await check({ a: one('a'), b: one('b') })).found).toHaveLength(2);
-    const both = (name: string): DeclareStack => (stack, provider) => {
-      one(name)(stack, provider);
-      new ArgoProject(stack, 'shop', {});
-    };
+    const both =
+      (name: string): DeclareStack =>
+      (stack, provider) => {
+        one(name)(stack, provider);
+        new ArgoProject(stack, 'shop', {});
+      };
     const { found } = await check({ a: both('a'), b: both('b') }, FORMS[0], '--skip=object-in-two-stacks');
     expect(found).toEqual([]);
   });
 
   test('an included file keeps its lines, and its annotation skips a rule at synth too', async () => {
     const skips = { annotations: { ...PAUSED.annotations, 'cdktf-argocd/skip-checks': 'skip-reconcile' } };
-    const text = documents(application('a', { path: 'web' }, {}, PAUSED), application('b', { path: 'role' }, {}, skips), configMap('c'));
+    const text = documents(
+      application('a', { path: 'web' }, {}, PAUSED),
+      application('b', { path: 'role' }, {}, skips),
+      configMap('c'),
+    );
     const file = path.join(preview.write({ 'a.yaml': text }), 'a.yaml');
     const { findings } = await check({ prod: (stack) => void new ArgoInclude(stack, 'old', { path: file }) });
     expect(findings).toMatchObject([
@@ -102,7 +121,11 @@ describePreview('check on a stack', (preview) => {
         new ArgoApplication(stack, 'root', props('written', { destination: { namespace: 'argocd' } }));
         const files = new ArgoManifests(stack, 'files', { outdir });
         new ArgoApplication(files, 'a', props('web', PAUSED));
-        new ArgoApplication(files, 'b', props('web', { ...PAUSED, skipChecks: ['skip-reconcile', 'resource-has-two-owners'] }));
+        new ArgoApplication(
+          files,
+          'b',
+          props('web', { ...PAUSED, skipChecks: ['skip-reconcile', 'resource-has-two-owners'] }),
+        );
       },
     });
     fs.rmSync(outdir, { recursive: true });

@@ -7,6 +7,18 @@ export const CLUSTER_ROLE = {
   metadata: { name: 'reader' },
 };
 
+export const widgets = (scope: string) => ({
+  apiVersion: 'apiextensions.k8s.io/v1',
+  kind: 'CustomResourceDefinition',
+  metadata: { name: 'widgets.example.com' },
+  spec: {
+    group: 'example.com',
+    names: { kind: 'Widget', plural: 'widgets' },
+    scope,
+    versions: [{ name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: { type: 'object' } } }],
+  },
+});
+
 /** By default it permits every namespaced kind in the namespace `shop`. */
 export const project = (name: string, spec: object = {}, metadata: object = {}) => ({
   ...application(name, {}, {}, metadata),
@@ -14,7 +26,7 @@ export const project = (name: string, spec: object = {}, metadata: object = {}) 
   spec: { sourceRepos: ['*'], destinations: [{ server: '*', namespace: 'shop' }], ...spec },
 });
 
-/** Runs a command with `repository` as the folder for LOCAL_URL. `found` has the level, rule and name of each finding. */
+/** `repository` is the folder for LOCAL_URL. `found` has the level, rule and name of each finding. */
 export async function findingsOf(preview: PreviewFolder, args: string[], repository?: string) {
   const folders = repository ? ['--repo', `${LOCAL_URL}=${repository}`] : [];
   const { code, output, json } = await preview.run([...args, '--format=json', ...folders]);

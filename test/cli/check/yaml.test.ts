@@ -4,7 +4,15 @@ import * as path from 'node:path';
 import { findingsOf, project } from './support';
 import { allRules } from '../../../src/checks';
 import { TERRAFORM_RULES } from '../../../src/cli/check/rules';
-import { application, applicationSet, chart, configMap, describePreview, documents, LOCAL_URL } from '../../support/preview';
+import {
+  application,
+  applicationSet,
+  chart,
+  configMap,
+  describePreview,
+  documents,
+  LOCAL_URL,
+} from '../../support/preview';
 import { run } from '../../support/run';
 
 const WEB = `apiVersion: argoproj.io/v1alpha1
@@ -77,7 +85,9 @@ describePreview('check on YAML', (preview, server) => {
   });
 
   test('knows the version of Argo CD that it is told', async () => {
-    const folder = preview.objects(application('web', { repoURL: 'oci://127.0.0.1:1/web', targetRevision: '1', path: '.' }));
+    const folder = preview.objects(
+      application('web', { repoURL: 'oci://127.0.0.1:1/web', targetRevision: '1', path: '.' }),
+    );
     expect((await rulesOf(folder)).found).toEqual([]);
     expect((await rulesOf(folder, '--argocd-version=v2.14.3')).found).toEqual(['error needs-newer-argocd web']);
   });
@@ -97,8 +107,53 @@ describePreview('check on YAML', (preview, server) => {
     expect((await rulesOf(folder, '--skip=unrendered-template')).found).toHaveLength(2);
   });
 
+  test.each(['kind: Aplication', 'Kind: Application'])(
+    'a file with "%s" does not pass for another kind',
+    async (kind) => {
+      const folder = preview.write({ 'web.yaml': WEB.replace('kind: Application', kind) });
+      expect(await rulesOf(folder)).toMatchObject({ code: 1, findings: [{ level: 'error', field: 'kind' }] });
+    },
+  );
+
+  test('names a cluster that is out of reach, and checks the rest', async () => {
+    const kubeconfig = {
+      'current-context': 'down',
+      contexts: [{ name: 'down', context: { cluster: 'down', user: 'me' } }],
+      clusters: [{ name: 'down', cluster: { server: 'https://127.0.0.1:1' } }],
+      users: [{ name: 'me', user: { token: 'none' } }],
+    };
+    const env = { KUBECONFIG: path.join(preview.write({ config: kubeconfig }), 'config') };
+    const folder = preview.objects(application('web', { path: 'web' }, DOUBTFUL));
+    const { code, stdout } = await preview.run(['check', folder, '--no-render', '--live'], env);
+    expect(stdout).toMatch(/^\? Not checked: the context down: .*refused[^]*\[unknown-sync-option\]/);
+    expect(code).toBe(0);
+  });
+
+  test.each([
+    ['https://ci:token@git.example.com/shop/apps', 'git@git.example.com:shop/apps.git'],
+    ['git@git.example.com:shop/apps.git', 'https://git.example.com/shop/apps'],
+    ['https://ci:token@git.example.com:8443/apps.git', 'https://git.example.com:8443/apps.git'],
+    ['https://git.example.com/apps.git', 'ssh://git@git.example.com/apps.git'],
+  ])('a clone of %s stands for %s, and for no other repository', async (origin, repoURL) => {
+    const other = application('other', { repoURL: 'https://git.example.com/other/apps.git', path: 'web' });
+    const clone = preview.write({
+      'apps.yaml': documents(application('web', { repoURL, path: 'web' }), other),
+      'web/a.yaml': configMap('a'),
+    });
+    for (const args of [['init'], ['remote', 'add', 'origin', origin]]) {
+      await run('git', args, { cwd: clone, env: preview.env });
+    }
+    expect(await findingsOf(preview, ['check', clone, '--offline'])).toMatchObject({
+      summary: { rendered: 1 },
+      unchecked: [{ name: 'other' }],
+    });
+  });
+
   test('has nothing to say about what only Terraform minds', async () => {
-    const exported = { uid: 'a', annotations: { 'argocd.argoproj.io/tracking-id': 'root:argoproj.io/Application:a/b' } };
+    const exported = {
+      uid: 'a',
+      annotations: { 'argocd.argoproj.io/tracking-id': 'root:argoproj.io/Application:a/b' },
+    };
     const folder = preview.objects(
       { ...application('web', { path: 'web' }, {}, exported), status: { sync: {} } },
       application('web', { path: 'web' }, {}, { namespace: 'team' }),
@@ -163,13 +218,17 @@ describePreview('check on YAML', (preview, server) => {
 
   test('a failure to render is trouble, unless an error explains it, and a plugin is none', async () => {
     const repository = preview.write({ 'web/a.yaml': configMap('a') });
-    const check = (source: object) => findingsOf(preview, ['check', preview.objects(application('web', source))], repository);
+    const check = (source: object) =>
+      findingsOf(preview, ['check', preview.objects(application('web', source))], repository);
     expect(await check({ path: 'none' })).toMatchObject({
       code: 2,
       unchecked: [{ name: 'web', status: 'failed', reason: expect.stringContaining('no folder "none"'), line: 5 }],
     });
     expect(await check({ path: '/web' })).toMatchObject({ code: 1, found: ['error path-outside-repository web'] });
-    expect(await check({ path: 'web', plugin: {} })).toMatchObject({ code: 0, summary: { notRendered: 1, rendered: 0 } });
+    expect(await check({ path: 'web', plugin: {} })).toMatchObject({
+      code: 0,
+      summary: { notRendered: 1, rendered: 0 },
+    });
   });
 
   test("in a clone, reads the working files for the clone's own URL, and fetches other revisions", async () => {
