@@ -73,6 +73,7 @@ export const RENDERED: Shapes = {
     values: 'a: lost',
     valuesObject: { b: 'yes', nested: { x: null }, big: 12345678, list: [1.5, '010'] },
   }),
+  'helm-zero-values': helm({ valuesObject: { a: false, b: 0, c: '', nested: { x: null } } }),
   'helm-parameters': helm({
     parameters: [
       ...parameters({ a: '1', b: 'x,y', c: '{p,q}', d: 'null', 'e\\.f[1].g': 'x\\,y' }),
@@ -112,6 +113,7 @@ export const RENDERED: Shapes = {
 
   'kustomize-detected': inGit('overlay'),
   'kustomize-before-helm': inGit('both', { helm: {} }),
+  'kustomize-empty-annotation': kustomize({ commonAnnotations: { reviewed: '' } }),
   'kustomize-names': kustomize({ namePrefix: 'a-', nameSuffix: '-z', namespace: 'edited' }),
   'kustomize-images': kustomize({
     images: ['registry.example.com:5000/web:$ARGOCD_APP_REVISION_SHORT', `worker=*@sha256:${'a'.repeat(64)}`],

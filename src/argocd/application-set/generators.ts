@@ -66,8 +66,10 @@ export function isTemplated(value: Value | undefined): boolean {
  * generator.
  */
 export function isNonEmpty(value: Value | undefined): boolean {
-  // An empty `automated` turns automated sync on.
-  return contains(value, (inner) => (isTree(inner) ? 'automated' in inner : !Array.isArray(inner) && Boolean(inner)));
+  // An empty `automated` turns automated sync on, and a Helm value counts even if it is false.
+  return contains(value, (inner) =>
+    isTree(inner) ? 'automated' in inner || 'valuesObject' in inner : !Array.isArray(inner) && Boolean(inner),
+  );
 }
 
 export interface EffectiveTemplate {

@@ -17,6 +17,7 @@ import { toTypedSource } from './sources/typed-source';
 import { substitution } from './sources/variables';
 import { normaliseGitUrl } from '../../argocd/git-url';
 import { ApplicationSource } from '../../argocd/types.generated';
+import { pruneSource } from '../../argocd/zero-values';
 import { mergePatch } from '../../values/merge-patch';
 import { contains, isTree, Path, Tree, Value } from '../../values/value';
 import { ToolFailure } from '../io/tools';
@@ -217,11 +218,9 @@ function sourceFolder(checkout: Checkout, source: ApplicationSource): string {
 
 /** The source without its empty tool blocks, and then with the folder's `.argocd-source` files merged in. */
 function withOverrides(written: ApplicationSource, checkout: Checkout, files: string[]): ApplicationSource {
-  const isEmpty = (block: Value): boolean => !contains(block, (value) => typeof value !== 'object' && Boolean(value));
+  const pruned = treeAt(pruneSource(written as Tree));
   const source: Tree = Object.fromEntries(
-    Object.entries(written).filter(
-      ([key, value]) => key === 'plugin' || !TOOLS.some((tool) => tool === key) || !isEmpty(value),
-    ),
+    Object.entries(written).filter(([key]) => key in pruned || !TOOLS.some((tool) => tool === key)),
   );
   const merged = files.reduce((result, file) => mergePatch(result, readOverride(checkout, file)) as Tree, source);
   const { repoURL, chart = '', path: sourcePath = '', targetRevision = '' } = written;

@@ -33,6 +33,15 @@ describePreview('render', (preview, server) => {
     expect(versions.map((name) => apps[name].status)).toEqual(['rendered', 'rendered', 'not-rendered', 'not-rendered']);
   });
 
+  test('gives Helm a valuesObject in which every value is false, zero or empty', async () => {
+    const template = 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\ndata: { seen: {{ toJson .Values | quote }} }\n';
+    const repository = preview.write(chart('web', template, { enabled: true, replicas: 1, tag: 'a' }));
+    const valuesObject = { enabled: false, replicas: 0, tag: '' };
+    const input = preview.objects(application('web', { path: 'web', helm: { valuesObject } }));
+    const { apps } = await preview.render(input, local(repository));
+    expect(JSON.parse(apps.web.resources[0].data.seen)).toEqual(valuesObject);
+  });
+
   test('prints YAML with a comment for each application, and names what it cannot render', async () => {
     const repository = preview.write({
       'web/all.yaml': documents(configMap('a', { on: 'yes', escape: '\x1b[31m\u202e' }), deployment('web')),
