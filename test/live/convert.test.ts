@@ -158,8 +158,13 @@ describeLive('objects that kubectl made', (argo) => {
   test('outlive a parent that prunes, after the steps in the manual', async () => {
     const { plane, repositories } = argo;
     const app = (name: string) => {
-      const spec = { destination: { name: 'in-cluster', namespace: 'argocd' }, syncPolicy: { automated: { prune: true } } };
-      return gitApplication(name, { repoURL: repositories.gitUrl('apps'), path: name }, spec, { finalizers: [CASCADE] });
+      const spec = {
+        destination: { name: 'in-cluster', namespace: 'argocd' },
+        syncPolicy: { automated: { prune: true } },
+      };
+      return gitApplication(name, { repoURL: repositories.gitUrl('apps'), path: name }, spec, {
+        finalizers: [CASCADE],
+      });
     };
     await repositories.commit({
       'parent/stays.yaml': configMap('stays'),
@@ -176,7 +181,9 @@ describeLive('objects that kubectl made', (argo) => {
     for (const [, command] of manual.matchAll(/^ +kubectl (.*)$/gm)) await plane.kubectl(command.split(' '));
     await until('the parent to let go', async () => {
       const { resources } = (await argo.refresh('parent')).status;
-      return resources.every(({ name, requiresPruning }: any) => name === 'stays' || (name !== 'web' && requiresPruning));
+      return resources.every(
+        ({ name, requiresPruning }: any) => name === 'stays' || (name !== 'web' && requiresPruning),
+      );
     });
     await plane.apply(app('parent'));
 

@@ -107,9 +107,21 @@ export const CASES: Record<string, Case> = {
   immutable: { before: [web], after: [configMap('a'), reselected, configMap('b')], refusal: IMMUTABLE },
   'immutable-server-side': { before: [web], after: [reselected], options: SERVER_SIDE, refusal: IMMUTABLE },
   'label-removed': { before: [deployment('web', 'web:1', { app: 'web', a: 'b' })], after: [web], refusal: IMMUTABLE },
-  job: { before: [job(SECRET.old)], after: [job(SECRET.new)], refusal: /spec\.template: Invalid value: field is immutable/ },
-  pod: { before: [pod(undefined, SECRET.old)], after: [pod(undefined, SECRET.new)], refusal: /pod updates may not change/ },
-  volume: { before: [claim('slow')], after: [claim('fast')], refusal: /spec is immutable .*; keep the field as it is$/ },
+  job: {
+    before: [job(SECRET.old)],
+    after: [job(SECRET.new)],
+    refusal: /spec\.template: Invalid value: field is immutable/,
+  },
+  pod: {
+    before: [pod(undefined, SECRET.old)],
+    after: [pod(undefined, SECRET.new)],
+    refusal: /pod updates may not change/,
+  },
+  volume: {
+    before: [claim('slow')],
+    after: [claim('fast')],
+    refusal: /spec is immutable .*; keep the field as it is$/,
+  },
   'immutable-secret': {
     before: [{ ...secret(SECRET.old), immutable: true }],
     after: [{ ...secret(SECRET.new), immutable: true }],
@@ -117,15 +129,29 @@ export const CASES: Record<string, Case> = {
   },
   'not-base64': { before: [secret(SECRET.old)], after: [notBase64], refusal: /Secret not-base64\/db: illegal base64/ },
   'not-base64-server-side': { after: [notBase64], options: SERVER_SIDE, refusal: /db: illegal base64/ },
-  'generated-name': { after: [{ ...configMap(''), metadata: { generateName: 'a-' } }], refusal: /generate name|may not be empty/ },
+  'generated-name': {
+    after: [{ ...configMap(''), metadata: { generateName: 'a-' } }],
+    refusal: /generate name|may not be empty/,
+  },
   invalid: { after: [service(70_000)], refusal: /spec\.ports\[0\]\.port: Invalid value: must be between 1 and 65535/ },
-  'wrong-type': { before: [web], after: [withSpec(web, { replicas: 'two' })], refusal: /cannot unmarshal string .*spec\.replicas/ },
+  'wrong-type': {
+    before: [web],
+    after: [withSpec(web, { replicas: 'two' })],
+    refusal: /cannot unmarshal string .*spec\.replicas/,
+  },
   'unknown-field': { after: [withSpec(web, { replica: 1 })] },
-  'unknown-server-side': { after: [withSpec(web, { replica: 1 })], options: SERVER_SIDE, refusal: /\.spec\.replica: field not declared/ },
+  'unknown-server-side': {
+    after: [withSpec(web, { replica: 1 })],
+    options: SERVER_SIDE,
+    refusal: /\.spec\.replica: field not declared/,
+  },
   large: { after: [large], refusal: /Too long.*ServerSideApply=true/ },
   'large-server-side': { after: [withOptions(large, 'ServerSideApply=true')] },
   'to-server-side': { before: [web], after: [withOptions(deployment('web', 'web:2'), 'ServerSideApply=true')] },
-  'removed-api': { after: [{ ...web, apiVersion: 'extensions/v1beta1' }], refusal: /no Deployment in the API "extensions\/v1beta1"; use apps\/v1/ },
+  'removed-api': {
+    after: [{ ...web, apiVersion: 'extensions/v1beta1' }],
+    refusal: /no Deployment in the API "extensions\/v1beta1"; use apps\/v1/,
+  },
 
   webhook: {
     before: [guarded(web, 'allow')],
@@ -137,24 +163,46 @@ export const CASES: Record<string, Case> = {
     after: [guarded(secret(SECRET.new), 'quote'), guarded(configMap('copy', { db: SECRET.new }), 'quote')],
     refusal: /Secret webhook-secret\/db: .*denied the request \(the rest/,
   },
-  policy: { after: [configMap('a', {}, { labels: { policy: 'deny' } })], refusal: /Policy 'deny' .* denied request: it has no owner/ },
+  policy: {
+    after: [configMap('a', {}, { labels: { policy: 'deny' } })],
+    refusal: /Policy 'deny' .* denied request: it has no owner/,
+  },
   'webhook-tracking': { after: [guarded(web, 'tracked')] },
 
   replace: { before: [web], after: [deployment('web', 'web:2'), large], options: ['Replace=true'] },
   'replace-immutable': { before: [web], after: [reselected], options: ['Replace=true'], refusal: IMMUTABLE },
   'force-replace': { before: [web], after: [withOptions(reselected, 'Force=true,Replace=true')] },
-  'force-invalid': { before: [service(80)], after: [withOptions(service(70_000), 'Force=true,Replace=true')], refusal: /between 1 and/ },
+  'force-invalid': {
+    before: [service(80)],
+    after: [withOptions(service(70_000), 'Force=true,Replace=true')],
+    refusal: /between 1 and/,
+  },
   force: { before: [web], after: [withOptions(reselected, 'Force=true')] },
-  'force-server-side': { before: [web], after: [withOptions(reselected, 'Force=true')], options: SERVER_SIDE, refusal: IMMUTABLE },
+  'force-server-side': {
+    before: [web],
+    after: [withOptions(reselected, 'Force=true')],
+    options: SERVER_SIDE,
+    refusal: IMMUTABLE,
+  },
   'force-on-live': { before: [withOptions(web, 'Force=true')], after: [reselected] },
-  'force-on-application': { before: [web], after: [reselected], options: ['Force=true', 'Replace=true'], refusal: IMMUTABLE },
+  'force-on-application': {
+    before: [web],
+    after: [reselected],
+    options: ['Force=true', 'Replace=true'],
+    refusal: IMMUTABLE,
+  },
   'port-set-free': {
     before: [service(80, { nodePort: 30080 })],
     after: [withOptions(service(81, { nodePort: 30080 }), 'Force=true,Replace=true')],
     note: /may first delete what is in the way/,
   },
   'role-changed': { before: [binding('view')], after: [binding('edit')] },
-  'role-server-side': { before: [binding('view')], after: [binding('edit')], options: SERVER_SIDE, refusal: /cannot change roleRef|immutable/ },
+  'role-server-side': {
+    before: [binding('view')],
+    after: [binding('edit')],
+    options: SERVER_SIDE,
+    refusal: /cannot change roleRef|immutable/,
+  },
   'ignored-field': {
     before: [frozen('a')],
     after: [frozen('b')],
@@ -180,13 +228,24 @@ export const CASES: Record<string, Case> = {
   },
   'invalid-hook': { after: [hook(configMap('a', { 'a b': 'c' }))], refusal: /data\[a b\]: Invalid value/ },
 
-  'created-namespace': { after: [web, service(80)], isNew: true, options: ['CreateNamespace=true'], note: /does not exist yet/ },
+  'created-namespace': {
+    after: [web, service(80)],
+    isNew: true,
+    options: ['CreateNamespace=true'],
+    note: /does not exist yet/,
+  },
   'own-namespace': {
     after: [{ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'own-namespace' } }, web],
     isNew: true,
     note: /does not exist yet/,
   },
-  'new-and-invalid': { after: [web, service(70_000)], isNew: true, options: ['CreateNamespace=true'], refusal: /between 1 and/, note: /does not exist yet/ },
+  'new-and-invalid': {
+    after: [web, service(70_000)],
+    isNew: true,
+    options: ['CreateNamespace=true'],
+    refusal: /between 1 and/,
+    note: /does not exist yet/,
+  },
   'no-namespace': { after: [web], isNew: true, refusal: /^warning.*there is no namespace "no-namespace"/ },
 
   'new-crd': { after: [definition('a.example.com', 'integer'), widget('a.example.com', 1)], note: /brings the CRD/ },

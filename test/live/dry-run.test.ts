@@ -24,7 +24,8 @@ const POLICY = Object.entries({
   ValidatingAdmissionPolicyBinding: { policyName: 'deny', validationActions: ['Deny'] },
 }).map(([kind, spec]) => ({ apiVersion: 'admissionregistration.k8s.io/v1', kind, metadata: { name: 'deny' }, spec }));
 
-const refusalsIn = (report: string): any[] => JSON.parse(report).findings.filter(({ ruleId }: any) => ruleId === 'resource-refused');
+const refusalsIn = (report: string): any[] =>
+  JSON.parse(report).findings.filter(({ ruleId }: any) => ruleId === 'resource-refused');
 
 /** Refuses by an object's label `verdict`. */
 function refusalOf({ object, oldObject }: any) {
@@ -48,7 +49,11 @@ describeLive(
     const applicationOf = (name: string, side: string) => {
       const { options, spec } = CASES[name];
       const destination = { name: 'in-cluster', namespace: name };
-      return application(name, source(`${side}/${name}`), { destination, syncPolicy: { syncOptions: options }, ...spec });
+      return application(name, source(`${side}/${name}`), {
+        destination,
+        syncPolicy: { syncOptions: options },
+        ...spec,
+      });
     };
     const write = (name: string, text: string) => {
       fs.writeFileSync(path.join(plane.folder, name), text);
@@ -58,11 +63,17 @@ describeLive(
       attempt(process.execPath, [PROGRAM, ...args], { cwd: plane.folder, env: { ...plane.env, KUBECONFIG } });
     const checkAsGuest = (...objects: object[]) =>
       run(['check', '--live', write('objects.yaml', documents(...objects)), '--format=json'], guestKubeconfig);
-    const kubectlAsGuest = (...args: string[]) => attempt('kubectl', args, { env: { ...plane.env, KUBECONFIG: guestKubeconfig } });
+    const kubectlAsGuest = (...args: string[]) =>
+      attempt('kubectl', args, { env: { ...plane.env, KUBECONFIG: guestKubeconfig } });
 
     /** Gives the guest these rights and no others. */
     async function grant(...rules: object[]) {
-      const role = { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole', metadata: { name: 'guest' }, rules };
+      const role = {
+        apiVersion: 'rbac.authorization.k8s.io/v1',
+        kind: 'ClusterRole',
+        metadata: { name: 'guest' },
+        rules,
+      };
       await plane.request('PUT', `${RBAC}/clusterroles/guest`, role);
     }
 
@@ -91,10 +102,16 @@ describeLive(
         roleRef: { kind: 'ClusterRole', name: 'guest' },
         subjects: [{ kind: 'User', name: 'guest' }],
       });
-      guestKubeconfig = write('guest', fs.readFileSync(plane.kubeconfig, 'utf8').replace(plane.token, plane.guestToken));
+      guestKubeconfig = write(
+        'guest',
+        fs.readFileSync(plane.kubeconfig, 'utf8').replace(plane.token, plane.guestToken),
+      );
 
       const files = NAMES.flatMap((name) =>
-        (['before', 'after'] as const).map((side) => [`${side}/${name}/all.yaml`, documents(...(CASES[name][side] ?? []))]),
+        (['before', 'after'] as const).map((side) => [
+          `${side}/${name}/all.yaml`,
+          documents(...(CASES[name][side] ?? [])),
+        ]),
       );
       await repositories.commit(Object.fromEntries(files));
       for (const name of NAMES.filter((one) => !CASES[one].isNew)) await plane.addNamespace(name);
@@ -158,14 +175,26 @@ describeLive(
         'few/after/all.yaml': documents(configMap('same'), configMap('changed', { a: 'b' }), configMap('added')),
       });
       // Unlike a client-side apply, this one makes a request for an unchanged resource too.
-      const spec = { destination: { name: 'in-cluster', namespace: 'default' }, syncPolicy: { syncOptions: ['ServerSideApply=true'] } };
+      const spec = {
+        destination: { name: 'in-cluster', namespace: 'default' },
+        syncPolicy: { syncOptions: ['ServerSideApply=true'] },
+      };
       await plane.apply(application('few', source('few/before'), spec));
       await operate('few', 'before', spec.syncPolicy.syncOptions);
 
       const { length } = plane.guestRequests();
-      await run(['diff', '--live', write('few.yaml', documents(application('few', source('few/after'), spec)))], guestKubeconfig);
-      const writes = plane.guestRequests().slice(length).filter(({ verb }) => !['get', 'list'].includes(verb));
-      expect(writes.map(({ requestURI }) => /(\w+)\?dryRun=All/.exec(requestURI)?.[1]).sort()).toEqual(['added', 'changed']);
+      await run(
+        ['diff', '--live', write('few.yaml', documents(application('few', source('few/after'), spec)))],
+        guestKubeconfig,
+      );
+      const writes = plane
+        .guestRequests()
+        .slice(length)
+        .filter(({ verb }) => !['get', 'list'].includes(verb));
+      expect(writes.map(({ requestURI }) => /(\w+)\?dryRun=All/.exec(requestURI)?.[1]).sort()).toEqual([
+        'added',
+        'changed',
+      ]);
     });
 
     test('what cannot be asked is named, and fails nothing', async () => {
@@ -176,14 +205,21 @@ describeLive(
         { apiGroups: ['*'], resources: ['*'], verbs: ['get', 'list'] },
         { apiGroups: [''], resources: ['configmaps'], verbs: ['create'] },
       );
-      await until('the rights', async () => (await kubectlAsGuest('auth', 'can-i', 'create', 'deployments')).code !== 0);
+      await until(
+        'the rights',
+        async () => (await kubectlAsGuest('auth', 'can-i', 'create', 'deployments')).code !== 0,
+      );
 
       const { code, output, stdout } = await checkAsGuest(
         application('unasked', source('unasked'), { destination: { name: 'in-cluster', namespace: 'sound' } }),
-        application('remote', source('unasked'), { destination: { server: `${webhook.url}/down`, namespace: 'sound' } }),
+        application('remote', source('unasked'), {
+          destination: { server: `${webhook.url}/down`, namespace: 'sound' },
+        }),
       );
       expect(refusalsIn(stdout)).toEqual([]);
-      expect(output).toMatch(/not checked.*Deployment sound\/a, Deployment sound\/b of unasked: .*"guest" cannot create/);
+      expect(output).toMatch(
+        /not checked.*Deployment sound\/a, Deployment sound\/b of unasked: .*"guest" cannot create/,
+      );
       expect(output).toMatch(/not checked.*ConfigMap sound\/down of unasked: .*failed calling webhook/);
       expect(output).toMatch(/not checked.*other clusters/);
       expect(code).toBe(0);
@@ -201,7 +237,9 @@ describeLive(
       await repositories.commit({ 'allowed/all.yaml': documents(...changed) });
       const destination = { name: 'in-cluster', namespace: 'sound' };
       const { output, stdout } = await checkAsGuest(application('sound', source('allowed'), { destination }));
-      expect(refusalsIn(stdout)).toMatchObject([{ message: expect.stringMatching(/sound\/broken: .*image: Required/) }]);
+      expect(refusalsIn(stdout)).toMatchObject([
+        { message: expect.stringMatching(/sound\/broken: .*image: Required/) },
+      ]);
       expect(output).not.toContain('not checked by a dry run');
     });
 
@@ -230,12 +268,18 @@ describeLive(
       expect(await operate(name, 'first', ['CreateNamespace=true'])).toMatchObject({ phase: 'Succeeded' });
 
       workspace.synth(declare('refused'));
-      expect(await run(['diff', '--live', workspace.folder])).toMatchObject({ code: 1, stdout: expect.stringMatching(refusal) });
+      expect(await run(['diff', '--live', workspace.folder])).toMatchObject({
+        code: 1,
+        stdout: expect.stringMatching(refusal),
+      });
       expect(await workspace.fail('apply')).toMatch(refusal);
       expect((await plane.get(name)).spec.source.path).toBe(`${name}/first`);
 
       await workspace.deploy(declare('refused', ['resource-refused']));
-      expect(await operate(name, 'refused')).toMatchObject({ phase: 'Failed', message: expect.stringContaining('immutable') });
+      expect(await operate(name, 'refused')).toMatchObject({
+        phase: 'Failed',
+        message: expect.stringContaining('immutable'),
+      });
 
       expect(await workspace.deploy(declare('unasked'))).toMatch(/not checked by a dry run: .*failed calling webhook/);
     });

@@ -22,7 +22,7 @@ metadata: { name: kinds }
 data:
   {{- range .Capabilities.APIVersions }}
   {{- if and (regexMatch "/[A-Z]" .) (not (contains "argoproj.io" .)) }}
-  {{ replace "/" "_" . }}: served
+  {{ replace "/" "_" . }}: "true"
   {{- end }}
   {{- end }}
 `;

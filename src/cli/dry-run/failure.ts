@@ -15,7 +15,8 @@ export interface Failure {
 }
 
 /** A webhook's or a policy's own words follow this. */
-const DENIAL = /admission webhook "[^"]*" denied the request|ValidatingAdmissionPolicy '[^']*' with binding '[^']*' denied request/;
+const DENIAL =
+  /admission webhook "[^"]*" denied the request|ValidatingAdmissionPolicy '[^']*' with binding '[^']*' denied request/;
 const WEBHOOK_TROUBLE = /failed calling webhook "[^"]*"|admission webhook "[^"]*" does not support dry run/;
 const NO_RIGHT = /User "[^"]*" cannot \w+ resource "[^"]*"|attempting to grant RBAC permissions not currently held/;
 
@@ -27,7 +28,10 @@ const CAUSES: [Cause, RegExp][] = [
   ['no-api', /no matches for kind|the server could not find the requested resource/],
   ['no-namespace', /^namespaces "[^"]*" not found$/],
   ['exists', /^[\w.]+ "[^"]*" already exists$/],
-  ['invalid', / is invalid\b|cannot be handled as a|failed to create typed patch object|cannot unmarshal|illegal base64/],
+  [
+    'invalid',
+    / is invalid\b|cannot be handled as a|failed to create typed patch object|cannot unmarshal|illegal base64/,
+  ],
   ['invalid', /cannot use generate name with apply|resource name may not be empty|Request entity too large/],
   ['denied', / is forbidden: /],
   ['unreachable', /Unable to connect|connection to the server|must be logged in|dial tcp|deadline exceeded|^$/],

@@ -45,7 +45,9 @@ export async function dryRun(cluster: Cluster, writes: Write[]): Promise<Map<Wri
       const failure = await tryAlone(cluster, write);
       if (!failure) continue;
       for (const other of suspects) {
-        if (other === write || (!failures.has(other) && failsAlike(failure, write, other))) failures.set(other, failure);
+        if (other === write || (!failures.has(other) && failsAlike(failure, write, other))) {
+          failures.set(other, failure);
+        }
       }
     }
   }
@@ -81,7 +83,9 @@ function failsAlike({ cause, message }: Failure, write: Write, other: Write): bo
   const [id, otherId] = [idOf(write.resource), idOf(other.resource)];
   const isSameKind = write.resource.apiVersion === other.resource.apiVersion && id.kind === otherId.kind;
   const isSameNamespace = id.namespace === otherId.namespace;
-  if (cause === 'rights') return message.includes(' cannot ') && isSameKind && isSameNamespace && !write.live === !other.live;
+  if (cause === 'rights') {
+    return message.includes(' cannot ') && isSameKind && isSameNamespace && !write.live === !other.live;
+  }
   return cause === 'unreachable' || (cause === 'no-api' && isSameKind) || (cause === 'no-namespace' && isSameNamespace);
 }
 

@@ -64,7 +64,9 @@ export class Sync {
     );
     const keepsUnknownFields =
       keys.some((key) => this.argoCd.settings?.[key]) ||
-      this.respectedRules(resource).some((rule) => rule.jqPathExpressions?.length || rule.managedFieldsManagers?.length);
+      this.respectedRules(resource).some(
+        (rule) => rule.jqPathExpressions?.length || rule.managedFieldsManagers?.length,
+      );
     return this.respectsIgnored() && keepsUnknownFields
       ? 'RespectIgnoreDifferences may keep the field as it is'
       : undefined;

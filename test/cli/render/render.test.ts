@@ -34,7 +34,8 @@ describePreview('render', (preview, server) => {
   });
 
   test('gives Helm a valuesObject in which every value is false, zero or empty', async () => {
-    const template = 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\ndata: { seen: {{ toJson .Values | quote }} }\n';
+    const template =
+      'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\ndata: { seen: {{ toJson .Values | quote }} }\n';
     const repository = preview.write(chart('web', template, { enabled: true, replicas: 1, tag: 'a' }));
     const valuesObject = { enabled: false, replicas: 0, tag: '' };
     const input = preview.objects(application('web', { path: 'web', helm: { valuesObject } }));
