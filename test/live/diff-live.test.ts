@@ -8,7 +8,15 @@ import { ArgoApplication, ArgoCd, ArgoProject, ArgoRepository, RepositoryAuth, S
 import { CRDS } from '../support/control-plane';
 import { KubectlProvider } from '../support/kubectl-provider';
 import { describeLive } from '../support/live';
-import { application, applicationSet, chart as chartFiles, configMap, deployment, documents, PreviewFolder } from '../support/preview';
+import {
+  application,
+  applicationSet,
+  chart as chartFiles,
+  configMap,
+  deployment,
+  documents,
+  PreviewFolder,
+} from '../support/preview';
 import { ROOT } from '../support/programs';
 import { run, until } from '../support/run';
 import { BACKENDS, Declare, Workspace } from '../support/workspace';

@@ -15,7 +15,13 @@ import { isFile } from '../render/files';
 import { Session } from '../render/session';
 
 /** What comes before an object's logical id in the addresses of its gates. These never change. */
-const GATE_PREFIXES = ['terraform_data.validate_', 'terraform_data.wait_', 'kubectl_manifest.wait_', 'terraform_data.write_', 'terraform_data.written_'];
+const GATE_PREFIXES = [
+  'terraform_data.validate_',
+  'terraform_data.wait_',
+  'kubectl_manifest.wait_',
+  'terraform_data.write_',
+  'terraform_data.written_',
+];
 
 /** A sensitive mark on one of these fields means `sensitive: true`, and not that each text below it is a secret. */
 const WHOLE_PARTS = /^manifest(\.spec|\.metadata\.(labels|annotations))?$/;
@@ -44,7 +50,11 @@ function withProviders(input: Input, folder: string, dataSources: Tree): Input {
     const resource = object.resource!;
     if (resource.address.startsWith('module.')) return object;
     const { cluster, lifecycle, settings } = recorded.get(resource.address) ?? {};
-    return { ...object, argoCd: facts[settings ?? -1], resource: { ...resource, folder, cluster, dataSources, ignoreChanges: lifecycle?.ignoreChanges } };
+    return {
+      ...object,
+      argoCd: facts[settings ?? -1],
+      resource: { ...resource, folder, cluster, dataSources, ignoreChanges: lifecycle?.ignoreChanges },
+    };
   });
   return { ...input, objects };
 }
