@@ -3,6 +3,7 @@
 import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
+import { benchCheck } from './bench/check';
 import { benchConvert } from './bench/convert';
 import { benchPlan } from './bench/plan';
 import { benchPreview } from './bench/preview';
@@ -17,6 +18,7 @@ const PARTS: Record<string, (folder: string) => Promise<void>> = {
   plan: benchPlan,
   wait: benchWait,
   preview: benchPreview,
+  check: benchCheck,
   status: benchStatus,
   convert: benchConvert,
 };

@@ -46,8 +46,8 @@ export const PRINT_PEAK =
 export type Contenders = Record<string, () => Promise<string>>;
 
 /** A first run of each fills its cache. `check` sees every output, so that a failure cannot count as fast. */
-export async function measure(contenders: Contenders, check: (output: string) => void) {
-  for (const contender of Object.values(contenders)) check(await contender());
+export async function measure(contenders: Contenders, check: (output: string, name: string) => void) {
+  for (const [name, contender] of Object.entries(contenders)) check(await contender(), name);
   return interleave(
     ROUNDS,
     Object.keys(contenders),
@@ -55,7 +55,7 @@ export async function measure(contenders: Contenders, check: (output: string) =>
       const start = performance.now();
       const output = await contenders[name]();
       const seconds = (performance.now() - start) / 1000;
-      check(output);
+      check(output, name);
       return { seconds, megabytes: Number(/^peak (\d+)$/m.exec(output)?.[1] ?? 0) / 1024 };
     },
     'wall s',

@@ -1,52 +1,21 @@
 // The time of `render` against `helm template`, and of `diff` on a large fleet, with a warm cache. Both also against
 // drydock, if it is on PATH.
 import { deepStrictEqual } from 'node:assert';
-import * as fs from 'node:fs';
-import * as path from 'node:path';
 import { writeFleet } from './fleet';
-import { atMost, Contenders, measure, PRINT_PEAK } from './measure';
-import { Source } from '../../src';
-import { PROGRAM } from '../../test/support/preview';
-import { installPrograms, isolatedEnv, which } from '../../test/support/programs';
-import { RepositoryServer } from '../../test/support/repository-server';
-import { attempt, run } from '../../test/support/run';
+import { atMost, Contenders, measure } from './measure';
+import { fleetOf, valuesOf, withWebChart } from './web-chart';
+import { which } from '../../test/support/programs';
+import { run } from '../../test/support/run';
 
 const RENDERED = 100;
 const COMPARED = 1000;
 const MANY = 10_000;
 
-const valuesOf = (index: number, tag = '1.0') => ({
-  replicaCount: 1 + (index % 3),
-  image: { tag },
-  podLabels: { app: `web-${index}` },
-});
-
-export async function benchPreview(folder: string) {
-  installPrograms();
-  const home = fs.mkdtempSync(path.join(folder, 'home-'));
-  const env = { ...isolatedEnv(home), GOGC: undefined, GOMAXPROCS: undefined };
-  const server = await new RepositoryServer().start(folder, env);
-  const output = async (program: string, ...args: string[]) =>
-    (await attempt(program, args, { cwd: folder, env })).output;
-  const ours =
-    (...args: string[]) =>
-    () =>
-      output(process.execPath, PRINT_PEAK, PROGRAM, ...args);
-  const drydock = (...args: string[]): Contenders =>
-    which('drydock') ? { drydock: () => output('drydock', ...args, '--parallelism', '4') } : {};
-  try {
-    const chart = path.join(home, 'web');
-    await run('helm', ['create', chart], { env });
-    const files = fs
-      .readdirSync(chart, { recursive: true, encoding: 'utf8' })
-      .filter((name) => fs.statSync(path.join(chart, name)).isFile());
-    await server.publish(
-      'web',
-      '0.1.0',
-      Object.fromEntries(files.map((name) => [name, fs.readFileSync(path.join(chart, name), 'utf8')])),
-    );
-
-    const few = writeFleet(folder, fleetOf(server.helmUrl(), RENDERED));
+export const benchPreview = (folder: string) =>
+  withWebChart(folder, async ({ chart, repoUrl, env, output, ours }) => {
+    const drydock = (...args: string[]): Contenders =>
+      which('drydock') ? { drydock: () => output('drydock', ...args, '--parallelism', '4') } : {};
+    const few = writeFleet(folder, fleetOf(repoUrl, RENDERED));
     const inTurn = async () => {
       const texts: string[] = [];
       for (let index = 0; index < RENDERED; index++) {
@@ -68,7 +37,7 @@ export async function benchPreview(folder: string) {
     );
 
     const compare = (count: number) => {
-      const [before, after] = ['1.0', '2.0'].map((tag) => writeFleet(folder, fleetOf(server.helmUrl(), count, tag)));
+      const [before, after] = ['1.0', '2.0'].map((tag) => writeFleet(folder, fleetOf(repoUrl, count, tag)));
       console.log(`Comparing ${count} applications, of which one has changed`);
       return measure(
         {
@@ -94,17 +63,4 @@ export async function benchPreview(folder: string) {
     if (!render.drydock) return console.log('drydock is not on PATH, so it was not measured');
     console.log(`time of render against drydock: ${(render.render.seconds / render.drydock.seconds).toFixed(2)}`);
     console.log(`time of diff against drydock: ${(diff['diff of YAML'].seconds / diff.drydock.seconds).toFixed(2)}`);
-  } finally {
-    server.stop();
-  }
-}
-
-/** `firstTag` is the image tag of the first application. */
-function fleetOf(repoUrl: string, count: number, firstTag?: string) {
-  return Array.from({ length: count }, (_, index) => {
-    const name = `web-${index}`;
-    const values = valuesOf(index, index === 0 ? firstTag : undefined);
-    const source = Source.helm({ repoUrl, chart: 'web', targetRevision: '0.1.0', values });
-    return { name, source, destination: { namespace: name } };
   });
-}
