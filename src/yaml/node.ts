@@ -34,6 +34,11 @@ export function nodeAt(root: Node | undefined, ...path: Path): Node | undefined 
   return node;
 }
 
+/** Those of a map. Anything else has none. */
+export function entriesOf({ value }: Node): [string, Node][] {
+  return value instanceof Map ? [...value] : [];
+}
+
 /** A scalar as it was written. Null, a list and a map give nothing. */
 export function textAt(root: Node | undefined, ...path: Path): string | undefined {
   const node = nodeAt(root, ...path);

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Key, keysBelow, takesAnyName, withLinks } from './key';
 import { withValue } from '../../../values/pointer';
 import { contains, isTree, Tree, Value, valueAt } from '../../../values/value';
-import { Node, plainValue } from '../../../yaml/node';
+import { entriesOf, Node, plainValue } from '../../../yaml/node';
 
 export interface UnknownKey {
   readonly key: string[];
@@ -56,10 +56,6 @@ function includes(value: Value, block: Value): boolean {
   return isTree(block)
     ? Object.entries(block).every(([name, inner]) => isDeepStrictEqual(valueAt(value, [name]), inner))
     : isDeepStrictEqual(value, block);
-}
-
-function entriesOf({ value }: Node): [string, Node][] {
-  return value instanceof Map ? [...value] : [];
 }
 
 function holdsAnchor({ hasAnchor, value }: Node): boolean {

@@ -1,7 +1,8 @@
 // The Helm values of a source, by the place where each is written.
+import { KnownKeys } from './known-keys';
 import { sourcesOf } from '../../../argocd/application';
 import { Path, Tree } from '../../../values/value';
-import { lineAt, Node, nodeAt } from '../../../yaml/node';
+import { entriesOf, lineAt, Node, nodeAt } from '../../../yaml/node';
 import { parseNodes } from '../../../yaml/values';
 import { SourceBuild } from '../../render/application';
 import { InputPath } from '../../render/files';
@@ -12,7 +13,7 @@ import { Judgement } from '../judge';
 /** A document of a values file, the inline values, or a parameter. */
 export interface Layer {
   readonly root: Node;
-  /** Its place in the source's `helm` block. */
+  /** Its place in the source's `helm` block. It is empty for the chart's own values.yaml. */
   readonly field: Path;
   readonly file?: InputPath;
   /** Whether it may have been YAML whose anchors are no longer known. */
@@ -26,17 +27,20 @@ export function layersOf(entry: Entry, build: SourceBuild, { files, inline = '',
       typeof file === 'string' ? [] : layersIn(file.checkout.read(file.path), { field: ['valueFiles', index], file }),
     ),
     ...inlineLayers(entry, build, inline),
-    ...parameters.map((parameter) => ({
-      root: keyOfParameter(parameter).reduceRight(
-        (inner: Node, name) => ({ line: 1, value: new Map([[name, inner]]) }),
-        {
-          line: 1,
-          value: parameter.value,
-        },
-      ),
-      field: parameter.field,
-    })),
+    ...parameters.map((one) => ({ root: nested(keyOfParameter(one), one.value), field: one.field })),
   ];
+}
+
+function nested(key: string[], value: string): Node {
+  return { line: 1, value: key.length ? new Map([[key[0], nested(key.slice(1), value)]]) : value };
+}
+
+/** What a chart's own values.yaml gives to its sub-charts. */
+export function layersOfWrapper(file: InputPath, chart: KnownKeys): Layer[] {
+  return layersIn(file.checkout.read(file.path), { field: [], file }).map((layer) => {
+    const entries = entriesOf(layer.root).filter(([name]) => chart.hasSubChart(name));
+    return { ...layer, root: { ...layer.root, value: new Map(entries) } };
+  });
 }
 
 function layersIn(text: string, layer: Omit<Layer, 'root'>): Layer[] {
@@ -68,7 +72,7 @@ export function placeOf(
   layer: Layer,
   key: Path,
 ): Pick<Judgement, 'path' | 'source'> {
-  const field = ['helm', ...layer.field, ...(isInline(layer) ? key : [])];
+  const field = layer.field.length ? ['helm', ...layer.field, ...(isInline(layer) ? key : [])] : ['path'];
   const path = [...pathOfSource(manifest, build), ...field];
   const { checkout, overrides } = build;
   if (layer.file) {

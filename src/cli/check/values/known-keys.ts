@@ -16,16 +16,25 @@ export class KnownKeys {
   /** Helm has one set of definitions for a chart and all its sub-charts. */
   private readonly definitions: Definitions = new Map();
 
-  constructor(chart: Chart) {
+  /** With `isWrapper`, what the chart's defaults give to its sub-charts is to be judged, and so makes no key known. */
+  constructor(chart: Chart, isWrapper: boolean) {
     const charts = withSubCharts(chart);
     for (const [name, body] of charts.flatMap(({ templates }) => templates).flatMap((one) => one.definitions)) {
       this.definitions.set(name, [...(this.definitions.get(name) ?? []), body]);
     }
     this.chartName = chart.name;
-    this.root = this.keysOf(chart);
+    this.root = this.keysOf({ ...chart, defaults: [] });
+    for (const [name, value] of chart.defaults.flatMap((defaults) => Object.entries(defaults))) {
+      if (!isWrapper || !this.hasSubChart(name)) addDefaults(this.root.child(name), value);
+    }
     for (const dependency of charts.flatMap(({ dependencies }) => dependencies)) {
       stringsIn(treeAt(dependency).tags).forEach((tag) => this.root.read('tags', tag));
     }
+  }
+
+  /** Whether this key at the top holds a sub-chart's values. */
+  public hasSubChart(name: string): boolean {
+    return this.root.children.get(name)?.links.some(({ isChart }) => isChart) ?? false;
   }
 
   /** Whether a template may read a key, by its name or as part of a free-form map. */

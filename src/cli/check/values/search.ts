@@ -1,7 +1,7 @@
 // Finds the candidates of each application. One run shares it, so that each chart is read once.
 import { mayHaveHeldAnchor, unknownKeys } from './candidates';
 import { readChart } from './chart';
-import { Layer, layersOf } from './given';
+import { Layer, layersOf, layersOfWrapper } from './given';
 import { KnownKeys } from './known-keys';
 import { compileGlob } from '../../../argocd/glob';
 import { startsWith } from '../../../values/pointer';
@@ -12,6 +12,7 @@ import { SourceBuild, ValueKey } from '../../render/application';
 import { listAt, textAt } from '../../render/data';
 import { InputPath } from '../../render/files';
 import { Entry } from '../../render/inventory';
+import { HelmInputs } from '../../render/sources/source';
 import { RenderedApplication, Surroundings } from '../judge';
 
 /** A key that its chart does not know. */
@@ -25,6 +26,7 @@ export interface Candidate extends ValueKey {
 
 export class CandidateSearch {
   private readonly charts = new Memo<KnownKeys | Error>();
+  private readonly wrappers = new Memo<Layer[]>();
   private readonly unknown = new Map<SourceBuild, Candidate[]>();
   /** For each values file, the keys that none of the charts which are given it knows. */
   private readonly unknownToAll = new Memo<string[][]>();
@@ -36,8 +38,9 @@ export class CandidateSearch {
   public candidatesOf(application: RenderedApplication): Candidate[] {
     return application.prepared.builds.flatMap((build) => {
       const candidates = this.unknownOf(application, build).filter(
-        ({ key, isLost, layer: { file } }) =>
+        ({ key, isLost, layer: { file, field } }) =>
           !file ||
+          field[0] !== 'valueFiles' ||
           isLost ||
           (!isRowOfSet(file, application.entry) && this.unknownIn(file).some((one) => startsWith(key, one))),
       );
@@ -48,13 +51,13 @@ export class CandidateSearch {
   /** What the chart of a Helm source knows, or the reason why it cannot be read. */
   private chartOf(
     { context }: RenderedApplication,
-    { chart, dependencies }: NonNullable<SourceBuild['helm']>,
+    { chart, dependencies, wrapperValues }: HelmInputs,
   ): KnownKeys | Error {
     return this.charts.get(
       [chart, ...dependencies].map(({ path }) => path),
       () => {
         try {
-          return new KnownKeys(readChart(chart, dependencies, context.repositories));
+          return new KnownKeys(readChart(chart, dependencies, context.repositories), wrapperValues !== undefined);
         } catch (error) {
           return error as Error;
         }
@@ -68,13 +71,16 @@ export class CandidateSearch {
   }
 
   private search(application: RenderedApplication, build: SourceBuild): Candidate[] {
-    const layers = build.helm ? layersOf(application.entry, build, build.helm.values) : [];
-    if (!build.helm || layers.length === 0) return [];
+    if (!build.helm) return [];
+    const { values, wrapperValues: file } = build.helm;
+    const given = layersOf(application.entry, build, values);
+    if (given.length === 0 && !file) return [];
     const chart = this.chartOf(application, build.helm);
     if (chart instanceof Error) {
       this.surroundings.note(`the Helm values of ${application.entry.label} were not checked: ${chart.message}`);
       return [];
     }
+    const layers = [...(file ? this.wrappers.get([file.path], () => layersOfWrapper(file, chart)) : []), ...given];
     const readByValues = chart.readBy(layers.map(({ root }) => plainValue(root)));
     const wasRead = (key: string[]): boolean => this.chartBefore(application, build)?.reads(key) ?? false;
     return layers.flatMap((layer) =>

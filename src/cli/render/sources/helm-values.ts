@@ -70,8 +70,8 @@ export function withoutKeys({ files, inline, parameters }: HelmValues, keys: Pat
   };
 }
 
-/** Nothing, if the text has none of the keys. */
-function textWithout(text: string, keys: Path[]): string | undefined {
+/** YAML without these keys. It gives nothing if the text has none of them. */
+export function textWithout(text: string, keys: Path[]): string | undefined {
   const { documents, error } = parseYaml(text);
   const has = (key: Path): boolean => documents.some((document) => valueAt(document, key) !== undefined);
   if (error || !keys.some(has)) return undefined;

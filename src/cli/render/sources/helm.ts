@@ -4,7 +4,7 @@ import * as path from 'node:path';
 import { minimatch } from 'minimatch';
 import { capabilitiesOf } from './capabilities';
 import { copyChart, missingDependencies } from './helm-dependencies';
-import { HelmValues, Parameter, pathOf, valueArguments, ValuesFile, withoutKeys } from './helm-values';
+import { HelmValues, Parameter, pathOf, textWithout, valueArguments, ValuesFile, withoutKeys } from './helm-values';
 import { Build, EditTemplate, FetchedSource } from './source';
 import { ApplicationSourceHelm } from '../../../argocd/types.generated';
 import { documentsIn } from '../data';
@@ -46,6 +46,7 @@ export async function helmBuild(fetched: FetchedSource): Promise<Build> {
       ...fileParameters.map(({ name, file }, index) => fileParameter(name, file, index)),
     ],
   };
+  const wrapperValues = wrapperValuesOf(fetched, dependencies);
   const release = releaseArguments(fetched, helm);
   const template = (cwd: string, given: HelmValues): Promise<string> =>
     tools.run('helm', ['template', '.', ...release, ...valueArguments(given)], { cwd, input: given.inline });
@@ -54,14 +55,16 @@ export async function helmBuild(fetched: FetchedSource): Promise<Build> {
     inputs: [chart, ...dependencies, ...files.filter((file) => typeof file !== 'string')],
     hasRemoteInputs: files.some((file) => typeof file === 'string'),
     mayVary: true,
-    helm: { chart, dependencies, values },
+    helm: { chart, dependencies, values, wrapperValues },
     run: async (editTemplate, omitted = []) => {
+      const defaults = wrapperValues && omitted.length > 0 && textWithout(checkout.read(wrapperValues.path), omitted);
       // Templates can read every file of their chart, so a chart that holds .git is copied without it.
-      const needsCopy = editTemplate || dependencies.length > 0 || fs.existsSync(path.join(folder, '.git'));
+      const needsCopy = editTemplate || defaults || dependencies.length > 0 || fs.existsSync(path.join(folder, '.git'));
       const text = await (needsCopy || omitted.length > 0
         ? cache.withScratch(async (scratch) => {
             const copy = needsCopy ? await copyChart(chart, dependencies, scratch, tools) : folder;
             if (editTemplate) editTemplates(copy, editTemplate);
+            if (defaults) fs.writeFileSync(path.join(copy, 'values.yaml'), defaults);
             return template(copy, omitted.length ? withoutKeys(values, omitted, scratch) : values);
           })
         : template(folder, values));
@@ -69,6 +72,16 @@ export async function helmBuild(fetched: FetchedSource): Promise<Build> {
       return documentsIn(text, 'the output of helm');
     },
   };
+}
+
+function wrapperValuesOf(
+  { source, checkout, folder }: FetchedSource,
+  dependencies: InputPath[],
+): InputPath | undefined {
+  const file = path.join(folder, 'values.yaml');
+  const isInGit = !source.chart && !source.repoURL.startsWith('oci://');
+  const hasSubCharts = dependencies.length > 0 || isFolder(path.join(folder, 'charts'));
+  return isInGit && hasSubCharts && isFile(file) ? { checkout, path: file } : undefined;
 }
 
 function editTemplates(chart: string, edit: EditTemplate): void {

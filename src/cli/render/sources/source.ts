@@ -33,8 +33,16 @@ export interface Build {
   readonly hasRemoteInputs?: boolean;
   /** Whether two runs can differ, as with Helm's random values. */
   readonly mayVary?: boolean;
-  /** For a Helm chart: its folder, the dependencies that are not in it, and the values that it is given. */
-  readonly helm?: { readonly chart: InputPath; readonly dependencies: InputPath[]; readonly values: HelmValues };
+  readonly helm?: HelmInputs;
   /** `omitted` are the keys of Helm values to leave out, wherever they are given. */
   run(editTemplate?: EditTemplate, omitted?: Path[]): Promise<Value[]>;
+}
+
+export interface HelmInputs {
+  readonly chart: InputPath;
+  /** Those that are not in the chart's folder. */
+  readonly dependencies: InputPath[];
+  readonly values: HelmValues;
+  /** The values.yaml of a chart in Git that has sub-charts. Such a chart often only holds the values for them. */
+  readonly wrapperValues?: InputPath;
 }

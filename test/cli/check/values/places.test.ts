@@ -99,6 +99,24 @@ describePreview('value-has-no-effect', (preview, server) => {
     ]);
   });
 
+  test('judges what the values.yaml of a chart in Git gives to its sub-charts, but not that of a published chart', async () => {
+    const wrapper = (folder: string) => ({
+      ...chart(folder, printing('{{ .Values.db.mine }} {{ toJson . | contains "hidden" }}')),
+      ...chart(path.join(folder, 'charts/db'), printing('{{ .Values.user }}'), { user: 'a' }),
+      [path.join(folder, 'values.yaml')]: 'unused: 1\ndb:\n  mine: 1\n  hidden: 1\n  usr: b\n',
+    });
+    await server.publish('all', '1.0.0', {
+      ...wrapper('.'),
+      'Chart.yaml': { apiVersion: 'v2', name: 'all', version: '1.0.0' },
+    });
+    const published = application('published', { repoURL: server.helmUrl(), chart: 'all', targetRevision: '1.0.0' });
+    const { findings } = await check([application('own', { path: 'all' }), published], wrapper('all'));
+    expect(placesOf(findings)).toEqual([['values.yaml', 5, 'spec.source.path']]);
+    expect(findings).toMatchObject([
+      { name: 'own', message: expect.stringMatching(/db\.usr; did you mean db\.user\?$/) },
+    ]);
+  });
+
   test('reports a key of a shared file only if none of its charts knows it', async () => {
     const helm = { valueFiles: ['/shared.yaml'] };
     const { keysOf } = await check([web(helm), application('db', { path: 'db', helm })], {

@@ -1,6 +1,6 @@
 // The values that a new version of a chart no longer reads, as `diff` reports them.
 import { deadValues, printing } from './support';
-import { application, describePreview, LOCAL_URL } from '../../../support/preview';
+import { application, chart, describePreview, LOCAL_URL } from '../../../support/preview';
 
 describePreview('the diff of an upgrade', (preview, server) => {
   beforeAll(async () => {
@@ -45,6 +45,18 @@ describePreview('the diff of an upgrade', (preview, server) => {
       [web('2.0.0', helm, 'test'), web('1.0.0', { ...helm, values: 'size: 2' }, 'prod')],
     );
     expect([keysOf('test'), keysOf('prod')]).toEqual([['replicas'], []]);
+  });
+
+  test("has a value in a wrapper's values.yaml when its dependency is upgraded", async () => {
+    const [before, after] = ['1.0.0', '2.0.0'].map((version) => {
+      const dependencies = [{ name: 'web', version, repository: server.helmUrl() }];
+      return preview.write(chart('all', '', { web: { replicas: 3, dead: 1 } }, { dependencies }));
+    });
+    const apps = preview.objects(application('all', { path: 'all' }));
+    const { findings } = await deadValues(preview, ['diff', apps, apps, `--old-repo=${LOCAL_URL}=${before}`], after);
+    expect(findings).toMatchObject([
+      { message: expect.stringMatching(/no longer reads web\.replicas; .* web\.replicaCount/) },
+    ]);
   });
 
   test('has no finding if the value is renamed too', async () => {
