@@ -1,11 +1,13 @@
 // What you write in an `ArgoSettings` arrives: through real Terraform and Helm into the chart's ConfigMaps and Secrets.
+import * as fs from 'node:fs';
 import { TerraformOutput, TerraformResource, TerraformStack, TerraformVariable } from 'cdktf';
 import { parse } from 'yaml';
-import { ArgoSettings, ArgoSettingsProps, PolicyResource, RolePolicy, Sso } from '../../src';
+import { ArgoApplication, ArgoCd, ArgoSettings, ArgoSettingsProps, PolicyResource, RolePolicy, Source, Sso } from '../../src';
 import { CHART_EXCLUSIONS } from '../../src/argocd/settings';
 import { renderSettings } from '../support/argo-cd-chart';
 import { sample, text, WHOLE } from '../support/awkward';
 import { describeCluster } from '../support/cluster';
+import { configMap, deployment, documents, LOCAL_URL, PreviewFolder } from '../support/preview';
 import { CERTIFICATE, GPG_KEY, GPG_KEY_ID, HOST_KEY } from '../support/trust';
 import { Workspace } from '../support/workspace';
 
@@ -79,6 +81,22 @@ function propsWithTokens(stack: TerraformStack): ArgoSettingsProps {
 }
 
 describeCluster("Argo CD's settings", { shared: true, trimmed: true }, (plane) => {
+  test('the diff of a plan takes their exclusions, where the cluster has none to read', async () => {
+    const preview = new PreviewFolder();
+    const repository = preview.write({ 'web/all.yaml': documents(deployment('web'), configMap('excluded')) });
+    const { stackFolder } = new Workspace(plane).synth((stack) => {
+      const settings = new ArgoSettings(stack, 'settings', { resourceExclusions: [{ kinds: ['ConfigMap'] }] });
+      new ArgoApplication(new ArgoCd(stack, 'argo', { settings }), 'web', {
+        source: Source.git({ repoUrl: LOCAL_URL, path: 'web' }),
+        destination: { namespace: 'shop' },
+      });
+    });
+    const { output } = await preview.run(['diff', '--plan', stackFolder, `--repo=${LOCAL_URL}=${repository}`], plane.env);
+    fs.rmSync(preview.folder, { recursive: true });
+    expect(output).toContain('Deployment shop/web: added');
+    expect(output).not.toContain('ConfigMap shop/excluded');
+  });
+
   describe.each([false, true])('with HCL output %s', (hcl) => {
     let workspace: Workspace;
     let printed: string;

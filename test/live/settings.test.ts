@@ -2,16 +2,17 @@
 import { generateKeyPairSync } from 'node:crypto';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { ArgoApplication, ArgoCd, ArgoSettings, PolicyResource, RolePolicy, Source, Sso } from '../../src';
+import { ArgoApplication, ArgoCd, ArgoProject, ArgoSettings, PolicyResource, RolePolicy, Source, Sso } from '../../src';
 import { UNREADABLE } from '../checks/settings/settings.cases';
 import { renderSettings } from '../support/argo-cd-chart';
 import { liveCrd, trim } from '../support/crds';
 import { describeLive } from '../support/live';
 import { LiveArgoCd } from '../support/live-argo-cd';
-import { configMap } from '../support/preview';
+import { configMap, PreviewFolder } from '../support/preview';
 import { Receiver } from '../support/receiver';
 import { errorsOf, newStack } from '../support/synth';
 import { CERTIFICATE, HOST_KEY } from '../support/trust';
+import { Workspace } from '../support/workspace';
 
 const URL = 'https://argocd.example.com';
 const { APPLICATIONS, ALL } = PolicyResource;
@@ -97,7 +98,7 @@ describeLive(
     const { plane, repositories } = argo;
     afterAll(() => receiver.stop());
 
-    const admin = async (...args: string[]) => (await argo.cli(['admin', 'settings', ...args])).output;
+    const admin = async (...args: string[]) => (await argo.cli(['admin', 'settings', ...args])).stdout;
     function fileWith(content: string) {
       const file = path.join(fs.mkdtempSync(path.join(plane.folder, 'file-')), 'file');
       fs.writeFileSync(file, content);
@@ -141,6 +142,22 @@ describeLive(
       expect(await admin('resource-overrides', 'health', file, '--load-cluster-settings')).toContain(health);
     });
 
+    test('a live diff says when the code has other settings than the cluster', async () => {
+      const preview = new PreviewFolder();
+      const diff = async (kustomizeBuildOptions: string) => {
+        const { stackFolder } = new Workspace(plane).synth((inStack) => {
+          const settings = new ArgoSettings(inStack, 'settings', { kustomizeBuildOptions });
+          new ArgoProject(new ArgoCd(inStack, 'argo', { settings }), 'shop');
+        });
+        return (await preview.run(['diff', '--live', stackFolder], plane.env)).output;
+      };
+      const [same, other] = [await diff('--enable-helm'), await diff('--load-restrictor=LoadRestrictionsNone')];
+      fs.rmSync(preview.folder, { recursive: true });
+      expect(other).toContain('not the other ones of the ArgoSettings');
+      expect(same).toContain('AppProject shop');
+      expect(same).not.toContain('ArgoSettings');
+    });
+
     describe('the notifications controller', () => {
       let revision: string;
       const event = async (name: string, application: string) =>
@@ -150,13 +167,21 @@ describeLive(
         const metadata = { name: 'web' };
         revision = await repositories.commit({
           'failing/service.yaml': { apiVersion: 'v1', kind: 'Service', metadata, spec: { ports: [{ port: 99999 }] } },
+          // With no node, this hook never ends.
+          'waiting/config.yaml': configMap('waiting'),
+          'waiting/hook.yaml': {
+            apiVersion: 'batch/v1',
+            kind: 'Job',
+            metadata: { name: 'hook', annotations: { 'argocd.argoproj.io/hook': 'PreSync' } },
+            spec: { template: { spec: { restartPolicy: 'Never', containers: [{ name: 'hook', image: 'hook' }] } } },
+          },
           'sound/config.yaml': configMap('sound', { a: 'b' }),
           'sound/limits.yaml': { apiVersion: 'v1', kind: 'LimitRange', metadata, spec: { limits: [] } },
           'degraded/config.yaml': configMap('degraded', { health: 'Degraded' }),
         });
         await argo.startNotifications();
         const source = (name: string) => Source.git({ repoUrl: repositories.gitUrl(), path: name });
-        const [failing, sound, ...others] = ['failing', 'sound', 'degraded', 'missing'].map(
+        const [failing, sound, ...others] = ['failing', 'sound', 'degraded', 'missing', 'waiting'].map(
           (name) =>
             new ArgoApplication(scope, name, {
               ...(name === 'sound' ? { sources: [source(name)] } : { source: source(name) }),
@@ -220,14 +245,16 @@ describeLive(
 
       test('sends each other built-in event, and no trigger or template fails', async () => {
         await event('created', 'missing');
-        await event('sync-running', 'failing');
+        await event('sync-running', 'waiting');
         await event('sync-succeeded', 'sound');
         expect(await event('health-degraded', 'degraded')).toMatchObject({ health: 'Degraded' });
         expect(await event('sync-status-unknown', 'missing')).toMatchObject({ sync: 'Unknown', phase: null });
         await plane.patch('missing', { metadata: { finalizers: ['example.com/keep'] } });
         await plane.delete('missing');
         await event('deleted', 'missing');
-        expect(argo.log('argocd-notifications').match(/.*(failed to execute|Failed to notify).*/gi)).toBeNull();
+        // With default triggers, Argo CD takes any other annotation for a subscription to a service with no name.
+        const failures = /.*(failed to execute|Failed to notify(?!.*service '' is not supported)).*/g;
+        expect(argo.log('argocd-notifications').match(failures)).toBeNull();
         expect(
           receiver.received.filter(({ body }) => /app-deployed[^]*(failing|degraded|missing)|<no value>/.test(body)),
         ).toEqual([]);
