@@ -2,7 +2,16 @@
 import * as fs from 'node:fs';
 import { TerraformOutput, TerraformResource, TerraformStack, TerraformVariable } from 'cdktf';
 import { parse } from 'yaml';
-import { ArgoApplication, ArgoCd, ArgoSettings, ArgoSettingsProps, PolicyResource, RolePolicy, Source, Sso } from '../../src';
+import {
+  ArgoApplication,
+  ArgoCd,
+  ArgoSettings,
+  ArgoSettingsProps,
+  PolicyResource,
+  RolePolicy,
+  Source,
+  Sso,
+} from '../../src';
 import { CHART_EXCLUSIONS } from '../../src/argocd/settings';
 import { renderSettings } from '../support/argo-cd-chart';
 import { sample, text, WHOLE } from '../support/awkward';
@@ -91,7 +100,10 @@ describeCluster("Argo CD's settings", { shared: true, trimmed: true }, (plane) =
         destination: { namespace: 'shop' },
       });
     });
-    const { output } = await preview.run(['diff', '--plan', stackFolder, `--repo=${LOCAL_URL}=${repository}`], plane.env);
+    const { output } = await preview.run(
+      ['diff', '--plan', stackFolder, `--repo=${LOCAL_URL}=${repository}`],
+      plane.env,
+    );
     fs.rmSync(preview.folder, { recursive: true });
     expect(output).toContain('Deployment shop/web: added');
     expect(output).not.toContain('ConfigMap shop/excluded');

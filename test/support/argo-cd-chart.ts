@@ -50,7 +50,7 @@ function standInChart(): Files {
   const holder = (kind: string, name: string, data: string) => `---
 apiVersion: v1
 kind: ${kind}
-metadata: { name: ${name}, namespace: {{ .Release.Namespace }}, labels: { app.kubernetes.io/part-of: argocd } }
+metadata: { name: ${name}, namespace: {{ $.Release.Namespace }}, labels: { app.kubernetes.io/part-of: argocd } }
 ${data}
 `;
   const secretData = `{{- with .Values.configs.secret.extra }}

@@ -84,7 +84,11 @@ export class ArgoSettings extends Construct {
   }
 }
 
-/** Writes a `{` that Terraform or cdktf would interpret as one of YAML's escapes, which both leave alone. */
+/** What makes Terraform or cdktf interpret a text: the brace of `${`, and the plus of an encoded number. */
+const INTERPRETED = /(?<=[$%#&])\{|(?<=\de)\+/g;
+
+/** Writes such a character as one of YAML's escapes, so that the text is the same with Terraform and without. */
 function quoteForTerraform(text: string, escape: (literal: string) => string): string | undefined {
-  return /[$%#&]\{/.test(text) ? `"${escape(text).replace(/(?<=[$%#&])\{/g, '\\u007b')}"` : undefined;
+  if (text.search(INTERPRETED) < 0) return undefined;
+  return `"${escape(text).replace(INTERPRETED, (character) => `\\x${character.charCodeAt(0).toString(16)}`)}"`;
 }
