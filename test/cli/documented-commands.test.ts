@@ -1,5 +1,5 @@
 // Each command on the pages about previewing, in a GitOps repository with a change in its working files. The one for Go
-// is run in test/packages, and test/cluster/diff-plan.test.ts has the real Terraform.
+// is run in test/packages, test/cluster/diff-plan.test.ts has the real Terraform, and test/live has `--live`.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { application, chart, configMap, describePreview, documents, PROGRAM } from '../support/preview';
@@ -8,10 +8,11 @@ import { attempt, run } from '../support/run';
 
 const COMMANDS = fs
   .readdirSync(path.join(ROOT, 'docs'))
-  .filter((page) => page.startsWith('preview'))
+  .filter((page) => page.startsWith('preview') || page === 'check.md')
   .flatMap((page) => [...fs.readFileSync(path.join(ROOT, 'docs', page), 'utf8').matchAll(/^```sh\n([^]*?)^```/gm)])
   .filter(([, block]) => !block.includes('go list'))
-  .flatMap(([, block]) => block.trim().split('\n'));
+  .flatMap(([, block]) => block.trim().split('\n'))
+  .filter((command) => !command.includes('--live'));
 
 describePreview('the command', (preview, server) => {
   const web = (folder: string) =>
@@ -57,7 +58,9 @@ describePreview('the command', (preview, server) => {
       ? [0, /^Usage: |^\d+\.\d+\.\d+/]
       : command.includes(' render ')
         ? [0, /from: new/]
-        : [1, /ConfigMap shop\/settings: changed/];
+        : command.includes(' check ')
+          ? [0, /^No findings in 1 object/m]
+          : [1, /ConfigMap shop\/settings: changed/];
     expect(await attempt('sh', ['-c', line], { cwd, env })).toMatchObject({
       code,
       stdout: expect.stringMatching(text),

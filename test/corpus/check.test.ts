@@ -26,9 +26,9 @@ test('a file that it takes breaks no rule about the schema', () => {
   expect(accepted.filter(({ ruleId }) => SCHEMA_RULES.includes(ruleId))).toEqual([]);
 });
 
-test('each finding has a file and a line, and none speaks of Terraform or of constructs', () => {
+test('each finding has a file and a line, and none speaks of Terraform or of constructs outside an aside', () => {
   expect(findings.length).toBeGreaterThan(0);
   const isForCode = ({ message }: any) =>
-    /Terraform('s| [a-z])|\b(plan|props?|stack|addOverride)\b(?![-"])/.test(message);
+    /Terraform('s| [a-z])|(?<!-)\b(plan|props?|stack|addOverride)\b(?![-")])/.test(message);
   expect(findings.filter((one) => !one.file || !one.line || isForCode(one))).toEqual([]);
 });

@@ -188,8 +188,14 @@ describeLive(
         // The project of the code counts, although the cluster still has the old one.
         expect(await check(workspace.synth(declare(true)).folder, '--live')).toEqual([]);
         await workspace.deploy(declare(true));
-        const narrowed = await run('diff', '--live', workspace.synth(declare(false)).folder);
+        const narrowed = await run('diff', '--plan', workspace.synth(declare(false)).folder);
         expect(narrowed.findings).toMatchObject([{ ruleId: 'resource-not-permitted', level: 'error', name: backend }]);
+
+        workspace.synth(declare(false, ['resource-not-permitted']));
+        expect(await run('diff', '--plan', workspace.folder)).toMatchObject({
+          objects: [{ kind: 'AppProject' }],
+          findings: [],
+        });
 
         workspace.synth(declare(true));
         await plane.create(app(`parent-${backend}`, `parent-${backend}`));

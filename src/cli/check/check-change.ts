@@ -42,9 +42,11 @@ export async function checkChange(
   const neighbours = neighboursOf(judged, [...after.objects.values()], isMissing);
   await pMap(neighbours, renderUnchanged, { concurrency: jobs });
 
-  const checkerOf = ({ objects, stacks }: Side, applications: Map<string, RenderedApplication>): Checker =>
-    new Checker({ ...options, entries: [...objects.values()], applications: [...applications.values()], stacks });
-  const [oldChecker, checker] = [checkerOf(before, old), checkerOf(after, current)];
+  const [oldChecker, checker] = [before, after].map(({ objects }, side) => {
+    const applications = [...[old, current][side].values()];
+    const { otherChecks } = inventories[side].input;
+    return new Checker({ ...options, entries: [...objects.values()], applications, otherChecks });
+  });
   const judge = async (application: RenderedApplication): Promise<ReportedFinding[]> => {
     const { entry } = application;
     const found = await checker.ofJudges(application).catch((error): ReportedFinding[] => {

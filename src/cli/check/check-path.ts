@@ -25,7 +25,7 @@ export async function checkPath(
   inventory: Inventory,
   { apps, jobs, render, notChecked, ...options }: PathOptions,
 ): Promise<{ report: CheckReport; notes: string[] }> {
-  const { stacks, unread = [] } = inventory.input;
+  const { otherChecks = [], unread = [] } = inventory.input;
   const renderings = render ? await renderEntries(inventory, { apps, jobs }) : new Map<Entry, Rendering>();
   const missing = apps.find((name) => !inventory.has(name));
   if (missing) throw new Error(`there is no application ${JSON.stringify(missing)}`);
@@ -34,7 +34,7 @@ export async function checkPath(
   );
   const entries = [...inventory.entries.values()];
   const { undeclared, failures } = await undeclaredApplications(render ? entries : [], options.liveOf);
-  const checker = new Checker({ ...options, entries, applications, undeclared, stacks });
+  const checker = new Checker({ ...options, entries, applications, undeclared, otherChecks });
 
   const chosen = checker.entries.filter((entry) => isChosen(entry, apps));
   const byRules = new Map(chosen.map((entry) => [entry, checker.ofRules(entry)]));
@@ -55,7 +55,7 @@ export async function checkPath(
   const unchecked = [...problems].flatMap(([entry, problem]) =>
     problem ? [uncheckedOf(entry, problem, byRules.get(entry)!, checker)] : [],
   );
-  const others = checker.policy.otherChecks
+  const others = otherChecks
     .filter(({ name }) => apps.length === 0 || apps.includes(name))
     .flatMap(({ kind, name, namespace, stack, findings = [] }) =>
       findings

@@ -9,8 +9,8 @@ import { Assumptions, Rules } from './rules';
 import { Finding } from '../../findings/finding';
 import { fieldOf, messageOf } from '../../findings/message';
 import { hasCredentials, isContentField } from '../../findings/secrets';
-import { RecordedFinding } from '../../values/manifests-file';
-import { fromRendered, isArgoObject, Stack } from '../input/declared';
+import { OtherChecks, RecordedFinding } from '../../values/manifests-file';
+import { fromRendered, isArgoObject } from '../input/declared';
 import { mapLeaves } from '../render/data';
 import { valuesInValuesFiles } from '../render/given-values';
 import { Entry, isFollowed } from '../render/inventory';
@@ -20,7 +20,7 @@ import { SecretTracer } from '../render/secret-tracing';
 export interface CheckerOptions extends Partial<Pick<Surroundings, 'liveOf' | 'undeclared'>> {
   readonly entries: Entry[];
   readonly applications: RenderedApplication[];
-  readonly stacks?: Stack[];
+  readonly otherChecks?: OtherChecks[];
   /** The ids of `--skip`. */
   readonly skip?: string[];
   readonly assumptions?: Assumptions;
@@ -40,14 +40,14 @@ export class Checker {
   constructor({
     entries,
     applications,
-    stacks = [],
+    otherChecks = [],
     skip = [],
     assumptions = {},
     undeclared = [],
     liveOf,
   }: CheckerOptions) {
     this.entries = [...entries, ...deployedProjectsAndSecrets(entries, applications)];
-    this.policy = new Policy(skip, stacks);
+    this.policy = new Policy(skip, otherChecks);
     this.surroundings = {
       entries: this.entries,
       applications,
@@ -74,7 +74,7 @@ export class Checker {
     const isNew = ({ ruleId, field }: ReportedFinding): boolean =>
       !recorded.some((one) => one.ruleId === ruleId && one.field === field);
     return [
-      // Those of a file are in `policy.otherChecks`, whether or not a root application deploys it.
+      // Those of a file are in `otherChecks`, whether or not a root application deploys it.
       ...(entry.parent ? [] : recorded)
         .filter(({ ruleId }) => !this.policy.skipped.includes(ruleId))
         .map((finding) => fromRecord(finding, named(entry))),

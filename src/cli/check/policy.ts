@@ -2,22 +2,17 @@
 import { skippedByAnnotation } from '../../checks/skips';
 import { Rule } from '../../findings/finding';
 import { OtherChecks, RecordedChecks } from '../../values/manifests-file';
-import { Stack } from '../input/declared';
 import { Entry } from '../render/inventory';
 
 export class Policy {
-  public readonly otherChecks: (OtherChecks & { readonly stack: string })[];
   private readonly ofFiles: Map<string, RecordedChecks>;
 
   /** `skipped` has the ids that are skipped for every object. */
   constructor(
     public readonly skipped: string[],
-    stacks: Stack[],
+    otherChecks: OtherChecks[],
   ) {
-    this.otherChecks = stacks.flatMap(({ name, otherChecks = [] }) =>
-      otherChecks.map((one) => ({ ...one, stack: name })),
-    );
-    this.ofFiles = new Map(this.otherChecks.map((one) => [`${one.kind} ${one.namespace} ${one.name}`, one]));
+    this.ofFiles = new Map(otherChecks.map((one) => [`${one.kind} ${one.namespace} ${one.name}`, one]));
   }
 
   /** What synth has recorded of an object, be it a resource or a file that a root application deploys. */

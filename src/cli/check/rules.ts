@@ -11,7 +11,10 @@ import { Finding } from '../../findings/finding';
 import { valueAt } from '../../values/value';
 import { Entry } from '../render/inventory';
 
-/** These rules are about what Terraform does to an object, and say nothing of one that kubectl or Argo CD applies. */
+/**
+ * These rules are about what Terraform does to an object, and say nothing of one that kubectl or Argo CD applies. Only
+ * synth reports them: in a plan, a token cannot be told from a literal.
+ */
 export const TERRAFORM_RULES = [
   'controller-annotation',
   'dropped-field',
@@ -62,7 +65,7 @@ export class Rules {
       ...this.checkProjectExists(entry),
       ...check(this.subjectOf(entry)),
     ];
-    const kept = entry.resource ? all : all.filter(({ rule }) => !TERRAFORM_RULES.includes(rule.id));
+    const kept = all.filter(({ rule }) => !TERRAFORM_RULES.includes(rule.id));
     if (entry.parent?.kind !== 'ApplicationSet') return kept;
     // A set has the findings of its template and of the rows in its lists already.
     const ofSet = this.findingsOf(entry.parent);

@@ -89,8 +89,6 @@ export interface Stack {
   readonly forgotten: ReadonlySet<string>;
   /** The new address of each one that has moved. */
   readonly moved: ReadonlyMap<string, string>;
-  /** What synth has found in constructs that have no resource of their own. */
-  readonly otherChecks?: OtherChecks[];
 }
 
 /** A part of a PATH that may hold objects, but cannot be read. */
@@ -114,6 +112,8 @@ export interface Input {
   readonly repositories?: string[];
   /** Empty for YAML, and for a plan, which gives each resource its `action`. */
   readonly stacks: Stack[];
+  /** What synth has found in constructs that have no resource of their own. */
+  readonly otherChecks?: (OtherChecks & { readonly stack: string })[];
   /** What the user should know about how the input was read. */
   readonly notes: string[];
   /** On the new side of a plan: how many resources change that hold none of Argo CD's objects. */
@@ -126,6 +126,7 @@ export function joinInputs(inputs: Input[]): Input {
     unread: inputs.flatMap(({ unread = [] }) => unread),
     repositories: inputs.flatMap(({ repositories = [] }) => repositories),
     stacks: inputs.flatMap(({ stacks }) => stacks),
+    otherChecks: inputs.flatMap(({ otherChecks = [] }) => otherChecks),
     notes: [...new Set(inputs.flatMap(({ notes }) => notes))],
   };
 }

@@ -2,7 +2,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { Declared, Input, joinInputs, originOf } from './declared';
-import { findStacks, readJson, readRecorded } from './stack';
+import { findStacks, otherChecksOf, readJson, readRecorded } from './stack';
 import { objectOf, RESOURCE_TYPES } from './terraform';
 import { setValue } from '../../values/pointer';
 import { unknown } from '../../values/unknown';
@@ -41,7 +41,7 @@ export async function loadPlan(source: string, session: Session): Promise<[befor
   return [before, { ...after, otherChanges: plans.reduce((sum, sides) => sum + sides[1].otherChanges!, 0) }];
 }
 
-/** Adds what it takes to reach each object's cluster, and to compare the object. A module may have its own provider. */
+/** Adds what it takes to reach, compare and check each object. A module may have its own provider. */
 function withProviders(input: Input, folder: string, dataSources: Tree): Input {
   const file = readRecorded(folder);
   const recorded = new Map(file?.objects.map((object) => [object.address, object]));
@@ -49,14 +49,16 @@ function withProviders(input: Input, folder: string, dataSources: Tree): Input {
   const objects = input.objects.map((object): Declared => {
     const resource = object.resource!;
     if (resource.address.startsWith('module.')) return object;
-    const { cluster, lifecycle, settings } = recorded.get(resource.address) ?? {};
+    const { cluster, lifecycle, settings, checks, argoCdVersion } = recorded.get(resource.address) ?? {};
     return {
       ...object,
+      checks,
+      argoCdVersion,
       argoCd: facts[settings ?? -1],
       resource: { ...resource, folder, cluster, dataSources, ignoreChanges: lifecycle?.ignoreChanges },
     };
   });
-  return { ...input, objects };
+  return { ...input, objects, otherChecks: otherChecksOf(file) };
 }
 
 function dataSourcesOf(plan: Plan): Tree {

@@ -78,7 +78,11 @@ export function loadStack(folder: string): Input {
   const notes = configuration.hasModules
     ? [`${file}: objects inside Terraform modules are read only by "diff --plan"`]
     : [];
-  return { objects, stacks: [{ name: stack, forgotten, moved, otherChecks: recorded?.otherChecks }], notes };
+  return { objects, stacks: [{ name: stack, forgotten, moved }], otherChecks: otherChecksOf(recorded), notes };
+}
+
+export function otherChecksOf(file: ManifestsFile | undefined): Input['otherChecks'] {
+  return file?.otherChecks?.map((checks) => ({ ...checks, stack: file.stack }));
 }
 
 /** The stack's Terraform as data. Nothing, if it is HCL. */

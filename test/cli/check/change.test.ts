@@ -57,6 +57,25 @@ describePreview('diff', (preview) => {
     expect(await foundIn(before, after)).toEqual(['warning resource-has-two-owners new']);
   });
 
+  test('in a plan, has the findings of resolved tokens, and does not take a secret for a literal', async () => {
+    const metadata = { name: 'git', namespace: 'argocd', labels: { 'argocd.argoproj.io/secret-type': 'repository' } };
+    const stringData = { url: LOCAL_URL, username: 'me', password: 'hunter22' };
+    const changes = [
+      app('web', 'web', options('New=true')),
+      { apiVersion: 'v1', kind: 'Secret', metadata, stringData },
+    ].map((manifest, index) => ({
+      address: `kubectl_manifest.object${index}`,
+      mode: 'managed',
+      type: 'kubectl_manifest',
+      change: { actions: ['create'], before: null, after: { yaml_body: JSON.stringify(manifest) } },
+    }));
+    const folder = preview.write({ 'plan.json': JSON.stringify({ planned_values: {}, resource_changes: changes }) });
+    expect(await findingsOf(preview, ['diff', `--plan=${folder}/plan.json`], repository)).toMatchObject({
+      objects: [{ kind: 'Application' }, { kind: 'Secret' }],
+      found: ['warning unknown-sync-option web'],
+    });
+  });
+
   test('leaves out the findings of what a filter hides', async () => {
     const before = [app('a', 'web'), app('b', 'role')];
     const after = [app('a', 'web', options('New=true')), app('b', 'role', options('New=true'))];
