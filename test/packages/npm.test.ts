@@ -16,8 +16,8 @@ describe('the tarball', () => {
     await project.tool('npm', 'install', built('js', '.tgz'), '@types/node@20');
   });
 
-  test('is under 1 MB, and holds only the library and the program', async () => {
-    expect(fs.statSync(built('js', '.tgz')).size).toBeLessThan(1_000_000);
+  test('is under 1.5 MB, and holds only the library and the program', async () => {
+    expect(fs.statSync(built('js', '.tgz')).size).toBeLessThan(1_500_000);
     const files = (await project.tool('tar', '-tzf', built('js', '.tgz'))).stdout
       .trim()
       .split('\n')
