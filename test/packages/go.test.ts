@@ -1,9 +1,9 @@
 import * as path from 'node:path';
 import { parse } from 'yaml';
 import { describeDeploy } from './support/deploy';
-import { expectFirstExample } from './support/first-example';
+import { expectExamples, expectFirstExample } from './support/examples';
 import { PROVIDER_MODULE, providerModule } from './support/go-modules';
-import { built, EXAMPLES, PROGRAMS, snippets, useProject } from './support/project';
+import { built, PROGRAMS, snippets, useProject } from './support/project';
 import { expectTeamResult } from './support/team';
 
 const project = useProject();
@@ -24,8 +24,7 @@ beforeAll(async () => {
 });
 
 test('the example synthesizes what the TypeScript examples do', async () => {
-  const { stack } = await project.synth('bin/deploy');
-  for (const name of EXAMPLES) expect(stack(name)).toEqual(await project.example(name));
+  await expectExamples(project, await project.synth('bin/deploy'));
 });
 
 test('the example and the programs in the docs are formatted', async () => {

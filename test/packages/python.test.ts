@@ -2,8 +2,8 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { parse } from 'yaml';
 import { describeDeploy } from './support/deploy';
-import { expectFirstExample } from './support/first-example';
-import { BIN, built, EXAMPLES, PACMAK, PROGRAMS, snippets, useProject } from './support/project';
+import { expectExamples, expectFirstExample } from './support/examples';
+import { BIN, built, PACMAK, PROGRAMS, snippets, useProject } from './support/project';
 import { expectTeamResult } from './support/team';
 import { convertDicts } from '../../scripts/package-python';
 import { ROOT } from '../support/programs';
@@ -54,8 +54,7 @@ test('the sdist installs the same code as the wheel', async () => {
 });
 
 test('the example synthesizes what the TypeScript examples do', async () => {
-  const { stack } = await project.synth(python, 'main.py');
-  for (const name of EXAMPLES) expect(stack(name)).toEqual(await project.example(name));
+  await expectExamples(project, await project.synth(python, 'main.py'));
 });
 
 test('the programs in the docs synthesize the first example', async () => {
