@@ -1,5 +1,5 @@
-// Synthesizes an example and, where the programs can be had, deploys another to a throwaway control plane and previews
-// an upgrade.
+// Synthesizes an example and, where the programs can be had, deploys another to a throwaway control plane, previews
+// an upgrade, and catches a Helm value that does nothing and an edit by hand.
 import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
@@ -10,9 +10,9 @@ import { Example } from '../test/support/example';
 import { LiveArgoCd } from '../test/support/live-argo-cd';
 import { installPrograms, isolatedEnv, liveObstacle, obstacle, ROOT } from '../test/support/programs';
 import { RepositoryServer } from '../test/support/repository-server';
-import { attempt, run } from '../test/support/run';
+import { attempt, run, RunOptions, until } from '../test/support/run';
 import { PROGRAM } from '../test/support/watcher';
-import { publishWebChart } from '../test/support/web-chart';
+import { publishWebChart, webApplication } from '../test/support/web-chart';
 
 const heading = (text: string) => console.log(`\n== ${text}\n`);
 const show = (object: object) => console.log(stringify(object, { lineWidth: 0 }));
@@ -36,7 +36,36 @@ function summarize(output: string) {
   console.log(output.match(/(?<=\(local-exec\): )(?!Executing).+|Apply complete.*/g)?.join('\n') ?? output);
 }
 
-/** Deploys examples/waiting, and previews an upgrade. Only a real Argo CD can fail a rollout or make a workload. */
+/** Prints a run of the program. Each one here has something to find, and so must end with 1. */
+async function showFinding(args: string[], options: RunOptions) {
+  console.log(`$ cdktf-argocd ${args.join(' ')}\n`);
+  const { code, output } = await attempt(process.execPath, [PROGRAM, ...args], options);
+  console.log(output);
+  if (code !== 1) throw new Error(`${args[0]} ended with ${code}, and not with 1`);
+}
+
+async function catchDeadValue({ folder, env }: ControlPlane, repositories: RepositoryServer) {
+  heading('A misspelled Helm value, in plain YAML and with no cluster');
+  const text = stringify(webApplication({ repositories }, 'web', { values: { replcias: 3 } }));
+  fs.writeFileSync(path.join(folder, 'web.yaml'), text);
+  console.log(text);
+  await showFinding(['check', 'web.yaml', '--strict'], { cwd: folder, env });
+}
+
+async function catchHandEdit(plane: ControlPlane, options: RunOptions) {
+  heading("Someone sets the chart's version to 2.0.0 by hand, as Argo CD's UI does");
+  await plane.patch('web', { spec: { source: { targetRevision: '2.0.0' } } });
+  await until('the edit to roll out', async () => {
+    const { operationState, sync, health } = (await plane.get('web')).status;
+    const isSynced = operationState?.syncResult?.source.targetRevision === '2.0.0' && sync.status === 'Synced';
+    return isSynced && operationState.phase === 'Succeeded' && health.status === 'Healthy';
+  });
+  await showFinding(['status', 'cdktf.out'], options);
+  heading('The code has not changed, and yet the next deploy is a downgrade');
+  await showFinding(['diff', '--plan', 'cdktf.out'], options);
+}
+
+/** Deploys examples/waiting, and runs the program on it. Only a real Argo CD can fail a rollout or make a workload. */
 async function tour(plane: ControlPlane, repositories: RepositoryServer, isLive: boolean) {
   await publishWebChart({ repositories });
   const env = { ...plane.env, TF_VAR_repository: repositories.helmUrl() };
@@ -65,14 +94,11 @@ async function tour(plane: ControlPlane, repositories: RepositoryServer, isLive:
     console.log((await plane.kubectl(['get', 'deployments,services,configmaps', '--namespace=web'])).stdout);
   }
 
-  heading('cdktf-argocd diff --plan, for an upgrade to 2.0.0');
-  const args = [PROGRAM, 'diff', '--plan', 'cdktf.out/stacks/waiting'];
-  const { code, output } = await attempt(process.execPath, args, {
-    cwd: example.folder,
-    env: { ...env, TF_VAR_chart_version: '2.0.0' },
-  });
-  console.log(output);
-  if (code !== 1) throw new Error(`the preview ended with ${code}, and not with 1 for changes`);
+  heading('What an upgrade to 2.0.0 would do');
+  const cwd = example.folder;
+  await showFinding(['diff', '--plan', 'cdktf.out'], { cwd, env: { ...env, TF_VAR_chart_version: '2.0.0' } });
+  await catchDeadValue(plane, repositories);
+  await catchHandEdit(plane, { cwd, env });
 }
 
 async function withArgoCd() {

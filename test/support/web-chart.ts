@@ -89,7 +89,7 @@ export interface WebOptions {
 
 /** The manifest of an application of that chart. A failed sync is not retried. */
 export function webApplication(
-  { repositories }: LiveArgoCd,
+  { repositories }: Pick<LiveArgoCd, 'repositories'>,
   name: string,
   { version = '1.0.0', values, spec }: WebOptions = {},
 ) {
