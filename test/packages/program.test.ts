@@ -3,6 +3,9 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { expectProgram } from './support/program';
 import { built, snippets, useProject } from './support/project';
+import { describeCluster } from '../support/cluster';
+import { application, chart, configMap, documents, LOCAL_URL } from '../support/preview';
+import { attempt } from '../support/run';
 
 const GO_MODULE = 'github.com/cdktf-argocd/cdktf-argocd-go/cdktfargocd';
 
@@ -15,10 +18,45 @@ describe('the program', () => {
     await expectProgram(project, project.path('node_modules/.bin/cdktf-argocd'));
   });
 
-  test('runs from the wheel', async () => {
-    await project.tool('python3', '-m', 'venv', '.venv');
-    await project.tool(project.path('.venv/bin/python'), '-m', 'pip', 'install', '--no-deps', built('python', '.whl'));
-    await expectProgram(project, project.path('.venv/bin/cdktf-argocd'));
+  describe('from the wheel', () => {
+    const program = project.path('.venv/bin/cdktf-argocd');
+    beforeAll(async () => {
+      await project.tool('python3', '-m', 'venv', '.venv');
+      await project.tool(
+        project.path('.venv/bin/python'),
+        '-m',
+        'pip',
+        'install',
+        '--no-deps',
+        built('python', '.whl'),
+      );
+    });
+
+    test('runs', () => expectProgram(project, program));
+
+    describeCluster('with a cluster', { shared: true, trimmed: true }, (plane, controller) => {
+      test('finds a value that does nothing, and an edit by hand', async () => {
+        const source = { path: 'web', helm: { valuesObject: { colour: 'red' } } };
+        const web = application('web', source, { syncPolicy: { automated: {} } });
+        const files = chart('web', documents(configMap('web', { color: '{{ .Values.color }}' })), { color: 'blue' });
+        for (const [name, content] of Object.entries(files)) {
+          project.write(`charts/${name}`, typeof content === 'string' ? content : documents(content as object));
+        }
+        project.write('web.yaml', documents(web));
+        const run = (...args: string[]) =>
+          attempt(program, [...args, 'web.yaml'], { cwd: project.folder, env: project.environment(plane.env) });
+        const printing = (code: number, text: RegExp) => ({ code, stdout: expect.stringMatching(text) });
+        const repo = `--repo=${LOCAL_URL}=charts`;
+        expect(await run('check', '--strict', repo)).toMatchObject(printing(1, /colour.*color[^]*value-has-no-effect/));
+
+        await plane.create(web, 'kubectl');
+        await controller.idle();
+        expect(await run('status')).toMatchObject(printing(0, /web +Synced +Healthy/));
+        await plane.patch('web', { spec: { destination: { namespace: 'other' } } });
+        expect(await run('status')).toMatchObject(printing(1, /"other" in the cluster, "shop" in the code/));
+        expect(await run('diff', '--live', repo)).toMatchObject(printing(1, /ConfigMap other\/web: removed/));
+      });
+    });
   });
 
   test('runs from the Go module, as the docs say', async () => {

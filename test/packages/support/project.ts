@@ -81,7 +81,7 @@ export class Project {
   constructor(private readonly node = process.env.TEST_NODE) {}
 
   /** An environment with this project's own settings, and its Node.js first on PATH. */
-  private environment(base: NodeJS.ProcessEnv, ...folders: string[]) {
+  environment(base: NodeJS.ProcessEnv, ...folders: string[]) {
     const node = this.node ? [nodeFolder(this.node)] : [];
     if (!node.every((folder) => fs.existsSync(folder))) {
       throw new Error(`Node.js ${this.node} is not in .tools/; run the tests with it, or install micromamba`);
