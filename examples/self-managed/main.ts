@@ -31,13 +31,10 @@ new ArgoApplication(argo, 'argocd', {
   }),
   destination: { namespace: 'argocd' },
   syncPolicy: {
+    // Without `prune`, a part that the values no longer give stays until a person prunes it.
     automated: { selfHeal: true },
-    syncOptions: {
-      // A part that the values no longer give goes only when a person has confirmed it.
-      prune: DeletionGuard.CONFIRM,
-      // Argo CD's parts outlive even a cascading deletion of this application, as from the UI.
-      delete: DeletionGuard.NEVER,
-    },
+    // Argo CD's parts outlive even a cascading deletion of this application, as from the UI.
+    syncOptions: { delete: DeletionGuard.NEVER },
   },
   deletionPolicy: DeletionPolicy.ORPHAN,
   deletionProtection: true,

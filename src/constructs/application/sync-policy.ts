@@ -159,6 +159,8 @@ export interface SyncOptions {
 
   /**
    * Guard the application's resources against pruning. To turn pruning on, use `automated.prune`. Needs Argo CD 3.4.
+   *
+   * `CONFIRM` holds the whole sync while there is a resource to prune, even a sync that does not prune.
    * @default - no guard
    */
   readonly prune?: DeletionGuard;
