@@ -12,7 +12,7 @@ import { HIDDEN, KnownSecrets } from '../render/secrets';
 import { fieldName } from '../wait/messages';
 
 export interface DriftedField {
-  /** Such as `spec.source.helm.parameters[0].value`, or `spec.source.helm.values.replicaCount` for a key in the text. */
+  /** Such as `spec.source.helm.parameters[0].value`, or `spec.source.helm.values.image.tag` for a key in the text. */
   readonly field: string;
   /** The `name` of the list item that the field is, or is in. */
   readonly item?: string;

@@ -63,7 +63,7 @@ export function findDrift(declared: Declared, live: Tree, deployed?: Tree): Drif
   };
 }
 
-/** Whatever value Terraform gave a field that is unknown here, it no longer owns the field if someone has changed it. */
+/** Whatever value Terraform gave a field that is unknown here, it no longer owns it once someone has changed it. */
 function isTakenOver({ change, path, unit, declared }: Difference, live: Tree): boolean {
   const hasOwnManager = path.length === unit.length && path.every((key) => typeof key === 'string');
   if (change !== 'unknown' || !hasOwnManager || !isUnknown(declared)) return false;
