@@ -17,8 +17,8 @@ export function addPackages(project: cdk.JsiiProject): void {
   // An install from a git URL builds the package with this script.
   project.setScript('prepare', ['jsii --silence-warnings=reserved-word', ...BUNDLE].join(' && '));
 
-  // What cdktn-argocd is compiled against. cdktn needs a later constructs than the oldest that cdktf-argocd supports, so
-  // scripts/package-cdktn.ts puts the two together, and npm must not hold cdktn to its range here.
+  // What cdktn-argocd is compiled against. cdktn needs a later constructs than the oldest that cdktf-argocd supports,
+  // so scripts/package-cdktn.ts puts the two together, and npm must not hold cdktn to its range here.
   project.addDevDeps('cdktn@0.24.0', 'constructs-for-cdktn@npm:constructs@10.6.0');
   project.package.addField('overrides', { cdktn: { constructs: '$constructs' } });
 

@@ -18,7 +18,12 @@ const read = (...names: string[]): string => fs.readFileSync(path.join(...names)
 function run(cwd: string, program: string, ...args: string[]): void {
   // The library is compiled already, so packing need not run `prepare`.
   const env = { ...process.env, npm_config_ignore_scripts: 'true' };
-  const { status, error, stdout, stderr } = spawnSync(program, args, { cwd, env, maxBuffer: Infinity, encoding: 'utf8' });
+  const { status, error, stdout, stderr } = spawnSync(program, args, {
+    cwd,
+    env,
+    maxBuffer: Infinity,
+    encoding: 'utf8',
+  });
   if (status !== 0) throw new Error(`${program} ${args.join(' ')} failed:\n${error?.message ?? stdout + stderr}`);
 }
 
@@ -59,7 +64,10 @@ function buildGo(source: string, assembly: Assembly): void {
   const files = new Map(names.map((file) => [file, read(folder, file)]));
   for (const [file, code] of checkArguments(files)) fs.writeFileSync(path.join(folder, file), code);
   const framework = assembly.name.replace('-argocd', '');
-  fs.writeFileSync(path.join(folder, 'refuse_nil.go'), read(__dirname, 'package-nil.go').replaceAll('cdktf', framework));
+  fs.writeFileSync(
+    path.join(folder, 'refuse_nil.go'),
+    read(__dirname, 'package-nil.go').replaceAll('cdktf', framework),
+  );
   fs.cpSync(source, path.join(DIST, 'go'), { recursive: true });
 }
 

@@ -106,7 +106,9 @@ describeCluster('with the cdktn CLI', { kinds: ['Application', 'AppProject'], tr
 
     project.env.TF_VAR_message = 'second';
     const output = await cdktn(project, 'deploy', '--auto-approve', '--skip-synth');
-    for (const gate of ['validate', 'wait']) expect(output).toMatch(new RegExp(`terraform_data.${gate}_.* Creation complete`));
+    for (const gate of ['validate', 'wait']) {
+      expect(output).toMatch(new RegExp(`terraform_data.${gate}_.* Creation complete`));
+    }
     await controller.idle();
     expect((await gated()).map(({ metadata, spec }) => [metadata.uid, parse(spec.source.helm.values)])).toEqual(
       before.map(({ metadata }) => [metadata.uid, { message: 'second' }]),
@@ -114,7 +116,7 @@ describeCluster('with the cdktn CLI', { kinds: ['Application', 'AppProject'], tr
     expect(await project.cdktf(plane, 'diff', ...withCdktf)).toContain('No changes.');
   });
 
-  /** Creates an application, and writes it as app.yaml with new values. For their null, converted code imports cdktn. */
+  /** Creates an application, and writes it as app.yaml with a null, for which converted code imports cdktn. */
   async function writeApplication(target: Project, name: string) {
     await plane.create(liveApp(name));
     const source = { ...liveApp(name).spec.source, helm: { valuesObject: { gone: null, text: '${HOME}' } } };

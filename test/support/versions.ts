@@ -38,7 +38,7 @@ export function installProviders() {
   }
 }
 
-/** Makes Terraform take this version in a stack's folder, whatever the stack asks for. A synth leaves the file alone. */
+/** Makes Terraform take this version in a stack's folder, whatever the stack asks for. A synth keeps the file. */
 export function requireProvider(stackFolder: string, version: string) {
   const terraform = { required_providers: { kubernetes: { source: 'hashicorp/kubernetes', version } } };
   fs.mkdirSync(stackFolder, { recursive: true });

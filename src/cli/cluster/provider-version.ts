@@ -6,8 +6,8 @@ const REQUIRED_IN_JSON = /"required_providers":[^]*?"kubernetes":\s*\{[^}]*"vers
 const REQUIRED_IN_HCL = /required_providers \{[^]*?\bkubernetes\s*=\s*\{[^}]*version\s*=\s*"\D*(\d+)/;
 
 /**
- * Terraform and OpenTofu both write the lock file in `init`, and run no other version than the one that it names. Before
- * that, the configuration has the version of the provider's bindings.
+ * Terraform and OpenTofu both write the lock file in `init`, and run no other version than the one that it names.
+ * Before that, the configuration has the version of the provider's bindings.
  */
 const SOURCES: [file: string, major: RegExp][] = [
   ['.terraform.lock.hcl', LOCKED],

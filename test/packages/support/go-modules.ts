@@ -1,5 +1,5 @@
-// The Go bindings of the Kubernetes provider and of cdktn. Some module proxies do not serve the published modules, so the
-// tests generate what they need from the npm packages, with the generator that made the published ones.
+// The Go bindings of the Kubernetes provider and of cdktn. Some module proxies do not serve the published modules, so
+// the tests generate what they need from the npm packages, with the generator that made the published ones.
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import * as path from 'node:path';

@@ -1,4 +1,4 @@
-// Every kind of resource that the library writes, on both back ends. It is deployed with one edition and then the other.
+// Every kind of resource that the library writes, on both back ends. Each edition deploys it in turn.
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
 import { App, TerraformStack, TerraformVariable } from 'cdktf';
 import * as argocd from '../../../../lib';
