@@ -16,7 +16,11 @@ export function nearestKey(
   isSet: (key: string[]) => boolean,
 ): string[] | undefined {
   const [parent, name] = [given.slice(0, -1), given.at(-1)!];
-  const all = readKeys(withLinks([root]), [], false);
+  const isSubChart = (top: string): boolean => keysBelow([root], top).some(({ isChart }) => isChart);
+  // A value that is given to one sub-chart is not meant for another.
+  const all = readKeys(withLinks([root]), [], false).filter(
+    ({ path: [top] }) => top === given[0] || !isSubChart(top) || !isSubChart(given[0]),
+  );
   const fitting = all.filter(({ keys }) => fitOf(keys, value) > 0);
   const levelsAway = ({ path }: ReadKey): number => levelsBetween(parent, path.slice(0, -1));
   const best = (options: ReadKey[]): string[] | undefined =>
@@ -42,13 +46,17 @@ export function nearestKey(
     best(misspelled(aboveOrBelow)) ??
     best(renamed.filter((one) => shareAWord(name, lastOf(one)))) ??
     best(named(fitting, name).filter(({ path }) => isAlike(path, given))) ??
-    only(renamed.filter(({ keys }) => content.length > 0 && !takesAnyName(keys) && fitOf(keys, value) === 1))
+    only(renamed.filter(({ keys }) => content.length > 0 && content.every((inner) => hasName(keys, inner))))
   );
 }
 
 /** The names that the chart reads in the map that holds a key. */
 export function namesBeside(root: Key, given: string[]): string[] {
   return readNames(given.slice(0, -1).reduce(keysBelow, withLinks([root])), false).filter((name) => name !== 'global');
+}
+
+function hasName(keys: Key[], name: string): boolean {
+  return keys.some(({ children }) => children.has(name));
 }
 
 function lastOf({ path }: ReadKey): string {
