@@ -50,7 +50,12 @@ test('attributes are merged, as an aspect that labels every Secret needs', () =>
 test('conditions and ignored paths add up', () => {
   const { secret, written } = withSecret({ ignoreChanges: ['/stringData/password'] });
   secret.lifecycle = { ignoreChanges: ['type'] };
-  expect(written().lifecycle.ignore_changes).toEqual(['data["password"]', 'type']);
+  expect(written().lifecycle.ignore_changes).toEqual([
+    'data["password"]',
+    'data_wo_revision',
+    'metadata[0].annotations["cdktf-argocd/revision"]',
+    'type',
+  ]);
 
   const { stack, app } = withApp({ deletionPolicy: DeletionPolicy.ORPHAN });
   app.resource.lifecycle = { postcondition: [{ condition: '${self.object != null}', errorMessage: 'mine' }] };

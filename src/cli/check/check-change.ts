@@ -126,10 +126,13 @@ function newByRules(old: Checker, current: Checker, isShown: (entry: Entry) => b
     });
 }
 
-/** A finding is not new if it has only moved, in its list or in its file, or has only another fix. */
+/** A finding is not new if it has only moved, to another line or another spelling of its field, or has another fix. */
 function without(findings: ReportedFinding[], known: ReportedFinding[]): ReportedFinding[] {
   const keyOf = ({ ruleId, message }: ReportedFinding): string =>
-    `${ruleId} ${message.replace(/\[\d+\]|\bline \d+|(?<=\.ya?ml):\d+|;[^;]*$/g, '')}`;
+    `${ruleId} ${message}`
+      .replace(/\[\d+\]|\bline \d+|(?<=\.ya?ml):\d+|;[^;]*$/g, '')
+      .replaceAll('spec.sources', 'spec.source')
+      .replaceAll('helm.valuesObject', 'helm.values');
   const keys = new Set(known.map(keyOf));
   return findings.filter((finding) => !keys.has(keyOf(finding)));
 }

@@ -160,10 +160,13 @@ describe('an application', () => {
   });
 
   test.each<[ArgoApplicationProps, string[]]>([
-    [{}, ['validate_application_web', 'wait_application_web']],
-    [{ wait: false }, ['validate_application_web']],
+    [{}, ['all_validated', 'validate_application_web', 'wait_application_web']],
+    [{ wait: false }, ['all_validated', 'validate_application_web']],
     [{ validate: false }, ['wait_application_web']],
-    [{ waitOptions: { failFast: false, health: [HealthStatus.SUSPENDED] } }, ['validate_application_web']],
+    [
+      { waitOptions: { failFast: false, health: [HealthStatus.SUSPENDED] } },
+      ['all_validated', 'validate_application_web'],
+    ],
     [{ skipDefaults: ['wait', 'validate'] }, []],
   ])('with %j has the gates %j', (props, gates) => {
     const { stack } = under({ ...DEFAULTS, wait: true, waitOptions: { failFast: true }, validate: true }, props);
