@@ -1,5 +1,6 @@
 // What a project permits, seen through the check of an application.
-import { ANYWHERE, east, EAST, HOST, judge, LOCAL, verdict, WEST } from '../checks/project/permissions.support';
+import { Manifest } from '../../src/values/value';
+import { ANYWHERE, east, EAST, HOST, judge, LOCAL, Setting, verdict, WEST } from '../checks/project/permissions.support';
 import { secretOf, textOf, token } from '../checks/project/support';
 
 describe('sourceRepos', () => {

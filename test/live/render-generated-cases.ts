@@ -173,7 +173,7 @@ const combined = (child: fc.Arbitrary<object>) =>
       fc.record({ matrix: fc.record({ generators: fc.tuple(child, simple) }) }),
       fc.record({
         merge: fc.record({
-          mergeKeys: mostly(oneOf(['env']), oneOf(['env', 'extra'], ['values.v'], ['server'])),
+          mergeKeys: mostly<readonly string[]>(oneOf(['env']), oneOf(['env', 'extra'], ['values.v'], ['server'])),
           generators: fc.tuple(mostly<object>(list, child), mostly<object>(list, simple)),
         }),
       }),

@@ -1,6 +1,5 @@
 // examples/bootstrap and examples/self-managed, with a chart and a Git repository on loopback.
 import * as fs from 'node:fs';
-import * as path from 'node:path';
 import { argoCdChart, CHART_VERSION } from './argo-cd-chart';
 import { ControlPlane } from './control-plane';
 import { Example } from './example';

@@ -44,7 +44,7 @@ export async function until<T>(what: string, probe: () => T | Promise<T>) {
   const deadline = Date.now() + 180_000;
   while (Date.now() < deadline) {
     const result = await probe();
-    if (result) return result as NonNullable<T>;
+    if (result) return result as Exclude<NonNullable<T>, false>;
     await sleep(100);
   }
   throw new Error(`gave up waiting for ${what}`);

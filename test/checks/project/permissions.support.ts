@@ -11,7 +11,7 @@ export const CREATES_NAMESPACE = { syncPolicy: { syncOptions: ['Validate=false',
 export const FREEZE = { kind: 'deny', schedule: '0 22 * * *', duration: '8h' };
 export const east = (keys = {}) => secretOf('cluster', { name: 'east', server: EAST, ...keys });
 
-interface Setting {
+export interface Setting {
   others?: Manifest[];
   version?: string;
   namespace?: any;

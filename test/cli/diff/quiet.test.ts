@@ -56,7 +56,7 @@ describePreview('a quiet diff', (preview) => {
 
   test('has no change between a folder of manifests and a stack', async () => {
     const folder = path.join(preview.write({}), 'manifests');
-    const declare = (scope: ArgoCd) => {
+    const declare = (scope: ArgoCd | ArgoManifests) => {
       const project = new ArgoProject(scope, 'shop', {
         name: 'shop',
         sourceRepos: ['*'],

@@ -11,7 +11,7 @@ const parameters = (values: object) =>
 
 function drift(code: object, deployed: object | undefined, live: object, more = {}) {
   const declared = withTokensOf(declaring(code), deployed && declaring(deployed, more));
-  return findDrift(declared, application('web', live));
+  return findDrift(declared, declaring(live).manifest);
 }
 const names = ({ fields }: { fields: { field: string }[] }) => fields.map(({ field }) => field.slice(12));
 
