@@ -1,6 +1,16 @@
 // What a project permits, seen through the check of an application.
 import { Manifest } from '../../src/values/value';
-import { ANYWHERE, east, EAST, HOST, judge, LOCAL, Setting, verdict, WEST } from '../checks/project/permissions.support';
+import {
+  ANYWHERE,
+  east,
+  EAST,
+  HOST,
+  judge,
+  LOCAL,
+  Setting,
+  verdict,
+  WEST,
+} from '../checks/project/permissions.support';
 import { secretOf, textOf, token } from '../checks/project/support';
 
 describe('sourceRepos', () => {
