@@ -49,9 +49,7 @@ export function checkSecrets({ props, secretPaths, isSensitive }: SettingsSubjec
     ([path]) => !inSecrets.has(formatPath(path)),
   );
   return [
-    ...[...inSecrets.values()]
-      .filter(([, value]) => typeof value === 'string')
-      .map(([path]) => literalSecret(path)),
+    ...[...inSecrets.values()].filter(([, value]) => typeof value === 'string').map(([path]) => literalSecret(path)),
     ...inConfigMaps.flatMap(([path, value]) => {
       if (value instanceof Opaque) return isSensitive(value) ? sensitiveInConfigMap(path) : [];
       if (typeof value !== 'string') return [];

@@ -72,8 +72,8 @@ export class ArgoSettings extends Construct {
   /**
    * The chart's values as YAML, for the `values` of a Helm release. Terraform changes nothing in it.
    *
-   * It is a token if a prop holds a token or a secret, and if the app is written as HCL. With a secret, the release gets
-   * `setWoRevision: 1` unless it has one, which keeps the Helm provider from printing its values in later plans.
+   * It is a token if a prop holds a token or a secret, and if the app is written as HCL. With a secret, the release
+   * gets `setWoRevision: 1` unless it has one, which keeps the Helm provider from printing its values in later plans.
    */
   public helmValuesYaml(): string {
     // cdktf's HCL breaks on a list of texts with several lines.
