@@ -7,7 +7,7 @@ describeCluster('examples/bootstrap', { kinds: [], empty: true }, (plane) => {
   beforeAll(async () => publishChart(await server.start(plane.folder, plane.env)));
   afterAll(() => server.stop());
 
-  test("one deploy fills an empty cluster whose address is unknown at plan, and no plan shows a secret", async () => {
+  test('one deploy fills an empty cluster whose address is unknown at plan, and no plan shows a secret', async () => {
     const example = localExample('bootstrap', plane, server);
     const dataOf = async (name: string, kind: string) => (await plane.get(name, kind)).data;
     await expect(plane.request('GET', '/api/v1/namespaces/argocd')).rejects.toMatchObject({ status: 404 });

@@ -4,7 +4,7 @@ const { default: Sequencer } = require('@jest/test-sequencer');
 
 const LONGEST_FIRST = [
   /cluster\/(examples|drift|upgrade|validate|random-refactoring)\.test/,
-  /(live\/(wait-deploy|life|corrections)|corpus\/(sets|adoption)|packages\/(go|git|cdktn))\.test/,
+  /(live\/(bootstrap|wait-deploy|life|corrections)|corpus\/(sets|adoption)|packages\/(go|git|cdktn))\.test/,
   /test\/(cluster\/|packages\/(python|npm)\.test)/,
   /\/(round-trip|include|stacks|docs)\.test/,
   /./,
