@@ -216,7 +216,9 @@ async function loadSides(paths: string[], oldRepo: LocalFolders, options: Option
   // A stack's state may still hold the objects that its code has dropped.
   const mayHaveDropped = paths.length === 1 && inputs[0].stacks.length > 0;
   if (!mayHaveDropped && inputs.every(({ objects }) => objects.length === 0)) {
-    const reasons = new Set(inputs.flatMap(({ unread = [] }) => unread.map(({ problem }) => problem.reason)));
+    const reasons = new Set(
+      inputs.flatMap(({ unread = [], notes }) => [...unread.map(({ problem }) => problem.reason), ...notes]),
+    );
     throw new Error([`there is no object of Argo CD in ${paths.join(' or ')}`, ...reasons].join('\n'));
   }
   return inputs;

@@ -141,6 +141,10 @@ async function loadFolder(
     problem: { status: 'not-rendered', reason },
   }));
   const notes = linkedFolders.map((link) => `${shown(link)} is a link to a folder, and is not followed`);
+  const synthesized = path.join(parent.folder, 'cdktf.out');
+  if (findStacks(synthesized).length) {
+    notes.push(`${shown(synthesized)} is not read; for its stacks, give it as the PATH`);
+  }
   return joinInputs([...inputs, { ...NOTHING, unread, notes }]);
 }
 

@@ -84,6 +84,16 @@ describePreview('check on YAML', (preview, server) => {
     expect([code, output]).toEqual([2, expect.stringContaining('there is no object of Argo CD')]);
   });
 
+  test.each([
+    ['check', 1],
+    ['render', 1],
+    ['diff', 2],
+  ])('%s says that it has not read the cdktf.out in a folder', async (command, paths) => {
+    const folder = preview.write({ 'cdktf.out/stacks/prod/cdk.tf.json': '{}' });
+    const { output } = await preview.run([command, ...Array(paths).fill(folder)]);
+    expect(output).toContain('cdktf.out is not read; for its stacks, give it as the PATH');
+  });
+
   test('knows the version of Argo CD that it is told', async () => {
     const folder = preview.objects(
       application('web', { repoURL: 'oci://127.0.0.1:1/web', targetRevision: '1', path: '.' }),
