@@ -1,5 +1,5 @@
-// Each command on the pages about previewing, in a GitOps repository with a change in its working files. The one for Go
-// is run in test/packages, test/cluster/diff-plan.test.ts has the real Terraform, and test/live has `--live`.
+// Each command on the pages about previewing, in a GitOps repository with a change in its working files.
+// test/cluster/diff-plan.test.ts has the real Terraform, and test/live has `--live`.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { application, chart, configMap, describePreview, documents, PROGRAM } from '../support/preview';
@@ -10,7 +10,6 @@ const COMMANDS = fs
   .readdirSync(path.join(ROOT, 'docs'))
   .filter((page) => page.startsWith('preview') || page === 'check.md')
   .flatMap((page) => [...fs.readFileSync(path.join(ROOT, 'docs', page), 'utf8').matchAll(/^```sh\n([^]*?)^```/gm)])
-  .filter(([, block]) => !block.includes('go list'))
   .flatMap(([, block]) => block.trim().split('\n'))
   .filter((command) => !command.includes('--live'));
 

@@ -1,6 +1,5 @@
 // The `cdktf-argocd` program, from each package without its dependencies. git.test.ts runs it from a git URL.
 import * as fs from 'node:fs';
-import * as path from 'node:path';
 import { expectProgram } from './support/program';
 import { built, snippets, useProject } from './support/project';
 import { describeCluster } from '../support/cluster';
@@ -67,9 +66,7 @@ describe('the program', () => {
     );
     // The provider's module is not on every proxy, and `go list` would want its checksum.
     project.write('library/go.mod', `module ${GO_MODULE}\n`);
-    const [{ code }] = snippets('sh').filter(
-      (snippet) => path.basename(snippet.page) === 'preview.md' && snippet.code.includes('go list'),
-    );
+    const [{ code }] = snippets('sh').filter((snippet) => snippet.code.includes('go list'));
     expect((await project.tool('sh', '-ec', code)).stdout).toContain('Usage: cdktf-argocd');
     await expectProgram(project, 'node', 'cdktf-argocd.cjs');
   });
