@@ -70,7 +70,9 @@ export class TerraformResources {
 
   /** The resources beside `main`. */
   public get gates(): TerraformResource[] {
-    return [this.validateGate, this.wait?.gate, ...(this.secretWrite?.gates ?? [])].filter((gate) => gate !== undefined);
+    return [this.validateGate, this.wait?.gate, ...(this.secretWrite?.gates ?? [])].filter(
+      (gate) => gate !== undefined,
+    );
   }
 
   /** The settings that may hold tokens. */

@@ -88,7 +88,12 @@ describeCluster('writeOnly', { kinds: [] }, (plane) => {
           const writeOnly = { revision };
           const auth = RepositoryAuth.password({ username, password: secret });
           new ArgoRepository(argo, 'apps', { url: `https://${host}/apps.git`, auth, writeOnly });
-          new ArgoRepositoryCredentials(argo, 'acme', { url: URL, proxy: `http://u:${secret}@${host}`, auth, writeOnly });
+          new ArgoRepositoryCredentials(argo, 'acme', {
+            url: URL,
+            proxy: `http://u:${secret}@${host}`,
+            auth,
+            writeOnly,
+          });
           const bearer = ClusterAuth.bearerToken({ bearerToken: secret });
           new ArgoCluster(argo, 'prod', { server: `https://${host}`, auth: bearer, writeOnly });
         };

@@ -9,7 +9,7 @@ import { atLeast } from '../../src/argocd/version';
 
 export type Kind = 'Application' | 'AppProject' | 'ApplicationSet';
 
-/** The version of Argo CD that the tests run, and of the CRDs in ARGOCD_CRD_DIR. The field table may know a newer one. */
+/** The version of Argo CD that the tests run, and of the CRDs in ARGOCD_CRD_DIR. The field table may be newer. */
 export const TESTED = '3.5';
 
 const OPEN = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };

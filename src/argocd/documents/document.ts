@@ -34,10 +34,10 @@ export interface LoadedObject {
   readonly manifest: Manifest;
   /** What reading found. The checks of the object's kind have not run. */
   readonly findings: Finding[];
-  /** Where a field stands, as `file:line`. */
-  locate(path: Path): string;
   /** As it was written. */
   readonly node: Node;
+  /** Where a field stands, as `file:line`. */
+  locate(path: Path): string;
 }
 
 export function toObject(file: string, kind: Kind, name: string, root: Node): LoadedObject {

@@ -27,7 +27,7 @@ export class HelmNotes {
 
   constructor(private readonly tools: Tools) {}
 
-  /** `own` are the fields of the source's `helm` or `kustomize` block, and `cluster` is what is known of the cluster. */
+  /** `own` are the fields of the source's `helm` or `kustomize` block; `cluster` is what is known of the cluster. */
   public record(
     application: string,
     charts: InputPath[],

@@ -58,8 +58,8 @@ export interface DirectorySourceOptions extends GitSourceOptions {
   readonly exclude?: string[];
 
   /**
-   * Read files with any ending, such as `.yaml.sealed`, and not only YAML, JSON and Jsonnet. Choose them with `include`.
-   * Needs Argo CD 3.6.
+   * Read files with any ending, such as `.yaml.sealed`, and not only YAML, JSON and Jsonnet. Choose them with
+   * `include`. Needs Argo CD 3.6.
    * @default false
    */
   readonly disableExtensionFilter?: boolean;

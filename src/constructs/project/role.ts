@@ -64,8 +64,8 @@ export class RolePolicy {
 
   /**
    * A policy as a line of text. It is checked like the others, and written with the spacing that Argo CD gives it.
-   * @param line - `p, proj:<project>:<role>, <resource>, <action>, <object>, <allow or deny>`, with `role:<name>` as the
-   * second part for a role of `ArgoSettings`
+   * @param line - `p, proj:<project>:<role>, <resource>, <action>, <object>, <allow or deny>`, with `role:<name>` as
+   * the second part for a role of `ArgoSettings`
    */
   public static raw(line: string): RolePolicy {
     return new RolePolicy(() => line);

@@ -61,7 +61,8 @@ function merged(ours: Value | undefined, extra: Value, path: Path, findings: Fin
     return ours;
   }
   const result = { ...ours };
-  for (const key of Object.keys(extra))
+  for (const key of Object.keys(extra)) {
     put(result, key, merged(valueAt(ours, [key]), extra[key], [...path, key], findings));
+  }
   return result;
 }

@@ -97,8 +97,9 @@ function policyText(policy: Value): Value {
 }
 
 function groupLines(groups: Value | undefined, subject: Value): Value[] {
-  if (!(groups instanceof Opaque))
+  if (!(groups instanceof Opaque)) {
     return itemsOf(groups).map((group) => text('g, ', groupField(group), ', ', subject, '\n'));
+  }
   const line = expression`format(${'g, "%s", %s\n'}, regex(${ONE_GROUP}, group), ${subject})`;
   return [expression`join("", [for group in ${groups} : ${line}])`];
 }

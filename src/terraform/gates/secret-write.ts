@@ -29,7 +29,9 @@ export class SecretWrite {
     const input = expression`plantimestamp()`;
     const keepInput = { ignore_changes: new Bare(['input']) };
 
-    const required = secrets.filter(({ path, value }) => value instanceof Expression && path[1] !== 'execProviderConfig');
+    const required = secrets.filter(
+      ({ path, value }) => value instanceof Expression && path[1] !== 'execProviderConfig',
+    );
     const preconditions = required.map(({ path, value }) => isNotEmpty(secret, path, value));
     before.blocks = {
       body: { input, triggers_replace: evaluate(hash([settings.writeOnlyRevision, rest])) },

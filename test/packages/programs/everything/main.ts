@@ -17,11 +17,27 @@ const secret = new TerraformVariable(stack, 'secret', { type: 'string', sensitiv
 
 const settings = new argocd.ArgoSettings(stack, 'settings', {
   url: 'https://argocd.example.com',
-  sso: argocd.Sso.dex([{ type: 'github', id: 'github', name: 'GitHub', config: { clientID: text.stringValue, clientSecret: secret.stringValue } }]),
+  sso: argocd.Sso.dex([
+    {
+      type: 'github',
+      id: 'github',
+      name: 'GitHub',
+      config: { clientID: text.stringValue, clientSecret: secret.stringValue },
+    },
+  ]),
   rbac: {
-    roles: [{ name: 'dev', groups: names.listValue, policies: [argocd.RolePolicy.allow({ resource: argocd.PolicyResource.GPG_KEYS, action: 'get' })] }],
+    roles: [
+      {
+        name: 'dev',
+        groups: names.listValue,
+        policies: [argocd.RolePolicy.allow({ resource: argocd.PolicyResource.GPG_KEYS, action: 'get' })],
+      },
+    ],
   },
-  notifications: { slack: { token: '$slack' }, webhooks: { my_ci: { url: 'https://ci.example.com', headers: { b: '2', a: '1' } } } },
+  notifications: {
+    slack: { token: '$slack' },
+    webhooks: { my_ci: { url: 'https://ci.example.com', headers: { b: '2', a: '1' } } },
+  },
   extra: { configs: { cm: { 'admin.enabled': false } } },
 });
 new TerraformOutput(stack, 'values', { value: settings.helmValuesYaml(), sensitive: true });
