@@ -120,6 +120,23 @@ describeCluster('diff --plan', { kinds: ['Application', 'ApplicationSet'], trimm
     });
   });
 
+  test('--live does not take a dropped resource with for_each for no change', async () => {
+    const workspace = new Workspace(plane);
+    const kept: Declare = (stack) =>
+      void new ArgoApplication(stack, 'kept', { source: source('1.0.0'), destination: { namespace: 'a' } });
+    await workspace.deploy((stack, provider) => {
+      kept(stack, provider);
+      const each = new TerraformResource(stack, 'each', { terraformResourceType: 'kubernetes_manifest' });
+      each.addOverride('for_each', '${toset(["one", "two"])}');
+      each.addOverride('manifest', application('${each.key}', { path: 'web' }));
+    });
+    workspace.synth(kept);
+    const args = ['diff', '--live', workspace.folder, `--repo=${LOCAL_URL}=${charts}`];
+    const { code, output } = await preview.run(args, plane.env);
+    expect(output).toMatch(/whether stack \S+ changes or destroys kubernetes_manifest\.each: only --plan/);
+    expect(code).toBe(1);
+  });
+
   describe('with a token from a data source', () => {
     const file = preview.path('login.tfstate');
     const issue = (value: string) =>

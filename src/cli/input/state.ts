@@ -6,14 +6,29 @@ import { initTerraform } from '../io/terraform';
 import { Tools } from '../io/tools';
 import { listAt, textAt, treeAt } from '../render/data';
 
-/** Nothing, if the stack has no state. Modules and resources with `count` or `for_each` are left to a plan. */
-export async function loadState(folder: string, stack: string, tools: Tools): Promise<Declared[] | undefined> {
+export interface State {
+  readonly objects: Declared[];
+  /** The addresses of the resources that hold objects in a module, or with `count` or `for_each`. */
+  readonly leftToPlan: string[];
+}
+
+/** Nothing, if the stack has no state. */
+export async function loadState(folder: string, stack: string, tools: Tools): Promise<State | undefined> {
   const terraform = await initTerraform(folder, tools);
   const resources = listAt(parseState(await terraform(['state', 'pull'])), 'resources').map((one) => treeAt(one));
   if (resources.length === 0) return undefined;
-  return resources
-    .filter(({ mode, module, type }) => mode === 'managed' && !module && RESOURCE_TYPES.includes(String(type)))
-    .flatMap((resource) => objectIn(resource, stack) ?? []);
+  const objects: Declared[] = [];
+  const leftToPlan = new Set<string>();
+  for (const resource of resources) {
+    if (resource.mode !== 'managed' || !RESOURCE_TYPES.includes(String(resource.type))) continue;
+    for (const instance of listAt(resource, 'instances').filter((one) => !textAt(one, 'deposed'))) {
+      const object = objectIn(resource, instance, stack);
+      if (!object) continue;
+      if (resource.module || valueAt(instance, ['index_key']) !== undefined) leftToPlan.add(object.resource!.address);
+      else objects.push(object);
+    }
+  }
+  return { objects, leftToPlan: [...leftToPlan] };
 }
 
 function parseState(text: string): Value {
@@ -25,10 +40,8 @@ function parseState(text: string): Value {
   }
 }
 
-function objectIn(resource: Tree, stack: string): Declared | undefined {
-  const instance = listAt(resource, 'instances').find((one) => !textAt(one, 'deposed'));
-  if (!instance || valueAt(instance, ['index_key']) !== undefined) return undefined;
-  const address = `${resource.type}.${resource.name}`;
+function objectIn(resource: Tree, instance: Value, stack: string): Declared | undefined {
+  const address = [resource.module, resource.type, resource.name].filter(Boolean).join('.');
   const attributes = treeAt(instance, 'attributes');
   // An attribute that can have any type is stored together with its type.
   const manifest = treeAt(attributes, 'manifest', 'value');

@@ -1,6 +1,7 @@
 // The inputs of `diff --live` and `diff --plan`.
 import { Live, LiveSettings, withLive } from './argo-cd';
 import { Known, LiveSides, liveSides } from './sides';
+import { someOf } from '../diff/wording';
 import { Declared, Input } from '../input/declared';
 import { findStacks } from '../input/stack';
 import { loadState } from '../input/state';
@@ -19,10 +20,17 @@ export async function withLiveSides<T>(start: string, input: Input, settings: Li
     const { name } = input.stacks[index];
     const subject = `whether stack ${name} destroys anything`;
     try {
-      const deployed = await loadState(folder, name, settings.tools);
-      if (deployed) states.push(name);
-      else notChecked.push(`${subject}: it has no state`);
-      objects.push(...(deployed ?? []));
+      const state = await loadState(folder, name, settings.tools);
+      if (!state) {
+        notChecked.push(`${subject}: it has no state`);
+        continue;
+      }
+      states.push(name);
+      objects.push(...state.objects);
+      if (state.leftToPlan.length > 0) {
+        const reason = 'only --plan compares a module, or a resource with count or for_each';
+        notChecked.push(`whether stack ${name} changes or destroys ${someOf(state.leftToPlan)}: ${reason}`);
+      }
     } catch (error) {
       notChecked.push(`${subject}: its state cannot be read: ${(error as Error).message}`);
     }

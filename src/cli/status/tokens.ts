@@ -17,9 +17,9 @@ export async function withDeployedTokens(input: Input, tools: Tools): Promise<In
   const notes = [...input.notes];
   for (const [folder, stack] of stacks) {
     try {
-      const objects = await loadState(folder, stack, tools);
-      if (!objects) notes.push(`the tokens of stack ${stack} are not compared: it has no state`);
-      for (const object of objects ?? []) deployed.set(addressOf(object), object);
+      const state = await loadState(folder, stack, tools);
+      if (!state) notes.push(`the tokens of stack ${stack} are not compared: it has no state`);
+      for (const object of state?.objects ?? []) deployed.set(addressOf(object), object);
     } catch (error) {
       notes.push(
         `the tokens of stack ${stack} are not compared: its state cannot be read: ${(error as Error).message}`,
