@@ -212,6 +212,25 @@ describeCluster('writeOnly', { kinds: [] }, (plane) => {
     expect(await plane.get('apps', 'Secret', 'import')).toBeUndefined();
   });
 
+  test('status does not promise that a deploy reverts an edited key', async () => {
+    const workspace = await workspaceIn('edited');
+    const at = (url: string) => repository('edited', { url, writeOnly: { revision: 1 } }, true);
+    const preview = new PreviewFolder();
+    const answers = async () => {
+      const { json } = await preview.run(['status', workspace.folder, '--format=json'], plane.env);
+      return json().objects[0].fields.map(({ field, onDeploy }: any) => [field, onDeploy]);
+    };
+    await workspace.deploy(at(URL));
+    workspace.synth(at(`${URL}/new`));
+    expect(await answers()).toEqual([['stringData.url', 'reverted']]);
+
+    const patch = JSON.stringify({ stringData: { url: `${URL}/edited` } });
+    await plane.kubectl(['patch', 'secret', 'apps', '--namespace=edited', `--patch=${patch}`]);
+    await workspace.synth(at(URL)).assertEmptyPlan();
+    expect(await answers()).toEqual([['stringData.url', 'reverted-if-code-changed']]);
+    fs.rmSync(preview.folder, { recursive: true });
+  });
+
   test('refuses an empty secret, shows a rotation in a preview, and mends a Secret that was deleted', async () => {
     const workspace = await workspaceIn('rest');
     const at = (revision: number, props = {}) => repository('rest', { writeOnly: { revision }, ...props }, true);

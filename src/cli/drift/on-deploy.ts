@@ -1,8 +1,9 @@
 // What a deploy does about a field in which the cluster differs from the code. That depends on the back end.
 import { isDeepStrictEqual } from 'node:util';
 import { Difference } from './differences';
-import { APPLIERS, TERRAFORM } from './managers';
+import { APPLIERS, managersOf, TERRAFORM } from './managers';
 import { childType, specType, Type } from '../../argocd/field-table';
+import { REVISION_ANNOTATION } from '../../terraform/backends/secret-data';
 import { droppableFillers } from '../../terraform/workarounds/empty-blocks';
 import { retryHash } from '../../terraform/workarounds/retry-hash';
 import { startsWith } from '../../values/pointer';
@@ -31,6 +32,8 @@ export interface Deploy {
   readonly deployed?: Manifest;
   readonly differences: OwnedDifference[];
 }
+
+const REVISION = ['metadata', 'annotations', REVISION_ANNOTATION];
 
 /** The answer for each of the differences. */
 export function onDeploy(deploy: Deploy): OnDeploy[] {
@@ -76,9 +79,22 @@ function onKubectlManifest(deploy: Deploy): OnDeploy[] {
 }
 
 /** It manages the data, the labels and the annotations as wholes, but for the keys of Kubernetes itself. */
-function onKubernetesSecret({ change, path }: OwnedDifference): OnDeploy {
+function onKubernetesSecret(difference: OwnedDifference, deploy: Deploy): OnDeploy {
+  const { change, path } = difference;
+  if (path[0] === 'stringData' && isWriteOnly(deploy.manifest)) return onWriteOnlyKey(difference, deploy);
   const isInternal = path[0] === 'metadata' && /^(?!app\.kubernetes\.io\/)[^/]*kubernetes\.io\//.test(String(path[2]));
   return change === 'added' && (isInternal || path[1] === 'finalizers') ? 'kept' : 'reverted';
+}
+
+function isWriteOnly(manifest: Manifest): boolean {
+  return !['', '0'].includes(textAt(manifest, ...REVISION));
+}
+
+/** With `writeOnly` the provider does not read the keys. It sends them when the code changes one, or the revision. */
+function onWriteOnlyKey(difference: OwnedDifference, { live, differences }: Deploy): OnDeploy {
+  const hasNewRevision = differences.some(({ path }) => startsWith(path, REVISION));
+  // The provider also writes the revision. If the live value is the provider's own, it is the code that has changed.
+  return hasNewRevision || isOnlyBy(difference, managersOf(live, REVISION)) ? 'reverted' : 'reverted-if-code-changed';
 }
 
 /** YAML is applied by kubectl, Helm or a parent application. Each removes a field only if it has applied it before. */

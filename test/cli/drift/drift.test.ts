@@ -228,6 +228,22 @@ describe('what a deploy does', () => {
     },
   );
 
+  test('a key of a Secret with writeOnly is sent only when the code has changed', () => {
+    const at = (revision: string, url: string) =>
+      object('Secret', { stringData: { url } }, { annotations: { 'cdktf-argocd/revision': revision } });
+    const deployed = (revision: string) =>
+      edit(at(revision, 'a'), { '/metadata/annotations/cdktf-argocd~1revision': revision }, 'provider');
+    const answer = (declared: any, live: any, manager: string) => {
+      const written = set(edit(live, { '/data/url': btoa('b') }, manager), { '/stringData': undefined });
+      const { fields } = findDrift(on('kubernetes_secret_v1', declared), written);
+      return fields.find(({ field }) => field === 'stringData.url')?.onDeploy;
+    };
+    expect(answer(at('1', 'a'), deployed('1'), 'kubectl-edit')).toBe(MAYBE);
+    expect(answer(at('2', 'a'), deployed('1'), 'kubectl-edit')).toBe('reverted');
+    expect(answer(at('0', 'a'), deployed('0'), 'kubectl-edit')).toBe('reverted');
+    expect(answer(at('1', 'a'), deployed('1'), 'provider')).toBe('reverted');
+  });
+
   test('kubectl_manifest sends its lists whole with any update', () => {
     const live = edit(SEVERAL, { '/spec/sources/0/helm/skipCrds': true, '/spec/project': 'other' });
     expect(findDrift(on('kubectl_manifest', SEVERAL), live).after).toEqual(SEVERAL);
