@@ -51,7 +51,18 @@ function checkSso({ url, sso, extra }: Tree): Finding[] {
     ...repeatsIn(valueAt(sso, ['dex']), 'id').flatMap(([id, index]) =>
       invalid(['sso', 'dex', index, 'id'], id, 'is that of an earlier connector', 'give each an id of its own'),
     ),
+    ...checkOidcExtra(valueAt(sso, ['oidc'])),
   ];
+}
+
+/** Argo CD's names differ from those of the props only in case, as `clientID` does. */
+function checkOidcExtra(oidc: Value | undefined): Finding[] {
+  const props = entriesOf(oidc).map(([name]) => String(name).toLowerCase());
+  return entriesOf(valueAt(oidc, ['extra']))
+    .filter(([key]) => props.includes(String(key).toLowerCase()))
+    .flatMap(([key]) =>
+      invalid(['sso', 'oidc', 'extra', key], undefined, 'would replace what another prop has set', 'set it in one place'),
+    );
 }
 
 function checkHealthChecks(checks: Value | undefined): Finding[] {

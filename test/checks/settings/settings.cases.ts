@@ -309,6 +309,13 @@ export const CASES: Case[] = [
     'github',
     'other',
   ),
+  row(
+    'invalid-prop',
+    'would replace what another prop has set',
+    (key: string) => ({ url, sso: Sso.oidc({ ...OIDC, extra: { [key]: 'other' } }) }),
+    'clientID',
+    'cliClientID',
+  ),
   row('invalid-prop', 'is not an Sso', (sso: object) => ({ url, sso }), OIDC, Sso.oidc(OIDC)),
   row(
     'invalid-prop',
