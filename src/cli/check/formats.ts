@@ -4,7 +4,7 @@ import { Place } from './places';
 import { CheckReport, ReportedFinding } from './report';
 import { groupFindings, placeOf, subjectOf, summaryOf, uncheckedTitle } from './wording';
 import { codeBlock, codeSpan, fitLines, inlineCode } from '../io/markdown';
-import { indented, oneLine, printable } from '../io/terminal';
+import { indented, oneLine, printable, toJson } from '../io/terminal';
 
 /** For each of the two lists. GitHub takes a comment of 65,536 characters. */
 const MAX_LIST = 30_000;
@@ -13,7 +13,7 @@ const MAX_MESSAGE = 2000;
 export const CHECK_WRITERS = {
   text: toText,
   markdown: toMarkdown,
-  json: (report: CheckReport): string => `${printable(JSON.stringify(report, null, 2))}\n`,
+  json: toJson,
   github: toAnnotations,
 };
 

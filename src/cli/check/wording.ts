@@ -1,7 +1,7 @@
 // What the formats of findings have in common.
 import { Place } from './places';
 import { CheckReport, Named, ReportedFinding, Unchecked } from './report';
-import { Quote, someOf } from '../diff/wording';
+import { counted, Quote, someOf } from '../diff/wording';
 
 /** A finding, with each application of its set, or each overlay's copy of its object, that has the very same one. */
 export interface FindingGroup extends ReportedFinding {
@@ -42,15 +42,11 @@ export function uncheckedTitle(unchecked: Unchecked, quote: Quote): string {
 
 export function summaryOf({ summary }: CheckReport): string {
   const { objects, rendered, errors, warnings, notRendered, failed } = summary;
-  const found = [errors && count(errors, 'error'), warnings && count(warnings, 'warning')].filter(Boolean);
+  const found = [errors && counted(errors, 'error'), warnings && counted(warnings, 'warning')].filter(Boolean);
   const rest = [
-    `${count(rendered, 'application')} rendered`,
+    `${counted(rendered, 'application')} rendered`,
     failed && `${failed} failed to render`,
     notRendered && `${notRendered} not rendered`,
   ];
-  return `${found.join(' and ') || 'No findings'} in ${count(objects, 'object')}; ${rest.filter(Boolean).join(', ')}.`;
-}
-
-function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? '' : 's'}`;
+  return `${found.join(' and ') || 'No findings'} in ${counted(objects, 'object')}; ${rest.filter(Boolean).join(', ')}.`;
 }

@@ -29,7 +29,7 @@ import { someOf } from '../diff/wording';
 import { Input } from '../input/declared';
 import { loadPaths, pathBeforeChange } from '../input/paths';
 import { loadPlan } from '../input/plan';
-import { printable } from '../io/terminal';
+import { toJson } from '../io/terminal';
 import { Live } from '../live/argo-cd';
 import { withLiveSides, withPlanSides } from '../live/inputs';
 import { LiveSides } from '../live/sides';
@@ -54,7 +54,7 @@ const WRITERS: Record<Format, (report: Report) => string> = {
   markdown: toComment,
   json: (report) => {
     const named = { objects: report.objects.map(withPlainName), edits: report.edits?.map(withPlainName) };
-    return `${printable(JSON.stringify({ ...report, ...named }, null, 2))}\n`;
+    return toJson({ ...report, ...named });
   },
 };
 

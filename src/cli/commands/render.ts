@@ -5,7 +5,7 @@ import { CommandResult } from './result';
 import { writeYaml } from '../../yaml/writer';
 import { loadPaths } from '../input/paths';
 import { codeBlock, fold } from '../io/markdown';
-import { indented, oneLine, printable } from '../io/terminal';
+import { indented, oneLine, printable, toJson } from '../io/terminal';
 import { hasResources, inventoriesOf } from '../render/inventory';
 import { labelWithParent, withPlainName } from '../render/names';
 import { renderAll, Rendered } from '../render/render-all';
@@ -79,7 +79,7 @@ const WRITERS: Record<Format, (results: Rendered[]) => string> = {
     results
       .map((result) => `${fold(titleOf(result), codeBlock(result.reason ?? yamlOf(result), 'yaml'))}\n\n`)
       .join(''),
-  json: (results) => `${printable(JSON.stringify({ applications: results.map(withPlainName) }, null, 2))}\n`,
+  json: (results) => toJson({ applications: results.map(withPlainName) }),
 };
 
 function titleOf({ kind, name, parent, status }: Rendered): string {

@@ -5,10 +5,10 @@ import { CommandResult } from './result';
 import { maskMessage } from '../../findings/secrets';
 import { findArgoNamespace } from '../input/declared';
 import { loadPaths } from '../input/paths';
-import { printable } from '../io/terminal';
+import { toJson } from '../io/terminal';
 import { Entry, inventoriesOf, isChosen, isFollowed } from '../render/inventory';
 import { Settings, withSession } from '../render/session';
-import { isWrong, StatusReport } from '../status/report';
+import { isWrong } from '../status/report';
 import { statusOf } from '../status/status';
 import { formatText } from '../status/text';
 import { withDeployedTokens } from '../status/tokens';
@@ -23,7 +23,7 @@ const TOOL_MILLISECONDS = 5 * 60_000;
 
 const WRITERS = {
   text: formatText,
-  json: (report: StatusReport): string => `${printable(JSON.stringify(report, null, 2))}\n`,
+  json: toJson,
 };
 
 interface Options extends Pick<PreviewOptions, 'app' | 'values' | 'repo' | 'argocdNamespace'>, LiveOptions {

@@ -16,6 +16,7 @@ import { NotRendered, problemOf } from '../render/errors';
 import { Entry, inventoriesOf } from '../render/inventory';
 import { renderSafely, SecretTracer } from '../render/secret-tracing';
 import { Context, Session, withSession } from '../render/session';
+import { counted } from '../diff/wording';
 
 export const DESCRIPTION = `Terraform runs this before it writes an application that has "validate: true". It checks \
 that the project exists, that the sources render, and that neither the project nor the cluster refuses a resource. To \
@@ -72,8 +73,7 @@ async function validate(request: ValidateRequest, live: Live, session: Session):
     ...warnings.map((text) => `warning: ${subjectOf(request)}: ${text}`),
   ];
   if (errors.length > 0) return { ...reject(request, errors.join('\n')), notes };
-  const { length } = application.resources;
-  const output = `${subjectOf(request)} renders to ${length} ${length === 1 ? 'resource' : 'resources'}\n`;
+  const output = `${subjectOf(request)} renders to ${counted(application.resources.length, 'resource')}\n`;
   return { outcome: 'passed', output, notes };
 }
 

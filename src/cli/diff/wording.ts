@@ -121,3 +121,8 @@ export function someOf(names: string[]): string {
   const rest = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : '';
   return names.slice(0, MAX_NAMED).join(', ') + rest;
 }
+
+/** Such as `1 error` or `2 errors`. */
+export function counted(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? '' : 's'}`;
+}

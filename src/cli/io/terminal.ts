@@ -8,6 +8,11 @@ export function printable(text: string): string {
   return text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
+/** The output of `--format json`. */
+export function toJson(report: object): string {
+  return `${printable(JSON.stringify(report, null, 2))}\n`;
+}
+
 export function oneLine(text: string): string {
   return printable(text).replaceAll('\n', '\\n');
 }

@@ -3,6 +3,7 @@ import { isWrong, ObjectStatus, StatusReport } from './report';
 import { describeField } from '../drift/wording';
 import { oneLine } from '../io/terminal';
 import { summarize } from '../wait/messages';
+import { counted } from '../diff/wording';
 
 const HEADINGS = ['KIND', 'NAME', 'SYNC', 'HEALTH', 'REVISION', 'STATUS'];
 
@@ -25,7 +26,7 @@ function rowOf(object: ObjectStatus): string[] {
 
 function remarkOn({ state, reason, fields }: ObjectStatus): string {
   if (state === 'not-checked') return `not checked: ${reason}`;
-  const differs = fields.length > 0 && `differs in ${count(fields.length, 'field')}`;
+  const differs = fields.length > 0 && `differs in ${counted(fields.length, 'field')}`;
   return [differs, reason].filter(Boolean).join('; ') || 'ok';
 }
 
@@ -56,7 +57,5 @@ function summaryOf(objects: ObjectStatus[]): string {
     const names = summarize(found.filter(isWrong).map(({ label }) => label));
     return found.length > 0 ? [`${found.length} ${word}${names && ` (${names})`}`] : [];
   });
-  return `${count(objects.length, 'object')}: ${parts.join(', ')}.`;
+  return `${counted(objects.length, 'object')}: ${parts.join(', ')}.`;
 }
-
-const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;
