@@ -1,5 +1,9 @@
 // What the API server and Argo CD write into an object's metadata.
 
+/** The annotations with which Argo CD marks what an application deploys. */
+export const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
+export const INSTALLATION_ID = 'argocd.argoproj.io/installation-id';
+
 /** The keys of `metadata` that only the API server sets. */
 export const SERVER_METADATA = [
   'uid',

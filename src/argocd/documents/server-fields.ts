@@ -5,15 +5,14 @@ import { itemsOf, Manifest, Path, valueAt } from '../../values/value';
 import { Node, nodeAt, plainValue, textAt } from '../../yaml/node';
 import { INCLUDE_RULES } from '../../yaml/rules';
 import { generatorsOf } from '../application-set/generators';
-import { HOOK_FINALIZER, SERVER_METADATA } from '../server-fields';
+import { HOOK_FINALIZER, INSTALLATION_ID, SERVER_METADATA, TRACKING_ID } from '../server-fields';
 
 const DROPPED_METADATA = [...SERVER_METADATA, 'ownerReferences', 'generateName'];
-const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
 /** Annotations in which kubectl and Argo CD keep their own state. */
 const STATE_ANNOTATIONS = [
   'kubectl.kubernetes.io/last-applied-configuration',
   'notified.notifications.argoproj.io',
-  'argocd.argoproj.io/installation-id',
+  INSTALLATION_ID,
   TRACKING_ID,
 ];
 /** What this library's back ends add to an object. They add it again where it is needed. */

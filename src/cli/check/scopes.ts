@@ -6,7 +6,7 @@ import { Tree } from '../../values/value';
 import { isArgoObject } from '../input/declared';
 import { textAt } from '../render/data';
 import { Entry } from '../render/inventory';
-import { idOf, isClusterScopedBuiltIn } from '../render/resources';
+import { idOf, isClusterScopedBuiltIn, kindDefinedBy } from '../render/resources';
 
 export type Scope = 'cluster' | 'namespace';
 
@@ -28,9 +28,6 @@ function declaredScopes({ applications }: Surroundings): Map<string, Scope> {
   return new Map(
     applications
       .flatMap(({ resources }) => resources.filter(isDefinition))
-      .map(({ spec }) => [
-        `${textAt(spec, 'group')}/${textAt(spec, 'names', 'kind')}`,
-        textAt(spec, 'scope') === 'Cluster' ? 'cluster' : 'namespace',
-      ]),
+      .map((one) => [kindDefinedBy(one), textAt(one, 'spec', 'scope') === 'Cluster' ? 'cluster' : 'namespace']),
   );
 }

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { LOCAL_CLUSTER } from '../../argocd/application';
 import { isUnknown } from '../../values/unknown';
 import { Tree } from '../../values/value';
-import { SECRET_TYPE_LABEL } from '../input/declared';
+import { isClusterSecret } from '../input/declared';
 import { textAt } from '../render/data';
 import { secretData } from '../render/given-values';
 import { Entry } from '../render/inventory';
@@ -45,9 +45,7 @@ export class Destinations {
   private readonly servers = new Map<string, Set<string>>();
 
   constructor(all: Entry[]) {
-    const declared = all
-      .map(({ manifest }) => manifest)
-      .filter((manifest) => textAt(manifest, 'metadata', 'labels', SECRET_TYPE_LABEL) === 'cluster');
+    const declared = all.map(({ manifest }) => manifest).filter(isClusterSecret);
     const declaredNames = new Set(declared.map((secret) => textAt(secret, 'metadata', 'name')));
     const registered = [...new Set(all.map(({ argoCd }) => argoCd?.clusters))]
       .flatMap((clusters) => clusters ?? [])

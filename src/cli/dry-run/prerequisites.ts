@@ -8,7 +8,7 @@ import { applicationSpecOf } from '../input/spec';
 import { Memo } from '../io/memo';
 import { listAt, textAt, treeAt } from '../render/data';
 import { Entry } from '../render/inventory';
-import { idOf } from '../render/resources';
+import { idOf, kindDefinedBy } from '../render/resources';
 
 const known = new WeakMap<Surroundings, Memo<Prerequisites>>();
 
@@ -39,10 +39,7 @@ export class Prerequisites {
       const { group, kind, name } = idOf(resource);
       this.names.add(name);
       if (!group && kind === 'Namespace') this.namespaces.add(name);
-      if (isDefinition(resource)) {
-        const spec = treeAt(resource, 'spec');
-        this.definitions.set(`${textAt(spec, 'group')}/${textAt(spec, 'names', 'kind')}`, resource);
-      }
+      if (isDefinition(resource)) this.definitions.set(kindDefinedBy(resource), resource);
     }
   }
 

@@ -10,6 +10,7 @@ import { LiveArgoCd } from '../live/argo-cd';
 import { listAt, textAt, treeAt } from '../render/data';
 import { Entry } from '../render/inventory';
 import { idOf } from '../render/resources';
+import { INSTALLATION_ID, TRACKING_ID } from '../../argocd/server-fields';
 
 /** `create` also stands for a resource that is deleted first, so it is no refusal that the resource exists. */
 export type Method = 'apply' | 'server-side' | 'replace' | 'create';
@@ -24,8 +25,6 @@ export interface Write {
   readonly fallback?: Method;
 }
 
-const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
-const INSTALLATION_ID = 'argocd.argoproj.io/installation-id';
 const MAX_LABEL_LENGTH = 63;
 
 /** The sync of one application. */

@@ -155,6 +155,15 @@ export function isArgoObject(document: Value | undefined): document is Tree {
   return ARGO_KINDS.includes(kind) && textAt(document, 'apiVersion').startsWith('argoproj.io/');
 }
 
+export function isClusterSecret(object: Tree): boolean {
+  return textAt(object, 'metadata', 'labels', SECRET_TYPE_LABEL) === 'cluster';
+}
+
+/** The same for an object in the code and in the state, if one Terraform resource holds both. */
+export function resourceKeyOf({ resource }: Declared): string {
+  return `${resource?.stack} ${resource?.address}`;
+}
+
 /** An object that a chart, a kustomization or an application has rendered. */
 export function fromRendered(resource: Tree): Pick<Declared, 'manifest' | 'renderedMetadata'> {
   return { manifest: asAuthored(resource), renderedMetadata: treeAt(resource, 'metadata') };

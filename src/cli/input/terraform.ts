@@ -1,5 +1,5 @@
 // The object that a Terraform resource manages, from its arguments in a configuration or in a plan.
-import { asAuthored, Declared, isArgoObject, SECRET_TYPE_LABEL, UNKNOWN_KIND } from './declared';
+import { asAuthored, Declared, isArgoObject, isClusterSecret, UNKNOWN_KIND } from './declared';
 import { isUnknown, unknown } from '../../values/unknown';
 import { isTree, Tree, Value } from '../../values/value';
 import { parseYaml } from '../../yaml/values';
@@ -72,6 +72,6 @@ function manifestOf(type: string, address: string, values: Tree): Value | undefi
 
 /** A plan has none of a write-only Secret's keys. What stands for them changes with `version`, as they may. */
 function writeOnlyKeys(metadata: Value, version: string): Tree {
-  const readBySets = textAt(metadata, 'labels', SECRET_TYPE_LABEL) === 'cluster' ? ['name', 'server', 'project'] : [];
+  const readBySets = isClusterSecret({ metadata }) ? ['name', 'server', 'project'] : [];
   return Object.fromEntries([unknown(), ...readBySets].map((key) => [key, unknown(`${version} ${key}`)]));
 }

@@ -4,7 +4,7 @@ import { withValue } from '../../values/pointer';
 import { unknown } from '../../values/unknown';
 import { Tree } from '../../values/value';
 import { Cluster } from '../cluster/cluster';
-import { SECRET_TYPE_LABEL } from '../input/declared';
+import { isClusterSecret, SECRET_TYPE_LABEL } from '../input/declared';
 import { textAt, treeAt } from '../render/data';
 import { secretData } from '../render/given-values';
 
@@ -38,7 +38,7 @@ function withoutCredentials(secret: Tree): Tree {
  * so that is made unknown unless one of the `declared` versions has it too. Any other object stays as it is.
  */
 export function withoutLiveProject(object: Tree, declared: Tree[]): Tree {
-  if (textAt(object, 'metadata', 'labels', SECRET_TYPE_LABEL) !== 'cluster') return object;
+  if (!isClusterSecret(object)) return object;
   const { project } = secretData(object);
   const isKnown = !project || declared.some((one) => secretData(one).project === project);
   return isKnown ? object : withValue(object, ['stringData', 'project'], unknown());

@@ -2,6 +2,7 @@
 import { Tree } from '../../values/value';
 import { TRACKING_LABELS } from '../drift/comparable';
 import { listAt, textAt } from '../render/data';
+import { TRACKING_ID } from '../../argocd/server-fields';
 
 /** The name of the set that has made an application. */
 export function owningSet(live: Tree): string | undefined {
@@ -12,7 +13,7 @@ export function owningSet(live: Tree): string | undefined {
 /** The name of the application that deploys an object. Outside Argo CD's namespace, its mark is `namespace_name`. */
 export function owningApplication(live: Tree): string | undefined {
   const mark =
-    textAt(live, 'metadata', 'annotations', 'argocd.argoproj.io/tracking-id').split(':')[0] ||
+    textAt(live, 'metadata', 'annotations', TRACKING_ID).split(':')[0] ||
     TRACKING_LABELS.map((key) => textAt(live, 'metadata', 'labels', key)).find(Boolean);
   return mark?.split('_').at(-1);
 }

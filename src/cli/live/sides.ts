@@ -9,7 +9,7 @@ import { nameOf, pairUp, Versions } from './pairs';
 import { Tree } from '../../values/value';
 import { someOf } from '../diff/wording';
 import { comparable } from '../drift/comparable';
-import { Declared, Input } from '../input/declared';
+import { Declared, Input, resourceKeyOf } from '../input/declared';
 import { textAt } from '../render/data';
 import { hasResources } from '../render/inventory';
 import { idOf, labelOf } from '../render/resources';
@@ -76,7 +76,7 @@ class SideBuilder {
   ) {
     const objects = pairs.map(({ deployed, declared }) => declared ?? deployed!);
     this.parents = new Set(objects.map(({ manifest }) => `${manifest.kind} ${idOf(manifest).name}`));
-    this.unnamed = new Set(objects.filter((object) => !hasKnownName(object)).map(addressOf));
+    this.unnamed = new Set(objects.filter((object) => !hasKnownName(object)).map(resourceKeyOf));
   }
 
   public add(declared: Declared, deployed: Declared | undefined): void {
@@ -105,7 +105,7 @@ class SideBuilder {
 
   public addRemoved(deployed: Declared): void {
     const { isPlan } = this.known;
-    if (!isPlan && this.unnamed.has(addressOf(deployed))) return;
+    if (!isPlan && this.unnamed.has(resourceKeyOf(deployed))) return;
     const copy = this.copies.of(deployed);
     if (!isPlan && !copy && this.copies.knows(deployed)) return;
     // Its live finalizers decide what goes with it.
@@ -148,10 +148,6 @@ class SideBuilder {
     const parent = declared.resource && hasResources(declared) ? owningApplication(copy) : undefined;
     return parent !== idOf(copy).name && this.parents.has(`Application ${parent}`);
   }
-}
-
-function addressOf({ resource }: Declared): string {
-  return `${resource?.stack} ${resource?.address}`;
 }
 
 /** The objects, with an Argo CD that no longer has the clusters whose Secrets are among `deleted`. */

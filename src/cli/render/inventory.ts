@@ -4,7 +4,7 @@ import { settingsFor } from './argo-settings';
 import { textAt } from './data';
 import { withRepository } from './repository-use';
 import { Context } from './session';
-import { Declared, Input, isArgoObject, SECRET_TYPE_LABEL, fromRendered, UNKNOWN_KIND } from '../input/declared';
+import { Declared, fromRendered, Input, isArgoObject, isClusterSecret, UNKNOWN_KIND } from '../input/declared';
 import { expandSet } from './sets/expand';
 import { Tree } from '../../values/value';
 
@@ -50,9 +50,7 @@ export class Inventory {
         : qualified;
       this.add(unique);
     }
-    this.declaredClusters = input.objects.filter(
-      ({ manifest }) => textAt(manifest, 'metadata', 'labels', SECRET_TYPE_LABEL) === 'cluster',
-    );
+    this.declaredClusters = input.objects.filter(({ manifest }) => isClusterSecret(manifest));
     this.clusters = this.declaredClusters.map(({ manifest }) => manifest);
   }
 

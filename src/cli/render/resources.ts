@@ -76,12 +76,17 @@ export function toResources(documents: Value[], namespace: string, served: Serve
   ];
 }
 
+/** The kind of a CRD's resources, as `group/kind`. */
+export function kindDefinedBy(definition: Value): string {
+  return `${textAt(definition, 'spec', 'group')}/${textAt(definition, 'spec', 'names', 'kind')}`;
+}
+
 /** The kinds, as `group/kind`, that have no namespace by a CRD among these resources. */
 export function clusterScopedKinds(resources: Value[]): Set<string> {
   return new Set(
     resources
       .filter((one) => textAt(one, 'kind') === 'CustomResourceDefinition' && textAt(one, 'spec', 'scope') === 'Cluster')
-      .map((definition) => `${textAt(definition, 'spec', 'group')}/${textAt(definition, 'spec', 'names', 'kind')}`),
+      .map(kindDefinedBy),
   );
 }
 

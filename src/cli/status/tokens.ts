@@ -2,7 +2,7 @@
 import { isUnknown, isWhollyUnknown, mayBecome } from '../../values/unknown';
 import { isTree, Path, Tree, Value, valueAt } from '../../values/value';
 import { isHelmValues, parseValues } from '../drift/differences';
-import { Declared, Input } from '../input/declared';
+import { Declared, Input, resourceKeyOf } from '../input/declared';
 import { loadState } from '../input/state';
 import { Tools } from '../io/tools';
 import { stringsIn } from '../render/data';
@@ -19,14 +19,14 @@ export async function withDeployedTokens(input: Input, tools: Tools): Promise<In
     try {
       const state = await loadState(folder, stack, tools);
       if (!state) notes.push(`the tokens of stack ${stack} are not compared: it has no state`);
-      for (const object of state?.objects ?? []) deployed.set(addressOf(object), object);
+      for (const object of state?.objects ?? []) deployed.set(resourceKeyOf(object), object);
     } catch (error) {
       notes.push(
         `the tokens of stack ${stack} are not compared: its state cannot be read: ${(error as Error).message}`,
       );
     }
   }
-  const objects = input.objects.map((one) => (open.has(one) ? withTokensOf(one, deployed.get(addressOf(one))) : one));
+  const objects = input.objects.map((one) => (open.has(one) ? withTokensOf(one, deployed.get(resourceKeyOf(one))) : one));
   return { ...input, objects, notes };
 }
 
@@ -67,5 +67,3 @@ function fillList(declared: Value[], deployed: Value[], path: Path): Value[] {
 }
 
 const hasToken = (value: Value): boolean => isUnknown(JSON.stringify(value));
-
-const addressOf = ({ resource }: Declared): string => `${resource!.stack} ${resource!.address}`;
