@@ -14,6 +14,7 @@ import { areOtherClusters, clusterAddress, ClusterNames, clusterNames } from '..
 import { StackIndex } from '../terraform/stack-index';
 import { Marker } from '../values/marker';
 import { Manifest, Value } from '../values/value';
+import { append } from '../values/lists';
 
 const INDEX = new Marker<AppIndex | undefined>('AppIndex');
 
@@ -49,8 +50,8 @@ export class AppIndex {
     for (const object of constructs.flatMap((construct) => OBJECT.get(construct) ?? [])) {
       const place = this.placeOf(object, object.namespace);
       if (place === undefined) continue;
-      add(this.byName, `${place} ${object.kind} ${object.name}`, object);
-      if (KINDS[object.kind].isConfiguration) add(this.configuration, place, object);
+      append(this.byName, `${place} ${object.kind} ${object.name}`, object);
+      if (KINDS[object.kind].isConfiguration) append(this.configuration, place, object);
     }
   }
 
@@ -121,9 +122,4 @@ export class AppIndex {
     const address = owner && this.addresses.get(owner);
     return address && `${address} ${namespace}`;
   }
-}
-
-function add<T>(lists: Map<string, T[]>, key: string, item: T): void {
-  if (!lists.has(key)) lists.set(key, []);
-  lists.get(key)!.push(item);
 }

@@ -5,6 +5,7 @@ import { Finding, Rule } from '../../findings/finding';
 import { isKnown, Manifest, Value, valueAt } from '../../values/value';
 import { Catalog } from '../catalog';
 import { Subject } from '../rule';
+import { append } from '../../values/lists';
 
 export const USE_RULES = {
   credentials: {
@@ -73,8 +74,7 @@ function loginsByLooseUrl(catalog: Catalog): Map<string, Manifest[]> {
     const url = keyOf(secret, 'url') ?? '';
     if (typeof url !== 'string') return new Map();
     const key = looseUrl(catalog.normalUrl(url));
-    if (!logins.has(key)) logins.set(key, []);
-    logins.get(key)!.push(secret);
+    append(logins, key, secret);
   }
   logins.delete('');
   return logins;

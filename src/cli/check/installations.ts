@@ -15,6 +15,7 @@ import { Memo } from '../io/memo';
 import { treeAt } from '../render/data';
 import { secretData } from '../render/given-values';
 import { Entry } from '../render/inventory';
+import { append } from '../../values/lists';
 
 const known = new WeakMap<Surroundings, Installations>();
 
@@ -50,8 +51,7 @@ export class Installations {
     }
     for (const entry of entries.filter(({ parent }) => parent?.kind !== 'ApplicationSet')) {
       const home = this.homeOf(entry);
-      if (!this.members.has(home)) this.members.set(home, []);
-      this.members.get(home)!.push(entry);
+      append(this.members, home, entry);
     }
     this.projectsAndSecrets = entries.filter(isProjectOrSecret);
   }

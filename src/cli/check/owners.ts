@@ -9,6 +9,7 @@ import { someOf } from '../diff/wording';
 import { listAt, textAt } from '../render/data';
 import { Entry } from '../render/inventory';
 import { idOf, labelOf, ResourceId } from '../render/resources';
+import { append } from '../../values/lists';
 
 /** By the key of a resource in its cluster. */
 interface Owners {
@@ -104,9 +105,4 @@ function isSameApplication(first: Entry, second: Entry, surroundings: Surroundin
 function describe(others: Entry[]): string {
   const names = [...new Set(others.map(({ label }) => JSON.stringify(label)))];
   return `${names.length === 1 ? 'so does the application' : 'so do the applications'} ${someOf(names)}`;
-}
-
-function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
-  if (!lists.has(key)) lists.set(key, []);
-  lists.get(key)!.push(item);
 }

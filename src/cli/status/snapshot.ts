@@ -7,6 +7,7 @@ import { Cluster } from '../cluster/cluster';
 import { ClusterError } from '../cluster/errors';
 import { listObjects } from '../live/objects';
 import { listAt, textAt } from '../render/data';
+import { append } from '../../values/lists';
 
 export interface Place {
   readonly kind: string;
@@ -59,8 +60,7 @@ export class Snapshot {
     (list as Map<string, Tree>).set(textAt(object, 'metadata', 'name'), object);
     for (const owner of kind === 'Application' ? listAt(object, 'metadata', 'ownerReferences') : []) {
       const uid = textAt(owner, 'uid');
-      if (!this.owned.has(uid)) this.owned.set(uid, []);
-      this.owned.get(uid)!.push(object as Application);
+      append(this.owned, uid, object as Application);
     }
   }
 }

@@ -14,6 +14,7 @@ import { InputPath } from '../../render/files';
 import { Entry } from '../../render/inventory';
 import { HelmInputs } from '../../render/sources/source';
 import { RenderedApplication, Surroundings } from '../judge';
+import { append } from '../../../values/lists';
 
 /** A key that its chart does not know. */
 export interface Candidate extends ValueKey {
@@ -122,8 +123,7 @@ export class CandidateSearch {
         for (const build of application.prepared.builds) {
           for (const { file } of build.helm?.values.files ?? []) {
             if (typeof file === 'string') continue;
-            if (!this.usersByFile.has(file.path)) this.usersByFile.set(file.path, []);
-            this.usersByFile.get(file.path)!.push({ application, build });
+            append(this.usersByFile, file.path, { application, build });
           }
         }
       }
