@@ -60,9 +60,9 @@ export class ProjectPermissions {
         // A cluster is never compared by an empty URL or name, so a field that is left out matches not even an unknown
         // one.
         const [server, name] = ['server', 'name'].map((key) =>
-          textAt(entry, key) === '' ? NOTHING : patternOf(textAt(entry, key)),
+          knownTextAt(entry, key) === '' ? NOTHING : patternOf(knownTextAt(entry, key)),
         );
-        return { server, name, namespace: patternOf(textAt(entry, 'namespace')) };
+        return { server, name, namespace: patternOf(knownTextAt(entry, 'namespace')) };
       },
     );
     this.namespaces = entriesOf(spec, 'sourceNamespaces').map(namespacePatternOf);
@@ -129,7 +129,7 @@ export function mayMatchNamespace(patterns: NamespacePattern[], namespace: TextI
 }
 
 /** The text at a key. A missing one is empty, as in Go. */
-export function textAt(holder: Value | undefined, key: string): TextIfKnown {
+export function knownTextAt(holder: Value | undefined, key: string): TextIfKnown {
   const value = holder instanceof Opaque || holder === null ? holder : (valueAt(holder, [key]) ?? '');
   return typeof value === 'string' ? value : undefined;
 }

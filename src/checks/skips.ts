@@ -1,7 +1,7 @@
 import { Tree, valueAt } from '../values/value';
 
 /** What `skipChecks` is to a construct, for an object in YAML. It has the ids of rules, with commas between them. */
-export const SKIP_ANNOTATION = 'cdktf-argocd/skip-checks';
+const SKIP_ANNOTATION = 'cdktf-argocd/skip-checks';
 
 export function skippedByAnnotation(manifest: Tree): string[] {
   const text = valueAt(manifest, ['metadata', 'annotations', SKIP_ANNOTATION]);

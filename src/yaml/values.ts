@@ -60,7 +60,7 @@ export function parseNodes(text: string): Node[] | undefined {
 }
 
 /** The line of a field in the last document that has its first key. Nothing, if none has. */
-export function lineInText(text: string, path: Path): number | undefined {
+function lineInText(text: string, path: Path): number | undefined {
   const root = parseNodes(text)
     ?.filter((one) => nodeAt(one, path[0]))
     .at(-1);

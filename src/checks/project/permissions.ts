@@ -4,7 +4,7 @@ import { Mistake } from './dead-patterns';
 import { kindRefusal } from './resource-lists';
 import { WindowCoverage } from './window-coverage';
 import { LOCAL_CLUSTER, sourcesOf } from '../../argocd/application';
-import { Denial, ProjectPermissions, ResolvedDestination, TextIfKnown, textAt } from '../../argocd/project-permissions';
+import { Denial, ProjectPermissions, ResolvedDestination, TextIfKnown, knownTextAt } from '../../argocd/project-permissions';
 import { isEksArn, keyOf, normalServer } from '../../argocd/secret-values';
 import { Finding, Rule } from '../../findings/finding';
 import { identity, isTree, itemsOf, Manifest, Path, Tree, Value, valueAt } from '../../values/value';
@@ -225,9 +225,9 @@ function checkCreateNamespace({ manifest: { spec } }: Subject, project: Project)
 
 /** The cluster by both its URL and its name, as far as the stack knows them. */
 function targetOf(destination: Value, secret: Manifest | undefined, { isOnEks }: Project): ResolvedDestination {
-  const namespace = textAt(destination, 'namespace');
+  const namespace = knownTextAt(destination, 'namespace');
   const holder = secret ? secret.stringData : destination;
-  const [server, name] = [textIfKnown(normalServer(valueAt(holder, ['server']) ?? '')), textAt(holder, 'name')];
+  const [server, name] = [textIfKnown(normalServer(valueAt(holder, ['server']) ?? '')), knownTextAt(holder, 'name')];
   if (secret) return { server, name, namespace };
   if (server === LOCAL_CLUSTER.server || (name === LOCAL_CLUSTER.name && !isOnEks)) {
     return { ...LOCAL_CLUSTER, namespace };

@@ -9,7 +9,7 @@ import { lineOf, TOKEN } from '../project/policies';
 import { closest, didYouMean } from '../suggest';
 
 /** Their objects are `<project>/<name>`. */
-export const IN_PROJECTS = ['applications', 'applicationsets', 'logs', 'exec'];
+const IN_PROJECTS = ['applications', 'applicationsets', 'logs', 'exec'];
 const RESOURCES = [
   ...IN_PROJECTS,
   ...[

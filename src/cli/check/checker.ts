@@ -1,5 +1,5 @@
 // Gives the findings of each object: those of the rules, and those of the judges once it has been rendered.
-import { nameOf } from './installations';
+import { nameKeyOf } from './installations';
 import { Judgement, RenderedApplication, Surroundings } from './judge';
 import { JUDGES } from './judges';
 import { parseLocation, Place, Places } from './places';
@@ -145,10 +145,10 @@ export function fromRecord(
 
 /** The inventory follows only applications and sets. What the PATH declares replaces a rendered copy. */
 function deployedProjectsAndSecrets(entries: Entry[], applications: RenderedApplication[]): Entry[] {
-  const declared = new Set(entries.map(nameOf));
+  const declared = new Set(entries.map(nameKeyOf));
   return applications.flatMap(({ entry: parent, resources }) =>
     resources
-      .filter((resource) => isArgoObject(resource) && !isFollowed(resource) && !declared.has(nameOf(idOf(resource))))
+      .filter((resource) => isArgoObject(resource) && !isFollowed(resource) && !declared.has(nameKeyOf(idOf(resource))))
       .map((resource): Entry => {
         const { kind, namespace, name } = idOf(resource);
         const { origin, qualifier, depth, sensitive, secrets, argoCd } = parent;

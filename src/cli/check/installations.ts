@@ -45,7 +45,7 @@ export class Installations {
     }
     const areas = new Map<string, string>();
     for (const entry of entries.filter(({ parent }) => !parent)) {
-      const key = `${this.providerOf(entry)} ${nameOf(entry)}`;
+      const key = `${this.providerOf(entry)} ${nameKeyOf(entry)}`;
       if ((areas.get(key) ?? areaOf(entry)) !== areaOf(entry)) this.divided.add(this.providerOf(entry));
       areas.set(key, areaOf(entry));
     }
@@ -97,13 +97,13 @@ export class Installations {
   private borrowedBy(entry: Entry, own: Entry[]): Entry[] {
     const [provider, area] = [this.providerOf(entry), areaOf(entry)];
     if (!this.divided.has(provider)) return [];
-    const taken = new Set(own.map(nameOf));
+    const taken = new Set(own.map(nameKeyOf));
     const nearest = new Map<string, { closeness: number; entries: Entry[] }>();
     for (const other of this.projectsAndSecrets) {
-      if (this.providerOf(other) !== provider || taken.has(nameOf(other))) continue;
-      const [closeness, best] = [sharedFolders(area, areaOf(other)), nearest.get(nameOf(other))];
+      if (this.providerOf(other) !== provider || taken.has(nameKeyOf(other))) continue;
+      const [closeness, best] = [sharedFolders(area, areaOf(other)), nearest.get(nameKeyOf(other))];
       if (closeness === best?.closeness) best.entries.push(other);
-      else if (!best || closeness > best.closeness) nearest.set(nameOf(other), { closeness, entries: [other] });
+      else if (!best || closeness > best.closeness) nearest.set(nameKeyOf(other), { closeness, entries: [other] });
     }
     return [...nearest.values()].flatMap(({ entries }) => (entries.length === 1 ? entries : []));
   }
@@ -118,7 +118,7 @@ export class Installations {
 }
 
 /** The same for two declarations of one object. */
-export function nameOf({ kind, namespace, name }: Pick<Entry, 'kind' | 'namespace' | 'name'>): string {
+export function nameKeyOf({ kind, namespace, name }: Pick<Entry, 'kind' | 'namespace' | 'name'>): string {
   return JSON.stringify([kind, namespace, name]);
 }
 

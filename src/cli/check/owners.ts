@@ -1,5 +1,5 @@
 // Resources with two owners. Each sync or deploy undoes the other's, and either owner can delete the resource.
-import { Installations, nameOf } from './installations';
+import { Installations, nameKeyOf } from './installations';
 import { Judge, Judgement, Surroundings } from './judge';
 import { scopeOf } from './scopes';
 import { isApplied, isDefinition } from '../../argocd/deletion';
@@ -99,7 +99,7 @@ function keyIn(cluster: string, { group, kind, namespace, name }: ResourceId): s
 function isSameApplication(first: Entry, second: Entry, surroundings: Surroundings): boolean {
   if (first.name !== second.name) return false;
   const installations = Installations.of(surroundings);
-  return nameOf(first) === nameOf(second) && installations.homeOf(first) === installations.homeOf(second);
+  return nameKeyOf(first) === nameKeyOf(second) && installations.homeOf(first) === installations.homeOf(second);
 }
 
 function describe(others: Entry[]): string {

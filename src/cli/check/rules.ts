@@ -1,5 +1,5 @@
 // Runs the rules of synth on an object that synth has not seen.
-import { areaOf, Installations, nameOf } from './installations';
+import { areaOf, Installations, nameKeyOf } from './installations';
 import { Surroundings } from './judge';
 import { Kind, KINDS } from '../../argocd/kinds';
 import { check } from '../../checks';
@@ -42,7 +42,7 @@ export class Rules {
   ) {
     this.installations = Installations.of(surroundings);
     for (const entry of surroundings.entries.filter(({ document }) => document).reverse()) {
-      this.firsts.set(areaOf(entry) + nameOf(entry), entry);
+      this.firsts.set(areaOf(entry) + nameKeyOf(entry), entry);
     }
   }
 
@@ -93,7 +93,7 @@ export class Rules {
   }
 
   private checkRepeated(entry: Entry): Finding[] {
-    const first = entry.document && this.firsts.get(areaOf(entry) + nameOf(entry));
+    const first = entry.document && this.firsts.get(areaOf(entry) + nameKeyOf(entry));
     if (!first || first === entry) return [];
     return [
       {

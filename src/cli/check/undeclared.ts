@@ -1,5 +1,5 @@
 // The applications in a cluster that a PATH does not have. They may own a resource too.
-import { nameOf } from './installations';
+import { nameKeyOf } from './installations';
 import { Surroundings } from './judge';
 import { Tree } from '../../values/value';
 import { ClusterError } from '../cluster/errors';
@@ -18,12 +18,12 @@ export async function undeclaredApplications(
   for (const live of new Set(entries.map(liveOf))) {
     if (!live) continue;
     const own = entries.filter((entry) => liveOf(entry) === live);
-    const [names, { origin, argoCd, document }] = [new Set(own.map(nameOf)), own[0]];
+    const [names, { origin, argoCd, document }] = [new Set(own.map(nameKeyOf)), own[0]];
     const namespaces = [live.namespace, ...own.map(({ namespace }) => namespace)];
     try {
       for (const manifest of await listObjects(live.cluster, 'Application', namespaces, ownedPart)) {
         const { kind, namespace, name } = idOf(manifest);
-        const key = nameOf({ kind, namespace, name });
+        const key = nameKeyOf({ kind, namespace, name });
         const label = `${namespace === live.namespace ? '' : `${namespace}/`}${name} (in the cluster)`;
         const entry = {
           key,

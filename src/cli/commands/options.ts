@@ -1,4 +1,4 @@
-// The options that `render` and `diff` have in common.
+// The options that several commands have in common.
 import * as fs from 'node:fs';
 import * as os from 'node:os';
 import { Command, InvalidArgumentError, Option } from 'commander';
