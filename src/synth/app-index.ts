@@ -12,9 +12,9 @@ import { CONSTRUCT_RULES } from '../findings/construct-rules';
 import { Finding } from '../findings/finding';
 import { areOtherClusters, clusterAddress, ClusterNames, clusterNames } from '../terraform/cluster-address';
 import { StackIndex } from '../terraform/stack-index';
+import { append } from '../values/lists';
 import { Marker } from '../values/marker';
 import { Manifest, Value } from '../values/value';
-import { append } from '../values/lists';
 
 const INDEX = new Marker<AppIndex | undefined>('AppIndex');
 

@@ -4,7 +4,13 @@ import { Mistake } from './dead-patterns';
 import { kindRefusal } from './resource-lists';
 import { WindowCoverage } from './window-coverage';
 import { LOCAL_CLUSTER, sourcesOf } from '../../argocd/application';
-import { Denial, ProjectPermissions, ResolvedDestination, TextIfKnown, knownTextAt } from '../../argocd/project-permissions';
+import {
+  Denial,
+  ProjectPermissions,
+  ResolvedDestination,
+  TextIfKnown,
+  knownTextAt,
+} from '../../argocd/project-permissions';
 import { isEksArn, keyOf, normalServer } from '../../argocd/secret-values';
 import { Finding, Rule } from '../../findings/finding';
 import { identity, isTree, itemsOf, Manifest, Path, Tree, Value, valueAt } from '../../values/value';

@@ -2,10 +2,10 @@
 import { sourcesOf } from '../../argocd/application';
 import { hasOwnLogin, keyOf, namespacesOf, secretName, secretTypeOf } from '../../argocd/secret-values';
 import { Finding, Rule } from '../../findings/finding';
+import { append } from '../../values/lists';
 import { isKnown, Manifest, Value, valueAt } from '../../values/value';
 import { Catalog } from '../catalog';
 import { Subject } from '../rule';
-import { append } from '../../values/lists';
 
 export const USE_RULES = {
   credentials: {

@@ -61,7 +61,12 @@ function checkOidcExtra(oidc: Value | undefined): Finding[] {
   return entriesOf(valueAt(oidc, ['extra']))
     .filter(([key]) => props.includes(String(key).toLowerCase()))
     .flatMap(([key]) =>
-      invalid(['sso', 'oidc', 'extra', key], undefined, 'would replace what another prop has set', 'set it in one place'),
+      invalid(
+        ['sso', 'oidc', 'extra', key],
+        undefined,
+        'would replace what another prop has set',
+        'set it in one place',
+      ),
     );
 }
 

@@ -7,6 +7,7 @@ import { Unknown } from '../../argocd/application-set/unknown';
 import { prune } from '../../argocd/zero-values';
 import { Catalog } from '../../checks/catalog';
 import { Subject } from '../../checks/rule';
+import { append } from '../../values/lists';
 import { isUnknown } from '../../values/unknown';
 import { isTree, Manifest, mapChildren, Tree, Value } from '../../values/value';
 import { Destinations, rootOf } from '../diff/clusters';
@@ -15,7 +16,6 @@ import { Memo } from '../io/memo';
 import { treeAt } from '../render/data';
 import { secretData } from '../render/given-values';
 import { Entry } from '../render/inventory';
-import { append } from '../../values/lists';
 
 const known = new WeakMap<Surroundings, Installations>();
 

@@ -4,12 +4,12 @@ import { Judge, Judgement, Surroundings } from './judge';
 import { scopeOf } from './scopes';
 import { isApplied, isDefinition } from '../../argocd/deletion';
 import { RENDERED_RULES } from '../../checks/rendered';
+import { append } from '../../values/lists';
 import { Tree } from '../../values/value';
 import { someOf } from '../diff/wording';
 import { listAt, textAt } from '../render/data';
 import { Entry } from '../render/inventory';
 import { idOf, labelOf, ResourceId } from '../render/resources';
-import { append } from '../../values/lists';
 
 /** By the key of a resource in its cluster. */
 interface Owners {

@@ -7,6 +7,7 @@ import { RenderedApplication } from '../check/judge';
 import { Cluster } from '../cluster/cluster';
 import { ClusterError } from '../cluster/errors';
 import { millisecondsOf, readManifestText, readRequest } from '../cluster/request';
+import { counted } from '../diff/wording';
 import { asAuthored, Declared } from '../input/declared';
 import { ToolFailure } from '../io/tools';
 import { Live, readArgoCds } from '../live/argo-cd';
@@ -16,7 +17,6 @@ import { NotRendered, problemOf } from '../render/errors';
 import { Entry, inventoriesOf } from '../render/inventory';
 import { renderSafely, SecretTracer } from '../render/secret-tracing';
 import { Context, Session, withSession } from '../render/session';
-import { counted } from '../diff/wording';
 
 export const DESCRIPTION = `Terraform runs this before it writes an application that has "validate: true". It checks \
 that the project exists, that the sources render, and that neither the project nor the cluster refuses a resource. To \

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isDefinition, isHook, syncOptionsIn } from '../../argocd/deletion';
 import { compileGlob } from '../../argocd/glob';
+import { INSTALLATION_ID, TRACKING_ID } from '../../argocd/server-fields';
 import { ResourceIgnoreDifferences } from '../../argocd/types.generated';
 import { parsePointer, withValue } from '../../values/pointer';
 import { isTree, Tree, Value, valueAt } from '../../values/value';
@@ -10,7 +11,6 @@ import { LiveArgoCd } from '../live/argo-cd';
 import { listAt, textAt, treeAt } from '../render/data';
 import { Entry } from '../render/inventory';
 import { idOf } from '../render/resources';
-import { INSTALLATION_ID, TRACKING_ID } from '../../argocd/server-fields';
 
 /** `create` also stands for a resource that is deleted first, so it is no refusal that the resource exists. */
 export type Method = 'apply' | 'server-side' | 'replace' | 'create';

@@ -1,8 +1,8 @@
 // The set or the application that a live object belongs to.
+import { TRACKING_ID } from '../../argocd/server-fields';
 import { Tree } from '../../values/value';
 import { TRACKING_LABELS } from '../drift/comparable';
 import { listAt, textAt } from '../render/data';
-import { TRACKING_ID } from '../../argocd/server-fields';
 
 /** The name of the set that has made an application. */
 export function owningSet(live: Tree): string | undefined {

@@ -1,13 +1,13 @@
 // Argo CD's objects in one cluster, each read once.
 import { Kind } from '../../argocd/kinds';
 import { Application } from '../../argocd/types.generated';
+import { append } from '../../values/lists';
 import { withValue } from '../../values/pointer';
 import { Tree } from '../../values/value';
 import { Cluster } from '../cluster/cluster';
 import { ClusterError } from '../cluster/errors';
 import { listObjects } from '../live/objects';
 import { listAt, textAt } from '../render/data';
-import { append } from '../../values/lists';
 
 export interface Place {
   readonly kind: string;

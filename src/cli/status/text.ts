@@ -1,9 +1,9 @@
 // The report of `status` for people.
 import { isWrong, ObjectStatus, StatusReport } from './report';
+import { counted } from '../diff/wording';
 import { describeField } from '../drift/wording';
 import { oneLine } from '../io/terminal';
 import { summarize } from '../wait/messages';
-import { counted } from '../diff/wording';
 
 const HEADINGS = ['KIND', 'NAME', 'SYNC', 'HEALTH', 'REVISION', 'STATUS'];
 

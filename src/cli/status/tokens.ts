@@ -26,7 +26,9 @@ export async function withDeployedTokens(input: Input, tools: Tools): Promise<In
       );
     }
   }
-  const objects = input.objects.map((one) => (open.has(one) ? withTokensOf(one, deployed.get(resourceKeyOf(one))) : one));
+  const objects = input.objects.map((one) =>
+    open.has(one) ? withTokensOf(one, deployed.get(resourceKeyOf(one))) : one,
+  );
   return { ...input, objects, notes };
 }
 

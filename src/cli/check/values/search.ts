@@ -4,6 +4,7 @@ import { readChart } from './chart';
 import { Layer, layersOf, layersOfWrapper } from './given';
 import { KnownKeys } from './known-keys';
 import { compileGlob } from '../../../argocd/glob';
+import { append } from '../../../values/lists';
 import { startsWith } from '../../../values/pointer';
 import { contains, Value } from '../../../values/value';
 import { plainValue } from '../../../yaml/node';
@@ -14,7 +15,6 @@ import { InputPath } from '../../render/files';
 import { Entry } from '../../render/inventory';
 import { HelmInputs } from '../../render/sources/source';
 import { RenderedApplication, Surroundings } from '../judge';
-import { append } from '../../../values/lists';
 
 /** A key that its chart does not know. */
 export interface Candidate extends ValueKey {
