@@ -1,9 +1,9 @@
 import { Finding } from '../../findings/finding';
 import { invalid } from '../../findings/invalid-prop';
-import { REVISION_ANNOTATION } from '../../terraform/backends/secret-data';
 import { capture } from '../../values/capture';
 import { text } from '../../values/operations';
 import { isTree, Opaque } from '../../values/value';
+import { REVISION_ANNOTATION } from '../../values/write-only';
 import { Definition } from '../object/definition';
 import { PropNames, unknownProps } from '../object/prop-names';
 

@@ -4,11 +4,9 @@
 import { Settings } from './backend';
 import { base64, evaluate } from '../../values/operations';
 import { Expression, isTree, mapChildren, Value } from '../../values/value';
+import { REVISION_ANNOTATION } from '../../values/write-only';
 import { Body } from '../block';
 import { expression } from '../expression';
-
-/** It shows the revision in the cluster, and makes a new one a change in a preview. */
-export const REVISION_ANNOTATION = 'cdktf-argocd/revision';
 
 export interface DataBlocks {
   readonly body: Body;
