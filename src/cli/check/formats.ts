@@ -38,7 +38,7 @@ export function findingItems(findings: ReportedFinding[]): string[] {
 
 /** The findings are last, so that a long list of what is not rendered does not push them off the screen. */
 function toText(report: CheckReport): string {
-  const unchecked = report.unchecked.map((one) => `? ${uncheckedTitle(one, oneLine)}\n${indented(one.reason, '    ')}`);
+  const unchecked = report.problems.map((one) => `? ${uncheckedTitle(one, oneLine)}\n${indented(one.reason, '    ')}`);
   const notChecked = (report.notChecked ?? []).map((text) => `? Not checked: ${oneLine(text)}`);
   return paragraphs([
     [...unchecked, ...notChecked].join('\n'),
@@ -50,7 +50,7 @@ function toText(report: CheckReport): string {
 function toMarkdown(report: CheckReport): string {
   const fit = (items: string[]): string =>
     fitLines(items, MAX_LIST, (count) => `\nAnd ${count} more. Run \`cdktf-argocd check\` for all of them.`);
-  const unchecked = report.unchecked.map(
+  const unchecked = report.problems.map(
     (one) => `**${uncheckedTitle(one, inlineCode)}**\n\n${codeBlock(one.reason.slice(0, MAX_MESSAGE))}\n`,
   );
   const notChecked = (report.notChecked ?? []).map((text) => `**Not checked:** ${inlineCode(text)}\n`);
@@ -68,7 +68,7 @@ function toAnnotations(report: CheckReport): string {
       annotation(group.level, group, group.ruleId, `${subjectOf(group, String)}: ${group.message}`),
     ),
     ...(report.notChecked ?? []).map((text) => annotation('notice', {}, 'Not checked', text)),
-    ...report.unchecked.map((one) =>
+    ...report.problems.map((one) =>
       annotation(
         one.status === 'failed' ? 'error' : 'notice',
         one,

@@ -33,7 +33,8 @@ export interface CheckReport {
     readonly failed: number;
   };
   readonly findings: ReportedFinding[];
-  readonly unchecked: Unchecked[];
+  /** The objects, files and folders that failed or were not rendered. */
+  readonly problems: Unchecked[];
   /** What could not be read from the cluster, and why. Left out if there is nothing. */
   readonly notChecked?: string[];
 }
@@ -48,15 +49,15 @@ export function named(entry: Entry): Named {
 export function toCheckReport(
   counts: { objects: number; rendered: number },
   findings: ReportedFinding[],
-  unchecked: Unchecked[],
+  problems: Unchecked[],
   notChecked: string[] = [],
 ): CheckReport {
   const errors = findings.filter(({ level }) => level === 'error').length;
-  const failed = unchecked.filter(({ status }) => status === 'failed').length;
+  const failed = problems.filter(({ status }) => status === 'failed').length;
   return {
-    summary: { ...counts, errors, warnings: findings.length - errors, notRendered: unchecked.length - failed, failed },
+    summary: { ...counts, errors, warnings: findings.length - errors, notRendered: problems.length - failed, failed },
     findings: byPlace(findings),
-    unchecked,
+    problems,
     notChecked: notChecked.length > 0 ? notChecked.map(maskMessage) : undefined,
   };
 }

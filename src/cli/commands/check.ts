@@ -78,7 +78,7 @@ async function check(
   const [inventory] = inventoriesOf([{ input, context: session.context(folders) }]);
   const assumptions = { version: options.argocdVersion, controlPlaneNamespace: options.argocdNamespace };
   const { report, notes } = await checkPath(inventory, { apps, jobs, render, skip, assumptions, liveOf, notChecked });
-  const isComplete = apps.length === 0 && report.unchecked.length === 0;
+  const isComplete = apps.length === 0 && report.problems.length === 0;
   return {
     outcome: outcomeOf(report, options),
     output: CHECK_WRITERS[options.format](report),

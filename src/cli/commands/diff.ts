@@ -42,9 +42,8 @@ import { withSession } from '../render/session';
 const DESCRIPTION = `Shows what a change does to the resources that Argo CD deploys, and the findings of "check" that it
 brings in.
 
-The exit code is 0 for no change, 1 for changes or something that is not rendered or not compared, and 2 if anything
-failed.
-With --fail-on deletion it is 3 if nothing failed and there is a line with a "!".`;
+The exit code is 0 for no change, 1 for changes or an object that could not be rendered or read, and 2 if anything
+failed. With --fail-on deletion it is 3 if nothing failed and there is a line with a "!".`;
 
 /** A plan takes much longer than a chart. */
 const LEAST_PLAN_TIMEOUT = 60 * 60_000;

@@ -24,7 +24,11 @@ export function countLines({ summary, objects, edits, notChecked }: Report): str
   const hidden = problems ? [`Left out by the filters, and failed or not rendered: ${problems}`] : [];
   if (objects.length === 0) {
     if (others.length) return [...others, ...hidden];
-    if (edits) return ['The cluster differs from the code, and the deploy does not change that.', ...hidden];
+    if (edits) {
+      // `--ignore` can hide the change that reverts an edit.
+      const areKept = edits.every(({ fields }) => fields.every(({ onDeploy }) => onDeploy === 'kept'));
+      return [`The cluster differs from the code${areKept ? ', and the deploy does not change that' : ''}.`, ...hidden];
+    }
     if (summary.hidden) return ['No changes in what the filters select.', ...hidden];
     return [notChecked ? 'No changes in what could be checked.' : 'No changes.'];
   }

@@ -155,7 +155,7 @@ describePreview('check on YAML', (preview, server) => {
     }
     expect(await findingsOf(preview, ['check', clone, '--offline'])).toMatchObject({
       summary: { rendered: 1 },
-      unchecked: [{ name: 'other' }],
+      problems: [{ name: 'other' }],
     });
   });
 
@@ -209,7 +209,7 @@ describePreview('check on YAML', (preview, server) => {
         { name: 'db', field: 'metadata.lables', file: path.join(repository, 'root.yaml'), line: 4 },
         { name: 'web', field: 'metadata.lables', file: expect.stringMatching(/apps\/templates\/all.yaml$/), line: 4 },
       ],
-      unchecked: [],
+      problems: [],
     });
   });
 
@@ -232,7 +232,7 @@ describePreview('check on YAML', (preview, server) => {
       findingsOf(preview, ['check', preview.objects(application('web', source))], repository);
     expect(await check({ path: 'none' })).toMatchObject({
       code: 2,
-      unchecked: [{ name: 'web', status: 'failed', reason: expect.stringContaining('no folder "none"'), line: 5 }],
+      problems: [{ name: 'web', status: 'failed', reason: expect.stringContaining('no folder "none"'), line: 5 }],
     });
     expect(await check({ path: '/web' })).toMatchObject({ code: 1, found: ['error path-outside-repository web'] });
     expect(await check({ path: 'web', plugin: {} })).toMatchObject({
@@ -259,7 +259,7 @@ describePreview('check on YAML', (preview, server) => {
     const clone = preview.path('clone');
     await run('git', ['clone', '--depth=1', server.gitUrl(), clone], { env: preview.env });
     const check = () => findingsOf(preview, ['check', clone]);
-    expect(await check()).toMatchObject({ code: 0, found: [], unchecked: [] });
+    expect(await check()).toMatchObject({ code: 0, found: [], problems: [] });
     fs.copyFileSync(path.join(clone, 'a/a.yaml'), path.join(clone, 'b/a.yaml'));
     expect((await check()).found).toEqual(['warning resource-has-two-owners a', 'warning resource-has-two-owners b']);
   });

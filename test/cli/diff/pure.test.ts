@@ -1,6 +1,7 @@
 // `diff` on sides that are given as data.
 import { diff } from '../../../src/cli/diff/diff';
 import { RenderedObject, Side } from '../../../src/cli/diff/sides';
+import { countLines } from '../../../src/cli/diff/wording';
 import { application, configMap } from '../../support/preview';
 
 const CASCADE = { finalizers: ['resources-finalizer.argocd.argoproj.io'] };
@@ -29,6 +30,14 @@ test('gives the same report each time, and leaves the sides as they were', () =>
     { resources: [{ diff: expect.stringContaining('-  text: old\n+  text: new') }] },
   ]);
   expect([diff(...given), given]).toEqual([report, sides()]);
+});
+
+test.each([
+  ['kept', 'The cluster differs from the code, and the deploy does not change that.'],
+  ['reverted', 'The cluster differs from the code.'],
+])('with no change to show, heads an edit that is %s', (onDeploy, headline) => {
+  const edits = [{ field: 'spec.project', onDeploy }] as any;
+  expect(countLines(diff(side({}), side({ edits })))).toEqual([headline]);
 });
 
 test.each<[string, Side, object[]]>([

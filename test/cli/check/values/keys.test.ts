@@ -168,7 +168,7 @@ describePreview('value-has-no-effect', (preview) => {
   }, 240_000);
 
   test('is a warning', () => {
-    expect(result.json()).toMatchObject({ summary: { errors: 0 }, unchecked: [] });
+    expect(result.json()).toMatchObject({ summary: { errors: 0 }, problems: [] });
     expect(result.code).toBe(0);
   });
 
