@@ -67,7 +67,8 @@ export class Cluster {
       // The signal's other listeners clean up first.
       process.nextTick(() => process.exit(130));
     };
-    process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
+    // Not `once`: execa ends the process at once if it finds no other listener.
+    process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
     try {
       return await use();
     } finally {
