@@ -6,7 +6,7 @@ import { kubectlManifest } from './backends/kubectl-manifest';
 import { kubernetesManifest } from './backends/kubernetes-manifest';
 import { kubernetesSecret } from './backends/kubernetes-secret';
 import { sendsWriteOnly } from './backends/secret-data';
-import { Block, providerArgument } from './block';
+import { Block, Body, providerArgument } from './block';
 import { Companion } from './companion';
 import { stackOverridesAt } from './direct-settings';
 import { ProgramGate } from './gates/gate';
@@ -121,10 +121,10 @@ export class TerraformResources {
     // A name or a namespace that is unknown at plan replaces the object. Creating first makes that stop at "already
     // exists".
     const mayBeReplaced = !this.backend.upserts && mayBeUnknownAtPlan(spec.manifest);
-    const conditions = [
-      ...((lifecycle.postcondition as Block | undefined)?.bodies ?? []),
-      ...(this.protection?.conditionsFor(built) ?? []),
-    ];
+    const joined = (ofBackend: Body[string], more: Body[] = []): Block | undefined => {
+      const conditions = [...((ofBackend as Block | undefined)?.bodies ?? []), ...more];
+      return conditions.length > 0 ? new Block(...conditions) : undefined;
+    };
     this.main.blocks = {
       body,
       data,
@@ -139,8 +139,8 @@ export class TerraformResources {
       ],
       lifecycle: {
         ...lifecycle,
-        postcondition: conditions.length > 0 ? new Block(...conditions) : undefined,
-        precondition: promotionConditions(code),
+        postcondition: joined(lifecycle.postcondition, this.protection?.conditionsFor(built)),
+        precondition: joined(lifecycle.precondition, promotionConditions(code)?.bodies),
         prevent_destroy: preventDestroy || undefined,
         // With this, Terraform also updates the users of a resource before it destroys the resource.
         create_before_destroy:
