@@ -16,6 +16,9 @@ import { run, until } from './run';
 /**
  * Runs both servers until its standard input closes, which the system does when this process ends in any way, even by
  * SIGKILL. Then it stops them and removes the folder.
+ *
+ * With WatchList, a new watch waits until its cache has etcd's latest revision. conda-forge's etcd cannot be asked for
+ * that, so the watch is refused if the last write went to another kind, such as the API server's own lease.
  */
 const KEEPER = `
   trap '' INT TERM HUP
@@ -27,7 +30,7 @@ const KEEPER = `
     --service-account-key-file key.pem --service-account-signing-key-file key.pem --service-account-issuer https://127.0.0.1 \\
     --token-auth-file tokens.csv --endpoint-reconciler-type none --disable-admission-plugins ServiceAccount \\
     --service-cluster-ip-range 10.0.0.0/24 --enable-priority-and-fairness=false --authorization-mode "$5" \\
-    --audit-policy-file audit-policy.json --audit-log-path audit.log >apiserver.log 2>&1 &
+    --audit-policy-file audit-policy.json --audit-log-path audit.log --feature-gates WatchList=false >apiserver.log 2>&1 &
   api=$!
   read -r _
   kill -9 $api $etcd
