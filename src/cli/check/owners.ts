@@ -6,7 +6,7 @@ import { isApplied, isDefinition } from '../../argocd/deletion';
 import { RENDERED_RULES } from '../../checks/rendered';
 import { append } from '../../values/lists';
 import { Tree } from '../../values/value';
-import { someOf } from '../diff/wording';
+import { someOf } from '../io/phrases';
 import { listAt, textAt } from '../render/data';
 import { Entry } from '../render/inventory';
 import { idOf, labelOf, ResourceId } from '../render/resources';

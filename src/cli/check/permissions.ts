@@ -9,7 +9,7 @@ import { KindRefusal, kindRefusal } from '../../checks/project/resource-lists';
 import { RENDERED_RULES } from '../../checks/rendered';
 import { Subject } from '../../checks/rule';
 import { Manifest, valueAt } from '../../values/value';
-import { someOf } from '../diff/wording';
+import { someOf } from '../io/phrases';
 import { textAt } from '../render/data';
 import { idOf, labelOf, ResourceId } from '../render/resources';
 

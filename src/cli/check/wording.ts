@@ -1,7 +1,8 @@
 // What the formats of findings have in common.
 import { Place } from './places';
 import { CheckReport, Named, ReportedFinding, Unchecked } from './report';
-import { counted, Quote, someOf } from '../diff/wording';
+import { Quote } from '../diff/wording';
+import { counted, someOf } from '../io/phrases';
 
 /** A finding, with each application of its set, or each overlay's copy of its object, that has the very same one. */
 export interface FindingGroup extends ReportedFinding {

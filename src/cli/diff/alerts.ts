@@ -1,6 +1,7 @@
 // The lines at the top of a diff that say what is deleted, and what is not deleted yet.
 import { Fate, ObjectChange, Report } from './report';
-import { FATES, heldLabel, Quote, someOf } from './wording';
+import { FATES, heldLabel, Quote } from './wording';
+import { someOf } from '../io/phrases';
 import { labelOf } from '../render/resources';
 
 /** The lines with a `!`: what the change deletes with no further step, and what it leaves behind in another cluster. */

@@ -5,8 +5,6 @@ import { labelOf } from '../render/resources';
 
 export type Quote = (text: string) => string;
 
-const MAX_NAMED = 5;
-
 export const FATES: Record<Fate, string> = {
   deleted: 'deleted from the cluster',
   prunable: 'deleted by a sync with prune',
@@ -119,14 +117,4 @@ export function sectionsOf(object: ObjectChange, quote: Quote): Section[] {
 
 export function heldLabel(resource: HeldResource, quote: Quote): string {
   return `${quote(labelOf(resource))} of ${quote(resource.application)}`;
-}
-
-export function someOf(names: string[]): string {
-  const rest = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : '';
-  return names.slice(0, MAX_NAMED).join(', ') + rest;
-}
-
-/** Such as `1 error` or `2 errors`. */
-export function counted(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? '' : 's'}`;
 }

@@ -8,7 +8,7 @@ import { isApplied, isHook } from '../../argocd/deletion';
 import { RENDERED_RULES } from '../../checks/rendered';
 import { Tree } from '../../values/value';
 import { Judge, Judgement, Surroundings } from '../check/judge';
-import { someOf } from '../diff/wording';
+import { someOf } from '../io/phrases';
 import { valuesInValuesFiles } from '../render/given-values';
 import { Entry } from '../render/inventory';
 import { deploysLocally } from '../render/local-cluster';

@@ -1,10 +1,10 @@
 // The inputs of `diff --live` and `diff --plan`.
 import { Live, LiveSettings, withLive } from './argo-cd';
 import { Known, LiveSides, liveSides } from './sides';
-import { someOf } from '../diff/wording';
 import { Declared, Input } from '../input/declared';
 import { findStacks } from '../input/stack';
 import { loadState } from '../input/state';
+import { someOf } from '../io/phrases';
 import { isFolder } from '../render/files';
 
 /** It runs while the clusters can still be asked. */

@@ -1,7 +1,7 @@
 // The report of `status` for people.
 import { isWrong, ObjectStatus, StatusReport } from './report';
-import { counted } from '../diff/wording';
 import { describeField } from '../drift/wording';
+import { counted } from '../io/phrases';
 import { oneLine } from '../io/terminal';
 import { summarize } from '../wait/messages';
 

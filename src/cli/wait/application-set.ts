@@ -2,6 +2,7 @@
 import { shortMessage } from './messages';
 import { Verdict, WaitSettings } from './verdict';
 import { Application, ApplicationSet, ApplicationSetCondition } from '../../argocd/types.generated';
+import { counted } from '../io/phrases';
 
 const conditionOf = ({ status }: ApplicationSet, type: string): ApplicationSetCondition | undefined =>
   status?.conditions?.find((condition) => condition.type === type && condition.status === 'True');
@@ -23,7 +24,7 @@ export function judgeSet(set: ApplicationSet, { sensitive }: WaitSettings, isFre
   // This is no failure: Argo CD 3.6 also sets it for a step that matches no application, and rolls out the rest.
   const doubt = conditionOf(set, 'InvalidRolloutConfig');
   const remark = doubt ? `, and a doubtful rollingSync: ${shortMessage(doubt.message, sensitive)}` : '';
-  return { state: 'done', reason: `has ${count} application${count === 1 ? '' : 's'}${remark}` };
+  return { state: 'done', reason: `has ${counted(count, 'application')}${remark}` };
 }
 
 /** The names of the applications that a set has generated. */
