@@ -12,6 +12,9 @@ export const PROGRAM = path.join(ROOT, 'lib/bin/cdktf-argocd.cjs');
 /** A URL that tests map to a folder. Nothing listens there. */
 export const LOCAL_URL = 'http://127.0.0.1:1/apps.git';
 
+/** A template whose ConfigMap holds the chart's values. */
+export const ECHO = 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: echo }\ndata: {{ toJson .Values }}\n';
+
 export const documents = (...objects: object[]) =>
   objects.map((object) => `---\n${stringify(object, { version: '1.1' })}`).join('');
 
