@@ -88,6 +88,24 @@ function textBetween(before: Action | undefined, source: string, after: Action |
   return { kind: 'text', source, printed };
 }
 
+/** The template with other code between the braces of each action. */
+export function mapActions(template: string, codeOf: (action: Action) => string): string {
+  return lexGoTemplate(template)
+    .map((part) => (part.kind === 'action' ? part.open + codeOf(part) + part.close : part.source))
+    .join('');
+}
+
+/** The index of the `|` or `)` that ends the call at `start`, or else the number of tokens. */
+export function endOfCommand(tokens: string[], start: number): number {
+  let depth = 0;
+  for (let index = start; index < tokens.length; index++) {
+    if (depth === 0 && (tokens[index] === '|' || tokens[index] === ')')) return index;
+    if (tokens[index] === '(') depth++;
+    if (tokens[index] === ')') depth--;
+  }
+  return tokens.length;
+}
+
 /** The tokens of an action, without its white space. */
 export function wordsOf({ tokens }: Action): string[] {
   return tokens.filter((token) => token.trim() !== '');

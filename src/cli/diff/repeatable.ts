@@ -1,15 +1,12 @@
 // Rewrites a Helm template so that each random function gives a text made of its arguments alone. A random field that
 // then comes out the same on both sides of a diff has the same inputs. Nothing that is rendered this way is printed.
-
-const STRING_OR_COMMENT = /"(?:\\.|[^"\\])*"|`[^`]*`|'(?:\\.|[^'\\])'|\/\*[^]*?\*\//.source;
-const ACTION = new RegExp(`(?<=\\{\\{)(?:${STRING_OR_COMMENT}|[^"\`])*?(?=(?:\\s-)?\\}\\})`, 'g');
-const TOKEN = new RegExp(`${STRING_OR_COMMENT}|[\\w.$]+|[^]`, 'g');
+import { endOfCommand, mapActions } from '../../argocd/application-set/go-template';
 
 const TEXT_FUNCTION = /^(rand(Alpha|AlphaNum|Ascii|Numeric|Bytes)|bcrypt|htpasswd|encryptAES|genPrivateKey|shuffle)$/;
 const CERTIFICATE_FUNCTION = /^gen(CA|SelfSignedCert|SignedCert)(WithKey)?$/;
 
 export function withoutRandomness(template: string): string {
-  return template.replace(ACTION, (action) => rewrite(action.match(TOKEN) ?? []));
+  return mapActions(template, ({ tokens }) => rewrite(tokens));
 }
 
 function rewrite(tokens: string[]): string {
@@ -25,14 +22,5 @@ function replacementOf(token: string): string {
   if (TEXT_FUNCTION.test(token)) return `cat "${token}"`;
   if (token === 'randInt') return 'add';
   if (token === 'uuidv4') return '"uuidv4"';
-  return token.replace(/^now\b/, '(toDate "2006" "2000")');
-}
-
-function endOfCommand(tokens: string[], start: number): number {
-  let depth = 0;
-  for (let at = start; at < tokens.length; at++) {
-    if (depth === 0 && (tokens[at] === '|' || tokens[at] === ')')) return at;
-    depth += Number(tokens[at] === '(') - Number(tokens[at] === ')');
-  }
-  return tokens.length;
+  return token === 'now' ? '(toDate "2006" "2000")' : token;
 }

@@ -2,10 +2,11 @@
 import { GO_FUNCTIONS } from '../../../argocd/application-set/go-functions';
 import {
   Action,
+  endOfCommand,
   FieldChain,
   fieldChainAt,
   isFunctionName,
-  lexGoTemplate,
+  mapActions,
 } from '../../../argocd/application-set/go-template';
 
 /** Argo CD's own functions. `slugify` gets a list: an optional length, whether to cut at a dash, and the text. */
@@ -48,9 +49,7 @@ const REPLACEMENTS = new Map([
 
 /** `missingKey` is the set's `missingkey` option. Throws if the template calls a function that only Helm has. */
 export function forHelm(template: string, missingKey: string): string {
-  return lexGoTemplate(template)
-    .map((part) => (part.kind === 'action' ? part.open + codeForHelm(part, missingKey) + part.close : part.source))
-    .join('');
+  return mapActions(template, (action) => codeForHelm(action, missingKey));
 }
 
 function codeForHelm(action: Action, missingKey: string): string {
@@ -71,17 +70,6 @@ function codeForHelm(action: Action, missingKey: string): string {
     }
   }
   return code.join('');
-}
-
-/** The index of the `|` or `)` that ends the call at `start`, or else the number of tokens. */
-function endOfCommand(tokens: string[], start: number): number {
-  let depth = 0;
-  for (let index = start; index < tokens.length; index++) {
-    if (depth === 0 && (tokens[index] === '|' || tokens[index] === ')')) return index;
-    if (tokens[index] === '(') depth++;
-    if (tokens[index] === ')') depth--;
-  }
-  return tokens.length;
 }
 
 /**
