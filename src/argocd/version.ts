@@ -6,9 +6,6 @@ export type Version = string;
 /** The oldest version that the field table knows. */
 export const OLDEST: Version = VERSIONS[0];
 
-/** The newest version that the field table knows, which is assumed when none is given. */
-export const NEWEST: Version = VERSIONS[VERSIONS.length - 1];
-
 /** Reads `2.14`, `v3.1.2` or `3.2.0-rc1`. */
 export function parseVersion(text: string): Version | undefined {
   return /^v?(\d+\.\d+)(\.\d+([-+][\w.+-]+)?)?$/.exec(text)?.[1];

@@ -1,7 +1,7 @@
 // What can be said of a manifest before anything is fetched: whether it is known, and whether its fields have the right
 // types.
 import { childType, specType, Type } from '../../argocd/field-table';
-import { ApplicationSetSpec, ApplicationSpec } from '../../argocd/types.generated';
+import { ApplicationSpec } from '../../argocd/types.generated';
 import { formatPath } from '../../values/pointer';
 import { isUnknown } from '../../values/unknown';
 import { isTree, Path, Tree, Value } from '../../values/value';
@@ -25,17 +25,8 @@ export function checkTypes(manifest: Tree): void {
 }
 
 /** An Application's spec. Any field may still be unknown. It is empty for another kind, or if a type is wrong. */
-export function applicationSpecOf(manifest: Tree): Partial<ApplicationSpec> {
-  return checkedSpec(manifest, 'Application');
-}
-
-/** The same for an ApplicationSet. */
-export function setSpecOf(manifest: Tree): Partial<ApplicationSetSpec> {
-  return checkedSpec(manifest, 'ApplicationSet');
-}
-
-function checkedSpec({ kind, spec }: Tree, wanted: string): object {
-  return kind === wanted && isTree(spec) && !wrongType(spec, specType(wanted), []) ? spec : {};
+export function applicationSpecOf({ kind, spec }: Tree): Partial<ApplicationSpec> {
+  return kind === 'Application' && isTree(spec) && !wrongType(spec, specType(kind), []) ? spec : {};
 }
 
 /** The message for the first field of a wrong type. */
