@@ -1,5 +1,6 @@
 import { normaliseGitUrl } from '../argocd/git-url';
 import { hasOwnLogin, keyOf, normalServer, secretTypeOf } from '../argocd/secret-values';
+import { append } from '../values/lists';
 import { Call, identity, Manifest, Opaque, Value, valueAt } from '../values/value';
 
 /** The Secret types of a repository and of a credential template: first for reading, then for the hydrator's pushes. */
@@ -152,8 +153,7 @@ export class Catalog {
   }
 
   private add(key: string, manifest: Manifest): void {
-    if (!this.index.has(key)) this.index.set(key, []);
-    this.index.get(key)!.push(manifest);
+    append(this.index, key, manifest);
   }
 
   private at(key: string): readonly Manifest[] {

@@ -1,6 +1,7 @@
 // The manifest that a construct's props give, and the changes that its add methods make afterwards.
 import { Override } from './overrides';
 import { capture } from '../values/capture';
+import { append } from '../values/lists';
 import { concat, evaluate, merge } from '../values/operations';
 import { PathError, setValue } from '../values/pointer';
 import { Call, Fault, isSameScalar, isTree, Manifest, Path, put, Tree, Value, valueAt } from '../values/value';
@@ -90,8 +91,7 @@ export class Draft {
   }
 
   public addValueLayer(sourceIndex: number, input: unknown): void {
-    if (!this.valueLayers.has(sourceIndex)) this.valueLayers.set(sourceIndex, []);
-    this.valueLayers.get(sourceIndex)!.push(this.capture(input));
+    append(this.valueLayers, sourceIndex, this.capture(input));
   }
 
   public addOverride(pointer: string, input: unknown): void {

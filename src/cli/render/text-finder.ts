@@ -1,5 +1,6 @@
 // Finds known texts in other text, also where a chart or a tool has trimmed, quoted, encoded or shortened them.
 import { createHash } from 'node:crypto';
+import { append } from '../../values/lists';
 
 /** A shorter text is found only where it is the whole of a value. */
 const MIN_LENGTH = 4;
@@ -53,8 +54,7 @@ export class TextFinder {
     for (const spelling of new Set(spellings.map(lowerCase))) {
       const start = spelling.slice(0, MIN_LENGTH);
       this.lengths.set(start, (this.lengths.get(start) ?? new Set<number>()).add(spelling.length));
-      if (!this.spellings.has(spelling)) this.spellings.set(spelling, []);
-      this.spellings.get(spelling)!.push(known);
+      append(this.spellings, spelling, known);
     }
   }
 
