@@ -140,7 +140,7 @@ export class TerraformResources {
       lifecycle: {
         ...lifecycle,
         postcondition: joined(lifecycle.postcondition, this.protection?.conditionsFor(built)),
-        precondition: joined(lifecycle.precondition, promotionConditions(code)?.bodies),
+        precondition: joined(lifecycle.precondition, promotionConditions(code)),
         prevent_destroy: preventDestroy || undefined,
         // With this, Terraform also updates the users of a resource before it destroys the resource.
         create_before_destroy:

@@ -42,11 +42,14 @@ export async function checkChange(
   const neighbours = neighboursOf(judged, [...after.objects.values()], isMissing);
   await pMap(neighbours, renderUnchanged, { concurrency: jobs });
 
-  const [oldChecker, checker] = [before, after].map(({ objects }, side) => {
-    const applications = [...[old, current][side].values()];
-    const { otherChecks } = inventories[side].input;
-    return new Checker({ ...options, entries: [...objects.values()], applications, otherChecks });
-  });
+  const checkerOf = ({ objects }: Side, rendered: Map<string, RenderedApplication>, { input }: Inventory): Checker =>
+    new Checker({
+      ...options,
+      entries: [...objects.values()],
+      applications: [...rendered.values()],
+      otherChecks: input.otherChecks,
+    });
+  const [oldChecker, checker] = [checkerOf(before, old, inventories[0]), checkerOf(after, current, inventories[1])];
   const judge = async (application: RenderedApplication): Promise<ReportedFinding[]> => {
     const { entry } = application;
     const found = await checker.ofJudges(application).catch((error): ReportedFinding[] => {

@@ -1,16 +1,16 @@
 // An object that takes another application's revision is a promotion, and must not promote a broken release.
 import { evaluate, text } from '../../values/operations';
 import { Expression, Value } from '../../values/value';
-import { Block, Body } from '../block';
+import { Body } from '../block';
 import { expression } from '../expression';
 
 /** What `ArgoApplicationStatus.revision` resolves to. The objects are a data source's, or another stack's output. */
 const REVISION = /\bcoalesce\(([\w.-]+)\[0\]\.status\.sync\.revision\)/g;
 
 /** A precondition for each application whose revision some HCL reads. Unlike an error, it lets a destroy go on. */
-export function promotionConditions(code: string): Block | undefined {
+export function promotionConditions(code: string): Body[] {
   const lists = new Set([...code.matchAll(REVISION)].map(([, objects]) => objects));
-  return lists.size > 0 ? new Block(...[...lists].map(isSyncedAndHealthy)) : undefined;
+  return [...lists].map(isSyncedAndHealthy);
 }
 
 function isSyncedAndHealthy(objects: string): Body {
